@@ -1,0 +1,10 @@
+/** Far above any public skill measured (1,359 files, 20 MB). Past one, a skill gets a finding and is left alone. */
+export const LIMITS = {
+  filesPerSkill: 20_000,
+  bytesPerSkill: 256 * 2 ** 20,
+  depth: 32,
+  skillsPerLibrary: 50_000,
+  frontmatterBytes: 64 * 2 ** 10,
+  configBytes: 4 * 2 ** 20,
+  historyBytes: 1024 * 2 ** 20,
+};

@@ -1,0 +1,66 @@
+import os from 'node:os';
+import path from 'node:path';
+import type { Location } from '../../shared/status';
+
+/** Everything that the engine takes from its surroundings, so that tests can give it another home or system. */
+export interface Host {
+  home: string;
+  env: Readonly<Record<string, string | undefined>>;
+  platform: NodeJS.Platform;
+}
+
+export interface Places {
+  /** The folder of `config.yaml`. */
+  folder: string;
+  config: Location;
+  state: Location;
+}
+
+export function currentHost(): Host {
+  return { home: os.homedir(), env: process.env, platform: process.platform };
+}
+
+/** Makes a typed path absolute. A relative one starts at `base`. */
+export function expandPath(typed: string, host: Host, base: string): string {
+  return path.resolve(
+    base,
+    typed.replace(/^(~|\$HOME|\$\{HOME\})(?=$|[/\\])/, () => host.home),
+  );
+}
+
+/** The reverse of `expandPath`, so that a config fits another machine. */
+export function portablePath(absolute: string, host: Host): string {
+  return isInside(absolute, host.home)
+    ? ['~', ...path.relative(host.home, absolute).split(path.sep)].join('/')
+    : absolute;
+}
+
+/** Strictly below. Both paths must be absolute and normalised. */
+export function isInside(child: string, parent: string): boolean {
+  return child.startsWith(parent.endsWith(path.sep) ? parent : parent + path.sep);
+}
+
+export function isAtOrInside(child: string, parent: string): boolean {
+  return child === parent || isInside(child, parent);
+}
+
+// XDG_STATE_HOME and LOCALAPPDATA are ignored on purpose: a shell and a login item must share one lock.
+const STATE_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'Library/Application Support/Skillkeep/state',
+  win32: 'AppData/Local/Skillkeep/state',
+};
+
+export function placesOf(host: Host): Places {
+  const locate = (variable: string, fallback: string): Location => {
+    const value = host.env[variable];
+    return value
+      ? { path: expandPath(value, host, process.cwd()), from: variable }
+      : { path: path.join(host.home, fallback), from: 'default' };
+  };
+  const folder = locate('SKILLKEEP_HOME', '.skillkeep');
+  return {
+    folder: folder.path,
+    config: { path: path.join(folder.path, 'config.yaml'), from: folder.from },
+    state: locate('SKILLKEEP_STATE', STATE_FOLDERS[host.platform] ?? '.local/state/skillkeep'),
+  };
+}

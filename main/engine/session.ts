@@ -1,0 +1,51 @@
+import type { Document } from 'yaml';
+import type { CommandName, Input, Output } from '../../shared/commands/index';
+import type { Finding } from '../../shared/findings/finding';
+import type { Outcome, Progress } from '../../shared/status';
+import type { Tree } from '../core/tree';
+import type { Host, Places } from '../disk/host';
+import type { World } from './world';
+
+/**
+ * A user's action, being planned. Nothing is written until the plan returns. Then all of it lands or none does,
+ * whatever it displaces goes to history first, and one `undo` takes it back.
+ */
+export interface Action {
+  world: World;
+  findings: Finding[];
+  /** Says what it does, as in "Add notes". Shown beside Undo. */
+  label: string;
+  notes: string[];
+  /** Makes `path` hold the tree, or with null nothing. A library skill that is a link is written through. */
+  putTree(path: string, tree: Tree | null): void;
+  /** Makes `path` a link, to a folder or a file, in place of whatever is there. */
+  putLink(path: string, target: string): void;
+  /** Writes a single file, through a link if it is one. Null removes it. */
+  putFile(path: string, content: Buffer | string | null): void;
+  /** Edits the config, keeping its comments. The result must be valid. */
+  editConfig(edit: (document: Document) => void): void;
+}
+
+/** What a command works with. */
+export interface Session {
+  host: Host;
+  places: Places;
+  /** The present state of things, with no write anywhere. Works without a config; a wrong one is a `UserError`. */
+  look(): Promise<{ world: World; findings: Finding[] }>;
+  /** Takes the lock, looks, plans, writes, and runs a pass. Do slow work, such as fetching, before calling it. */
+  act(dryRun: boolean | undefined, plan: (action: Action) => void | Promise<void>): Promise<Outcome>;
+  /** Holds the lock for a write that is not an action. It cannot be nested. */
+  locked<T>(work: () => T | Promise<T>): Promise<T>;
+  /** A version from history, or undefined if it is not there. */
+  recall(skill: string, version: string): Tree | undefined;
+  progress(progress: Progress): void;
+  /** Tells a running daemon that a feature's findings are out of date. */
+  reinspect(): void;
+}
+
+export type Handlers<Area extends string> = {
+  [Name in CommandName as Name extends `${Area}.${string}` ? Name : never]: (
+    session: Session,
+    input: Input<Name>,
+  ) => Promise<Output<Name>>;
+};

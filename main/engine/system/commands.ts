@@ -1,0 +1,3 @@
+import type { Handlers } from '../session';
+
+export const commands: Handlers<'system'> = {};

@@ -1,0 +1,3 @@
+export const inputs = {};
+
+export interface Outputs {}

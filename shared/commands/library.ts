@@ -1,0 +1,92 @@
+import * as z from 'zod/mini';
+import type { Comparison } from '../diff';
+import type { Finding } from '../findings/finding';
+import type { Method, Outcome } from '../status';
+
+const dryRun = z.optional(z.boolean());
+const text = z.optional(z.string());
+const names = z.optional(z.array(z.string()));
+
+export const inputs = {
+  /** What could be imported. `library` and `harnesses` stand in for the config before there is one. */
+  'library.candidates': z.object({ library: text, harnesses: names }),
+  /** A path is a skill or a folder of skills. Of diverged copies, the one named is taken and the rest stay as findings. */
+  'library.import': z.object({ dryRun, paths: names, all: z.optional(z.boolean()) }),
+  /** Compares two of the copies that `library.candidates` lists. */
+  'library.compare': z.object({ left: z.string(), right: z.string() }),
+  'library.diff': z.object({ id: z.string() }),
+  /** `name` is the new name for `keep-both`. `picks` settles the clashes of `merge`; the key `*` stands for the rest. */
+  'library.resolve': z.object({
+    dryRun,
+    id: z.string(),
+    choice: z.string(),
+    name: text,
+    picks: z.optional(z.record(z.string(), z.enum(['library', 'other', 'both']))),
+  }),
+  'library.skill': z.object({ skill: z.string() }),
+  /** Without `skill`, recent versions of all skills. */
+  'library.history': z.object({ skill: text, limit: z.optional(z.number()) }),
+  /** A stored version against the library's present one. */
+  'library.version': z.object({ skill: z.string(), version: z.string() }),
+  /** Without `version`, the newest whole library version that differs from the present one. */
+  'library.restore': z.object({ dryRun, skill: z.string(), version: text }),
+  'library.undo': z.object({ dryRun }),
+  'library.forget': z.object({ dryRun, skill: z.string() }),
+};
+
+/** Identical copies of one skill. */
+export interface Variant {
+  version: string;
+  files: number;
+  /** ISO time of its newest file. */
+  modified: string;
+  copies: { path: string; harnesses: string[] }[];
+  /** Files in which it differs from the first variant. */
+  differs: string[];
+}
+
+export interface Candidate {
+  name: string;
+  /** The library has a different skill of this name. */
+  taken: boolean;
+  /** Newest first. More than one means the copies diverged. */
+  variants: Variant[];
+}
+
+export interface StoredVersion {
+  skill: string;
+  version: string;
+  /** ISO time. */
+  at: string;
+  /** `library`, or the path of the copy that it came from. */
+  origin: string;
+  /** The library holds this version now. */
+  current: boolean;
+  /** Against the library version before it. */
+  changes: { added: string[]; changed: string[]; removed: string[] };
+}
+
+export interface SkillDetail {
+  name: string;
+  path: string;
+  /** The text of `SKILL.md`. Untrusted. */
+  text: string;
+  files: { path: string; size: number; executable: boolean }[];
+  slots: { path: string; method: Method; harnesses: string[] }[];
+}
+
+export interface Outputs {
+  'library.candidates': { candidates: Candidate[] };
+  /** `left` is what still needs a decision. With neither `paths` nor `all`, it previews `all`. */
+  'library.import': Outcome & { imported: string[]; left: Candidate[] };
+  'library.compare': Comparison;
+  'library.diff': Comparison & { finding: Finding };
+  'library.resolve': Outcome;
+  'library.skill': SkillDetail;
+  /** Newest first. */
+  'library.history': { versions: StoredVersion[]; actions: { label: string; at: string }[] };
+  'library.version': Comparison;
+  'library.restore': Outcome;
+  'library.undo': Outcome;
+  'library.forget': { dryRun: boolean; skill: string; versions: number; bytes: number };
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod/mini';
+import type { Outcome, Status } from '../status';
+
+const dryRun = z.optional(z.boolean());
+const names = z.optional(z.array(z.string()));
+const mode = z.optional(z.enum(['auto', 'link', 'mirror']));
+
+export const inputs = {
+  'sync.status': z.object({}),
+  /** One pass. With no config it does `sync.init` first. */
+  'sync.run': z.object({ dryRun }),
+  /**
+   * Writes the config, with the installed harnesses or the given ones. With `adopt`, it also imports in the same
+   * action and syncs, so that one undo takes back a whole first run.
+   */
+  'sync.init': z.object({
+    dryRun,
+    library: z.optional(z.string()),
+    harnesses: names,
+    adopt: z.optional(z.object({ paths: z.array(z.string()) })),
+  }),
+  /** Without `skills`, switches the harnesses themselves. */
+  'sync.switch': z.object({ dryRun, harnesses: z.array(z.string()), on: z.boolean(), skills: names }),
+  'sync.configure': z.object({
+    dryRun,
+    library: z.optional(z.string()),
+    mode,
+    onDrift: z.optional(z.enum(['ask', 'merge'])),
+    notifications: z.optional(z.boolean()),
+  }),
+  /** Adds, changes or (with `remove`) unlists a harness, a second account or a custom target. */
+  'sync.target': z.object({
+    dryRun,
+    id: z.string(),
+    root: z.optional(z.string()),
+    like: z.optional(z.string()),
+    mode,
+    remove: z.optional(z.boolean()),
+  }),
+  /** Stops or resumes the daemon's own writes. Commands still run. */
+  'sync.pause': z.object({ paused: z.boolean() }),
+};
+
+export interface Outputs {
+  'sync.status': Status;
+  'sync.run': Outcome;
+  'sync.init': Outcome;
+  'sync.switch': Outcome;
+  'sync.configure': Outcome;
+  'sync.target': Outcome;
+  'sync.pause': Status;
+}

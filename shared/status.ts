@@ -1,0 +1,101 @@
+import type { Finding } from './findings/finding';
+
+export type Method = 'link' | 'mirror';
+export type Mode = 'auto' | Method;
+
+/** A location and the rung of the ladder that gave it: `default`, `config`, or a variable's name. */
+export interface Location {
+  path: string;
+  from: string;
+}
+
+export interface RootStatus extends Location {
+  /** The method really in use. `library` means the root is the library itself. */
+  method: Method | 'library';
+  reason: string;
+  /** Library skills that it holds. */
+  skills: number;
+}
+
+export interface HarnessStatus {
+  id: string;
+  name: string;
+  /** Null when the config does not list it. */
+  enabled: boolean | null;
+  installed: boolean;
+  custom: boolean;
+  mode?: Mode;
+  /** The roots through which it gets library skills. */
+  roots: RootStatus[];
+}
+
+export interface ActionSummary {
+  label: string;
+  /** ISO time. */
+  at: string;
+}
+
+export interface Status {
+  /** False until a config file exists. */
+  configured: boolean;
+  paused: boolean;
+  /** One line. */
+  verdict: string;
+  home: string;
+  config: Location;
+  state: Location;
+  library: Location;
+  skills: number;
+  /** Writes that a sync would make now. */
+  pending: number;
+  settings: { mode: Mode; onDrift: 'ask' | 'merge'; notifications: boolean };
+  /** Those that the config lists, then installed ones that it does not. */
+  harnesses: HarnessStatus[];
+  /** Errors first. Dismissed ones are left out. */
+  findings: Finding[];
+  /** What `undo` would take back. */
+  lastAction: ActionSummary | null;
+}
+
+/** One write, made or planned, to a slot, a library skill or a file such as the config. */
+export interface Step {
+  kind: 'link' | 'mirror' | 'update' | 'remove' | 'write';
+  path: string;
+  skill?: string;
+  harnesses: string[];
+}
+
+/** What every writing command answers. */
+export interface Outcome extends Status {
+  dryRun: boolean;
+  /** One line on what was done, or would be. */
+  summary: string;
+  /** `undo` takes this command back. */
+  undoable: boolean;
+  steps: Step[];
+  /** Things to know afterwards, such as which harnesses need a new conversation. */
+  notes: string[];
+}
+
+export interface Progress {
+  label: string;
+  done: number;
+  total: number;
+}
+
+/** One notification. `subject` is absent for a summary of several findings. */
+export interface Announcement {
+  title: string;
+  body: string;
+  subject?: string;
+  findings: Finding[];
+}
+
+export type DaemonEvent =
+  | { event: 'ready' }
+  | { event: 'working'; working: boolean }
+  | { event: 'steps'; steps: Step[] }
+  | { event: 'status'; status: Status }
+  | ({ event: 'announce' } & Announcement)
+  | ({ event: 'progress' } & Progress)
+  | { event: 'error'; message: string };

@@ -1,0 +1,32 @@
+/** Names compare the same way on every system, since a library travels between them. */
+export function nameKey(name: string): string {
+  return name.normalize('NFC').toLowerCase();
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+}
+
+/** "A", "A and B", "A, B and C". */
+export function listed(items: readonly string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+/** Code-unit order, which unlike `localeCompare` is the same on every machine. */
+export function byText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+/** Spells out control and direction characters, so untrusted text cannot drive a terminal or disguise itself. */
+export function printable(text: string): string {
+  return text.replace(
+    /[^\P{Cc}\t]|[\u2028-\u202e\u2066-\u2069]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** Writes the home folder as `~` wherever it starts a path in the text. */
+export function withTilde(text: string, home: string): string {
+  const escaped = home.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+  return text.replace(new RegExp(`(?<=^|[\\s("'“])${escaped}(?=[/\\\\]|$)`, 'g'), '~');
+}

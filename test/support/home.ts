@@ -1,0 +1,67 @@
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+import { stringify } from 'yaml';
+import { startDaemon } from '../../main/engine/daemon';
+import { createEngine } from '../../main/engine/engine';
+import { skillText, snapshot, tempFolder, writeFiles } from './files';
+
+export const LIBRARY = '.skillkeep/skills';
+export const CLI = fileURLToPath(new URL('../../dist/cli/skillkeep.cjs', import.meta.url));
+
+/**
+ * A real home in a temporary folder. `library` is a list of names or a tree of files, `files` is relative to the home,
+ * and `config: null` leaves the config out.
+ */
+export function tempHome({ config = {}, library = [], files = {}, env = {}, platform = process.platform } = {}) {
+  const dir = tempFolder();
+  const at = (...parts) => path.resolve(dir, ...parts);
+  const host = { home: dir, platform, env: { HOME: dir, USERPROFILE: dir, PATH: process.env.PATH, ...env } };
+  const home = {
+    dir,
+    host,
+    path: at,
+    read: (file) => fs.readFileSync(at(file), 'utf8'),
+    write: (file, content) => writeFiles(dir, { [file]: content }),
+    remove: (file) => fs.rmSync(at(file), { recursive: true }),
+    exists: (file) => fs.lstatSync(at(file), { throwIfNoEntry: false }) !== undefined,
+    isLink: (file) => fs.lstatSync(at(file)).isSymbolicLink(),
+    list: (folder) => (fs.existsSync(at(folder)) ? fs.readdirSync(at(folder)).sort() : []),
+    link(file, target) {
+      fs.mkdirSync(path.dirname(at(file)), { recursive: true });
+      fs.symlinkSync(at(target), at(file), 'junction');
+    },
+    configure: (settings) => home.write('.skillkeep/config.yaml', stringify(settings)),
+    snapshot: (folder = '.') => snapshot(at(folder)),
+    /** A new engine each time, as on the command line. */
+    run: (name, input = {}) => createEngine({ host }).run(name, input),
+    sync: () => home.run('sync.run'),
+    /** The built command, in a process of its own. */
+    cli: (...args) =>
+      new Promise((resolve) => {
+        const options = { cwd: dir, env: host.env, maxBuffer: 2 ** 28 };
+        execFile(process.execPath, [CLI, ...args], options, (error, stdout, stderr) =>
+          resolve({ code: error ? error.code : 0, stdout, stderr, json: () => JSON.parse(stdout) }),
+        );
+      }),
+    /** A daemon in this process, ready when this resolves and stopped when the test ends. */
+    async daemon(options = {}) {
+      const events = [];
+      const daemon = startDaemon({ host, onEvent: (event) => events.push(event), ...options });
+      onTestFinished(() => daemon.stop());
+      await daemon.ready;
+      const named = (name) => events.filter(({ event }) => event === name);
+      return { ...daemon, events, named, findings: () => named('status').at(-1).status.findings };
+    },
+  };
+  if (config) {
+    home.configure({ harnesses: { 'claude-code': true }, ...config });
+    const named = (names) =>
+      Object.fromEntries(names.map((name) => [name, { 'SKILL.md': skillText(path.basename(name)) }]));
+    writeFiles(at(LIBRARY), Array.isArray(library) ? named(library) : library);
+  }
+  writeFiles(dir, files);
+  return home;
+}
