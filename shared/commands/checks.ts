@@ -1,3 +1,86 @@
-export const inputs = {};
+import * as z from 'zod/mini';
+import type { Finding, Severity } from '../findings/finding';
+import type { Outcome } from '../status';
 
-export interface Outputs {}
+const dryRun = z.optional(z.boolean());
+/** Each is a skill or any folder of skills. Without any, the library. */
+const paths = z.optional(z.array(z.string()));
+
+export const inputs = {
+  /** With `fix`, makes the safe repairs first and reports what is left. */
+  'checks.validate': z.object({ paths, fix: z.optional(z.boolean()), dryRun }),
+  'checks.lint': z.object({ paths }),
+  /** Fails when a skill scores over `maxRiskScore`, which defaults to `HIGH_RISK`. */
+  'checks.scan': z.object({ paths, maxRiskScore: z.optional(z.number()) }),
+  /** The safe repairs of one library skill. Refused if the skill is no longer at `version`. */
+  'checks.fix': z.object({ dryRun, skill: z.string(), version: z.optional(z.string()) }),
+  /** Stored results of every library skill, for the grid. Only skills that changed are checked again. */
+  'checks.summary': z.object({}),
+  /** All three checks of one library skill, for its page. */
+  'checks.skill': z.object({ skill: z.string() }),
+};
+
+/** A risk score over this is high. */
+export const HIGH_RISK = 50;
+
+export type Check = 'validate' | 'lint' | 'scan';
+
+/** `kind` is the rule's name and `paths[0]` the file. `message` holds the place, the reason and the fix. */
+export interface CheckFinding extends Finding {
+  check: Check;
+  /** Relative to the skill, with `/`. */
+  file: string;
+  line: number;
+  reason: string;
+  fix: string;
+  /** The text that matched, shortened, with secrets masked. Untrusted. */
+  excerpt?: string;
+  /** The safe repairs cure it. */
+  fixable?: boolean;
+}
+
+export interface CheckedSkill {
+  name: string;
+  path: string;
+}
+
+export interface Skipped {
+  path: string;
+  reason: string;
+}
+
+export interface Risk {
+  /** 0 to 100. */
+  riskScore: number;
+  /** `none` reads "nothing detected", never "safe". */
+  risk: 'none' | 'low' | 'medium' | 'high';
+}
+
+export interface Report<Skill = CheckedSkill> {
+  /** False is exit status 1. */
+  passed: boolean;
+  /** One line. */
+  summary: string;
+  skills: Skill[];
+  findings: CheckFinding[];
+  /** What was not read, and why. */
+  skipped: Skipped[];
+}
+
+export interface SkillResults extends CheckedSkill, Risk {
+  version: string;
+  counts: Record<Check, Record<Severity, number>>;
+  /** What `checks.fix` would do, a phrase each. Show the button when there is any. */
+  repairs: string[];
+}
+
+export interface Outputs {
+  /** `repaired` lists what `fix` did, or with `dryRun` would do. */
+  'checks.validate': Report & { dryRun: boolean; repaired: { skill: string; path: string; repairs: string[] }[] };
+  'checks.lint': Report;
+  'checks.scan': Report<CheckedSkill & Risk> & { maxRiskScore: number };
+  'checks.fix': Outcome;
+  /** A skill that is damaged or unreadable is left out. */
+  'checks.summary': { skills: SkillResults[] };
+  'checks.skill': SkillResults & { findings: CheckFinding[]; skipped: Skipped[] };
+}
