@@ -1,3 +1,72 @@
-export const inputs = {};
+import * as z from 'zod/mini';
+import type { Method, Outcome } from '../status';
 
-export interface Outputs {}
+const dryRun = z.optional(z.boolean());
+const names = z.optional(z.array(z.string()));
+const paths = z.array(z.string());
+
+export const inputs = {
+  'projects.list': z.object({}),
+  /** Repositories at or below a folder, to offer for `projects.add`. */
+  'projects.find': z.object({ folder: z.string() }),
+  /** Registers folders. Nothing is written in them. */
+  'projects.add': z.object({ dryRun, paths }),
+  /** Unregisters folders, and takes away the unedited links and mirrors that Skillkeep put there. */
+  'projects.remove': z.object({ dryRun, paths }),
+  /** Sets the opt-ins of a registered project. What is left out stays as it is; a list replaces the old one. */
+  'projects.configure': z.object({
+    dryRun,
+    path: z.string(),
+    share: z.optional(z.boolean()),
+    skills: names,
+    sets: names,
+    exclude: z.optional(z.boolean()),
+  }),
+};
+
+/** A skill that belongs to the project, and not to the library. */
+export interface OwnSkill {
+  name: string;
+  /** Its real folder. */
+  path: string;
+  /** Enabled harnesses that read a root holding it, or a link or mirror of it. */
+  harnesses: string[];
+}
+
+export interface ProjectStatus {
+  path: string;
+  /** Its folder's name. */
+  name: string;
+  /** The folder is not there. */
+  missing: boolean;
+  /** The top of its git working tree, which is above `path` for a monorepo subfolder. */
+  repository: string | null;
+  /** Its own skills are made visible to every enabled harness. */
+  share: boolean;
+  /** What Skillkeep places there is kept out of `git status`. */
+  exclude: boolean;
+  /** The library skills and sets chosen for it. */
+  skills: string[];
+  sets: string[];
+  own: OwnSkill[];
+  /** The links and mirrors that Skillkeep looks after there. */
+  slots: { skill: string; path: string; method: Method; harnesses: string[] }[];
+  /** Ids of the open findings about it. */
+  findings: string[];
+}
+
+export interface FoundRepository {
+  path: string;
+  registered: boolean;
+  /** Skills in the project roots of enabled harnesses. */
+  skills: number;
+}
+
+export interface Outputs {
+  'projects.list': { projects: ProjectStatus[] };
+  /** `complete` is false when the folder was too large to search to the end. */
+  'projects.find': { folder: string; repositories: FoundRepository[]; complete: boolean };
+  'projects.add': Outcome;
+  'projects.remove': Outcome;
+  'projects.configure': Outcome;
+}

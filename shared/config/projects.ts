@@ -1,9 +1,21 @@
 import * as z from 'zod/mini';
 
 const names = z.optional(z.array(z.string()));
+const path = z.string().check(z.minLength(1));
+
+const projectSettings = z.strictObject({
+  path,
+  /** Library skills to place in the project's roots. */
+  skills: names,
+  sets: names,
+  /** Makes the project's own skills visible to every enabled harness. */
+  share: z.optional(z.boolean()),
+  /** Keeps what Skillkeep places there out of `git status`. On unless set to false. */
+  exclude: z.optional(z.boolean()),
+});
 
 export const projectKeys = {
-  projects: z.optional(
-    z.array(z.union([z.string(), z.strictObject({ path: z.string(), skills: names, sets: names })])),
-  ),
+  projects: z.optional(z.array(z.union([path, projectSettings]))),
 };
+
+export type ProjectSettings = z.infer<typeof projectSettings>;
