@@ -1,0 +1,31 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vite';
+
+export default defineConfig({
+  root: fileURLToPath(new URL('..', import.meta.url)),
+  publicDir: false,
+  logLevel: 'warn',
+  // These two carry binaries that they find beside their own files.
+  ssr: { noExternal: true, external: ['fs-native-extensions', 'node-notifier'] },
+  // A UMD build hides its imports from the bundler.
+  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+  build: {
+    ssr: true,
+    target: 'node20.19',
+    outDir: 'dist/cli',
+    reportCompressedSize: false,
+    rolldownOptions: {
+      input: { skillkeep: 'main/cli/skillkeep.ts' },
+      output: {
+        format: 'cjs',
+        entryFileNames: '[name].cjs',
+        chunkFileNames: '[name]-[hash].cjs',
+        // `import()` would start Node's ES module loader, which costs more than most commands do.
+        dynamicImportInCjs: false,
+        // Less text to parse at each start. Names stay, so that a stack trace can be read.
+        minify: { compress: true, mangle: false, codegen: { removeWhitespace: false } },
+        comments: false,
+      },
+    },
+  },
+});

@@ -1,0 +1,104 @@
+import { Command, InvalidArgumentError, Option, type Argument } from 'commander';
+import { hasErrors, type Finding } from '../../shared/findings/finding';
+import type { Context } from './context';
+import type { Output } from './output';
+
+/** The headings of `skillkeep --help`, in order. */
+export const GROUPS = ['Sync', 'Library', 'Harnesses', 'Projects', 'Sources', 'Checks', 'System'] as const;
+
+/** Where commands are declared: the program, or a command that has subcommands. */
+export interface Parent {
+  node: Command;
+  /** Prepares a run of one command, and takes its exit status. */
+  execute(flags: { json?: boolean; dryRun?: boolean }, work: (context: Context) => Promise<number>): Promise<void>;
+}
+
+interface About {
+  /** One short line, with no full stop. */
+  summary: string;
+  /** More for its own `--help`. */
+  details?: string;
+  /** Needed at the top level only. */
+  group?: (typeof GROUPS)[number];
+}
+
+export interface Declaration<Parameters extends unknown[], Result extends object | undefined> extends About {
+  /** `['<skill>', 'what it is']`, or commander's own object. */
+  arguments?: ([usage: string, description: string] | Argument)[];
+  /** `['--name <name>', 'what it does']`, or commander's own object. */
+  options?: ([flags: string, description: string] | Option)[];
+  /** Without `skillkeep`. */
+  examples?: string[];
+  /** Adds `--dry-run`. */
+  writes?: boolean;
+  /** Gets each argument and then the options. Its result is what `--json` prints; undefined prints nothing. */
+  run(context: Context, ...parameters: Parameters): Promise<Result>;
+  /** The result for people. */
+  print?(out: Output, result: Result, ...parameters: NoInfer<Parameters>): void;
+  /** Whether to exit with 1. By default, when the result's `findings` hold an error. */
+  failed?(result: Result, ...parameters: NoInfer<Parameters>): boolean;
+}
+
+function describe(parent: Parent, name: string, { summary, details, group }: About): Command {
+  const node = parent.node.command(name).summary(summary);
+  if (group) node.helpGroup(`${group}:`);
+  return node.description(details ? `${summary}. ${details}` : `${summary}.`);
+}
+
+/** Declares a command, with `--json`, `--help` and its exit status. */
+export function command<Parameters extends unknown[], Result extends object | undefined>(
+  parent: Parent,
+  name: string,
+  declaration: Declaration<Parameters, Result>,
+): Command {
+  const { examples, run, print, failed = hasOpenErrors } = declaration;
+  const node = describe(parent, name, declaration);
+  for (const argument of declaration.arguments ?? []) {
+    node.addArgument(Array.isArray(argument) ? node.createArgument(...argument) : argument);
+  }
+  for (const option of declaration.options ?? [])
+    node.addOption(Array.isArray(option) ? new Option(...option) : option);
+  if (declaration.writes) node.option('--dry-run', 'show what would change, and write nothing');
+  node.option('--json', 'print JSON');
+  if (examples) node.addHelpText('after', `\nExamples:\n${examples.map((line) => `  skillkeep ${line}`).join('\n')}`);
+
+  return node.action(() =>
+    parent.execute(node.opts(), async (context) => {
+      const parameters = [...node.processedArgs, node.opts()] as Parameters;
+      const result = await run(context, ...parameters);
+      if (result === undefined) return 0;
+      if (context.json) context.out.json(result, 2);
+      else print?.(context.out, result, ...parameters);
+      return failed(result, ...parameters) ? 1 : 0;
+    }),
+  );
+}
+
+/** Declares a command that only holds others, as `service` holds `service install`. */
+export function family(parent: Parent, name: string, about: About): Parent {
+  return { ...parent, node: describe(parent, name, about) };
+}
+
+function hasOpenErrors(result: object | undefined): boolean {
+  return hasErrors((result as { findings?: Finding[] }).findings ?? []);
+}
+
+/** An option that may be given several times. Its value is a list, or undefined. */
+export function repeatable(flags: string, description: string): Option {
+  return new Option(flags, `${description} (repeatable)`).argParser((value, earlier: string[] = []) => [
+    ...earlier,
+    value,
+  ]);
+}
+
+export function oneOf(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices);
+}
+
+export function wholeNumber(flags: string, description: string, least = 0, most = Infinity): Option {
+  return new Option(flags, description).argParser((typed) => {
+    const value = Number(typed);
+    if (/^\d+$/.test(typed) && value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${least}${most === Infinity ? ' up' : ` to ${most}`}.`);
+  });
+}

@@ -1,0 +1,3 @@
+import type { Parent } from '../command';
+
+export function register(_program: Parent): void {}

@@ -1,0 +1,62 @@
+import path from 'node:path';
+import type { Run } from '../../shared/commands/index';
+import { UserError } from '../../shared/errors';
+import { expandPath, type Host } from '../engine/system/host';
+import { Output } from './output';
+import { ProgressLine } from './progress';
+import type { Terminal } from './terminal';
+
+/** What a command is given to work with. Its functions can be destructured. */
+export interface Context {
+  host: Host;
+  /** Runs an engine command in this process, with progress on a terminal. */
+  run: Run;
+  json: boolean;
+  dryRun: boolean;
+  /** A person is there to answer: both ends are a terminal, and `--json` is off. */
+  interactive: boolean;
+  /** For what cannot wait for `print`, such as the text before a question. Check `json` first. */
+  out: Output;
+  /** Standard error. */
+  err: Output;
+  /** A typed path made absolute, `~` included. */
+  absolute(typed: string): string;
+  /** One trimmed line from the person. Check `interactive` first. */
+  ask(question: string): Promise<string>;
+}
+
+export function createContext(terminal: Terminal, host: Host, flags: { json?: boolean; dryRun?: boolean }): Context {
+  const { json = false, dryRun = false } = flags;
+  const progress = new ProgressLine(terminal.stderr);
+  const isInteractive = (): boolean => !json && Boolean(terminal.stdout.isTTY && terminal.stdin.isTTY);
+  let engine: { run: Run } | undefined;
+
+  return {
+    host,
+    json,
+    dryRun,
+    out: new Output(terminal.stdout, host),
+    err: new Output(terminal.stderr, host),
+    get interactive() {
+      return isInteractive();
+    },
+    absolute(typed) {
+      if (typed === '') throw new UserError('A path is empty. Use . for the current folder.');
+      return expandPath(typed, host, path.isAbsolute(typed) ? typed : terminal.cwd);
+    },
+    async run(name, input) {
+      const { createEngine } = await import('../engine/engine');
+      engine ??= createEngine({ host, onProgress: (report) => progress.show(report) });
+      try {
+        return await engine.run(name, input);
+      } finally {
+        progress.clear();
+      }
+    },
+    async ask(question) {
+      if (!isInteractive()) throw new UserError(`There is no terminal to ask: ${question}`);
+      const { ask } = await import('./ask');
+      return ask(terminal, question);
+    },
+  };
+}

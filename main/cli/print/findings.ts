@@ -1,0 +1,49 @@
+import { SEVERITIES, type Finding, type Severity } from '../../../shared/findings/finding';
+import { count, listed } from '../../../shared/text';
+import type { Output } from '../output';
+import { bold, cyan, dim, red, yellow, type Style } from '../text';
+
+export const SEVERITY_STYLES: Record<Severity, Style> = { error: red, warning: yellow, info: cyan };
+
+export interface FindingsOptions {
+  /** Show how to settle each one. Turn it off where `resolve` does not know them, as for a path that was checked. */
+  resolvable?: boolean;
+  /** Show at most this many of each kind, and count the rest. */
+  perKind?: number;
+}
+
+export function printFinding(out: Output, finding: Finding, resolvable = true): void {
+  const { id, severity, title, kind, message, choices, labels } = finding;
+  out.gap();
+  out.paragraph([SEVERITY_STYLES[severity](severity), ' ', bold(title), ' ', dim(`[${kind}]`)]);
+  out.paragraph(message, 2);
+  if (!resolvable) return;
+  const rows = choices.map((choice) => [out.command('resolve', id, choice), dim(labels[choice])]);
+  if (finding.comparable) rows.unshift([out.command('diff', id), dim('Compare')]);
+  out.table(rows, { indent: 4 });
+}
+
+export function printFindings(out: Output, findings: readonly Finding[], options: FindingsOptions = {}): void {
+  const { resolvable = true, perKind = Infinity } = options;
+  const seen = new Map<string, number>();
+  for (const finding of findings) {
+    const earlier = seen.get(finding.kind) ?? 0;
+    seen.set(finding.kind, earlier + 1);
+    if (earlier < perKind) printFinding(out, finding, resolvable);
+  }
+  const hidden = [...seen].filter(([, total]) => total > perKind);
+  if (hidden.length === 0) return;
+  out.gap();
+  out.paragraph(`And ${listed(hidden.map(([kind, total]) => `${total - perKind} more ${kind}`))}.`);
+  out.next([['status', '--all'], 'List every finding']);
+}
+
+/** "2 errors and 1 warning", or "" for none. */
+export function tally(findings: readonly Finding[]): string {
+  return listed(
+    SEVERITIES.flatMap((severity) => {
+      const total = findings.filter((finding) => finding.severity === severity).length;
+      return total === 0 ? [] : [count(total, severity === 'info' ? 'note' : severity)];
+    }),
+  );
+}

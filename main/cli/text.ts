@@ -1,0 +1,63 @@
+import stringWidth from 'string-width';
+
+const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
+
+/** Styles are data, never escape codes, so that every string can be made printable on its way out. */
+export type Text = string | number | false | null | undefined | { code: number; text: Text } | readonly Text[];
+export type Style = (...text: Text[]) => Text;
+
+function style(name: keyof typeof CODES): Style {
+  return (...text) => ({ code: CODES[name], text });
+}
+
+export const bold = style('bold');
+export const dim = style('dim');
+export const red = style('red');
+export const green = style('green');
+export const yellow = style('yellow');
+export const cyan = style('cyan');
+
+export interface Span {
+  text: string;
+  codes: number[];
+}
+
+export function spansOf(text: Text, codes: number[] = []): Span[] {
+  if (text === false || text === null || text === undefined) return [];
+  if (typeof text !== 'object') return [{ text: String(text), codes }];
+  return 'code' in text ? spansOf(text.text, [...codes, text.code]) : text.flatMap((part) => spansOf(part, codes));
+}
+
+/** In terminal columns. */
+export function widthOf(spans: readonly Span[]): number {
+  return spans.reduce((sum, { text }) => sum + (/^[ -~]*$/.test(text) ? text.length : stringWidth(text)), 0);
+}
+
+/** Breaks at spaces. A longer word, such as a path, stays whole so that it can be copied. */
+export function wrap(spans: readonly Span[], width: number): Span[][] {
+  if (width === Infinity || widthOf(spans) <= width) return [[...spans]];
+  const words: Span[][] = [[]];
+  for (const span of spans) {
+    for (const text of span.text.split(/(?<= )/)) {
+      words.at(-1)?.push({ ...span, text });
+      if (text.endsWith(' ')) words.push([]);
+    }
+  }
+  const lines: Span[][] = [[]];
+  let used = 0;
+  for (const word of words) {
+    const size = widthOf(word);
+    if (used > 0 && size > 0 && used + size > width) {
+      lines.push([]);
+      used = 0;
+    }
+    lines.at(-1)?.push(...word);
+    used += size;
+  }
+  return lines;
+}
+
+/** One word of a command that the user is told to run. A skill's name may hold anything. */
+export function quoted(word: string): string {
+  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
