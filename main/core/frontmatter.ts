@@ -1,0 +1,237 @@
+import { isMap, isScalar, parseDocument, visit } from 'yaml';
+import type { Trait } from '../harnesses/harness';
+import { LIMITS } from './limits';
+
+/** What decides whether, and under which name, a harness loads a `SKILL.md`. Plain JSON. */
+export interface Header {
+  /** Absent when missing, blank or not text. */
+  name?: string;
+  description?: string;
+  /** The things about it that parsers differ on. Empty for an ordinary skill. */
+  traits: Trait[];
+  /** Of the whole file, in bytes. */
+  size: number;
+}
+
+export interface Field {
+  key: string;
+  /** In the file, from 1. */
+  line: number;
+  /** As YAML reads it. Where YAML cannot, the text as typed. */
+  value: unknown;
+  /** What was typed after the colon, continuation lines included, trimmed. */
+  raw: string;
+}
+
+export interface YamlProblem {
+  kind: 'unquoted-colon' | 'invalid' | 'unclosed' | 'too-large' | 'alias';
+  line: number;
+  /** A clause, such as "an unquoted value contains a colon". */
+  cause: string;
+  /** The field that it lies in. */
+  key?: string;
+}
+
+export interface Frontmatter {
+  /** The whole file, without a byte order mark. */
+  text: string;
+  bom: boolean;
+  /** The file opens with `---`. */
+  present: boolean;
+  /** Top-level fields in order. They are read one by one when the whole is not valid. */
+  fields: Field[];
+  /** Where the body starts in `text`, and its line from 1. */
+  bodyOffset: number;
+  bodyLine: number;
+  /** At most one per field. */
+  problems: YamlProblem[];
+}
+
+/** A top-level field's lines. */
+interface Block {
+  key: string | undefined;
+  line: number;
+  source: string;
+  raw: string;
+}
+
+type Parsed = { entries: Map<string, unknown> } | { problem: YamlProblem };
+
+const OPENING = /^---[ \t]*\r?\n/;
+const CLOSING = /^---[ \t]*(?:\r?\n|(?![^]))/m;
+const KEY = /^(?:"([^"]*)"|'([^']*)'|([^\s#"'[{-][^:]*)):(?=\s|$)/;
+/** A line that every YAML parser reads as the text typed. Most frontmatter has no other, and skips the slow parser. */
+const SIMPLE = /^[a-z][\w-]{0,99}: +\p{L}(?:[^\p{C}\p{Zl}\p{Zp}:#]|:(?=\S))*$/u;
+const KEYWORD = /^(?:true|false|null)$/i;
+const COLON = /:(?:\s|$)/;
+
+function blocksOf(lines: readonly string[]): Block[] {
+  const blocks: Block[] = [];
+  for (const [index, source] of lines.entries()) {
+    const match = KEY.exec(source);
+    const last = blocks.at(-1);
+    if (match || !last) {
+      const key = (match?.[1] ?? match?.[2] ?? match?.[3])?.trim();
+      blocks.push({ key, line: index + 2, source, raw: source.slice(match?.[0].length) });
+    } else {
+      last.source += `\n${source}`;
+      last.raw += `\n${source}`;
+    }
+  }
+  for (const block of blocks) block.raw = block.raw.trim();
+  return blocks;
+}
+
+function parseYaml(source: string, firstLine: number): Parsed {
+  const fail = (kind: YamlProblem['kind'], offset: number, cause: string): Parsed => ({
+    problem: { kind, line: firstLine + source.slice(0, offset).trimEnd().split('\n').length - 1, cause },
+  });
+  // The library's own check for repeated keys takes quadratic time.
+  const document = parseDocument(source, { uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
+  const [error] = document.errors;
+  if (error)
+    return fail(
+      'invalid',
+      error.pos[0] + 1,
+      error.message.replace(/^\w(?=[a-z])/, (c) => c.toLowerCase()),
+    );
+  if (document.contents === null) return { entries: new Map() };
+  if (!isMap(document.contents)) return fail('invalid', 0, 'it is not a list of "key: value" lines');
+
+  let refusal: Parsed | undefined;
+  const anchors = new Map<string, boolean>();
+  visit(document, {
+    Alias(_, alias) {
+      const isText = anchors.get(alias.source);
+      const at = (alias.range?.[0] ?? 0) + 1;
+      if (isText === undefined) refusal ??= fail('invalid', at, 'an unquoted value starts with *');
+      // An alias of a collection can be a cycle or a bomb.
+      else if (!isText) refusal ??= fail('alias', at, 'it repeats a list or map through an alias');
+    },
+    Value(_, node) {
+      if (node.anchor) anchors.set(node.anchor, isScalar(node));
+      if (!isMap(node)) return;
+      const seen = new Set<unknown>();
+      for (const { key } of node.items) {
+        if (!isScalar(key)) continue;
+        const at = (key.range?.[0] ?? 0) + 1;
+        if (seen.has(key.value)) refusal ??= fail('invalid', at, `the key "${key.source}" appears twice`);
+        seen.add(key.value);
+      }
+    },
+  });
+  return refusal ?? { entries: new Map(Object.entries(document.toJS())) };
+}
+
+function tryYaml(source: string, firstLine: number): Parsed {
+  try {
+    return parseYaml(source, firstLine);
+  } catch (error) {
+    // Deep nesting overflows the parser's stack, and too many aliases are refused by a throw.
+    if (!(error instanceof RangeError || error instanceof ReferenceError)) throw error;
+    return { problem: { kind: 'invalid', line: firstLine, cause: 'it is nested or repeated too deeply' } };
+  }
+}
+
+function isSimple({ source, raw }: Block): boolean {
+  return SIMPLE.test(source.trimEnd()) && !KEYWORD.test(raw) && !/[^\S \n]/.test(source);
+}
+
+function readFields(lines: readonly string[]): Pick<Frontmatter, 'fields' | 'problems'> {
+  const blocks = blocksOf(lines);
+  const fields: Field[] = [];
+  const problems: YamlProblem[] = [];
+  const add = ({ key, line, raw }: Block, value: unknown): void => {
+    if (key !== undefined) fields.push({ key, line, value, raw });
+  };
+  if (blocks.every(isSimple) && new Set(blocks.map(({ key }) => key)).size === blocks.length) {
+    for (const block of blocks) add(block, block.raw);
+    return { fields, problems };
+  }
+
+  const whole = tryYaml(`${lines.join('\n')}\n`, 2);
+  if ('entries' in whole) {
+    const byKey = new Map(blocks.map((block) => [block.key, block]));
+    for (const [key, value] of whole.entries) add(byKey.get(key) ?? { key, line: 2, source: '', raw: '' }, value);
+    return { fields, problems };
+  }
+
+  for (const block of blocks) {
+    const { key, line, raw } = block;
+    const parsed = isSimple(block) ? { entries: new Map([[key, raw]]) } : tryYaml(`${block.source}\n`, line);
+    if ('entries' in parsed) {
+      add(block, parsed.entries.get(key ?? ''));
+      continue;
+    }
+    add(block, raw.replace(/\s+/g, ' '));
+    const isPlain = key !== undefined && /^[^:]*: +[^\s"'[{|>*&!%@`]/.test(block.source);
+    problems.push(
+      isPlain && COLON.test(raw)
+        ? { kind: 'unquoted-colon', line, key, cause: 'an unquoted value contains a colon' }
+        : { ...parsed.problem, key },
+    );
+  }
+  return { fields, problems: problems.length > 0 ? problems : [whole.problem] };
+}
+
+export function parseFrontmatter(bytes: Buffer): Frontmatter {
+  const decoded = bytes.toString();
+  const bom = decoded.startsWith('\ufeff');
+  const text = bom ? decoded.slice(1) : decoded;
+  const start = OPENING.exec(text)?.[0].length;
+  const bare = { text, bom, present: start !== undefined, fields: [], bodyOffset: 0, bodyLine: 1 };
+  if (start === undefined) return { ...bare, problems: [] };
+
+  const closing = CLOSING.exec(text.slice(start));
+  if (!closing) return { ...bare, problems: [{ kind: 'unclosed', line: 1, cause: 'no --- line closes it' }] };
+  if (closing.index > LIMITS.frontmatterBytes) {
+    const cause = `it is larger than ${LIMITS.frontmatterBytes / 1024} KB`;
+    return { ...bare, problems: [{ kind: 'too-large', line: 1, cause }] };
+  }
+  const lines = text.slice(start, start + closing.index).split(/\r?\n/);
+  lines.pop();
+  const bodyOffset = start + closing.index + closing[0].length;
+  return { ...bare, ...readFields(lines), bodyOffset, bodyLine: lines.length + 3 };
+}
+
+const PROBLEM_TRAITS: Record<YamlProblem['kind'], Trait> = {
+  'unquoted-colon': 'unquoted-colon',
+  invalid: 'broken-yaml',
+  unclosed: 'no-frontmatter',
+  'too-large': 'unusual-yaml',
+  alias: 'unusual-yaml',
+};
+
+function isLonger(text: string | undefined, limit: number): boolean {
+  return text !== undefined && text.length > limit && Array.from(text).length > limit;
+}
+
+export function headerOf(frontmatter: Frontmatter, size: number): Header {
+  const { text, bom, present, fields, bodyOffset, problems } = frontmatter;
+  const valueOf = (key: string): unknown => fields.find((field) => field.key === key)?.value;
+  const traits = new Set(problems.map(({ kind }) => PROBLEM_TRAITS[kind]));
+  const note = (trait: Trait, holds: boolean): void => void (holds && traits.add(trait));
+  const textOf = (key: 'name' | 'description'): string | undefined => {
+    const value = valueOf(key) ?? '';
+    if (typeof value !== 'string') traits.add(`${key}-not-text`);
+    else if (value.trim()) return value.trim();
+    else note(`no-${key}`, bodyOffset > 0);
+    return undefined;
+  };
+  const name = textOf('name');
+  const description = textOf('description');
+
+  note('bom', bom);
+  note('no-frontmatter', !present);
+  note('long-name', isLonger(name, 64));
+  note('long-description', isLonger(description, 1024));
+  note('empty-body', !/\S/.test(text.slice(bodyOffset)));
+  note('list-hint', Array.isArray(valueOf('argument-hint')));
+  note('disabled', valueOf('disabled') === true);
+  note('manual-only', valueOf('disable-model-invocation') === true);
+  return { ...(name && { name }), ...(description && { description }), traits: [...traits], size };
+}
+
+export function readHeader(bytes: Buffer): Header {
+  return headerOf(parseFrontmatter(bytes), bytes.length);
+}

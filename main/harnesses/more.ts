@@ -1,0 +1,3 @@
+import type { Harness } from './harness';
+
+export const MORE: Harness[] = [];
