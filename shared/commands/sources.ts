@@ -1,3 +1,192 @@
-export const inputs = {};
+import * as z from 'zod/mini';
+import type { Comparison } from '../diff';
+import type { Finding } from '../findings/finding';
+import type { Outcome } from '../status';
 
-export interface Outputs {}
+const flag = z.optional(z.boolean());
+const dryRun = flag;
+const text = z.optional(z.string());
+const list = z.array(z.string());
+const names = z.optional(list);
+
+export const inputs = {
+  /**
+   * `source` is `owner/repo`, a git URL or an absolute folder. `skills` takes names or `Offer.path`s. A dry run lists
+   * what stands in the way in `blockers`; a real run rejects with them. `shown` is the dry run's, and the command is
+   * refused if the source has moved since.
+   */
+  'sources.add': z.object({
+    dryRun,
+    source: z.string(),
+    ref: text,
+    path: text,
+    skills: names,
+    except: names,
+    /** The name to give a single skill. */
+    as: text,
+    /** Harness ids, or `all`. */
+    harnesses: names,
+    project: text,
+    allowRisky: flag,
+    replace: flag,
+    shown: text,
+  }),
+  /** Added skills by source. Uses no network. */
+  'sources.list': z.object({}),
+  /** Without `skills`, every added skill that is not pinned. `ref` moves the named skills to another branch or tag. */
+  'sources.update': z.object({ dryRun, skills: names, ref: text, allowRisky: flag, shown: text }),
+  'sources.pin': z.object({ dryRun, skills: list, pinned: z.boolean() }),
+  /** Any library skills, added or not. */
+  'sources.remove': z.object({ dryRun, skills: list }),
+  'sources.lock': z.object({ dryRun, check: flag, project: text }),
+  'sources.install': z.object({ dryRun, project: text, allowRisky: flag, replace: flag }),
+  'sources.sets': z.object({}),
+  /** `skills` replaces the members, `add` and `drop` change them, and `remove` deletes the set but no skill. */
+  'sources.defineSet': z.object({ dryRun, name: z.string(), skills: names, add: names, drop: names, remove: flag }),
+  'sources.switchSet': z.object({ dryRun, name: z.string(), on: z.boolean() }),
+  /** A harness with sets gets only those. When its last one is taken away, it gets everything again. */
+  'sources.assignSet': z.object({ dryRun, name: z.string(), harnesses: names, project: text, on: z.boolean() }),
+  /** Uses no network. */
+  'sources.remote': z.object({}),
+  /** `remote: null` disconnects. `auto` syncs with the remote, and `checkUpdates` asks sources, in the background. */
+  'sources.configure': z.object({
+    dryRun,
+    remote: z.optional(z.nullable(z.string())),
+    branch: text,
+    auto: flag,
+    checkUpdates: flag,
+  }),
+  /** Pulls, merges, commits and pushes. */
+  'sources.syncRemote': z.object({ dryRun }),
+};
+
+export interface Risk {
+  /** 0 to 100. */
+  score: number;
+  /** It needs `allowRisky`. */
+  high: boolean;
+}
+
+/** A skill that a source holds. All of its text is untrusted. */
+export interface Offer {
+  /** The name it would have in the library. */
+  name: string;
+  /** Its folder in the source, `.` for the top. */
+  path: string;
+  description: string;
+  files: number;
+  bytes: number;
+  /** This command takes it. */
+  selected: boolean;
+  /** Against the library. `present` is the same content; `clash` needs `replace` or `as`; `unusable` cannot be added. */
+  state: 'new' | 'present' | 'clash' | 'unusable';
+  /** Why it is unusable, or not selected by default. */
+  reason?: string;
+  risk: Risk;
+  /** From validation and the risk scan. */
+  findings: Finding[];
+}
+
+export interface AddPlan {
+  source: string;
+  commit: string | null;
+  shown: string;
+  offers: Offer[];
+  /** One sentence for each thing that stops the command. */
+  blockers: string[];
+}
+
+export interface AddedSkill {
+  name: string;
+  ref: string | null;
+  path: string;
+  commit: string | null;
+  pinned: boolean;
+  /** The last check found a newer version. */
+  outdated: boolean;
+}
+
+export interface SkillUpdate {
+  skill: string;
+  source: string;
+  /**
+   * `merged` kept local edits. `conflict` leaves the skill alone and opens a finding. `risky` waits for `allowRisky`.
+   * `gone` is no longer in its source. `failed` could not be fetched or read.
+   */
+  state: 'current' | 'pinned' | 'updated' | 'merged' | 'conflict' | 'risky' | 'gone' | 'failed';
+  /** One sentence. */
+  message: string;
+  from: string | null;
+  to: string | null;
+  /** What changed upstream. */
+  diff?: Comparison;
+  risk?: { before: Risk; after: Risk; added: Finding[] };
+}
+
+export interface LockProblem {
+  skill?: string;
+  path: string;
+  message: string;
+}
+
+export interface SkillSet {
+  name: string;
+  /** `named` is listed in the config. The others need no set-up. */
+  kind: 'named' | 'folder' | 'source';
+  on: boolean;
+  skills: string[];
+  /** Listed, but not in the library. */
+  missing: string[];
+  /** What its names and descriptions add to every conversation. An estimate. */
+  tokens: number;
+  harnesses: string[];
+  projects: string[];
+}
+
+export interface RemoteStatus {
+  /** Null when none is set. */
+  url: string | null;
+  branch: string;
+  auto: boolean;
+  checkUpdates: boolean;
+  /** ISO time of the last complete exchange. */
+  syncedAt: string | null;
+  /** Why the last attempt failed. */
+  error: string | null;
+}
+
+export interface Exchange {
+  pulled: string[];
+  pushed: string[];
+  conflicts: string[];
+  /** Kept back because they seem to hold a secret. */
+  withheld: string[];
+}
+
+export interface Outputs {
+  'sources.add': Outcome & AddPlan;
+  'sources.list': { sources: { source: string; set: string; skills: AddedSkill[] }[] };
+  'sources.update': Outcome & { shown: string; updates: SkillUpdate[] };
+  'sources.pin': Outcome;
+  'sources.remove': Outcome;
+  /** `ok` is false when a check finds `problems`. */
+  'sources.lock': {
+    dryRun: boolean;
+    path: string;
+    ok: boolean;
+    changed: boolean;
+    skills: number;
+    summary: string;
+    problems: LockProblem[];
+    notes: string[];
+  };
+  /** `problems` are locked skills that no source can rebuild. */
+  'sources.install': Outcome & { installed: string[]; problems: LockProblem[] };
+  'sources.sets': { sets: SkillSet[] };
+  'sources.defineSet': Outcome;
+  'sources.switchSet': Outcome;
+  'sources.assignSet': Outcome;
+  'sources.remote': RemoteStatus;
+  'sources.configure': Outcome;
+  'sources.syncRemote': Outcome & Exchange;
+}

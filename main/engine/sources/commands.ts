@@ -1,3 +1,3 @@
 import type { Handlers } from '../session';
 
-export const commands: Handlers<'sources'> = {};
+export const commands = {} as Handlers<'sources'>;

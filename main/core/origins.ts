@@ -1,0 +1,27 @@
+/** Where an added skill came from. */
+export interface Origin {
+  /** A git URL without credentials, or a folder. */
+  source: string;
+  /** The branch, tag or commit to follow. Absent for the source's default. */
+  ref?: string;
+  /** The skill's folder in the source, `.` for the top. */
+  path: string;
+  commit?: string;
+  /** `contentHash` of the source's version, the base of the next merge. Absent when another tool added it. */
+  hash?: string;
+  pinned?: boolean;
+}
+
+/** By `nameKey` of the skill. */
+export type Origins = ReadonlyMap<string, Origin>;
+
+/** The name of a source's set: `owner/repo` for a server, the last name for a folder. */
+export function sourceName(source: string): string {
+  const onServer = /^(?!file:)([a-z][a-z+]*:\/\/[^/]*|[^/\\:]{2,}:)/i.exec(source);
+  const parts = source
+    .slice(onServer?.[0].length)
+    .replace(/\.git[/\\]*$/, '')
+    .split(/[/\\]/)
+    .filter(Boolean);
+  return parts.slice(onServer ? -2 : -1).join('/') || source;
+}

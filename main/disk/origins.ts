@@ -1,0 +1,44 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { byText, nameKey } from '../../shared/text';
+import type { Origin, Origins } from '../core/origins';
+import type { Places } from './host';
+import { type JsonFormat, jsonText, readVersioned } from './versioned-json';
+
+export const hashSchema = z.string().check(z.regex(/^sha256-[0-9a-f]{64}$/));
+
+export const originSchema = z.object({
+  source: z.string(),
+  ref: z.optional(z.string()),
+  path: z.string(),
+  commit: z.optional(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))),
+  hash: z.optional(hashSchema),
+  pinned: z.optional(z.boolean()),
+});
+
+const format: JsonFormat<{ skills: Record<string, Origin> }> = {
+  version: 1,
+  schema: z.object({ skills: z.record(z.string(), originSchema) }),
+  advice: 'Repair it, or delete it to forget where skills came from.',
+};
+
+export function originsPath(places: Places): string {
+  return path.join(places.folder, 'origins.json');
+}
+
+/** Empty when the file is missing. A broken one is a `UserError`: without it, a switched-off source would come on. */
+export function readOrigins(places: Places): Map<string, Origin> {
+  const skills = readVersioned(originsPath(places), format)?.skills ?? {};
+  return new Map(Object.entries(skills).map(([name, origin]) => [nameKey(name), origin]));
+}
+
+/** With its keys in one order, so that equal origins are equal text. */
+export function tidyOrigin({ source, ref, path: folder, commit, hash, pinned }: Origin): Origin {
+  return { source, ref, path: folder, commit, hash, pinned: pinned || undefined };
+}
+
+export function originsText(origins: Origins): string {
+  const sorted = [...origins].sort(([a], [b]) => byText(a, b));
+  const skills = Object.fromEntries(sorted.map(([key, origin]) => [key, tidyOrigin(origin)]));
+  return jsonText({ version: format.version, skills });
+}
