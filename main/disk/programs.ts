@@ -1,0 +1,84 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Host } from './host';
+
+/** Where installers put programs. A shell's start-up files add these to PATH, but a login item never reads those. */
+const HOME_FOLDERS = [
+  '.local/bin',
+  '.npm-global/bin',
+  '.bun/bin',
+  '.volta/bin',
+  '.opencode/bin',
+  '.claude/local',
+  '.asdf/shims',
+  '.local/share/mise/shims',
+  '.local/share/fnm/aliases/default/bin',
+  '.local/share/pnpm',
+  '.nix-profile/bin',
+  'Library/pnpm',
+  'AppData/Roaming/npm',
+];
+const NVM_VERSIONS = '.nvm/versions/node';
+const LAUNCHD_PATH = '/usr/bin:/bin:/usr/sbin:/sbin';
+const HOMEBREW_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin'];
+const WINDOWS_EXTENSIONS = ['.com', '.exe', '.bat', '.cmd'];
+
+/** Empty for anything that cannot be listed: one bad PATH entry must not hide the rest. */
+export function namesIn(folder: string): string[] {
+  try {
+    // Most of these folders are absent, and a thrown error costs far more than the check.
+    return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  } catch {
+    return [];
+  }
+}
+
+function isProgram(file: string): boolean {
+  try {
+    fs.accessSync(file, fs.constants.X_OK);
+    return fs.statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** PATH, then the usual places. Relative entries are left out, since they would run a project's files. */
+export function programFolders({ home, env }: Host): string[] {
+  // Windows spells it `Path`, and a copy of its environment is no longer blind to case.
+  const typed = env.PATH ?? env.Path ?? '';
+  const nvm = namesIn(path.join(home, NVM_VERSIONS))
+    .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }))
+    .map((version) => `${NVM_VERSIONS}/${version}/bin`);
+  const folders = [
+    ...typed.split(path.delimiter).map((entry) => entry.replace(/^"(.*)"$/, '$1')),
+    ...[...HOME_FOLDERS, ...nvm].map((folder) => path.join(home, folder)),
+    ...(typed === LAUNCHD_PATH ? HOMEBREW_FOLDERS : []),
+  ];
+  return [...new Set(folders.filter((folder) => path.isAbsolute(folder)))];
+}
+
+/** Finds any number of programs by name while reading each folder once. */
+export function programFinder(host: Host): (name: string) => string | undefined {
+  const windows = host.platform === 'win32';
+  const folders = programFolders(host)
+    .map((folder) => ({ folder, names: namesIn(folder) }))
+    .filter(({ names }) => names.length > 0)
+    .map(({ folder, names }) => ({
+      folder,
+      files: windows ? new Map(names.map((name) => [name.toLowerCase(), name])) : undefined,
+      names,
+    }));
+  return (name) => {
+    for (const { folder, files, names } of folders) {
+      // On Windows npm puts a shell script of the bare name beside the `.cmd`, and only the latter can be started.
+      const matches = files
+        ? WINDOWS_EXTENSIONS.flatMap((extension) => files.get(name + extension) ?? [])
+        : names.includes(name)
+          ? [name]
+          : [];
+      const found = matches.map((file) => path.join(folder, file)).find(isProgram);
+      if (found) return found;
+    }
+    return undefined;
+  };
+}
