@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import readline from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
-import type { Listing, Recipe } from '../../harnesses/recipe';
+import type { Listing, Recipe, Start } from '../../harnesses/recipe';
 import type { Host } from '../host';
 import { type Launch, NoAnswer, type Running, withClient } from './process';
 import { withScratch } from './scratch';
@@ -34,16 +34,16 @@ function understood<T>(read: () => T): T {
 }
 
 /** Through a file, since some clients exit before a pipe drains. */
-async function printed(command: Command, scratch: string): Promise<string> {
+async function printed(command: Command, scratch: string): Promise<{ stdout: string; stderr: string }> {
   const file = path.join(scratch, 'output');
   const output = fs.openSync(file, 'w');
   try {
-    await withClient({ ...command, stdio: ['ignore', output, 'pipe'] }, ({ exited }) => exited);
+    const stderr = await withClient({ ...command, stdio: ['ignore', output, 'pipe'] }, ({ exited }) => exited);
     if (fs.fstatSync(output).size > ANSWER_BYTES) throw new NoAnswer(TOO_LONG);
+    return { stdout: stripVTControlCharacters(fs.readFileSync(file, 'utf8')), stderr };
   } finally {
     fs.closeSync(output);
   }
-  return stripVTControlCharacters(fs.readFileSync(file, 'utf8'));
 }
 
 /** The first thing heard that the recipe takes for the answer. */
@@ -89,7 +89,7 @@ function converse(command: Command, messages: object[], read: Parameters<typeof 
 
 function prepared<T>(
   { recipe, env, ...question }: Question,
-  work: (command: Command, start: Parameters<Recipe['args']>[0], stub: Stub, scratch: string) => Promise<T>,
+  work: (command: Command, start: Start, stub: Stub, scratch: string) => Promise<T>,
 ): Promise<T> {
   return withScratch((scratch) =>
     withStub((stub) => {
@@ -113,8 +113,8 @@ export function askCatalog(question: Question): Promise<Listing[]> {
   return prepared(question, async (command, start, stub, scratch) => {
     switch (recipe.kind) {
       case 'print': {
-        const output = await printed(command, scratch);
-        return understood(() => recipe.read(output));
+        const { stdout } = await printed(command, scratch);
+        return understood(() => recipe.read(stdout));
       }
       case 'converse':
         return converse(command, recipe.messages(start), recipe.read);
@@ -129,8 +129,9 @@ export function askCatalog(question: Question): Promise<Listing[]> {
 /** Rejects with `NoAnswer`. */
 export function askVersion(question: Question): Promise<string> {
   return prepared(question, async (command, _start, _stub, scratch) => {
-    const output = await printed({ ...command, args: ['--version'] }, scratch);
-    const version = /\d{1,9}\.\d{1,9}\.\d{1,9}(?:-[\w.]{0,40}\w)?/.exec(output.slice(0, 2000))?.[0];
+    const { stdout, stderr } = await printed({ ...command, args: ['--version'] }, scratch);
+    // Pi prints it to standard error.
+    const version = /\d{1,9}\.\d{1,9}\.\d{1,9}(?:-[\w.]{0,40}\w)?/.exec(stdout.slice(0, 2000) || stderr)?.[0];
     if (!version) throw new NoAnswer('did not give its version');
     return version;
   });

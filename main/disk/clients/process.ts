@@ -21,8 +21,8 @@ export interface Launch {
 
 export interface Running {
   child: ChildProcess;
-  /** Settles once it has exited and its output has been read; rejects unless it succeeded. */
-  exited: Promise<void>;
+  /** Gives the end of its standard error once it has exited. Rejects unless it succeeded. */
+  exited: Promise<string>;
 }
 
 /** How long a dead client's pipes may stay open, held by something that it started. */
@@ -57,7 +57,7 @@ export async function withClient<T>(launch: Launch, listen: (running: Running) =
     child.on('close', () => resolve()).on('exit', () => setTimeout(resolve, DRAIN_MS).unref());
   });
   const exited = gone.then(() => {
-    if (child.exitCode === 0) return;
+    if (child.exitCode === 0) return complaint;
     const how = child.signalCode ? `was ended by ${child.signalCode}` : `exited with status ${child.exitCode}`;
     const said = complaint.trim().replace(/\s+/g, ' ').slice(-300);
     throw new NoAnswer(said ? `${how} (${said})` : how);

@@ -1,0 +1,36 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isIgnored } from '../core/ignored';
+import { type Harness, known } from '../harnesses/harness';
+import { relocate, userRoots } from '../harnesses/roots';
+import { type Host, isInside } from './host';
+import { namesIn, programFinder } from './programs';
+
+/** Creating a root creates the folders above it, so only something else in them shows that the client has run. */
+function holdsMoreThanRoots(folder: string, roots: readonly string[]): boolean {
+  return namesIn(folder).some((name) => {
+    const entry = path.join(folder, name);
+    if (roots.includes(entry) || isIgnored(name) || name.startsWith('.skillkeep')) return false;
+    return !roots.some((root) => isInside(root, entry)) || holdsMoreThanRoots(entry, roots);
+  });
+}
+
+/** For asking about many harnesses: it reads each PATH folder once. Make a new one to see later changes. */
+export function installCheck(host: Host): (harness: Harness) => boolean {
+  const findProgram = programFinder(host);
+  return (harness) => {
+    const { programs = [], state = [], folders = [] } = known(harness.installSigns) ?? {};
+    const present = (signs: string[]): string[] =>
+      signs.map((sign) => relocate(harness, sign, host).path).filter((sign) => fs.existsSync(sign));
+    const roots = (): string[] => userRoots(harness, host).map((root) => root.path);
+    return (
+      present(state).length > 0 ||
+      programs.some((program) => findProgram(program) !== undefined) ||
+      present(folders).some((folder) => holdsMoreThanRoots(folder, roots()))
+    );
+  };
+}
+
+export function isInstalled(harness: Harness, host: Host): boolean {
+  return installCheck(host)(harness);
+}
