@@ -1,0 +1,75 @@
+import { isMap, isScalar, isSeq, YAMLMap, YAMLSeq, type Document, type Node } from 'yaml';
+import type { Config } from '../../shared/config/config';
+import { expandPath, portablePath, type Host, type Places } from './host';
+import { projectsOf, reach, type Project } from './projects';
+
+export type OptIns = Pick<Project, 'skills' | 'sets' | 'share' | 'exclude'>;
+/** A `World` or a `Session` will do. */
+type Surroundings = { host: Host; places: Places };
+
+const DEFAULTS: OptIns = { skills: [], sets: [], share: false, exclude: true };
+
+function projectList(document: Document): YAMLSeq<Node> {
+  const existing = document.get('projects');
+  if (isSeq<Node>(existing)) return existing;
+  const list = new YAMLSeq<Node>();
+  document.set('projects', list);
+  return list;
+}
+
+function entriesFor(list: YAMLSeq<Node>, folder: string, { host, places }: Surroundings): Node[] {
+  const { real } = reach(folder);
+  return list.items.filter((entry) => {
+    const typed = isMap(entry) ? entry.get('path') : isScalar(entry) ? entry.value : undefined;
+    return typeof typed === 'string' && reach(expandPath(typed, host, places.folder)).real === real;
+  });
+}
+
+/** Names that stay keep their nodes, and so their comments. */
+function setNames(document: Document, entry: YAMLMap, key: string, names: string[]): void {
+  const list = entry.get(key);
+  if (!isSeq(list)) return entry.set(key, document.createNode(names, { flow: true }));
+  const nodes = new Map(list.items.filter(isScalar).map((node) => [node.value, node]));
+  list.items = names.map((name) => nodes.get(name) ?? document.createNode(name));
+}
+
+/** Changes a project's opt-ins in the config, registering the absolute `folder` first if need be. */
+export function editProject(
+  document: Document,
+  folder: string,
+  surroundings: Surroundings,
+  change: (current: OptIns) => Partial<OptIns> = () => ({}),
+): void {
+  const { host, places } = surroundings;
+  const list = projectList(document);
+  const [first = document.createNode(portablePath(folder, host)), ...repeats] = entriesFor(list, folder, surroundings);
+  if (!list.items.includes(first)) {
+    if (list.items.length === 0) list.flow = false;
+    list.add(first);
+  }
+
+  const projects = [first, ...repeats].map((node) => node.toJS(document)) as Config['projects'];
+  const current: OptIns = projectsOf({ projects }, host, places)[0] ?? DEFAULTS;
+  const changes = change(current);
+  const entry = isMap(first) ? first : new YAMLMap();
+  if (entry !== first) entry.set('path', first);
+  for (const key of ['share', 'skills', 'sets', 'exclude'] as const) {
+    const value = changes[key] ?? current[key];
+    if (changes[key] === undefined && repeats.length === 0) continue;
+    if (JSON.stringify(value) === JSON.stringify(DEFAULTS[key])) entry.delete(key);
+    else if (Array.isArray(value)) setNames(document, entry, key, [...new Set(value)]);
+    else entry.set(key, value);
+  }
+
+  if (entry !== first && entry.items.length > 1) {
+    [entry.commentBefore, first.commentBefore] = [first.commentBefore, undefined];
+    list.items[list.items.indexOf(first)] = entry;
+  }
+  list.items = list.items.filter((node) => !repeats.includes(node));
+}
+
+export function removeProject(document: Document, folder: string, surroundings: Surroundings): void {
+  const list = projectList(document);
+  const entries = entriesFor(list, folder, surroundings);
+  list.items = list.items.filter((node) => !entries.includes(node));
+}

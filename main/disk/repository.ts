@@ -1,0 +1,152 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, UserError } from '../../shared/errors';
+import { nameKey } from '../../shared/text';
+import { gitReason, gitSync } from './git';
+import type { Host } from './host';
+
+export interface Repository {
+  /** The top of the working tree. */
+  root: string;
+  /** Holds this working tree's index, and the markers of an operation in progress. */
+  gitFolder: string;
+}
+
+/** What git keeps in its folder during an operation. */
+export const OPERATION_MARKERS: Readonly<Record<string, string>> = {
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  MERGE_HEAD: 'merge',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+  'index.lock': 'checkout',
+};
+
+/** An older `index.lock` was left by a git that crashed, and would otherwise hold writes for ever. */
+const STALE_LOCK_MS = 5 * 60_000;
+
+/** Like git itself, this takes a place that cannot be looked into for one with no repository. */
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    return undefined;
+  }
+}
+
+const statOf = (file: string): fs.Stats | undefined => attempt(() => fs.statSync(file, { throwIfNoEntry: false }));
+
+function gitFolderOf(dir: string): string | undefined {
+  const marker = path.join(dir, '.git');
+  const stats = statOf(marker);
+  if (!stats?.isFile()) return stats?.isDirectory() ? marker : undefined;
+  // A worktree or a submodule.
+  const target = /^gitdir: *(.+)/.exec(attempt(() => fs.readFileSync(marker, 'utf8')) ?? '')?.[1];
+  return target && path.resolve(dir, target.trim());
+}
+
+/** The innermost working tree that holds `dir`. The home folder is the last place looked at. No git is run. */
+export function repositoryOf(dir: string, host: Host): Repository | undefined {
+  const homes = [host.home, attempt(() => fs.realpathSync.native(host.home))];
+  for (let root = dir; ; root = path.dirname(root)) {
+    const gitFolder = gitFolderOf(root);
+    if (gitFolder) return { root, gitFolder };
+    if (homes.includes(root) || root === path.dirname(root)) return undefined;
+  }
+}
+
+export function gitRoot(dir: string, host: Host): string | undefined {
+  return repositoryOf(dir, host)?.root;
+}
+
+export function gitFolder(dir: string, host: Host): string | undefined {
+  return repositoryOf(dir, host)?.gitFolder;
+}
+
+/** Names the operation in progress, such as `merge`, in the repository that holds `dir`. No git is run. */
+export function gitOperation(dir: string, host: Host): string | undefined {
+  const folder = gitFolder(dir, host);
+  if (!folder) return undefined;
+  for (const [marker, operation] of Object.entries(OPERATION_MARKERS)) {
+    const stats = statOf(path.join(folder, marker));
+    if (stats && (operation !== 'checkout' || Date.now() - stats.mtimeMs < STALE_LOCK_MS)) return operation;
+  }
+  return undefined;
+}
+
+/** All worktrees of a repository share this file. Undefined for a worktree whose repository is gone. */
+export function excludeFile({ gitFolder: folder }: Repository): string | undefined {
+  if (!statOf(path.join(folder, 'HEAD'))) return undefined;
+  const common = attempt(() => fs.readFileSync(path.join(folder, 'commondir'), 'utf8').trim()) ?? '.';
+  return path.resolve(folder, common, 'info', 'exclude');
+}
+
+/** With `/` on every system. */
+export function relativeTo({ root }: Repository, file: string): string {
+  return path.relative(root, file).split(path.sep).join('/');
+}
+
+/** Resolves the links above the last name, as far as the path exists. */
+function throughRealParent(file: string): string {
+  const parent = path.dirname(file);
+  if (parent === file) return file;
+  return path.join(attempt(() => fs.realpathSync.native(parent)) ?? throughRealParent(parent), path.basename(file));
+}
+
+/** Tracked files and the folders above them, by `nameKey`; or why git could not say. */
+type Listing = { files: Set<string>; folders: Set<string> } | { problem: string };
+
+/** By working tree, for as long as its index is unchanged; then by the folder that was listed. */
+const listings = new Map<string, { stamp: string; scopes: Map<string, Listing> }>();
+
+function list(root: string, scope: string, host: Host): Listing {
+  let result;
+  try {
+    result = gitSync(['ls-files', '-z', '--', `:(literal,icase)${scope}`], { host, cwd: root });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    return { problem: error.message };
+  }
+  if (!result.ok) return { problem: gitReason(result) };
+  const files = new Set(nameKey(result.stdout.toString()).split('\0'));
+  const folders = new Set<string>();
+  for (const file of files) {
+    for (let above = path.posix.dirname(file); !folders.has(above); above = path.posix.dirname(above)) {
+      folders.add(above);
+    }
+  }
+  return { files, folders };
+}
+
+/** Whether git tracks any file at or below this path, or the reason that it cannot tell. One git runs per folder. */
+export function tracking(given: string, host: Host): boolean | { problem: string } {
+  const file = throughRealParent(given);
+  const repository = repositoryOf(path.dirname(file), host);
+  const index = repository && statOf(path.join(repository.gitFolder, 'index'));
+  if (!repository || !index) return false;
+
+  const stamp = `${index.ino} ${index.size} ${index.mtimeMs} ${index.ctimeMs}`;
+  let cached = listings.get(repository.root);
+  if (cached?.stamp !== stamp) listings.set(repository.root, (cached = { stamp, scopes: new Map() }));
+  const relative = relativeTo(repository, file);
+  const scope = relative.includes('/') ? path.posix.dirname(relative) : relative;
+  const listing = cached.scopes.get(scope) ?? list(repository.root, scope, host);
+  cached.scopes.set(scope, listing);
+  if ('problem' in listing) {
+    // The cause may go without the index changing, so it is kept only for the present burst of questions.
+    const { scopes } = cached;
+    setTimeout(() => scopes.delete(scope), 1000).unref();
+    return listing;
+  }
+
+  const key = nameKey(relative);
+  // An entry above it is a submodule that is not checked out, or a tracked link that leads nowhere.
+  const above = key.split('/').map((_, depth, names) => names.slice(0, depth + 1).join('/'));
+  return listing.folders.has(key) || above.some((name) => listing.files.has(name));
+}
+
+/** Where git cannot tell, the answer is yes, so that the path is left alone. */
+export function isTracked(file: string, host: Host): boolean {
+  return tracking(file, host) !== false;
+}
