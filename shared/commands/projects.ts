@@ -4,23 +4,31 @@ import type { Method, Outcome } from '../status';
 const dryRun = z.optional(z.boolean());
 const names = z.optional(z.array(z.string()));
 const paths = z.array(z.string());
+const flag = z.optional(z.boolean());
+const chosen = z.optional(z.object({ skills: names, sets: names }));
+/** A path stands for the project that holds it: a registered one, or else the top of its repository. */
+const upward = flag;
 
 export const inputs = {
   'projects.list': z.object({}),
   /** Repositories at or below a folder, to offer for `projects.add`. */
   'projects.find': z.object({ folder: z.string() }),
-  /** Registers folders. Nothing is written in them. */
-  'projects.add': z.object({ dryRun, paths }),
+  /** Registers folders. Nothing is written in them unless an opt-in is given too. */
+  'projects.add': z.object({ dryRun, paths, upward, share: flag, skills: names, sets: names }),
   /** Unregisters folders, and takes away the unedited links and mirrors that Skillkeep put there. */
-  'projects.remove': z.object({ dryRun, paths }),
+  'projects.remove': z.object({ dryRun, paths, upward }),
   /** Sets the opt-ins of a registered project. What is left out stays as it is; a list replaces the old one. */
   'projects.configure': z.object({
     dryRun,
     path: z.string(),
-    share: z.optional(z.boolean()),
+    upward,
+    share: flag,
+    exclude: flag,
     skills: names,
     sets: names,
-    exclude: z.optional(z.boolean()),
+    /** Names to put on the lists, and to take off them. */
+    add: chosen,
+    drop: chosen,
   }),
 };
 
