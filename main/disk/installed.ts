@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isIgnored } from '../core/ignored';
 import { type Harness, known } from '../harnesses/harness';
-import { relocate, userRoots } from '../harnesses/roots';
+import { projectRoots, relocate, userRoots } from '../harnesses/roots';
 import { type Host, isInside } from './host';
 import { namesIn, programFinder } from './programs';
 
@@ -22,7 +22,9 @@ export function installCheck(host: Host): (harness: Harness) => boolean {
     const { programs = [], state = [], folders = [] } = known(harness.installSigns) ?? {};
     const present = (signs: string[]): string[] =>
       signs.map((sign) => relocate(harness, sign, host).path).filter((sign) => fs.existsSync(sign));
-    const roots = (): string[] => userRoots(harness, host).map((root) => root.path);
+    // The home folder can itself be a project.
+    const roots = (): string[] =>
+      [...userRoots(harness, host), ...projectRoots(harness, host.home)].map((root) => root.path);
     return (
       present(state).length > 0 ||
       programs.some((program) => findProgram(program) !== undefined) ||
