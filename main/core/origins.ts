@@ -1,3 +1,6 @@
+import { byText } from '../../shared/text';
+import { type Manifest, sha256 } from './tree';
+
 /** Where an added skill came from. */
 export interface Origin {
   /** A git URL without credentials, or a folder. */
@@ -9,6 +12,8 @@ export interface Origin {
   commit?: string;
   /** `contentHash` of the source's version, the base of the next merge. Absent when another tool added it. */
   hash?: string;
+  /** What the `skills` tool recorded of the version that it installed. It finds the base while there is no `hash`. */
+  foreignHash?: string;
   pinned?: boolean;
 }
 
@@ -24,4 +29,10 @@ export function sourceName(source: string): string {
     .split(/[/\\]/)
     .filter(Boolean);
   return parts.slice(onServer ? -2 : -1).join('/') || source;
+}
+
+/** The same on every system: it leaves out line endings, the form of accents and the executable bit, which Windows lacks. */
+export function contentHash(manifest: Manifest): string {
+  const lines = [...manifest].map(([path, file]) => `${path.normalize('NFC')}\0${file.textDigest}\n`);
+  return `sha256-${sha256(lines.sort(byText).join(''))}`;
 }

@@ -4,12 +4,14 @@ import path from 'node:path';
 import which from 'which';
 import { errorCode, UserError } from '../../shared/errors';
 import { printable } from '../../shared/text';
+import { redact } from '../core/source-address';
 import type { Host } from './host';
 
 export interface GitOptions {
   host: Host;
   cwd: string;
   input?: Buffer | string;
+  /** For `git`, how long it may stay silent. For `gitSync`, how long it may take. */
   timeoutMs?: number;
   /** Git and ssh may ask for a login, if there is a terminal. */
   prompt?: boolean;
@@ -26,6 +28,8 @@ export interface GitResult {
 }
 
 const TIMEOUT_MS = 60_000;
+/** Time for a person to answer a login prompt. */
+const TYPING_MS = 90_000;
 const MAX_OUTPUT = 2 ** 30;
 
 /** Set when we are started from a git hook. They would aim every command at that hook's repository. */
@@ -70,11 +74,6 @@ function launch({ host, prompt }: GitOptions): { program: string; env: NodeJS.Pr
   return { program, env, asks };
 }
 
-/** Takes the login and the query out of every URL in a text. */
-export function redact(text: string): string {
-  return text.replace(/(:\/\/)[^/\s]*@/g, '$1').replace(/(:\/\/[^\s?'"]*)\?[^\s'"]*/g, '$1');
-}
-
 function tooSlow(timeoutMs: number): UserError {
   return new UserError(`Git timed out after ${timeoutMs / 1000} seconds.`);
 }
@@ -91,8 +90,9 @@ export function gitSync(args: string[], options: GitOptions): GitResult {
 }
 
 export async function git(args: string[], options: GitOptions): Promise<GitResult> {
-  const { cwd, input, signal, timeoutMs = TIMEOUT_MS } = options;
+  const { cwd, input, signal } = options;
   const { program, env, asks } = launch(options);
+  const timeoutMs = (options.timeoutMs ?? TIMEOUT_MS) + (asks ? TYPING_MS : 0);
   signal?.throwIfAborted();
   // A session of its own has no terminal for ssh to ask on, and can be ended together with git's helpers.
   const detached = !asks && process.platform !== 'win32';
@@ -120,6 +120,7 @@ export async function git(args: string[], options: GitOptions): Promise<GitResul
     };
     let size = 0;
     const into = (chunks: Buffer[]) => (chunk: Buffer) => {
+      timer.refresh();
       chunks.push(chunk);
       size += chunk.length;
       if (size > MAX_OUTPUT) stop(new UserError('Git gave more than 1 GB of output, which is over the limit.'));
@@ -140,9 +141,11 @@ export async function git(args: string[], options: GitOptions): Promise<GitResul
   }).finally(release);
 }
 
+const CHATTER = /^(hint:|warning:|To |From |Delta compression|(remote: )?(Total \d|[A-Z][\w ]+: +\d+[%,]))/;
+
 /** Git's own reason for a failure, on one line. A server can put text in it. */
 export function gitReason({ stderr, code }: GitResult): string {
-  const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() && !/^(hint|warning):/i.test(line));
+  const lines = stderr.split(/[\r\n]+/).filter((line) => line.trim() && !CHATTER.test(line));
   const reason = lines.slice(0, 2).map((line) => line.replace(/^(fatal|error): /, '').replace(/\.?\s*$/, ''));
   return printable(reason.join('; ').slice(0, 400)) || `git ended with status ${code}`;
 }

@@ -13,6 +13,7 @@ export const originSchema = z.object({
   path: z.string(),
   commit: z.optional(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))),
   hash: z.optional(hashSchema),
+  foreignHash: z.optional(z.string()),
   pinned: z.optional(z.boolean()),
 });
 
@@ -33,8 +34,8 @@ export function readOrigins(places: Places): Map<string, Origin> {
 }
 
 /** With its keys in one order, so that equal origins are equal text. */
-export function tidyOrigin({ source, ref, path: folder, commit, hash, pinned }: Origin): Origin {
-  return { source, ref, path: folder, commit, hash, pinned: pinned || undefined };
+export function tidyOrigin({ source, ref, path: folder, commit, hash, foreignHash, pinned }: Origin): Origin {
+  return { source, ref, path: folder, commit, hash, foreignHash, pinned: pinned || undefined };
 }
 
 export function originsText(origins: Origins): string {

@@ -1,0 +1,108 @@
+import path from 'node:path';
+import { UserError } from '../../shared/errors';
+import { printable } from '../../shared/text';
+
+/** A repository or a folder, checked so that it cannot be taken for a git option or a transport that runs commands. */
+export interface Address {
+  /** Free of credentials: what is stored and shown. */
+  source: string;
+  /** What git is given. It keeps a login that was typed. */
+  url: string;
+  local: boolean;
+}
+
+/** What `add` was pointed at. */
+export interface Pointer extends Address {
+  ref?: string;
+  path?: string;
+  skill?: string;
+  /** From a web page's address, where nothing says at which `/` the ref ends and the folder begins. */
+  refAndPath?: string;
+}
+
+const WITH_SCHEME = /^([a-z][a-z+]*):\/\/(?:([^/]*)@)?([^/?]*)([^?]*)/i;
+const SCP_LIKE = /^(?:\w[\w.+-]*@)?(?:\w[\w.-]+|\[[\da-f:]+\]):[^:-]/i;
+const SCHEMES = new Set(['https', 'http', 'ssh', 'git+ssh', 'git', 'file']);
+const SHORTHAND =
+  /^(?:github:|(?:www\.)?github\.com\/)?(\w[\w-]*)\/(\w[\w.-]*?|\.\w[\w.-]*?)(?:\.git)?(\/[^@]*)?(?:@(.+))?$/i;
+const WEB_PAGE =
+  /^(https?:\/\/(?:[^/]*@)?(?:(?:www\.)?github\.com\/[^/]+\/[^/]+|.+?(?=\/-\/)))(?:\/-)?\/(?:tree|blob)\/([^?]+)/i;
+
+/** Takes the login and the query out of every URL in a text. */
+export function redact(text: string): string {
+  return text.replace(/(:\/\/)[^/\s]*@/g, '$1').replace(/(:\/\/[^\s?'"]*)\?[^\s'"]*/g, '$1');
+}
+
+export function isFolderSource(source: string): boolean {
+  return /^(~|\.{1,2})?([/\\]|$)/.test(source) || path.win32.isAbsolute(source);
+}
+
+function notASource(typed: string): UserError {
+  // Whatever stands before an @ may be a password, even where the rest is no URL.
+  const shown = printable(redact(typed.replace(/[^\s/]*:(?!\/\/)\S*@/, ''))).slice(0, 200);
+  return new UserError(
+    `"${shown}" is not a source. Give owner/repo, an https or ssh git URL, or a folder that exists.`,
+  );
+}
+
+export function parseAddress(typed: string): Address {
+  const url = typed.trim();
+  if (!url || url.length > 2000 || /\p{Cc}/u.test(url)) throw notASource(url);
+  if (isFolderSource(url)) return { source: url, url, local: true };
+  const [, givenScheme, login, host = '', rest = ''] = WITH_SCHEME.exec(url) ?? [];
+  if (!givenScheme) {
+    if (!SCP_LIKE.test(url) || /^https?:|:.*@/i.test(url)) throw notASource(url);
+    return { source: url, url, local: false };
+  }
+  const scheme = givenScheme.toLowerCase();
+  const hasHost = /^(\w[\w.-]*|\[[\da-f:.]+\])(:\d+)?$/i.test(host);
+  if (!SCHEMES.has(scheme) || !(hasHost || (scheme === 'file' && !host)) || login?.startsWith('-')) {
+    throw notASource(url);
+  }
+  // Over ssh the user is part of the address. Over http it is as often a token.
+  const user = login && scheme.endsWith('ssh') ? `${login.split(':')[0]}@` : '';
+  const source = `${scheme}://${user}${host.toLowerCase()}${rest.replace(/\/$/, '')}`;
+  return { source, url: scheme + url.slice(scheme.length), local: false };
+}
+
+export function checkRef(typed: string): string {
+  const ref = typed.trim();
+  if (!ref || ref.length > 255 || /^[-+/]|[\p{Cc}\s:*?[\\^~]|\.\.|@\{/u.test(ref)) {
+    throw new UserError(`"${printable(ref).slice(0, 200)}" is not the name of a branch, a tag or a commit.`);
+  }
+  return ref;
+}
+
+/** A folder inside a source, `.` for the top. The address of a `SKILL.md` means its folder. */
+export function checkFolder(typed: string): string {
+  const parts = typed
+    .trim()
+    .split(/[/\\]/)
+    .filter((part) => part && part !== '.');
+  if (parts.includes('..')) throw new UserError(`The folder "${printable(typed)}" leads outside its source.`);
+  if (parts.at(-1)?.toLowerCase() === 'skill.md') parts.pop();
+  return parts.join('/') || '.';
+}
+
+function decoded(text: string): string {
+  return new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get('text') ?? text;
+}
+
+/** `owner/repo[/folder][@skill]`, a git URL or a web page's address, each with an optional `#ref[:folder]`; or a folder. */
+export function parsePointer(typed: string): Pointer {
+  const text = typed.trim();
+  if (isFolderSource(text)) return parseAddress(text);
+  const [base = '', fragment = ''] = text.split(/#(.*)/s);
+  const page = WEB_PAGE.exec(base);
+  if (page) return { ...parseAddress(page[1]!), refAndPath: decoded(page[2]!) };
+
+  const short = SHORTHAND.exec(base);
+  const address = parseAddress(short ? `https://github.com/${short[1]}/${short[2]}.git` : base);
+  const [ref, folder = short?.[3]] = fragment.split(/:(.*)/s);
+  return { ...address, ref: ref ? checkRef(ref) : undefined, path: folder && checkFolder(folder), skill: short?.[4] };
+}
+
+/** One repository is often spelled with and without `.git`. */
+export function sameSource(a: string, b: string): boolean {
+  return a.replace(/\.git$/, '') === b.replace(/\.git$/, '');
+}

@@ -1,0 +1,153 @@
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { UserError } from '../../shared/errors';
+import type { Entry } from '../core/listing';
+import type { Address } from '../core/source-address';
+import { git, gitOutput, gitReason, type GitOptions, type GitResult } from './git';
+import type { Host } from './host';
+
+/** A bare repository of our own. Nothing is ever checked out, so no filter, hook or link of a source takes effect. */
+export interface Repository extends Pick<GitOptions, 'host' | 'prompt' | 'signal'> {
+  folder: string;
+}
+
+const SILENCE_SECONDS = 30;
+const MAX_ENTRIES = 1_000_000;
+
+export function optionsOf({ folder, ...rest }: Repository, input?: Buffer | string): GitOptions {
+  return { ...rest, cwd: folder, input };
+}
+
+export function run(repository: Repository, args: string[], input?: Buffer | string): Promise<Buffer> {
+  return gitOutput(['--git-dir=.', ...args], optionsOf(repository, input));
+}
+
+/** For a command whose failure is an answer. */
+export function attempt(repository: Repository, args: string[]): Promise<GitResult> {
+  return git(['--git-dir=.', ...args], optionsOf(repository));
+}
+
+export async function initialise(repository: Repository): Promise<void> {
+  fs.mkdirSync(repository.folder, { recursive: true, mode: 0o700 });
+  await gitOutput(['init', '--quiet', '--bare', '--template=', '.'], optionsOf(repository));
+}
+
+export async function inTemporaryRepository<T>(
+  settings: Omit<Repository, 'folder'>,
+  work: (repository: Repository) => Promise<T>,
+): Promise<T> {
+  const repository = { ...settings, folder: fs.mkdtempSync(path.join(os.tmpdir(), 'skillkeep-fetch-')) };
+  try {
+    await initialise(repository);
+    return await work(repository);
+  } finally {
+    fs.rmSync(repository.folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function silenceMs(host: Host): number {
+  const seconds = Number(host.env.SKILLKEEP_GIT_TIMEOUT);
+  return 1000 * (seconds > 0 ? Math.min(seconds, 86_400) : SILENCE_SECONDS);
+}
+
+/** Runs `git COMMAND -- URL REFS`, and gives up on a server that has gone silent. */
+export async function contact(
+  repository: Repository,
+  address: Address,
+  command: string[],
+  refs: string[],
+): Promise<GitResult> {
+  const options = { ...optionsOf(repository), timeoutMs: silenceMs(repository.host) };
+  try {
+    return await git(['--git-dir=.', ...command, '--', address.url, ...refs], options);
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(`Cannot reach ${address.source}. ${error.message}`) : error;
+  }
+}
+
+export function unreachable({ source }: Address, result: GitResult): UserError {
+  const login = /authenticat|could not read (username|password)|permission denied \(|error: 40[13]/i;
+  return new UserError(
+    login.test(result.stderr)
+      ? `Git could not log in to ${source}: ${gitReason(result)}. Check the address, and that "git ls-remote" reaches it.`
+      : `Cannot reach ${source}: ${gitReason(result)}. Check the address and the connection.`,
+  );
+}
+
+/** `--keep` and `--progress` make git report as data arrives, which tells a slow server from a silent one. */
+export function fetch(
+  repository: Repository,
+  address: Address,
+  refs: string[],
+  ...flags: string[]
+): Promise<GitResult> {
+  const command = ['fetch', '--progress', '--keep', '--no-tags', '--no-recurse-submodules', ...flags];
+  return contact(repository, address, command, refs);
+}
+
+export function isMissingRef({ stderr }: GitResult): boolean {
+  return /couldn't find remote ref|not our ref|unadvertised object/i.test(stderr);
+}
+
+export async function commitOf(repository: Repository, name: string): Promise<string | undefined> {
+  const { ok, stdout } = await attempt(repository, ['rev-parse', '--verify', '--quiet', `${name}^{commit}`]);
+  return ok ? stdout.toString().trim() : undefined;
+}
+
+/** The commit that a branch, tag or commit name stands for. Only that one is fetched, unless `history` is set. */
+export async function fetchCommit(
+  repository: Repository,
+  address: Address,
+  ref = 'HEAD',
+  history = false,
+): Promise<string> {
+  const isCommit = /^[0-9a-f]{7,64}$/i.test(ref);
+  let result = await fetch(repository, address, [ref], ...(history ? [] : ['--depth=1']));
+  if (/does not support shallow/i.test(result.stderr)) result = await fetch(repository, address, [ref]);
+  let commit = result.ok ? await commitOf(repository, 'FETCH_HEAD') : undefined;
+  // A short name, or a server that only gives out branches and tags.
+  if (isCommit && isMissingRef(result)) {
+    result = await fetch(repository, address, ['+refs/heads/*:refs/all/heads/*', '+refs/tags/*:refs/all/tags/*']);
+    commit = await commitOf(repository, ref);
+  }
+  if (commit) return commit;
+  if (!result.ok && !isMissingRef(result)) throw unreachable(address, result);
+  throw new UserError(
+    ref === 'HEAD'
+      ? `${address.source} is empty, or has no default branch. Name one with --ref.`
+      : `${address.source} has no branch, tag or commit called ${ref}.`,
+  );
+}
+
+/** In the order asked for. */
+export async function readBlobs(repository: Repository, ids: readonly string[]): Promise<Buffer[]> {
+  if (ids.length === 0) return [];
+  const output = await run(repository, ['cat-file', '--batch', '--buffer'], `${ids.join('\n')}\n`);
+  let offset = 0;
+  return ids.map((id) => {
+    const start = output.indexOf('\n', offset) + 1;
+    const size = Number(output.toString('latin1', offset, start).split(' ')[2]);
+    if (Number.isNaN(size)) throw new UserError(`The repository lacks the object ${id}.`);
+    offset = start + size + 1;
+    return output.subarray(start, start + size);
+  });
+}
+
+/** Every file, link and submodule of a commit. */
+export async function listCommit(repository: Repository, commit: string): Promise<[string, Entry][]> {
+  const lines = (await run(repository, ['ls-tree', '-r', '-z', '--long', commit])).toString().split('\0').slice(0, -1);
+  if (lines.length > MAX_ENTRIES) throw new UserError('The repository has over a million files.');
+  const rows = lines.map((line) => {
+    const tab = line.indexOf('\t');
+    const [mode = '', , id = '', size] = line.slice(0, tab).split(/ +/);
+    return { file: line.slice(tab + 1), mode, id, size: Number(size) };
+  });
+  const links = rows.filter(({ mode, size }) => mode === '120000' && size <= 4096).map(({ id }) => id);
+  const targets = new Map((await readBlobs(repository, links)).map((bytes, at) => [links[at], bytes.toString()]));
+  return rows.map(({ file, mode, id, size }): [string, Entry] => {
+    if (mode === '160000') return [file, { kind: 'submodule' }];
+    if (mode === '120000') return [file, { kind: 'link', target: targets.get(id) ?? '/' }];
+    return [file, { kind: 'file', id, size, executable: mode === '100755' }];
+  });
+}
