@@ -1,0 +1,40 @@
+import { structuredPatch } from 'diff';
+import type { DiffLine, FileDiff } from '../../shared/diff';
+import { linesOf } from './lines';
+import { mergeTrees } from './merge';
+import { type Tree, differingPaths } from './tree';
+
+/** The diff's cost is the square of this. Files that differ in more lines are shown as replaced whole. */
+const MOST_EDITS = 2000;
+
+function hunksOf(left: string[], right: string[]): DiffLine[][] {
+  const patch = structuredPatch('', '', left.join(''), right.join(''), '', '', { context: 3, maxEditLength: MOST_EDITS });
+  const replaced = (): string[] => [...left.map((line) => `-${line}`), ...right.map((line) => `+${line}`)];
+  return (patch?.hunks ?? [{ oldStart: 1, newStart: 1, lines: replaced() }]).map(({ oldStart, newStart, lines }) =>
+    lines
+      .filter((line) => !line.startsWith('\\'))
+      .map((line): DiffLine => {
+        const text = line.slice(1).replace(/\n$/, '');
+        if (line.startsWith('-')) return { kind: 'removed', text, left: oldStart++ };
+        if (line.startsWith('+')) return { kind: 'added', text, right: newStart++ };
+        return { kind: 'same', text, left: oldStart++, right: newStart++ };
+      }),
+  );
+}
+
+/** How two trees differ, line endings aside. With `merge`, also what a merge from that base would need picks for. */
+export function compareTrees(left: Tree, right: Tree, merge?: { base: Tree | undefined }): FileDiff[] {
+  const clashes = merge ? mergeTrees(left, right, merge.base).clashes : [];
+  return differingPaths(left, right).map((path) => {
+    const [before, after] = [left.get(path), right.get(path)];
+    const change = !before ? 'added' : !after ? 'removed' : before.textDigest === after.textDigest ? 'mode' : 'changed';
+    const [leftLines, rightLines] = [linesOf(before), linesOf(after)];
+    return {
+      path,
+      change,
+      opaque: !leftLines || !rightLines,
+      hunks: leftLines && rightLines ? hunksOf(leftLines, rightLines) : [],
+      clashes: clashes.filter((clash) => clash.path === path).map(({ id, lines }) => ({ id, lines })),
+    };
+  });
+}

@@ -1,0 +1,132 @@
+import type { Method } from '../../shared/status';
+import { type Manifest, allPaths, sameContent, sameFile } from './tree';
+
+/** What Skillkeep remembers of a slot that it looks after. */
+export interface SlotRecord {
+  method: Method;
+  /** The library version that it last agreed with. */
+  base?: string;
+  /** Where our link points. */
+  target?: string;
+  /** Versions that a write, begun and not known to have ended, may have left files of. */
+  pending?: string[];
+  /** Found like this while its root used this method. It is not converted until that setting changes. */
+  found?: Method;
+  /** The user gave up what is there, so it may be replaced even if it holds links. */
+  claimed?: boolean;
+  /** The mirror's stamp while it held the base. */
+  stamp?: string;
+  /** Its disk does not keep the executable bit. */
+  modeless?: boolean;
+  /** Why the last write failed. */
+  failed?: string;
+  /** When the daemon last put it back. */
+  repairs?: number[];
+}
+
+export interface Content {
+  version: string;
+  files: Manifest;
+}
+
+export type Slot<Read extends Content = Content> =
+  | { kind: 'absent' }
+  | { kind: 'unreadable'; reason: string }
+  | { kind: 'other' }
+  | { kind: 'link'; target: string; leadsTo: 'library' | 'nothing' | 'other' | Read }
+  | { kind: 'folder'; content: Read; hasLinks: boolean; leftovers: boolean };
+
+export interface Situation {
+  /** Absent when the skill was deleted, or never was in the library. */
+  library?: Content;
+  /** How placement wants the slot filled. Absent when it is not wanted there. */
+  method?: Method;
+  slot: Slot;
+  record?: SlotRecord;
+  /** The stored manifest of a version. */
+  manifest(version: string): Manifest | undefined;
+}
+
+export type Decision =
+  /** Fill an empty slot. */
+  | 'create'
+  /** Bring a mirror's files up to date. */
+  | 'update'
+  /** Swap our link or unedited mirror for a new one. */
+  | 'replace'
+  | 'remove'
+  /** It is right as it is. */
+  | 'record'
+  /** Nothing of ours is there, and nothing is wrong. */
+  | 'forget'
+  | 'drift'
+  | 'conflict'
+  | 'collision'
+  | 'unmanaged'
+  | 'broken-link'
+  | 'unreadable';
+
+/** A file that already matches the library or an unfinished write is not an edit, so an interrupted update resumes. */
+function isUnedited(actual: Content, { library, record, manifest }: Situation): boolean {
+  if (!record) return false;
+  const ours = [record.method === 'mirror' && record.base, ...(record.pending ?? [])].filter((version) => typeof version === 'string');
+  if (ours.includes(actual.version)) return true;
+  const known = ours.flatMap((version) => manifest(version) ?? []);
+  if (known.length === 0) return false;
+  if (library) known.push(library.files);
+  return allPaths(actual.files, ...known).every((path) => known.some((files) => sameFile(files.get(path), actual.files.get(path))));
+}
+
+/** Content that is neither ours nor the library's. */
+function differing({ library, record }: Situation): Decision {
+  if (record?.base === undefined) return library ? 'collision' : 'unmanaged';
+  return library && library.version !== record.base ? 'conflict' : 'drift';
+}
+
+/** Whether the slot should change from the method that it has. */
+function converts(has: Method, { method, record }: Situation): boolean {
+  return method !== has && record?.found !== method && (record?.method === has || record?.pending !== undefined);
+}
+
+function reconcileLink({ target, leadsTo }: Extract<Slot, { kind: 'link' }>, situation: Situation): Decision {
+  const { library, method, record } = situation;
+  const ours = record?.target === target;
+  if (leadsTo === 'library' && method) return converts('link', situation) ? 'replace' : 'record';
+  if (ours) return method ? 'replace' : 'remove';
+  if (leadsTo === 'library') return 'forget';
+  if (leadsTo === 'nothing') return 'broken-link';
+  if (leadsTo === 'other') return method ? 'collision' : 'forget';
+  return library && sameContent(leadsTo.files, library.files) ? 'forget' : differing(situation);
+}
+
+function reconcileFolder({ content, hasLinks, leftovers }: Extract<Slot, { kind: 'folder' }>, situation: Situation): Decision {
+  const { library, method, record } = situation;
+  if (content.files.size === 0 && !hasLinks) return method ? 'create' : 'forget';
+  // Skillkeep puts no links in a mirror, so one that has some was arranged by hand.
+  const ours = (!hasLinks || record?.claimed === true) && isUnedited(content, situation);
+  const equal = library !== undefined && sameContent(content.files, library.files);
+  if (!ours) return !equal ? differing(situation) : method ? 'record' : 'forget';
+  if (!library || !method) return 'remove';
+  // Ignored files are never deleted, so a mirror that holds some cannot give way to a link.
+  if (converts('mirror', situation) && !leftovers) return 'replace';
+  const widened = [...library.files].some(([path, file]) => file.secret && !content.files.get(path)?.secret);
+  if (widened && !record?.modeless && !record?.found) return 'update';
+  return content.version === library.version || (equal && record?.base === library.version) ? 'record' : 'update';
+}
+
+/** What to do about one slot, given a library skill that is whole or known to be gone. */
+export function reconcile(situation: Situation): Decision {
+  const { slot, method } = situation;
+  switch (slot.kind) {
+    case 'unreadable':
+      return 'unreadable';
+    case 'absent':
+      return method ? 'create' : 'forget';
+    case 'other':
+      return method ? 'collision' : 'forget';
+    case 'link':
+      return reconcileLink(slot, situation);
+    case 'folder':
+      return reconcileFolder(slot, situation);
+  }
+}

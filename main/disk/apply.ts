@@ -1,0 +1,212 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { UserError, errorCode } from '../../shared/errors';
+import { nameKey } from '../../shared/text';
+import { type Tree, type TreeFile, isSkillFile } from '../core/tree';
+import { linkTarget, lstat, realPath, rename, signature, stat, unlessFailing, withFile } from './files';
+import type { Host } from './host';
+import { native } from './native';
+import type { Staging } from './staging';
+import { type Scan, isUnchanged } from './tree';
+
+/** What a write expects to find. Whoever passes a folder has secured its content in history. */
+export type Present = { kind: 'absent' } | { kind: 'link'; target: string } | { kind: 'folder'; scan: Scan };
+
+/** Someone else wrote between the look and the write. Look again. */
+export class ChangedMeanwhile extends UserError {
+  constructor(file: string) {
+    super(`${file} changed while Skillkeep was writing to it. Nothing in it was lost; try again.`);
+  }
+}
+
+/** The disk, or the account, cannot make links there. */
+export class LinksUnsupported extends UserError {}
+
+const NO_LINKS = new Set(['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EINVAL', 'EISDIR']);
+
+function writeNew(file: string, { bytes, executable, secret }: TreeFile): fs.Stats {
+  return withFile(file, 'wx', (executable ? 0o777 : 0o666) & (secret ? 0o700 : 0o777), (descriptor) => {
+    for (let written = 0; written < bytes.length; ) written += fs.writeSync(descriptor, bytes, written);
+    return fs.fstatSync(descriptor);
+  });
+}
+
+function parentsOf(relative: string): string[] {
+  return [...relative.matchAll(/\//g)].map(({ index }) => relative.slice(0, index));
+}
+
+/** Fills or empties one path. A harness that is reading sees whole files at every moment. */
+export class Writer {
+  constructor(
+    private readonly host: Host,
+    private readonly staging: Staging,
+  ) {}
+
+  /** Returns the stats of the files that the folder now has. With `through`, links inside it are written through. */
+  putTree(folder: string, tree: Tree, present: Present, through = false): Map<string, fs.Stats> {
+    if (present.kind === 'folder') return this.update(folder, tree, present.scan, through);
+    const whole = this.intoParent(folder, () =>
+      this.staging.use(path.dirname(folder), (stage) => {
+        if (stage.exposed) return undefined;
+        const staged = stage.next();
+        const stats = this.build(staged, tree);
+        this.moveIn(staged, folder, present);
+        return stats;
+      }),
+    );
+    if (whole) return whole;
+    this.remove(folder, present);
+    fs.mkdirSync(folder);
+    return this.update(folder, tree, { files: new Map(), stats: new Map(), links: new Map() }, false);
+  }
+
+  putLink(link: string, target: string, present: Present): void {
+    if (present.kind === 'absent') return this.intoParent(link, () => this.makeLink(link, target));
+    if (present.kind === 'folder' && present.scan.leftovers) {
+      throw new UserError(`${link} holds files that Skillkeep never deletes, such as .git. Move them away first.`);
+    }
+    this.staging.use(path.dirname(link), (stage) => {
+      if (stage.exposed) {
+        this.remove(link, present);
+        return this.makeLink(link, target);
+      }
+      const staged = stage.next();
+      this.makeLink(staged, target);
+      this.moveIn(staged, link, present);
+    });
+  }
+
+  /** Removes only what was seen, and nothing behind a link. A folder stays if it holds ignored names. */
+  remove(file: string, present: Present): void {
+    if (present.kind === 'absent') return;
+    this.expect(file, present);
+    // On Windows this also removes a junction, live or dead, without entering it.
+    if (present.kind === 'link') return fs.unlinkSync(file);
+    const { scan } = present;
+    const movedOut =
+      !scan.leftovers &&
+      this.staging.use(path.dirname(file), (stage) => {
+        if (stage.exposed) return false;
+        const staged = stage.next();
+        rename(file, staged, this.host);
+        fs.rmSync(staged, { recursive: true });
+        return true;
+      });
+    if (movedOut) return;
+    this.update(file, new Map(), scan, false);
+    unlessFailing(() => fs.rmdirSync(file));
+  }
+
+  private intoParent<T>(file: string, write: () => T): T {
+    if (!stat(path.dirname(file))) fs.mkdirSync(path.dirname(file), { recursive: true });
+    return write();
+  }
+
+  private expect(file: string, present: Present): void {
+    const stats = lstat(file);
+    const holds =
+      present.kind === 'absent'
+        ? !stats
+        : present.kind === 'link'
+          ? stats?.isSymbolicLink() && linkTarget(file) === path.resolve(path.dirname(file), present.target)
+          : stats?.isDirectory() && isUnchanged(file, present.scan);
+    // RACE: a save that lands between this check and the rename is displaced unseen.
+    // No system has a compare-and-swap for files, so callers do nothing else in between.
+    if (!holds) throw new ChangedMeanwhile(file);
+  }
+
+  private build(folder: string, tree: Tree): Map<string, fs.Stats> {
+    fs.mkdirSync(folder);
+    for (const parent of new Set([...tree.keys()].flatMap(parentsOf))) fs.mkdirSync(folder + path.sep + parent);
+    return new Map([...tree].map(([relative, file]) => [relative, writeNew(folder + path.sep + relative, file)]));
+  }
+
+  private makeLink(link: string, target: string): void {
+    try {
+      // A junction needs no privilege on Windows, but can only lead to a folder. Other systems ignore the type.
+      fs.symlinkSync(target, link, stat(path.resolve(path.dirname(link), target))?.isFile() ? 'file' : 'junction');
+    } catch (error) {
+      const code = errorCode(error) ?? '';
+      if (NO_LINKS.has(code)) throw new LinksUnsupported(`links cannot be made there (${code})`);
+      throw code === 'EEXIST' ? new ChangedMeanwhile(link) : error;
+    }
+    // Windows will make a junction to a network or WSL path, which then leads nowhere.
+    if (path.isAbsolute(target) && !unlessFailing(() => stat(link)) && stat(target)) {
+      fs.unlinkSync(link);
+      throw new LinksUnsupported('links made there cannot be followed');
+    }
+  }
+
+  private moveIn(staged: string, destination: string, present: Present): void {
+    this.expect(destination, present);
+    if (present.kind === 'absent') return rename(staged, destination, this.host);
+    try {
+      native().swapSync(staged, destination);
+    } catch (error) {
+      if (!['EINVAL', 'ENOSYS', 'ENOTSUP'].includes(errorCode(error) ?? '')) throw error;
+      // This disk cannot exchange two entries, so the skill is missing for a moment.
+      rename(destination, `${staged}-old`, this.host);
+      rename(staged, destination, this.host);
+      staged = `${staged}-old`;
+    }
+    fs.rmSync(staged, { recursive: true });
+  }
+
+  private update(folder: string, tree: Tree, scan: Pick<Scan, 'files' | 'stats' | 'links'>, through: boolean): Map<string, fs.Stats> {
+    const stats = new Map(scan.stats);
+    const at = (relative: string): string => folder + path.sep + relative;
+    const expectFile = (relative: string): void => {
+      if (signature(stat(at(relative))) !== signature(stats.get(relative))) throw new ChangedMeanwhile(at(relative));
+    };
+    const removeFile = (relative: string): void => {
+      expectFile(relative);
+      fs.unlinkSync(at(relative));
+      stats.delete(relative);
+      for (const parent of parentsOf(relative).reverse()) unlessFailing(() => fs.rmdirSync(at(parent)));
+    };
+
+    // Outermost links come first in the scan, so a link behind another is gone before its turn.
+    const unlinked = new Set<string>();
+    for (const link of through ? [] : scan.links.keys()) {
+      if (!parentsOf(link).some((parent) => unlinked.has(parent))) fs.unlinkSync(at(link));
+      unlinked.add(link);
+    }
+    for (const relative of unlinked.size > 0 ? scan.stats.keys() : []) {
+      if ([relative, ...parentsOf(relative)].some((part) => unlinked.has(part))) stats.delete(relative);
+    }
+
+    const isCurrent = (relative: string, file: TreeFile): boolean => {
+      const held = stats.has(relative) ? scan.files.get(relative) : undefined;
+      return held?.digest === file.digest && held.executable === file.executable && (!file.secret || !!held.secret);
+    };
+    const changed = [...tree].filter(([relative, file]) => !isCurrent(relative, file));
+    const obsolete = [...stats.keys()].filter((relative) => !tree.has(relative));
+    // An old file goes first if a new one needs its name: as a folder, or in another case on a disk that ignores case.
+    const newFiles = new Set(changed.map(([relative]) => nameKey(relative)));
+    const newFolders = new Set([...newFiles].flatMap(parentsOf));
+    const inTheWay = (key: string): boolean => newFolders.has(key) || [key, ...parentsOf(key)].some((part) => newFiles.has(part));
+    for (const relative of obsolete) if (isSkillFile(relative) || inTheWay(nameKey(relative))) removeFile(relative);
+
+    // SKILL.md goes last: a harness ignores a new folder until then, and never sees new instructions with old scripts.
+    changed.sort(([a], [b]) => Number(isSkillFile(a)) - Number(isSkillFile(b)));
+    for (const [relative, file] of changed) {
+      const linked = through && [relative, ...parentsOf(relative)].some((part) => scan.links.has(part));
+      const destination = linked ? realPath(at(relative)) : at(relative);
+      if (!stats.has(relative)) {
+        fs.mkdirSync(path.dirname(destination), { recursive: true });
+        if (lstat(destination)?.isDirectory()) fs.rmdirSync(destination);
+      }
+      this.staging.use(path.dirname(linked ? destination : folder), (stage) => {
+        const staged = stage.next();
+        const written = writeNew(staged, { ...file, secret: file.secret || scan.files.get(relative)?.secret });
+        expectFile(relative);
+        rename(staged, destination, this.host);
+        // The rename changed its ctime. If anything else differs, someone has written already, and the old stats say so.
+        const now = lstat(destination);
+        stats.set(relative, now?.ino === written.ino && now.mtimeMs === written.mtimeMs ? now : written);
+      });
+    }
+    for (const relative of obsolete) if (stats.has(relative)) removeFile(relative);
+    return stats;
+  }
+}

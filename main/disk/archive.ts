@@ -1,0 +1,182 @@
+// One skill's history in one file that only grows: a head, then for each version an entry and the bytes that are new
+// in it. Each record is its length in eight hex digits and then that much JSON. The format is in docs/architecture.md.
+import fs from 'node:fs';
+import path from 'node:path';
+import { type FileEntry, type Manifest, type Tree, type TreeFile, sha256 } from '../core/tree';
+import { rename, signature, stat, syncFolder, withFile } from './files';
+import { NewerFormat, parseJson } from './store';
+
+const FORMAT = 1;
+
+/** Flags: `x` for executable, `s` for secret. The text digest is present where it differs from the digest. */
+type StoredFile = [path: string, digest: string, size: number, flags: string, textDigest?: string];
+
+export interface Entry {
+  version: string;
+  /** Milliseconds. */
+  at: number;
+  /** `library`, or the path of the copy. */
+  origin: string;
+}
+
+interface StoredEntry extends Entry {
+  files: StoredFile[];
+  /** The contents that follow, in order. */
+  blobs: [digest: string, size: number][];
+}
+
+function encode(record: object): Buffer {
+  const json = Buffer.from(`${JSON.stringify(record)}\n`);
+  return Buffer.concat([Buffer.from(json.length.toString(16).padStart(8, '0')), json]);
+}
+
+function readAt(descriptor: number, position: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafe(length);
+  return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, length, position));
+}
+
+export class Archive {
+  /** Oldest first. */
+  readonly entries: Entry[] = [];
+  /** The skill's name as it was first stored. */
+  name: string;
+  /** Where its last whole record ends. */
+  size = 0;
+  private readonly positions = new Map<string, number>();
+  private readonly blobs = new Map<string, number>();
+  private seen: string;
+  private tail: 'none' | 'torn' | 'damaged' = 'none';
+  private synced = 0;
+
+  constructor(
+    readonly file: string,
+    name: string,
+  ) {
+    this.name = name;
+    const stats = stat(file);
+    this.seen = signature(stats);
+    if (stats) withFile(file, 'r', 0, (descriptor) => this.index(descriptor, stats.size));
+  }
+
+  /** Another process has written it since it was read. */
+  isStale(): boolean {
+    return signature(stat(this.file)) !== this.seen;
+  }
+
+  has(version: string): boolean {
+    return this.positions.has(version);
+  }
+
+  manifest(version: string): Manifest | undefined {
+    const position = this.positions.get(version);
+    if (position === undefined) return undefined;
+    const stored = withFile(this.file, 'r', 0, (descriptor) => this.record(descriptor, position, this.size));
+    const entryOf = ([file, digest, size, flags, textDigest = digest]: StoredFile): [string, FileEntry] => [
+      file,
+      { digest, textDigest, size, executable: flags.includes('x'), secret: flags.includes('s') },
+    ];
+    return stored?.value ? new Map((stored.value as StoredEntry).files.map(entryOf)) : undefined;
+  }
+
+  /** Undefined unless every file reads back with the right digest. */
+  tree(version: string): Tree | undefined {
+    const manifest = this.manifest(version);
+    if (!manifest) return undefined;
+    return withFile(this.file, 'r', 0, (descriptor) => {
+      const tree = new Map<string, TreeFile>();
+      for (const [file, entry] of manifest) {
+        const bytes = readAt(descriptor, this.blobs.get(entry.digest) ?? 0, entry.size);
+        if (sha256(bytes) !== entry.digest) return undefined;
+        tree.set(file, { ...entry, bytes });
+      }
+      return tree;
+    });
+  }
+
+  /** With `whole`, stores every file again, even those that it believes it has. */
+  append(entry: Entry, tree: Tree, whole = false): void {
+    const files: StoredFile[] = [];
+    const fresh = new Map<string, Buffer>();
+    for (const [file, { digest, textDigest, size, executable, secret, bytes }] of tree) {
+      const flags = (executable ? 'x' : '') + (secret ? 's' : '');
+      files.push(textDigest === digest ? [file, digest, size, flags] : [file, digest, size, flags, textDigest]);
+      if (whole || !this.blobs.has(digest)) fresh.set(digest, bytes);
+    }
+    const stored: StoredEntry = { ...entry, files, blobs: [...fresh].map(([digest, bytes]) => [digest, bytes.length]) };
+    const head = this.size === 0 ? encode({ version: FORMAT, skill: this.name }) : Buffer.alloc(0);
+    const record = encode(stored);
+
+    // Whole records may lie beyond damage, so they are set aside rather than cut off.
+    if (this.tail === 'damaged') fs.copyFileSync(this.file, `${this.file}.damaged`);
+    if (this.tail !== 'none') fs.truncateSync(this.file, this.size);
+    withFile(this.file, 'a', 0o600, (descriptor) => {
+      this.tail = 'torn';
+      fs.writeFileSync(descriptor, Buffer.concat([head, record, ...fresh.values()]));
+      this.tail = 'none';
+      this.seen = signature(fs.fstatSync(descriptor));
+    });
+    this.note(stored, this.size + head.length, this.size + head.length + record.length);
+  }
+
+  /** Makes a version, or with none given all of them, survive a power cut. */
+  sync(version?: string): void {
+    if (this.synced === this.size || (version && this.positions.get(version)! < this.synced)) return;
+    withFile(this.file, 'r+', 0, fs.fsyncSync);
+    if (this.synced === 0) syncFolder(path.dirname(this.file));
+    this.synced = this.size;
+  }
+
+  /** Rewrites the file without these versions. This object is stale afterwards. */
+  drop(versions: ReadonlySet<string>): void {
+    const temporary = `${this.file}.tmp`;
+    fs.rmSync(temporary, { force: true });
+    const thinned = new Archive(temporary, this.name);
+    for (const entry of this.entries) {
+      const tree = versions.has(entry.version) ? undefined : this.tree(entry.version);
+      if (tree) thinned.append(entry, tree);
+    }
+    if (thinned.size === 0) return;
+    thinned.sync();
+    rename(temporary, this.file, process);
+    syncFolder(path.dirname(this.file));
+  }
+
+  /** Undefined when the file ends inside the record. Its `value` is undefined when it is not a record at all. */
+  private record(descriptor: number, position: number, size: number): { value: unknown; end: number } | undefined {
+    if (position + 8 > size) return undefined;
+    const digits = readAt(descriptor, position, 8).toString();
+    if (!/^[\da-f]{8}$/.test(digits)) return { value: undefined, end: size };
+    const length = parseInt(digits, 16);
+    const end = position + 8 + length;
+    return end > size ? undefined : { value: parseJson(readAt(descriptor, position + 8, length).toString()), end };
+  }
+
+  private index(descriptor: number, size: number): void {
+    while (this.size < size) {
+      const record = this.record(descriptor, this.size, size);
+      const value = Object(record?.value) as Partial<StoredEntry> | { version: number; skill: string };
+      if (this.size === 0 && typeof value.version === 'number') {
+        if (value.version > FORMAT) throw new NewerFormat(this.file, value.version, FORMAT);
+        this.name = (value as { skill: string }).skill;
+        this.size = record!.end;
+        continue;
+      }
+      const stored = 'blobs' in value && Array.isArray(value.blobs) ? (value as StoredEntry) : undefined;
+      if (!record || !stored || stored.blobs.reduce((end, [, length]) => end + length, record.end) > size) {
+        this.tail = record && !stored ? 'damaged' : 'torn';
+        return;
+      }
+      this.note(stored, this.size, record.end);
+    }
+  }
+
+  private note({ version, at, origin, blobs }: StoredEntry, position: number, blobsAt: number): void {
+    this.entries.push({ version, at, origin });
+    this.positions.set(version, position);
+    this.size = blobsAt;
+    for (const [digest, length] of blobs) {
+      this.blobs.set(digest, this.size);
+      this.size += length;
+    }
+  }
+}

@@ -1,0 +1,13 @@
+import { createRequire } from 'node:module';
+
+interface NativeCalls {
+  tryLock(descriptor: number): boolean;
+  swapSync(from: string, to: string): void;
+}
+
+let calls: NativeCalls | undefined;
+
+/** Loaded on first use, so that read-only commands do not pay for it. */
+export function native(): NativeCalls {
+  return (calls ??= createRequire(import.meta.url)('fs-native-extensions') as NativeCalls);
+}

@@ -1,0 +1,73 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode } from '../../shared/errors';
+import { lstat, unlessFailing } from './files';
+
+export const STAGING_NAME = '.skillkeep-staging';
+
+export interface Stage {
+  /** A path where nothing is yet. */
+  next(): string;
+  /** A harness may scan it, so it must never hold a whole skill: only single files, under numbers. */
+  exposed: boolean;
+}
+
+/** Where to prepare what will be renamed into a folder: outside every root, and on the same volume. */
+export class Staging {
+  private readonly own: string;
+  /** By destination: how many of its candidates have proved to be on another volume. */
+  private readonly refused = new Map<string, number>();
+  private readonly prepared = new Set<string>();
+  private counter = 0;
+
+  constructor(stateFolder: string) {
+    this.own = path.join(stateFolder, 'staging');
+  }
+
+  /** Runs `work` with a stage for `folder`, and again with the next if it fails for being on another volume. */
+  use<T>(folder: string, work: (stage: Stage) => T): T {
+    const candidates = this.candidates(folder);
+    for (let index = this.refused.get(folder) ?? 0; ; this.refused.set(folder, ++index)) {
+      const place = candidates[index]!;
+      const last = index === candidates.length - 1;
+      try {
+        if (!this.prepared.has(place)) fs.mkdirSync(place, { recursive: true, mode: 0o700 });
+      } catch (error) {
+        if (last || index === 0) throw error;
+        continue;
+      }
+      this.prepared.add(place);
+      const used: string[] = [];
+      const next = (): string => used[used.push(`${place}${path.sep}${process.pid}-${Date.now()}-${this.counter++}`) - 1]!;
+      try {
+        return work({ next, exposed: last });
+      } catch (error) {
+        for (const left of used) unlessFailing(() => fs.rmSync(left, { recursive: true, force: true }));
+        // Only a rename can tell: two bind mounts of one disk report the same device.
+        if (errorCode(error) !== 'EXDEV' || last) throw error;
+      }
+    }
+  }
+
+  /** Removes the stages made beside or inside other people's folders. */
+  close(): void {
+    for (const place of this.prepared) if (place !== this.own) this.clear(place);
+    this.prepared.clear();
+    this.refused.clear();
+  }
+
+  /** Removes what a killed process left. All of it is in the library or in history. Call it under the lock. */
+  sweep(folders: readonly string[]): void {
+    for (const name of unlessFailing(() => fs.readdirSync(this.own)) ?? []) this.clear(path.join(this.own, name));
+    for (const folder of folders) for (const place of this.candidates(folder).slice(1)) this.clear(place);
+  }
+
+  private clear(place: string): void {
+    unlessFailing(() => lstat(place) && fs.rmSync(place, { recursive: true, force: true }));
+  }
+
+  /** The last is for a folder that is a volume of its own. */
+  private candidates(folder: string): string[] {
+    return [this.own, path.join(path.dirname(folder), STAGING_NAME), path.join(folder, STAGING_NAME)];
+  }
+}

@@ -1,0 +1,180 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { LowSync } from 'lowdb';
+import * as z from 'zod/mini';
+import { nameKey } from '../../shared/text';
+import type { Header } from '../core/frontmatter';
+import type { SlotRecord } from '../core/reconcile';
+import { signature, stat, unlessAbsent } from './files';
+import { DurableJson, parseJson } from './store';
+import type { Skipped } from './tree';
+
+/** What a pass remembers of a version, so that nobody has to read it again. */
+export interface SkillSummary {
+  version: string;
+  /** Every `SKILL.md` in it, nested ones too, by relative path and in any letter case. */
+  headers: [path: string, header: Header][];
+  /** In the library, it holds links, hard links or ignored folders, so a harness may see more or less than this. */
+  irregular?: boolean;
+  /** Its links: relative path and real target. */
+  links?: [path: string, target: string][];
+  /** What mirrors leave out. */
+  skipped?: Skipped[];
+}
+
+export interface SkillRecord {
+  name: string;
+  /** Where it was in the library, and what it held. Absent once it is known to have been removed. */
+  library?: { path: string; stamp?: string; summary: SkillSummary };
+  /** By path. */
+  slots: Record<string, SlotRecord>;
+}
+
+const settings = z.object({
+  /** There was a config, so its absence is a loss and not a first run. */
+  configured: z.boolean(),
+  paused: z.boolean(),
+  /** Each harness's variables as they were when it was first synced. */
+  environment: z.record(z.string(), z.record(z.string(), z.string())),
+  /** Roots in which a link could not be made, and why. */
+  linkless: z.record(z.string(), z.string()),
+  dismissed: z.array(z.string()),
+  announced: z.array(z.string()),
+  /** When a damaged state file was set aside. */
+  damagedAt: z.optional(z.number()),
+});
+
+export type Memory = z.infer<typeof settings>;
+
+// Checked by hand: a schema over every field of 10,000 records would be most of a no-change sync.
+function isSkillRecord(value: unknown): value is SkillRecord {
+  const { name, library, slots } = Object(value) as Partial<SkillRecord>;
+  const isSlot = (slot: SlotRecord | null): boolean => slot?.method === 'link' || slot?.method === 'mirror';
+  const whole = !library || (typeof library.path === 'string' && Array.isArray(library.summary?.headers));
+  return typeof name === 'string' && whole && Object(slots) === slots && Object.values(slots!).every(isSlot);
+}
+
+const schema = z.object({ generation: z.string(), memory: settings, skills: z.array(z.custom<SkillRecord>(isSkillRecord)) });
+type Stored = z.infer<typeof schema>;
+
+function emptyState(): Stored {
+  const memory = { configured: false, paused: false, environment: {}, linkless: {}, dismissed: [], announced: [] };
+  return { generation: '', memory, skills: [] };
+}
+
+/**
+ * A lowdb file, plus a journal of the changes since it was written. An edit appends one line, so its cost does not grow
+ * with the library, and every process that takes the lock next sees it.
+ */
+export class State {
+  readonly files: [snapshot: string, journal: string];
+  /** By key. */
+  readonly skills = new Map<string, SkillRecord>();
+  memory: Memory = emptyState().memory;
+  private readonly adapter: DurableJson<Stored>;
+  private readonly database: LowSync<Stored>;
+  private seen?: string;
+  private journalBytes = 0;
+  /** The journal may be appended to: the snapshot is sound, and the journal belongs to it and ends in a whole line. */
+  private appendable = false;
+
+  constructor(folder: string) {
+    this.files = [path.join(folder, 'state.json'), path.join(folder, 'state.journal')];
+    this.adapter = new DurableJson(this.files[0], { version: 1, schema });
+    this.database = new LowSync(this.adapter, emptyState());
+  }
+
+  isStale(): boolean {
+    return this.seen !== this.signatures();
+  }
+
+  /** Reads the files if another process has changed them, and says whether it had. */
+  refresh(): boolean {
+    const now = this.signatures();
+    if (now === this.seen) return false;
+    // The journal first: if a checkpoint lands in between, its generation no longer matches and it is rightly ignored.
+    const journal = unlessAbsent(() => fs.readFileSync(this.files[1], 'utf8'));
+    this.database.data = emptyState();
+    this.database.read();
+    this.seen = now;
+    this.appendable = false;
+    this.journalBytes = journal?.length ?? 0;
+    if (this.adapter.damaged) {
+      // What a running daemon has in memory is still true, and is written back at its next pass.
+      this.memory = { ...this.memory, damagedAt: stat(this.files[0])?.mtimeMs };
+      return true;
+    }
+    const { generation, memory, skills } = this.database.data;
+    this.memory = memory;
+    this.skills.clear();
+    for (const record of skills) this.hold(record);
+    this.appendable = generation !== '' && (journal === undefined || this.replay(journal, generation));
+    return true;
+  }
+
+  /** A record with no library entry and no slots is dropped. */
+  put(record: SkillRecord): void {
+    const before = this.skills.get(nameKey(record.name));
+    if (!before && !record.library && Object.keys(record.slots).length === 0) return;
+    const line = JSON.stringify({ skill: record });
+    if (before && line === JSON.stringify({ skill: before })) return;
+    this.append(line);
+    this.hold(record);
+  }
+
+  /** Takes a record that differs only in what can be worked out again. It reaches the disk with the next checkpoint. */
+  hold(record: SkillRecord): void {
+    if (record.library || Object.keys(record.slots).length > 0) this.skills.set(nameKey(record.name), record);
+    else this.skills.delete(nameKey(record.name));
+  }
+
+  remember(change: Partial<Memory>): void {
+    const memory = { ...this.memory, ...change };
+    if (JSON.stringify(memory) === JSON.stringify(this.memory)) return;
+    this.append(JSON.stringify({ memory }));
+    this.memory = memory;
+  }
+
+  /** Whether a checkpoint is due, given how long the journal may grow. */
+  needsCheckpoint(journalBytes: number): boolean {
+    return this.adapter.damaged || this.journalBytes > journalBytes;
+  }
+
+  checkpoint(): void {
+    this.appendable = false;
+    this.database.data = { generation: randomUUID(), memory: this.memory, skills: [...this.skills.values()] };
+    this.database.write();
+    fs.rmSync(this.files[1], { force: true });
+    this.journalBytes = 0;
+    this.appendable = true;
+    this.seen = this.signatures();
+  }
+
+  private append(line: string): void {
+    if (!this.appendable) this.checkpoint();
+    const text = `${this.journalBytes === 0 ? `${this.database.data.generation}\n` : ''}${line}\n`;
+    this.appendable = false;
+    fs.appendFileSync(this.files[1], text, { mode: 0o600 });
+    this.appendable = true;
+    this.journalBytes += text.length;
+    this.seen = this.signatures();
+  }
+
+  private replay(journal: string, generation: string): boolean {
+    const [head, ...lines] = journal.split('\n');
+    if (head !== generation) return false;
+    const unfinished = lines.pop();
+    for (const line of lines) {
+      const { skill, memory } = Object(parseJson(line)) as { skill?: unknown; memory?: unknown };
+      if (isSkillRecord(skill)) this.hold(skill);
+      else if (settings.safeParse(memory).success) this.memory = memory as Memory;
+      else return false;
+    }
+    return unfinished === '';
+  }
+
+  private signatures(): string {
+    return this.files.map((file) => signature(stat(file))).join();
+  }
+}

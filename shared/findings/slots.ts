@@ -1,0 +1,147 @@
+import { count, listed } from '../text';
+import { type Finding, finding } from './finding';
+
+/** One slot, as a finding speaks of it. */
+export interface SlotPlace {
+  skill: string;
+  path: string;
+  /** Enabled harnesses that read its root. */
+  readers: { id: string; name: string }[];
+}
+
+function about({ skill, path, readers }: SlotPlace, library?: string): Pick<Finding, 'skill' | 'harnesses' | 'paths'> {
+  return { skill, harnesses: readers.map(({ id }) => id), paths: library ? [path, library] : [path] };
+}
+
+export function whereIs({ readers }: Pick<SlotPlace, 'readers'>): string {
+  const names = readers.map(({ name }) => name);
+  if (names.length === 0) return 'a harness folder';
+  return names.length > 2 ? `${names[0]} and ${count(names.length - 1, 'other')}` : listed(names);
+}
+
+function files(paths: readonly string[]): string {
+  return paths.length === 0 ? '' : ` (${paths.length > 3 ? count(paths.length, 'file') : listed(paths)})`;
+}
+
+export interface Difference {
+  library: string;
+  /** The library's version and the slot's. */
+  versions: string[];
+  /** The files that were changed in the slot. */
+  changed: string[];
+  /** A folder or another link stands where our link was. */
+  replaced: boolean;
+  /** It has a SKILL.md, so it could be a skill of its own. */
+  whole: boolean;
+}
+
+function sides({ whole }: Difference, first: 'adopt' | 'merge' | 'keep-library'): Record<string, string> {
+  const keep = { 'keep-library': "Keep the library's" };
+  const all = { adopt: 'Use this copy everywhere', merge: 'Merge', ...keep, 'keep-both': 'Keep both' };
+  return whole ? { [first]: all[first], ...all } : keep;
+}
+
+export function edited(kind: 'drift' | 'conflict', place: SlotPlace, difference: Difference): Finding {
+  const { skill, path } = place;
+  const verb = difference.replaced ? 'replaced' : 'edited';
+  const both = kind === 'conflict';
+  return finding({
+    kind,
+    severity: 'error',
+    ...about(place, difference.library),
+    title: both ? `${skill} changed in both ${whereIs(place)} and the library` : `${skill} was ${verb} in ${whereIs(place)}`,
+    message: `${skill} was ${verb} in ${path}${files(difference.changed)}${both ? ', and the library has changed too' : ''}. It stays as it is until you choose what to keep.`,
+    choices: sides(difference, both ? 'merge' : difference.replaced ? 'keep-library' : 'adopt'),
+    comparable: true,
+    content: difference.versions.join(),
+  });
+}
+
+export function collision(place: SlotPlace, difference: Difference): Finding {
+  return finding({
+    kind: 'collision',
+    severity: 'error',
+    ...about(place, difference.library),
+    title: `${whereIs(place)} has another ${place.skill}`,
+    message: `${place.path} was not placed by Skillkeep and differs from the library's ${place.skill}${files(difference.changed)}. It stays as it is until you choose what to keep.`,
+    choices: sides(difference, 'keep-library'),
+    comparable: true,
+    content: difference.versions.join(),
+  });
+}
+
+export function blocked(place: SlotPlace, reason: string): Finding {
+  return finding({
+    kind: 'collision',
+    severity: 'error',
+    ...about(place),
+    title: `${place.skill} cannot be placed for ${whereIs(place)}`,
+    message: `${place.skill} cannot be placed at ${place.path}: ${reason}.`,
+  });
+}
+
+export function orphaned(place: SlotPlace, version: string, whole: boolean): Finding {
+  return finding({
+    kind: 'drift',
+    severity: 'error',
+    ...about(place),
+    title: `${place.skill} was edited in ${whereIs(place)}`,
+    message: `${place.skill} has left the library, but ${place.path} has edits of its own, so it was kept. Bring it back into the library, or remove it.`,
+    choices: { ...(whole && { adopt: 'Bring it back' }), 'keep-library': 'Remove it' },
+    comparable: true,
+    content: version,
+  });
+}
+
+export function unmanaged(place: SlotPlace, version: string): Finding {
+  return finding({
+    kind: 'unmanaged',
+    severity: 'info',
+    notify: true,
+    ...about(place),
+    title: `${place.skill} is only in ${whereIs(place)}`,
+    message: `${place.path} is a skill that is not in the library. Import it to give it to every harness.`,
+    choices: { adopt: 'Import' },
+    content: version,
+  });
+}
+
+export function brokenLink(place: SlotPlace, target: string, inLibrary: boolean): Finding {
+  return finding({
+    kind: 'broken-link',
+    severity: 'warning',
+    ...about(place),
+    title: `${place.skill} is a dead link in ${whereIs(place)}`,
+    message: `${place.path} links to ${target}, which is missing. Skillkeep did not make this link, so it is left alone.`,
+    choices: inLibrary ? { 'keep-library': "Use the library's" } : { remove: 'Remove the link' },
+    content: target,
+  });
+}
+
+export function contested(place: SlotPlace): Finding {
+  return finding({
+    kind: 'contested',
+    severity: 'warning',
+    ...about(place),
+    title: `${place.skill} keeps being removed from ${whereIs(place)}`,
+    message: `${place.path} was removed and put back three times in ten minutes, so Skillkeep has stopped. Put it back, or switch it off there.`,
+    choices: { repair: 'Put it back', 'switch-off': 'Switch it off there' },
+  });
+}
+
+/** One for all the skills that failed in one folder for one reason, since an unwritable root fails them all. */
+export function writeFailed(folder: string, skills: string[], reason: string, harnesses: string[]): Finding {
+  const what = skills.length === 1 ? skills[0]! : count(skills.length, 'skill');
+  return finding({
+    kind: 'write-failed',
+    severity: 'error',
+    ...(skills.length === 1 && { skill: skills[0] }),
+    harnesses,
+    paths: [folder],
+    title: `${what} could not be written`,
+    message: `${what} could not be written to ${folder}: ${reason}. Nothing was lost, and the next sync tries again.`,
+    choices: { retry: 'Try again' },
+    lasting: true,
+    content: reason,
+  });
+}
