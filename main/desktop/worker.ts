@@ -1,0 +1,28 @@
+// The engine's thread. Its file calls are synchronous, and here they cannot stall the tray.
+import { parentPort } from 'node:worker_threads';
+import { startDaemon } from '../engine/daemon';
+import { replyOf, type FromEngine, type ToEngine } from './messages';
+
+// Electron would show a skill's `.asar` file as a folder. This thread's own code therefore ships unpacked.
+process.noAsar = true;
+
+const port = parentPort!;
+const send = (message: FromEngine): void => port.postMessage(message);
+const daemon = startDaemon({ onEvent: (event) => send({ kind: 'event', event }) });
+
+port.on('message', async (message: ToEngine) => {
+  switch (message.kind) {
+    case 'run':
+      return send({
+        kind: 'reply',
+        id: message.id,
+        reply: await replyOf(() => daemon.run(message.name, message.input)),
+      });
+    case 'wake':
+      return daemon.wake();
+    case 'stop':
+      await daemon.stop();
+      // In a worker this ends the thread alone.
+      process.exit();
+  }
+});

@@ -1,0 +1,84 @@
+// Start at login, as one plain file on every system, so that the command line can remove it without Electron.
+import fs from 'node:fs';
+import path from 'node:path';
+import { placesOf, type Host } from './host';
+import { batchText, batchWord, xmlText } from '../../shared/quoting';
+
+export const APP_ID = 'app.skillkeep.Skillkeep';
+
+type Variables = [name: string, value: string][];
+
+export function autostartFile({ home, env, platform }: Host): string {
+  if (platform === 'darwin') return path.join(home, 'Library/LaunchAgents', `${APP_ID}.plist`);
+  if (platform === 'win32') {
+    const roaming = env.APPDATA || path.join(home, 'AppData/Roaming');
+    return path.join(roaming, 'Microsoft/Windows/Start Menu/Programs/Startup/Skillkeep.cmd');
+  }
+  return path.join(env.XDG_CONFIG_HOME || path.join(home, '.config'), 'autostart/skillkeep.desktop');
+}
+
+function desktopEntry(command: string[], variables: Variables): string {
+  // Quoted for `Exec`, then escaped again as any value is.
+  const word = (text: string): string =>
+    `"${text.replace(/["`$\\]/g, '\\$&')}"`.replaceAll('\\', '\\\\').replaceAll('\n', '\\n').replaceAll('%', '%%');
+  const prefix = variables.length > 0 ? ['env', ...variables.map((pair) => pair.join('='))] : [];
+  return `[Desktop Entry]
+Type=Application
+Name=Skillkeep
+Exec=${[...prefix, ...command].map(word).join(' ')}
+Icon=skillkeep
+Terminal=false
+`;
+}
+
+function launchAgent(command: string[], variables: Variables): string {
+  const string = (text: string): string => `<string>${xmlText(text)}</string>`;
+  return `<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
+<plist version="1.0">
+<dict>
+  <key>Label</key>${string(APP_ID)}
+  <key>AssociatedBundleIdentifiers</key>${string(APP_ID)}
+  <key>ProgramArguments</key><array>${command.map(string).join('')}</array>
+  <key>EnvironmentVariables</key><dict>${variables.map(([name, value]) => `<key>${name}</key>${string(value)}`).join('')}</dict>
+  <key>RunAtLoad</key><true/>
+  <key>ProcessType</key><string>Interactive</string>
+  <key>AbandonProcessGroup</key><true/>
+</dict>
+</plist>
+`;
+}
+
+function startupScript(command: string[], variables: Variables): string {
+  return batchText([
+    ...variables.map((pair) => `set ${batchWord(pair.join('='))}`),
+    // The first quoted word after `start` is a window title.
+    `start "" ${command.map(batchWord).join(' ')}`,
+  ]);
+}
+
+/** A login item does not see the shell's variables, and must use the same config and lock as this process. */
+function ownVariables(host: Host): Variables {
+  const { folder, config, state } = placesOf(host);
+  const all: Variables = [
+    [config.from, folder],
+    [state.from, state.path],
+  ];
+  return all.filter(([name]) => name !== 'default');
+}
+
+export function hasAutostart(host: Host): boolean {
+  const file = autostartFile(host);
+  // A Linux desktop's own settings switch an entry off by adding one of these lines.
+  const off = /^(Hidden\s*=\s*true|X-GNOME-Autostart-enabled\s*=\s*false)\s*$/m;
+  return fs.existsSync(file) && !off.test(fs.readFileSync(file, 'utf8'));
+}
+
+/** Runs `command` at each login, or with null stops doing so. */
+export function setAutostart(host: Host, command: string[] | null): void {
+  const file = autostartFile(host);
+  if (!command) return fs.rmSync(file, { force: true });
+  const format = host.platform === 'darwin' ? launchAgent : host.platform === 'win32' ? startupScript : desktopEntry;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, format(command, ownVariables(host)));
+}
