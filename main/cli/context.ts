@@ -20,9 +20,10 @@ export interface Context {
   /** Standard error. */
   err: Output;
   /** A typed path made absolute, `~` included. */
-  absolute(typed: string): string;
+  absolute<Typed extends string | undefined>(typed: Typed): Typed extends string ? string : undefined;
   /** One trimmed line from the person. Check `interactive` first. */
   ask(question: string): Promise<string>;
+  untilStopped: Terminal['untilStopped'];
 }
 
 export function createContext(terminal: Terminal, host: Host, flags: { json?: boolean; dryRun?: boolean }): Context {
@@ -30,6 +31,11 @@ export function createContext(terminal: Terminal, host: Host, flags: { json?: bo
   const progress = new ProgressLine(terminal.stderr);
   const isInteractive = (): boolean => !json && Boolean(terminal.stdout.isTTY && terminal.stdin.isTTY);
   let engine: { run: Run } | undefined;
+
+  function absolute(typed: string | undefined): string | undefined {
+    if (typed === '') throw new UserError('A path is empty. Use . for the current folder.');
+    return typed && expandPath(typed, host, path.isAbsolute(typed) ? typed : terminal.cwd);
+  }
 
   return {
     host,
@@ -40,10 +46,8 @@ export function createContext(terminal: Terminal, host: Host, flags: { json?: bo
     get interactive() {
       return isInteractive();
     },
-    absolute(typed) {
-      if (typed === '') throw new UserError('A path is empty. Use . for the current folder.');
-      return expandPath(typed, host, path.isAbsolute(typed) ? typed : terminal.cwd);
-    },
+    absolute: absolute as Context['absolute'],
+    untilStopped: () => terminal.untilStopped(),
     async run(name, input) {
       const { createEngine } = await import('../engine/engine');
       engine ??= createEngine({ host, onProgress: (report) => progress.show(report) });

@@ -4,10 +4,12 @@ import { GROUPS, type Parent } from './command';
 import * as catalog from './commands/catalog';
 import * as checks from './commands/checks';
 import * as harnesses from './commands/harnesses';
+import * as library from './commands/library';
 import * as projects from './commands/projects';
 import * as sources from './commands/sources';
+import * as sync from './commands/sync';
 
-const AREAS = [catalog, harnesses, projects, sources, checks];
+const AREAS = [sync, library, catalog, harnesses, projects, sources, checks];
 
 /** The whole tree of commands. `configure` runs first, since commands copy their parent's settings when declared. */
 export function createProgram(execute: Parent['execute'], configure?: (program: Command) => void): Command {

@@ -12,6 +12,16 @@ export interface Terminal {
   stdout: Stream;
   stderr: Stream;
   cwd: string;
+  /** For a command that runs until told to stop: a signal came, or the reader of its output left. */
+  untilStopped(): Promise<void>;
+}
+
+function untilStopped(): Promise<void> {
+  return new Promise((resolve) => {
+    // Only the first is caught, so a second Ctrl-C ends the process at once.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => resolve());
+    process.stdout.once('error', () => resolve());
+  });
 }
 
 export function processTerminal(): Terminal {
@@ -24,6 +34,7 @@ export function processTerminal(): Terminal {
   return {
     stdout: process.stdout,
     stderr: process.stderr,
+    untilStopped,
     // Opening standard input takes time, and the working folder may be gone. Most commands need neither.
     get stdin() {
       return process.stdin;

@@ -13,14 +13,18 @@ export interface FindingsOptions {
 }
 
 export function printFinding(out: Output, finding: Finding, resolvable = true): void {
-  const { id, severity, title, kind, message, choices, labels } = finding;
+  const { severity, title, kind, message } = finding;
   out.gap();
   out.paragraph([SEVERITY_STYLES[severity](severity), ' ', bold(title), ' ', dim(`[${kind}]`)]);
   out.paragraph(message, 2);
-  if (!resolvable) return;
+  if (resolvable) printChoices(out, finding, 4);
+}
+
+/** The commands that settle a finding. */
+export function printChoices(out: Output, { id, choices, labels, comparable }: Finding, indent: number): void {
   const rows = choices.map((choice) => [out.command('resolve', id, choice), dim(labels[choice])]);
-  if (finding.comparable) rows.unshift([out.command('diff', id), dim('Compare')]);
-  out.table(rows, { indent: 4 });
+  if (comparable) rows.unshift([out.command('diff', id), dim('Compare')]);
+  out.table(rows, { indent });
 }
 
 export function printFindings(out: Output, findings: readonly Finding[], options: FindingsOptions = {}): void {

@@ -1,0 +1,197 @@
+import type { Mode, Outcome, Status } from '../../../shared/status';
+import { count } from '../../../shared/text';
+import { command, family, oneOf, repeatable, type Parent } from '../command';
+import type { Hint, Output } from '../output';
+import { printFindings } from '../print/findings';
+import { printOutcome } from '../print/outcome';
+import { printHarnesses, printLocations, verdict } from '../print/status';
+import { localTime } from '../print/time';
+import { dim } from '../text';
+
+const MODES = ['auto', 'link', 'mirror'];
+
+function importHint({ findings }: Status): Hint | false {
+  const found = new Set(findings.filter(({ kind }) => kind === 'unmanaged').map(({ skill }) => skill)).size;
+  return found > 0 && [['import'], `Look at ${count(found, 'skill')} outside the library`];
+}
+
+function startHint(status: Status): Hint | false {
+  return (
+    importHint(status) || (status.skills === 0 && [['add', 'SOURCE'], 'Get skills from a git repository or a folder'])
+  );
+}
+
+function printStatus(out: Output, status: Status, all: boolean): void {
+  out.paragraph(verdict(status));
+  printLocations(out, status);
+  printHarnesses(out, status, all);
+  printFindings(out, status.findings, { perKind: all ? Infinity : 3 });
+  const { configured, paused, pending, lastAction } = status;
+  out.next(
+    !configured && [['sync'], 'Detect harnesses and write the config'],
+    configured && pending > 0 && [['sync'], `Make ${count(pending, 'waiting change')}`],
+    paused && [['resume'], 'Let the daemon write again'],
+    configured && startHint(status),
+    lastAction && [['undo'], `Take back “${lastAction.label}” of ${localTime(lastAction.at)}`],
+  );
+}
+
+function printInit(out: Output, outcome: Outcome): void {
+  printLocations(out, outcome);
+  printHarnesses(out, outcome);
+  printOutcome(out, outcome, importHint(outcome), [['sync'], 'Place the library’s skills in these harnesses']);
+}
+
+export function register(program: Parent): void {
+  command(program, 'sync', {
+    group: 'Sync',
+    summary: 'Bring every harness in step with the library',
+    details:
+      'Runs one pass. With no config it does `init` first. It never overwrites an edit or a skill that it did not place.',
+    writes: true,
+    run: ({ run, dryRun }) => run('sync.run', { dryRun }),
+    print: (out, outcome) => printOutcome(out, outcome, startHint(outcome)),
+  });
+
+  command(program, 'status', {
+    group: 'Sync',
+    summary: 'Show harnesses, roots, methods and open findings',
+    details: 'Each location says what chose it: a variable, the config or the default.',
+    options: [['--all', 'list every finding, and the reason for each method']],
+    run: ({ run }, _: { all?: boolean }) => run('sync.status', {}),
+    print: (out, status, { all = false }) => printStatus(out, status, all),
+  });
+
+  command(program, 'watch', {
+    group: 'Sync',
+    summary: 'Run the daemon without a tray',
+    details:
+      'It runs until interrupted. With `--json` it prints one event a line, and `{"event":"ready"}` once it is watching and in step.',
+    run: async (context) => (await import('../watch')).watch(context),
+  });
+
+  for (const paused of [true, false]) {
+    command(program, paused ? 'pause' : 'resume', {
+      group: 'Sync',
+      summary: paused ? 'Stop the daemon’s own writes' : 'Let the daemon write again',
+      details: paused ? 'Commands still run.' : undefined,
+      writes: true,
+      run: async ({ run, dryRun }) => ({
+        ...(await (dryRun ? run('sync.status', {}) : run('sync.pause', { paused }))),
+        dryRun,
+      }),
+      print(out, { dryRun }) {
+        if (dryRun) return out.line(`Dry run: would ${paused ? 'pause' : 'resume'} the daemon.`);
+        out.line(paused ? 'Paused. ' : 'Resumed.', paused && dim('The daemon writes nothing; commands still run.'));
+        out.next(paused && [['resume'], 'Let it write again']);
+      },
+      failed: () => false,
+    });
+  }
+
+  command(program, 'init', {
+    group: 'Sync',
+    summary: 'Detect harnesses and write the config',
+    details: 'Reports the skills found in their roots, and changes none of them.',
+    options: [
+      ['--library <dir>', 'the folder of skills to use'],
+      repeatable('--harness <harness>', 'use this harness in place of the detected ones'),
+    ],
+    examples: ['init --library ~/dotfiles/skills'],
+    writes: true,
+    run: ({ run, dryRun, absolute }, { library, harness }: { library?: string; harness?: string[] }) =>
+      run('sync.init', { dryRun, library: absolute(library), harnesses: harness }),
+    print: printInit,
+  });
+
+  command(program, 'configure', {
+    group: 'Sync',
+    summary: 'Change a setting, then sync',
+    details: 'Comments in the config are kept. With no option it shows the settings.',
+    options: [
+      ['--library <dir>', 'use another folder as the library'],
+      oneOf('--mode <mode>', 'how skills are placed', MODES),
+      oneOf('--on-drift <action>', 'what happens to an edit made in a harness', ['ask', 'merge']),
+      oneOf('--notifications <state>', 'whether the daemon notifies', ['on', 'off']),
+    ],
+    examples: ['configure --on-drift merge'],
+    writes: true,
+    run(
+      { run, dryRun, absolute },
+      options: { library?: string; mode?: Mode; onDrift?: 'ask' | 'merge'; notifications?: string },
+    ): Promise<Outcome | Status> {
+      const { mode, onDrift, notifications } = options;
+      const changes = {
+        library: absolute(options.library),
+        mode,
+        onDrift,
+        notifications: notifications === undefined ? undefined : notifications === 'on',
+      };
+      const asked = Object.values(changes).some((value) => value !== undefined);
+      return asked ? run('sync.configure', { dryRun, ...changes }) : run('sync.status', {});
+    },
+    print(out, result) {
+      if ('steps' in result) return printOutcome(out, result);
+      const { mode, onDrift, notifications } = result.settings;
+      out.table([
+        [dim('--library'), result.library.path],
+        [dim('--mode'), mode],
+        [dim('--on-drift'), onDrift],
+        [dim('--notifications'), notifications ? 'on' : 'off'],
+      ]);
+    },
+  });
+
+  registerSwitches(program);
+}
+
+function registerSwitches(program: Parent): void {
+  for (const on of [true, false]) {
+    const name = on ? 'enable' : 'disable';
+    command(program, name, {
+      group: 'Harnesses',
+      summary: on
+        ? 'Give a harness the library’s skills, then sync'
+        : 'Keep skills out of a harness’s sight, then sync',
+      arguments: [['<harness...>', 'a harness id, such as codex']],
+      options: [repeatable('--skill <skill>', 'switch only this skill')],
+      examples: [`${name} codex`, `${name} claude-code --skill notes`],
+      writes: true,
+      run: ({ run, dryRun }, harnesses: string[], { skill }: { skill?: string[] }) =>
+        run('sync.switch', { dryRun, harnesses, on, skills: skill }),
+      print: (out, outcome) => printOutcome(out, outcome),
+    });
+  }
+
+  const target = family(program, 'target', {
+    group: 'Harnesses',
+    summary: 'Add a second account or any other folder as a harness',
+  });
+
+  command(target, 'add', {
+    summary: 'Add a target or change one, then sync',
+    arguments: [['<id>', 'a name of your own, or a harness id']],
+    options: [
+      ['--root <dir>', 'the folder that it reads skills from'],
+      ['--like <harness>', 'the harness whose rules it follows'],
+      oneOf('--mode <mode>', 'how its skills are placed', MODES),
+    ],
+    examples: [
+      'target add work-claude --like claude-code --root ~/work-claude/skills',
+      'target add my-agent --root ~/my-agent/skills',
+    ],
+    writes: true,
+    run: ({ run, dryRun, absolute }, id: string, { root, like, mode }: { root?: string; like?: string; mode?: Mode }) =>
+      run('sync.target', { dryRun, id, root: absolute(root), like, mode }),
+    print: (out, outcome) => printOutcome(out, outcome),
+  });
+
+  command(target, 'remove', {
+    summary: 'Take a target or harness out of the config, then sync',
+    arguments: [['<harness>', 'its id']],
+    examples: ['target remove my-agent'],
+    writes: true,
+    run: ({ run, dryRun }, id: string) => run('sync.target', { dryRun, id, remove: true }),
+    print: (out, outcome) => printOutcome(out, outcome),
+  });
+}

@@ -1,0 +1,45 @@
+import type { Output as Result } from '../../../shared/commands/index';
+import type { StoredVersion } from '../../../shared/commands/library';
+import type { Output } from '../output';
+import { dim, green, red, yellow, type Style, type Text } from '../text';
+import { some } from './candidates';
+import { localTime } from './time';
+
+/** Enough of a version to type. */
+export function shortVersion(version: string): string {
+  return version.slice(0, 8);
+}
+
+function changes({ added, changed, removed }: StoredVersion['changes']): Text {
+  const part = (style: Style, verb: string, files: string[]): Text[] =>
+    files.length > 0 ? [[style(verb), ' ', some(files, 3)]] : [];
+  return [...part(yellow, 'changed', changed), ...part(green, 'added', added), ...part(red, 'removed', removed)].map(
+    (text, index) => [index > 0 && '; ', text],
+  );
+}
+
+export function printHistory(out: Output, { versions, actions }: Result<'library.history'>, skill?: string): void {
+  if (versions.length === 0) out.line(skill ? `No version of ${skill} is stored.` : 'No version is stored yet.');
+  const forAll = <T>(cell: T): T[] => (skill ? [] : [cell]);
+  out.table(
+    versions.map((stored) => [
+      localTime(stored.at),
+      ...forAll(stored.skill),
+      [shortVersion(stored.version), stored.current && green(' now')],
+      stored.origin,
+      changes(stored.changes),
+    ]),
+    { head: ['When', ...forAll('Skill'), 'Version', 'From', 'Changes'] },
+  );
+  if (!skill && actions.length > 0) {
+    out.heading('Actions');
+    out.table(actions.slice(0, 5).map(({ at, label }) => [dim(localTime(at)), label]));
+  }
+  const earlier = versions.find(({ current }) => !current);
+  const words = earlier ? [earlier.skill, shortVersion(earlier.version)] : [];
+  out.next(
+    earlier && [['history', ...words], 'Compare that version with the library'],
+    earlier && [['restore', ...words], 'Bring it back'],
+    !skill && actions[0] && [['undo'], `Take back “${actions[0].label}”`],
+  );
+}

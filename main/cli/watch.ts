@@ -1,0 +1,51 @@
+import type { DaemonEvent } from '../../shared/status';
+import { startDaemon } from '../engine/daemon';
+import { notify } from '../engine/system/notifier';
+import type { Context } from './context';
+import type { Output } from './output';
+import { printFindings } from './print/findings';
+import { stepRows } from './print/outcome';
+import { verdict } from './print/status';
+import { localTime } from './print/time';
+import { dim, red, type Text } from './text';
+
+/** Prints what changes, and stays silent otherwise. */
+function narrator(out: Output): (event: DaemonEvent) => void {
+  const now = (): Text => dim(localTime(new Date().toISOString(), true).slice(11));
+  let said: string | undefined;
+  return (event) => {
+    switch (event.event) {
+      case 'ready':
+        return out.table([[now(), ['Watching. ', dim('Ctrl-C stops it.')]]]);
+      case 'steps':
+        return out.table(stepRows(event.steps).map((row) => [now(), ...row]));
+      case 'status':
+        if (event.status.verdict !== said) out.table([[now(), verdict(event.status)]]);
+        said = event.status.verdict;
+        return;
+      case 'announce':
+        printFindings(out, event.findings, { perKind: 3 });
+        return out.gap();
+      case 'error':
+        return out.table([[now(), [red('error: '), event.message]]]);
+    }
+  };
+}
+
+export async function watch({ host, json, out, run, untilStopped }: Context): Promise<undefined> {
+  const stopped = untilStopped();
+  const show = json ? (event: DaemonEvent): void => out.json(event) : narrator(out);
+  const daemon = startDaemon({
+    host,
+    onEvent(event) {
+      show(event);
+      if (event.event === 'announce') void notify(event);
+    },
+  });
+  try {
+    await Promise.race([stopped, daemon.ready.then(() => stopped)]);
+  } finally {
+    await daemon.stop();
+  }
+  return undefined;
+}
