@@ -34,9 +34,9 @@ export interface Declaration<Parameters extends unknown[], Result extends object
   /** Gets each argument and then the options. Its result is what `--json` prints; undefined prints nothing. */
   run(context: Context, ...parameters: Parameters): Promise<Result>;
   /** The result for people. */
-  print?(out: Output, result: Result, ...parameters: NoInfer<Parameters>): void;
+  print?: NoInfer<(out: Output, result: Result, ...parameters: Parameters) => void>;
   /** Whether to exit with 1. By default, when the result's `findings` hold an error. */
-  failed?(result: Result, ...parameters: NoInfer<Parameters>): boolean;
+  failed?: NoInfer<(result: Result, ...parameters: Parameters) => boolean>;
 }
 
 function describe(parent: Parent, name: string, { summary, details, group }: About): Command {

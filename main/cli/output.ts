@@ -13,7 +13,7 @@ export interface Surroundings {
 }
 
 /** A command to run next, without `skillkeep`, and what it is for. */
-export type Hint = [words: readonly string[], purpose: string];
+export type Hint = [words: readonly string[], purpose: string] | false | null | undefined;
 
 export function hasColour(stream: Stream, { env }: Surroundings): boolean {
   return Boolean(stream.isTTY) && !env.NO_COLOR && env.TERM !== 'dumb';
@@ -101,7 +101,7 @@ export class Output {
   }
 
   /** What to run next. Entries that are false are left out. */
-  next(...hints: (Hint | false | null | undefined)[]): void {
+  next(...hints: Hint[]): void {
     const rows = hints.flatMap((hint) => (hint ? [[this.command(...hint[0]), dim(hint[1])]] : []));
     if (rows.length > 0) this.gap();
     this.table(rows, { indent: 2 });

@@ -34,6 +34,7 @@ function narrator(out: Output): (event: DaemonEvent) => void {
 
 export async function watch({ host, json, out, run, untilStopped }: Context): Promise<undefined> {
   const stopped = untilStopped();
+  if (!(await run('sync.status', {})).configured) await run('sync.init', {});
   const show = json ? (event: DaemonEvent): void => out.json(event) : narrator(out);
   const daemon = startDaemon({
     host,

@@ -5,7 +5,7 @@ import { UserError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import { command, oneOf, repeatable, wholeNumber, type Parent } from '../command';
 import type { Context } from '../context';
-import type { Output } from '../output';
+import type { Hint, Output } from '../output';
 import { clashesOf, printClash, settlePicks, SIDES, typedPicks } from '../picks';
 import { isUnambiguous, printUnambiguous, printUndecided } from '../print/candidates';
 import { printComparison } from '../print/comparison';
@@ -34,7 +34,7 @@ function printImport(out: Output, result: Import): void {
   for (const comparison of comparisons ?? []) printComparison(out, comparison);
 
   const example = left.find(({ taken }) => !taken)?.variants[0]?.copies[0]?.path;
-  const hints: Parameters<Output['next']> = [
+  const hints: Hint[] = [
     ready.length > 0 && [['import', '--all'], `Import ${count(ready.length, 'skill')}`],
     example !== undefined && !comparisons && [['import', '--diff'], 'See how the versions differ'],
     example !== undefined && [['import', example], 'Take that version; the others are kept'],

@@ -10,12 +10,12 @@ import { dim } from '../text';
 
 const MODES = ['auto', 'link', 'mirror'];
 
-function importHint({ findings }: Status): Hint | false {
+function importHint({ findings }: Status): Hint {
   const found = new Set(findings.filter(({ kind }) => kind === 'unmanaged').map(({ skill }) => skill)).size;
   return found > 0 && [['import'], `Look at ${count(found, 'skill')} outside the library`];
 }
 
-function startHint(status: Status): Hint | false {
+function startHint(status: Status): Hint {
   return (
     importHint(status) || (status.skills === 0 && [['add', 'SOURCE'], 'Get skills from a git repository or a folder'])
   );

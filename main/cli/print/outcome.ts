@@ -37,7 +37,7 @@ export function stepRows(steps: readonly Step[], listAll = false): Text[][] {
 }
 
 /** What was done, what is left to decide, and what to run next. A dry run lists every step. */
-export function printOutcome(out: Output, outcome: Outcome, ...hints: (Hint | false | undefined)[]): void {
+export function printOutcome(out: Output, outcome: Outcome, ...hints: Hint[]): void {
   out.gap();
   out.paragraph([outcome.dryRun && yellow('Dry run: '), bold(outcome.summary)]);
   out.table(stepRows(outcome.steps, outcome.dryRun), { indent: 2 });
