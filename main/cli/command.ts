@@ -22,6 +22,9 @@ interface About {
   group?: (typeof GROUPS)[number];
 }
 
+/** `NoInfer`, which for a list of parameters would forbid a function that takes fewer. */
+type Given<List extends unknown[]> = [List][List extends unknown ? 0 : never];
+
 export interface Declaration<Parameters extends unknown[], Result extends object | undefined> extends About {
   /** `['<skill>', 'what it is']`, or commander's own object. */
   arguments?: ([usage: string, description: string] | Argument)[];
@@ -34,9 +37,9 @@ export interface Declaration<Parameters extends unknown[], Result extends object
   /** Gets each argument and then the options. Its result is what `--json` prints; undefined prints nothing. */
   run(context: Context, ...parameters: Parameters): Promise<Result>;
   /** The result for people. */
-  print?: NoInfer<(out: Output, result: Result, ...parameters: Parameters) => void>;
+  print?(out: Output, result: Result, ...parameters: Given<Parameters>): void;
   /** Whether to exit with 1. By default, when the result's `findings` hold an error. */
-  failed?: NoInfer<(result: Result, ...parameters: Parameters) => boolean>;
+  failed?(result: Result, ...parameters: Given<Parameters>): boolean;
 }
 
 function describe(parent: Parent, name: string, { summary, details, group }: About): Command {
@@ -64,7 +67,7 @@ export function command<Parameters extends unknown[], Result extends object | un
 
   return node.action(() =>
     parent.execute(node.opts(), async (context) => {
-      const parameters = [...node.processedArgs, node.opts()] as Parameters;
+      const parameters = [...node.processedArgs, node.opts()] as Given<Parameters>;
       const result = await run(context, ...parameters);
       if (result === undefined) return 0;
       if (context.json) context.out.json(result, 2);

@@ -20,7 +20,7 @@ export interface Context {
   /** Standard error. */
   err: Output;
   /** A typed path made absolute, `~` included. */
-  absolute<Typed extends string | undefined>(typed: Typed): Typed extends string ? string : undefined;
+  absolute: <Typed extends string | undefined>(typed: Typed) => string | Extract<Typed, undefined>;
   /** One trimmed line from the person. Check `interactive` first. */
   ask(question: string): Promise<string>;
   untilStopped: Terminal['untilStopped'];

@@ -1,7 +1,8 @@
 import path from 'node:path';
+import { shellWord } from '../../shared/quoting';
 import { printable, withTilde } from '../../shared/text';
 import type { Stream } from './terminal';
-import { bold, cyan, dim, quoted, spansOf, widthOf, wrap, type Span, type Text } from './text';
+import { bold, cyan, dim, spansOf, widthOf, wrap, type Span, type Text } from './text';
 
 const GAP = 2;
 /** A narrower last column is easier to read unwrapped. */
@@ -95,9 +96,9 @@ export class Output {
   command(...words: string[]): Text {
     const home = this.surroundings.home + path.sep;
     // A shell expands `~` only outside quotes.
-    const shellWord = (word: string): string =>
-      word.startsWith(home) ? `~${path.sep}${quoted(word.slice(home.length))}` : quoted(word);
-    return cyan(['skillkeep', ...words.map(shellWord)].join(' '));
+    const pasteable = (word: string): string =>
+      word.startsWith(home) ? `~${path.sep}${shellWord(word.slice(home.length))}` : shellWord(word);
+    return cyan(['skillkeep', ...words.map(pasteable)].join(' '));
   }
 
   /** What to run next. Entries that are false are left out. */

@@ -56,8 +56,3 @@ export function wrap(spans: readonly Span[], width: number): Span[][] {
   }
   return lines;
 }
-
-/** One word of a command that the user is told to run. A skill's name may hold anything. */
-export function quoted(word: string): string {
-  return /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
