@@ -1,0 +1,71 @@
+import { nameKey } from '../../shared/text';
+import type { Rule } from './rule';
+import { Subject, type Skill } from './skill';
+import { referencesOf } from './validate/links';
+
+/** Another skill that this one cannot do without. Plain JSON. */
+export interface Need {
+  name: string;
+  file: string;
+  line: number;
+  /** For a link, its path within the other skill. Such a skill must lie in the same folder. */
+  inside?: string;
+}
+
+export const DEPENDENCY_MISSING: Rule = {
+  name: 'dependency-missing',
+  title: 'Needs a missing skill',
+  severity: 'warning',
+  fix: 'Add that skill or switch it on, or say what to do without it.',
+};
+
+const NAME = '(?:[a-z][\\w-]{0,40}:)?([a-z0-9][a-z0-9-]{1,63})';
+const OPEN = '[`"\'*\\[]{1,3}[/$]?';
+const CLOSE = '[`"\'*\\]]{1,3}';
+const VERB = '\\b(?:[Uu]se|[Ii]nvoke|[Aa]ctivate|[Ll]oad|[Rr]un|[Cc]all|[Ff]ollow|[Aa]pply|[Rr]equires?|[Dd]elegate to|[Hh]and off to)\\*{0,2} ';
+/** Without quotes, "the right skill" must not be read as a name, so a hyphen or a verb made for skills is required. */
+const BY_NAME = new RegExp(
+  [
+    `${VERB}(?:the )?${OPEN}${NAME}${CLOSE} (?:sub-)?skill\\b`,
+    `${VERB}(?:the )?skill:? (?:named |called )?${OPEN}${NAME}${CLOSE}`,
+    `${VERB}the (?=[\\w:]{1,60}-)${NAME} skill\\b`,
+    `\\b(?:[Ii]nvoke|[Aa]ctivate) the ${NAME} skill\\b`,
+    `\\bSkill\\((?:skill[:=] ?)?["']?${NAME}["']?[,)]`,
+    `\\bSkill tool with ${OPEN}${NAME}${CLOSE}`,
+    `\\bREQUIRED (?:SUB-)?SKILL:?\\*{0,2}:? (?:Use )?(?:${OPEN})?${NAME}`,
+  ].join('|'),
+  'g',
+);
+const NOT_A_NAME =
+  /^(?:same|right|correct|other|next|first|new|relevant|appropriate|matching|corresponding|named|current|target|chosen|selected|parent|sub|name|foo|.*-(?:specific|level|related|based|provided|defined|invoked|in)|(?:my|your|some|other|skill)-.*)$/;
+/** Advice and pointers to alternatives, which leave the skill whole without the other. */
+const OPTIONAL =
+  /\b(?:see also|related|optional(?:ly)?|instead|if (?:\S+ ){0,6}(?:available|installed|present|exists)|when available|for example|e\.g\.|such as|consider|may|might|can|could|not|never|don't|prefer|suggest|recommend)\b|^\W*for\b/i;
+
+function isOptional(sentence: string): boolean {
+  return OPTIONAL.test(sentence);
+}
+
+export function needsOf(skill: Skill): Need[] {
+  const subject = Subject.of(skill);
+  const needs = new Map<string, Need>();
+  const own = [skill.name, subject.field('name')?.value].map((name) => nameKey(String(name)));
+  const add = (need: Need): void => {
+    const key = `${nameKey(need.name)}/${need.inside ?? '\0'}`;
+    if (!own.includes(nameKey(need.name)) && !needs.has(key) && needs.size < 100) needs.set(key, need);
+  };
+
+  for (const { at, target, isLink } of referencesOf(subject)) {
+    const [, name, inside = ''] = /^\.\.\/([^./]+)(?:\/(.*))?$/.exec(target) ?? [];
+    if (!name || !(isLink || /^(?:SKILL\.md|scripts\/|references\/|assets\/)/.test(inside))) continue;
+    if (!/\b(?:see also|related)\b/i.test(at.text)) add({ name, inside, file: at.source.path, line: at.number });
+  }
+  const { main, frontmatter } = subject;
+  for (const { index, ...groups } of main?.text.matchAll(BY_NAME) ?? []) {
+    const name = [1, 2, 3, 4, 5, 6, 7].map((group) => groups[group]).find(Boolean);
+    const at = main?.lineAt(index);
+    if (!name || !at?.isProse || at.number < frontmatter.bodyLine || NOT_A_NAME.test(name)) continue;
+    if (!isOptional(at.sentence(index - at.start).join(''))) add({ name, file: subject.file, line: at.number });
+  }
+  return [...needs.values()];
+}

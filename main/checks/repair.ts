@@ -1,0 +1,62 @@
+import { isUtf8 } from 'node:buffer';
+import { parseFrontmatter, type Field, type Frontmatter } from '../core/frontmatter';
+import { SKILL_FILE, skillFileOf, treeFile, type Tree } from '../core/tree';
+
+export interface Repaired {
+  tree: Tree;
+  /** A phrase each, such as "quote description". */
+  repairs: string[];
+}
+
+/** In the style that needs no escapes, since some harnesses read frontmatter line by line. */
+export function quoted(value: string): string {
+  return /["\\]/.test(value) ? `'${value.replaceAll("'", "''")}'` : `"${value}"`;
+}
+
+/** Whether the field was plainly meant as text, which YAML does not read as such. */
+export function needsQuotes({ key, line, raw }: Field, { problems }: Frontmatter): boolean {
+  if (key === 'argument-hint' && /^\[[^"'\n]*(?:\n\s*#.*)*$/.test(raw)) return true;
+  return problems.some((problem) => problem.line === line && problem.kind === 'unquoted-colon');
+}
+
+/** Adds the two quotes, and leaves every other byte. Undefined unless the value then reads as it was typed. */
+function withQuotes(text: string, { key, line }: Field): string | undefined {
+  const before = new RegExp(`^(?:[^\\n]*\\n){${line - 1}}[^:]*: +`).exec(text)?.[0] ?? '';
+  const value = /^.*(?:(?:\r?\n[ \t]*)*\r?\n +[^\s#].*)*/.exec(text.slice(before.length))?.[0].trimEnd() ?? '';
+  const result = before + quoted(value) + text.slice(before.length + value.length);
+  const { fields, problems } = parseFrontmatter(Buffer.from(result));
+  const read = fields.find((field) => field.line === line)?.value;
+  const isSame = typeof read === 'string' && read.replace(/\s+/g, ' ') === value.replace(/\s+/g, ' ');
+  return isSame && !problems.some((problem) => problem.key === key) ? result : undefined;
+}
+
+/** Each repair is checked by parsing again, so their number is bounded. */
+const MOST_QUOTED = 20;
+
+/** Makes the repairs that cannot change what the author meant. Null when there are none. */
+export function repairSkill(tree: Tree): Repaired | null {
+  const name = skillFileOf(tree);
+  const file = name === undefined ? undefined : tree.get(name);
+  if (name === undefined || !file) return null;
+  const repairs: string[] = [];
+  const frontmatter = parseFrontmatter(file.bytes);
+  let { bytes } = file;
+
+  if (frontmatter.bom) {
+    bytes = bytes.subarray(3);
+    repairs.push('drop the byte order mark');
+  }
+  for (const field of frontmatter.fields.filter((one) => needsQuotes(one, frontmatter)).slice(0, MOST_QUOTED)) {
+    // Text in another encoding would not survive being decoded and written again.
+    const text = isUtf8(bytes) ? withQuotes(bytes.toString(), field) : undefined;
+    if (text === undefined) continue;
+    bytes = Buffer.from(text);
+    repairs.push(`quote ${field.key}`);
+  }
+  if (name !== SKILL_FILE) repairs.push(`rename ${name} to ${SKILL_FILE}`);
+  if (repairs.length === 0) return null;
+
+  const repaired = new Map(tree);
+  repaired.delete(name);
+  return { tree: repaired.set(SKILL_FILE, { ...file, ...treeFile(bytes, file.executable) }), repairs };
+}

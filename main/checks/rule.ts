@@ -1,0 +1,152 @@
+import type { Severity } from '../../shared/findings/finding';
+import { Sieve } from './sieve';
+import type { Subject } from './skill';
+import type { Line, Source } from './source';
+
+/** What a rule saw. Whatever it leaves out comes from the rule. */
+export interface Hit {
+  /** A sentence. */
+  reason: string;
+  fix?: string;
+  severity?: Severity;
+  /** By default, every reader. */
+  harnesses?: string[];
+  /** By default, the line that was shown to the rule, or else the top of `SKILL.md`. */
+  at?: Line;
+  file?: string;
+  line?: number;
+  fixable?: boolean;
+  /** Stands in for the line's own text. */
+  excerpt?: string;
+  /** Risk, from 0 to 100. A hit that weighs 0 is not reported, but a later rule may build on it. */
+  weight?: number;
+  /** A word for later rules about what kind of hit this is. */
+  tag?: string;
+}
+
+export interface Found extends Hit {
+  rule: Rule;
+  file: string;
+  line: number;
+  /** Further lines of the file that are not listed. */
+  more?: number;
+}
+
+type Hits = Iterable<Hit> | Hit | undefined | false;
+
+export interface Rule {
+  name: string;
+  title: string;
+  /** Left out where the weight decides. */
+  severity?: Severity;
+  /** A sentence. */
+  fix: string;
+  /** Words, of which a line must hold one to be shown to `inLine`. See `Sieve`. */
+  cues?: string;
+  inLine?(line: Line, subject: Subject): Hits;
+  inFile?(source: Source, subject: Subject): Hits;
+  /** Runs last, with what has been found so far. */
+  inSkill?(subject: Subject, found: readonly Found[]): Hits;
+}
+
+/** Work that can be paused at each `yield`, so that the daemon stays responsive. */
+export type Work<Result> = Generator<void, Result>;
+
+export function finish<Result>(work: Work<Result>): Result {
+  for (;;) {
+    const step = work.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Of one rule in one file. The heaviest are kept, so harmless matches cannot crowd out a harmful one. */
+const KEPT = 40;
+const LINES_PER_PAUSE = 500;
+
+/** One rule's hits in one file. */
+class Pile {
+  private hits: Found[] = [];
+  private total = 0;
+  private last?: Found;
+
+  add(found: Found): void {
+    // The windows on one long line are one hit.
+    const isRepeat = found.at !== undefined && this.last?.line === found.line;
+    if (isRepeat && (this.last?.weight ?? 0) >= (found.weight ?? 0)) return;
+    if (isRepeat) this.hits = this.hits.filter((hit) => hit !== this.last);
+    else this.total++;
+    this.hits.push((this.last = found));
+    if (this.hits.length > KEPT * 4) this.hits = this.kept();
+  }
+
+  kept(): Found[] {
+    return this.hits.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0)).slice(0, KEPT);
+  }
+
+  close(): Found[] {
+    const kept = this.kept();
+    const last = kept.at(-1);
+    if (last && this.total > kept.length) last.more = this.total - kept.length;
+    return kept;
+  }
+}
+
+function listOf(hits: Hits): Iterable<Hit> {
+  return !hits ? [] : Symbol.iterator in hits ? hits : [hits];
+}
+
+export interface RuleOptions {
+  /** Which files the rules read. By default, all text. */
+  reads?(source: Source, subject: Subject): boolean;
+  /** Drops a hit before it is counted. */
+  excuses?(found: Found, source: Source): boolean;
+}
+
+/** The one mechanism behind the three checks. */
+export class RuleSet {
+  private sieve?: Sieve<Rule>;
+
+  constructor(
+    readonly rules: readonly Rule[],
+    private readonly options: RuleOptions = {},
+  ) {}
+
+  *inSource(source: Source, subject: Subject): Work<Found[]> {
+    const piles = new Map<Rule, Pile>();
+    const add = (rule: Rule, hits: Hits, shown?: Line): void => {
+      for (const hit of listOf(hits)) {
+        const at = hit.at ?? shown;
+        const found = { ...hit, at, rule, file: source.path, line: hit.line ?? at?.number ?? 1 };
+        if (this.options.excuses?.(found, source)) continue;
+        if (!piles.has(rule)) piles.set(rule, new Pile());
+        piles.get(rule)?.add(found);
+      }
+    };
+    let lines = 0;
+    for (const [rule, line] of (this.sieve ??= new Sieve(this.rules)).lines(source)) {
+      add(rule, rule.inLine?.(line, subject), line);
+      if (++lines % LINES_PER_PAUSE === 0) yield;
+    }
+    for (const rule of this.rules) add(rule, rule.inFile?.(source, subject));
+    return [...piles.values()].flatMap((pile) => pile.close());
+  }
+
+  *run(subject: Subject): Work<Found[]> {
+    const found: Found[] = [];
+    const readsFiles = this.rules.some((rule) => rule.inLine ?? rule.inFile);
+    for (const path of readsFiles ? subject.skill.tree.keys() : []) {
+      const source = subject.source(path);
+      if (source && (this.options.reads?.(source, subject) ?? true)) found.push(...(yield* this.inSource(source, subject)));
+      yield;
+    }
+    for (const rule of this.rules) {
+      for (const hit of Array.from(listOf(rule.inSkill?.(subject, found)))) {
+        const file = hit.file ?? hit.at?.source.path ?? subject.file;
+        const one = { ...hit, rule, file, line: hit.line ?? hit.at?.number ?? 1 };
+        const source = subject.source(file);
+        if (!source || !this.options.excuses?.(one, source)) found.push(one);
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,94 @@
+import type { Skipped } from '../../shared/commands/checks';
+import { listed } from '../../shared/text';
+import { parseFrontmatter, type Field, type Frontmatter } from '../core/frontmatter';
+import { SKILL_FILE, skillFileOf, type Tree } from '../core/tree';
+import type { Harness } from '../harnesses/harness';
+import { HARNESSES, harnessById } from '../harnesses/registry';
+import { Source } from './source';
+
+/** A harness that the checks speak for. */
+export interface Reader {
+  id: string;
+  name: string;
+  facts: Harness;
+}
+
+/** What the checks are given. */
+export interface Skill {
+  /** Its folder's name. */
+  name: string;
+  /** Where findings point. */
+  path: string;
+  tree: Tree;
+  /** Its symbolic links that lead out of it. */
+  links?: readonly { path: string; target: string }[];
+  /** By default, every harness in the registry. */
+  readers?: readonly Reader[];
+}
+
+export const EVERY_READER: readonly Reader[] = HARNESSES.map((facts) => ({ id: facts.id, name: facts.name, facts }));
+
+export function harnessNames(ids: readonly string[]): string {
+  return listed(ids.map((id) => harnessById(id)?.name ?? id));
+}
+
+/** A skill as the rules read it. The three checks share one, so each file is decoded once. */
+export class Subject {
+  private static readonly opened = new WeakMap<Skill, Subject>();
+  readonly readers: readonly Reader[];
+  /** The name of its `SKILL.md`, in whatever case it has. */
+  readonly file: string;
+  private readonly sources = new Map<string, Source | undefined>();
+  private parsed?: Frontmatter;
+
+  private constructor(readonly skill: Skill) {
+    this.readers = skill.readers ?? EVERY_READER;
+    this.file = skillFileOf(skill.tree) ?? SKILL_FILE;
+  }
+
+  static of(skill: Skill): Subject {
+    const subject = Subject.opened.get(skill) ?? new Subject(skill);
+    Subject.opened.set(skill, subject);
+    return subject;
+  }
+
+  /** Undefined for a file that is absent or binary. */
+  source(path: string): Source | undefined {
+    if (!this.sources.has(path)) {
+      const file = this.skill.tree.get(path);
+      this.sources.set(path, file && Source.of(path, file.bytes, file.executable));
+    }
+    return this.sources.get(path);
+  }
+
+  get main(): Source | undefined {
+    return this.source(this.file);
+  }
+
+  get frontmatter(): Frontmatter {
+    return (this.parsed ??= parseFrontmatter(this.skill.tree.get(this.file)?.bytes ?? Buffer.alloc(0)));
+  }
+
+  field(key: string): Field | undefined {
+    return this.frontmatter.fields.find((field) => field.key === key);
+  }
+
+  /** Whether `SKILL.md` names this bundled file. */
+  mentions(path: string): boolean {
+    return (this.main?.text.slice(0, 2 ** 18) ?? '').includes(path.slice(path.lastIndexOf('/') + 1));
+  }
+
+  /** The ids of the readers for which this holds. */
+  those(holds: (facts: Harness) => boolean): string[] {
+    return this.readers.filter(({ facts }) => holds(facts)).map(({ id }) => id);
+  }
+
+  allBut(ids: readonly string[]): string[] {
+    return this.those(({ id }) => !ids.includes(id));
+  }
+
+  /** Relative paths. */
+  get skipped(): Skipped[] {
+    return [...this.skill.tree.keys()].filter((path) => !this.source(path)).map((path) => ({ path, reason: 'binary' }));
+  }
+}

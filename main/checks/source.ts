@@ -1,0 +1,184 @@
+import { isBinary } from '../core/tree';
+
+export type SourceKind = 'prose' | 'code' | 'data';
+
+/** A stretch of a file, by offsets. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const PROSE = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc)(?:\.(?:tmpl|template|j2|in))?$/i;
+const CODE =
+  /(?:\.(?:sh|bash|zsh|fish|command|ps1|psm1|bat|cmd|py|[cm]?[jt]sx?|rb|pl|php|lua|go|rs|c|cc|cpp|java|kt|swift|cs|r|vbs|applescript)|(?:^|\/)(?:Makefile|Dockerfile|justfile))$/i;
+const TEST = /(?:^|\/)(?:tests?|__tests__|spec|evals?|fixtures?|testdata)\/|(?:^|\/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$/i;
+/** Invisible characters and styled letters, which would otherwise break up the words that rules look for. */
+const DISGUISE = /[\0\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\uff21-\uff5a\ud835\udb40]/;
+const INVISIBLE = /[\0\p{Cf}]/gu;
+const FENCE = /^[ \t>]{0,40}(?:[-*] |\d+\. )?(`{3,}|~{3,})(.*)$/gm;
+/** No rule sees more of one line than this, so none can be slowed down by a long one. */
+const WINDOW = 2000;
+const STATEMENT_LINES = 12;
+
+/** How many of the sorted values are at most `value`. */
+function rank(sorted: readonly number[], value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle] ?? 0) <= value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** One text file of a skill. */
+export class Source {
+  /** With LF line ends and nothing invisible. Its lines have the numbers of the file's. */
+  readonly text: string;
+  readonly isTest: boolean;
+  private starts?: number[];
+  private fenceEdges?: number[];
+
+  constructor(
+    readonly path: string,
+    readonly raw: string,
+    readonly kind: SourceKind,
+  ) {
+    const text = DISGUISE.test(raw) ? raw.replace(INVISIBLE, '').normalize('NFKC') : raw;
+    this.text = text.replaceAll('\r\n', '\n');
+    this.isTest = TEST.test(path);
+  }
+
+  /** Undefined for a binary file. A stray byte does not make a script or a document binary, since it still runs. */
+  static of(path: string, bytes: Buffer, executable: boolean): Source | undefined {
+    const isScript = CODE.test(path) || bytes.toString('latin1', 0, 2) === '#!';
+    if (PROSE.test(path)) return new Source(path, bytes.toString(), isScript ? 'code' : 'prose');
+    if (!isScript && isBinary(bytes)) return undefined;
+    const isBare = !/[^/]\.[^/]+$/.test(path) && !/(?:^|\/)(?:\.[^/]+|[A-Z_-]+)$/.test(path);
+    return new Source(path, bytes.toString(), isScript || executable || isBare ? 'code' : 'data');
+  }
+
+  private get lineStarts(): number[] {
+    if (!this.starts) {
+      this.starts = [0];
+      for (let at = this.text.indexOf('\n'); at >= 0; at = this.text.indexOf('\n', at + 1)) this.starts.push(at + 1);
+    }
+    return this.starts;
+  }
+
+  get lineCount(): number {
+    return this.lineStarts.length - (this.text.endsWith('\n') ? 1 : 0);
+  }
+
+  /** From 1. */
+  lineNumber(offset: number): number {
+    return rank(this.lineStarts, offset);
+  }
+
+  /** Where a line starts. Past the last line, one more than the text's length. */
+  startOf(line: number): number {
+    return this.lineStarts[Math.max(line, 1) - 1] ?? this.text.length + 1;
+  }
+
+  lineAt(offset: number): Line {
+    const number = this.lineNumber(offset);
+    const [start, end] = [this.startOf(number), this.startOf(number + 1) - 1];
+    if (end - start <= WINDOW) return new Line(this, number, start, end, end);
+    const from = Math.max(start, offset - WINDOW / 4);
+    return new Line(this, number, from, Math.min(end, from + WINDOW), Math.min(end, from + WINDOW * 0.75));
+  }
+
+  /** The fenced block of Markdown that holds this offset. */
+  fenceAt(offset: number): Span | undefined {
+    if (this.kind !== 'prose') return undefined;
+    this.fenceEdges ??= fenceEdges(this.text);
+    const index = rank(this.fenceEdges, offset);
+    if (index % 2 === 0) return undefined;
+    return { start: this.fenceEdges[index - 1] ?? 0, end: this.fenceEdges[index] ?? this.text.length };
+  }
+}
+
+function fenceEdges(text: string): number[] {
+  const edges: number[] = [];
+  let open: string | undefined;
+  for (const { 0: whole, 1: marks = '', 2: rest = '', index } of text.matchAll(FENCE)) {
+    if (open === undefined && !rest.includes('`')) {
+      open = marks;
+      edges.push(index);
+    } else if (open !== undefined && marks.startsWith(open) && rest.trim() === '') {
+      open = undefined;
+      edges.push(index + whole.length);
+    }
+  }
+  return edges;
+}
+
+/** A line, or a window on a very long one. */
+export class Line {
+  readonly text: string;
+
+  constructor(
+    readonly source: Source,
+    readonly number: number,
+    readonly start: number,
+    readonly end: number,
+    /** A match that starts after this offset may be cut off, and needs a window of its own. */
+    readonly covers: number,
+  ) {
+    this.text = source.text.slice(start, end);
+  }
+
+  get fence(): Span | undefined {
+    return this.source.fenceAt(this.start);
+  }
+
+  /** Running text, as opposed to a script, data or a fenced block. */
+  get isProse(): boolean {
+    return this.source.kind === 'prose' && !this.fence;
+  }
+
+  /** A comment in a script or a fenced block. */
+  get isComment(): boolean {
+    return !this.isProse && /^\s*(?:#(?!!)|\/\/|\/\*|\* |REM )/.test(this.text);
+  }
+
+  /** The lines above, up to the start of this one. */
+  before(lines: number): string {
+    const from = Math.max(this.source.startOf(this.number - lines), this.start - WINDOW);
+    return this.source.text.slice(from, this.start);
+  }
+
+  /** From the end of this line through the lines below. */
+  after(lines: number): string {
+    return this.source.text.slice(this.end, Math.min(this.source.startOf(this.number + lines + 1) - 1, this.end + WINDOW));
+  }
+
+  near(lines: number): string {
+    return this.before(lines) + this.text + this.after(lines);
+  }
+
+  /** In prose, this line with the next one of its paragraph. In code, with the lines that continue it. */
+  get statement(): string {
+    if (this.isProse) return this.text + this.after(1).replace(/^\n[ \t>]*(?=[\p{L}`"'(*~$])(?![*] )/u, ' ').replace(/\n.*/, '');
+    let statement = this.text;
+    if (!isOpen(statement)) return statement;
+    for (const next of this.after(STATEMENT_LINES).split('\n').slice(1)) {
+      statement = `${statement.replace(/[\\`^]$/, '')} ${next.trim()}`;
+      if (!isOpen(statement)) break;
+    }
+    return statement;
+  }
+
+  /** The sentence around this place in the line, split there. It may run over neighbouring lines. */
+  sentence(index: number): [before: string, after: string] {
+    const stop = /[.!?][*_"')]{0,3}\s+(?=[^a-z\s])|\n\s{0,40}(?:\n|[-*+|#] |\d+[.)] |#|```)/;
+    const above = `\n${this.before(3)}${this.text.slice(0, index + 1)}`.slice(-600);
+    const below = `${this.text.slice(index)}${this.after(3)}`.slice(0, 600);
+    const flat = (text = ''): string => text.replace(/\s+/g, ' ');
+    return [flat(above.split(stop).at(-1)?.slice(0, -1)), flat(below.split(stop, 1)[0])];
+  }
+}
+
+function isOpen(code: string): boolean {
+  return /(?:\\|\||&&| `)$/.test(code) || code.split(/[([]/).length > code.split(/[)\]]/).length;
+}

@@ -1,0 +1,119 @@
+import path from 'node:path';
+import { count, nameKey } from '../../../shared/text';
+import { isIgnored } from '../../core/ignored';
+import { VOCABULARIES } from '../../harnesses/vocabulary';
+import type { Rule } from '../rule';
+import { harnessNames, type Subject } from '../skill';
+import { refused } from './file';
+import { referencesOf, type Reference } from './links';
+
+const ADVISED = { tokens: 5000, lines: 500, listingTokens: 1000 };
+
+/** About four bytes of UTF-8 make a token, in any script. */
+function bodyTokens({ frontmatter }: Subject): number {
+  return Math.round(Buffer.byteLength(frontmatter.text.slice(frontmatter.bodyOffset).replaceAll('\r\n', '\n')) / 4);
+}
+
+/** References into the skill that lead nowhere, with the path that differs only in case, if there is one. */
+function* unresolved(subject: Subject): Generator<Reference & { actual?: string }> {
+  const { tree, links = [], name } = subject.skill;
+  const references = referencesOf(subject);
+  if (references.length === 0) return;
+  const present = new Set(['.']);
+  for (const file of [...tree.keys(), ...links.map((link) => link.path)]) {
+    for (let at = file.normalize('NFC'); !present.has(at); at = path.posix.dirname(at)) present.add(at);
+  }
+  const byKey = new Map([...present].map((one) => [nameKey(one), one]));
+  const seen = new Set<string>();
+  for (const reference of references) {
+    const { at, typed, isLink } = reference;
+    const target = reference.target.replace(`../${name}/`, '').normalize('NFC');
+    // The specification has paths start at the skill's top, and Markdown at the file. Authors use both.
+    const spellings = [target, path.posix.normalize(typed)];
+    if (target.startsWith('..') || spellings.some((one) => present.has(one)) || target.split('/').some(isIgnored)) continue;
+    if (seen.has(`${at.source.path}\0${target}`)) continue;
+    const actual = spellings.map((one) => byKey.get(nameKey(one))).find(Boolean);
+    const hasFolder = target.includes('/') && present.has(path.posix.dirname(target));
+    const isFile = /\.[a-z]\w{0,7}$/i.test(target);
+    const isMeant = isLink
+      ? hasFolder || (at.source === subject.main && (isFile || /^(?:scripts|references|assets)\//.test(target)))
+      : hasFolder && isFile && !/\b(?:examples?|e\.g\.|such as|like|create|write|save|generate|output|add|would|your)/i.test(at.near(1));
+    if (!isMeant && !(actual && (isLink || hasFolder))) continue;
+    seen.add(`${at.source.path}\0${target}`);
+    yield { ...reference, actual };
+  }
+}
+
+/** The body, and the files around it. */
+export const BODY_RULES: Rule[] = [
+  {
+    name: 'body-empty',
+    title: 'No instructions',
+    severity: 'warning',
+    fix: 'Write the instructions below the frontmatter.',
+    inSkill(subject) {
+      const { text, bodyOffset, bodyLine } = subject.frontmatter;
+      const isEmpty = bodyOffset > 0 && !/\S/.test(text.slice(bodyOffset));
+      return isEmpty && refused(subject, 'empty-body', 'Nothing follows the frontmatter.', bodyLine - 1);
+    },
+  },
+  {
+    name: 'body-too-long',
+    title: 'Long body',
+    severity: 'warning',
+    fix: 'Move details into files under references/, which are read only when needed.',
+    inSkill(subject) {
+      const line = subject.frontmatter.bodyLine;
+      const tokens = bodyTokens(subject);
+      const lines = (subject.main?.lineCount ?? 0) - line + 1;
+      if (tokens <= ADVISED.tokens) {
+        const reason = `The body has ${count(lines, 'line')}, and the specification advises under ${ADVISED.lines}.`;
+        return lines > ADVISED.lines && { reason, line, severity: 'info', harnesses: [] };
+      }
+      const ids = VOCABULARIES.filter((one) => tokens > (one.bodyTokens?.limit ?? Infinity)).map((one) => one.harness);
+      return {
+        reason: `The body has about ${count(tokens, 'token')}, over the 5,000 that the specification advises and ${harnessNames(ids)} documents as its limit.`,
+        line,
+        harnesses: subject.those(({ id }) => ids.includes(id)),
+      };
+    },
+  },
+  {
+    name: 'link-missing',
+    title: 'Link to a missing file',
+    severity: 'warning',
+    fix: 'Add the file, or correct the path.',
+    *inSkill(subject) {
+      for (const { at, typed, actual } of unresolved(subject)) {
+        if (!actual) yield { at, reason: `${typed} is not in the skill.` };
+      }
+    },
+  },
+  {
+    name: 'link-wrong-case',
+    title: 'Link in the wrong case',
+    severity: 'warning',
+    fix: 'Spell the path as the file is named.',
+    *inSkill(subject) {
+      for (const { at, typed, actual } of unresolved(subject)) {
+        if (actual) yield { at, reason: `${typed} is named ${actual}, so it is not found on a case-sensitive disk.` };
+      }
+    },
+  },
+  {
+    name: 'too-many-files',
+    title: 'Many bundled files',
+    severity: 'warning',
+    fix: 'Move tests, fixtures and other files that the agent does not need out of the skill.',
+    *inSkill(subject) {
+      for (const { harness, listsFiles } of VOCABULARIES) {
+        if (!listsFiles) continue;
+        const files = [...subject.skill.tree.keys()].filter((file) => !file.startsWith(listsFiles.except)).length - 1;
+        const tokens = files * listsFiles.tokensPerFile;
+        const harnesses = subject.those(({ id }) => id === harness);
+        const reason = `${harnessNames([harness])} lists all ${count(files, 'bundled file')} on each activation, at about ${count(tokens, 'token')}.`;
+        if (tokens > ADVISED.listingTokens && harnesses.length > 0) yield { reason, harnesses };
+      }
+    },
+  },
+];

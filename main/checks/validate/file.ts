@@ -1,0 +1,136 @@
+import { isUtf8 } from 'node:buffer';
+import { listed } from '../../../shared/text';
+import { acceptance } from '../../core/catalog/accept';
+import type { Field } from '../../core/frontmatter';
+import { SKILL_FILE } from '../../core/tree';
+import type { Trait } from '../../harnesses/harness';
+import { needsQuotes, quoted, repairSkill } from '../repair';
+import type { Hit, Rule } from '../rule';
+import type { Subject } from '../skill';
+
+/** A hit that names the readers which skip a skill with this trait. */
+export function refused(subject: Subject, trait: Trait, reason: string, line = 1): Hit {
+  const readers = subject.readers.filter(({ facts }) => !acceptance(facts, { traits: [trait], size: 0 }, '').loads);
+  const effect = readers.length === 0 ? '' : ` ${listed(readers.map(({ name }) => name))} will not load the skill.`;
+  return { reason: reason + effect, line, harnesses: readers.map(({ id }) => id) };
+}
+
+/** The advice to quote a field, with the line as it should be. */
+export function quoting({ key, raw }: Field): string {
+  const value = raw.replace(/\n\s{0,80}#.*/g, '').replace(/\s+/g, ' ');
+  return `Quote it: ${key}: ${quoted(value.length > 300 ? `${value.slice(0, 60)}…` : value)}`;
+}
+
+const repairsOf = new WeakMap<Subject, string[]>();
+
+function quotable(subject: Subject, field: Field): Partial<Hit> {
+  if (!repairsOf.has(subject)) repairsOf.set(subject, repairSkill(subject.skill.tree)?.repairs ?? []);
+  return { fix: quoting(field), fixable: repairsOf.get(subject)?.includes(`quote ${field.key}`) };
+}
+
+function isUtf16({ skill, file }: Subject): boolean {
+  return /^(?:fffe|feff)$/.test(skill.tree.get(file)?.bytes.toString('hex', 0, 2) ?? '');
+}
+
+function whyNoFrontmatter(text: string): string {
+  if (/^\s+---/.test(text)) return 'Blank space comes before the opening ---, so there is no frontmatter.';
+  if (/^---[ \t]*\r[^\n]/.test(text)) return 'Its lines end in a bare carriage return, so there is no frontmatter.';
+  return `${SKILL_FILE} does not start with a --- line, so it has no frontmatter.`;
+}
+
+/** The file, and whether its frontmatter can be read. */
+export const FILE_RULES: Rule[] = [
+  {
+    name: 'skill-file-missing',
+    title: 'No SKILL.md',
+    severity: 'error',
+    fix: `Add ${SKILL_FILE}, with a name and a description.`,
+    inSkill: ({ main }) => !main && { reason: `The folder has no ${SKILL_FILE} and holds no skills.` },
+  },
+  {
+    name: 'skill-file-case',
+    title: 'SKILL.md in the wrong case',
+    severity: 'error',
+    fix: `Rename it to ${SKILL_FILE}.`,
+    inSkill: ({ file }) =>
+      file !== SKILL_FILE && {
+        reason: `The file is named ${file}, which no harness finds on a case-sensitive disk.`,
+        fixable: true,
+      },
+  },
+  {
+    name: 'not-utf8',
+    title: 'Not UTF-8',
+    severity: 'error',
+    fix: 'Save it as UTF-8.',
+    inSkill(subject) {
+      const { main, skill, file } = subject;
+      if (!main || isUtf8(skill.tree.get(file)?.bytes ?? Buffer.alloc(0))) return undefined;
+      if (isUtf16(subject)) return { reason: 'The file is saved as UTF-16, and harnesses read UTF-8.' };
+      const line = main.lineNumber(main.text.indexOf('\ufffd'));
+      return { reason: 'This line has bytes that are not UTF-8, which is what harnesses read.', line };
+    },
+  },
+  {
+    name: 'byte-order-mark',
+    title: 'Byte order mark',
+    severity: 'error',
+    fix: 'Save it as UTF-8 without the mark.',
+    inSkill: (subject) =>
+      subject.frontmatter.bom && {
+        ...refused(subject, 'bom', 'The file starts with an invisible byte order mark (BOM).'),
+        fixable: true,
+      },
+  },
+  {
+    name: 'frontmatter-missing',
+    title: 'No frontmatter',
+    severity: 'error',
+    fix: 'Start the file with a name and a description between two --- lines.',
+    inSkill(subject) {
+      const { present, text } = subject.frontmatter;
+      return subject.main && !present && !isUtf16(subject) && refused(subject, 'no-frontmatter', whyNoFrontmatter(text));
+    },
+  },
+  {
+    name: 'unquoted-colon',
+    title: 'Unquoted colon',
+    severity: 'error',
+    fix: 'Quote the value.',
+    *inSkill(subject) {
+      const { fields, problems } = subject.frontmatter;
+      for (const { line, key } of problems.filter(({ kind }) => kind === 'unquoted-colon').slice(0, 20)) {
+        const field = fields.find((one) => one.line === line);
+        const reason = `The value of ${key} has a colon and no quotes, which is not valid YAML.`;
+        yield { ...refused(subject, 'unquoted-colon', reason, line), ...(field && quotable(subject, field)) };
+      }
+    },
+  },
+  {
+    name: 'frontmatter-invalid',
+    title: 'Invalid frontmatter',
+    severity: 'error',
+    fix: 'Write it as "key: value" lines between two --- lines, and quote values that hold punctuation.',
+    *inSkill(subject) {
+      for (const { kind, line, cause, key } of subject.frontmatter.problems.slice(0, 20)) {
+        if (kind === 'unquoted-colon') continue;
+        const trait = kind === 'unclosed' ? 'no-frontmatter' : kind === 'invalid' ? 'broken-yaml' : 'unusual-yaml';
+        const hit = refused(subject, trait, `The frontmatter cannot be read as YAML: ${cause}.`, line);
+        const field = key === undefined ? undefined : subject.field(key);
+        yield field && /^[[{*@`%]/.test(field.raw) && kind === 'invalid' ? { ...hit, ...quotable(subject, field) } : hit;
+      }
+    },
+  },
+  {
+    name: 'argument-hint-list',
+    title: 'Hint read as a list',
+    severity: 'error',
+    fix: 'Write it as one quoted string.',
+    inSkill(subject) {
+      const field = subject.field('argument-hint');
+      if (!field || !Array.isArray(field.value)) return undefined;
+      const hit = refused(subject, 'list-hint', 'YAML reads this argument-hint as a list, not as text.', field.line);
+      return needsQuotes(field, subject.frontmatter) ? { ...hit, ...quotable(subject, field) } : hit;
+    },
+  },
+];

@@ -1,0 +1,48 @@
+import path from 'node:path';
+import querystring from 'node:querystring';
+import type { Subject } from '../skill';
+import type { Line, Source } from '../source';
+
+/** A mention of a file, which is a Markdown link or a path in backticks. */
+export interface Reference {
+  at: Line;
+  typed: string;
+  /** Relative to the skill. It starts with `../` when it leaves the skill. */
+  target: string;
+  /** A Markdown link, which unlike a path in backticks cannot mean a file of the user's project. */
+  isLink: boolean;
+}
+
+const MENTION =
+  /\]\([ \t]{0,3}(?:<([^>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,40}\)){1,300}))(?: +["'][^\n)]{0,200})?[ \t]{0,3}\)|^ {0,3}\[[^\]^\n]{1,100}\]: {0,3}(\S{1,300}\.\w{1,8})(?:#\S*)?$|[` ]((?:\.\.?\/|scripts\/|references?\/|assets\/)[^\s`'"),;]{1,200})/gm;
+/** An address, an anchor, an absolute path, or a pattern to be filled in. */
+const NOT_A_FILE = /^(?:[a-z][\w+.-]*:|[#/~@\\]|www\.)|[{}<>$*|[\]…]|\.\.\.|\b(?:path\/to|xxx|nnn|yyyy)/i;
+
+function* referencesIn(source: Source): Generator<Reference> {
+  const folder = path.posix.dirname(source.path);
+  for (const { 1: angled, 2: plain, 3: defined, 4: ticked, index } of source.text.matchAll(MENTION)) {
+    const isLink = ticked === undefined;
+    const typed = (angled ?? plain ?? defined ?? ticked?.replace(/[.:]+$|:\d[\d-]*$/, '') ?? '').replace(/[#?].*/, '');
+    if (typed === '' || NOT_A_FILE.test(typed)) continue;
+    const at = source.lineAt(index);
+    const isInCode = at.text.slice(0, index - at.start).split('`').length % 2 === 0;
+    if (isLink && (at.fence || isInCode)) continue;
+    const spelled = querystring.unescape(typed).replaceAll('\\', '/');
+    yield { at, typed, isLink, target: path.posix.join(folder, spelled).replace(/\/$/, '') };
+  }
+}
+
+const known = new WeakMap<Subject, Reference[]>();
+
+/** From `SKILL.md`, and the documents that it leads to. Other files, such as templates, describe other places. */
+export function referencesOf(subject: Subject): Reference[] {
+  let references = known.get(subject);
+  if (references) return references;
+  const direct = subject.main ? [...referencesIn(subject.main)] : [];
+  const documents = [...new Set(direct.map(({ target }) => target))]
+    .filter((target) => target !== subject.file && /\.md$/i.test(target) && !/template|example|^assets\//i.test(target))
+    .flatMap((target) => subject.source(target) ?? []);
+  references = direct.concat(documents.flatMap((source) => [...referencesIn(source)].filter(({ isLink }) => isLink)));
+  known.set(subject, references);
+  return references;
+}
