@@ -1,0 +1,81 @@
+import { execFileSync } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { stringify } from 'yaml';
+import { fillLibrary } from './corpus';
+import { cleanEnv, resident, timed } from './processes';
+
+export const CHECKOUT = path.join(import.meta.dirname, '..', '..', '..');
+const CLI = path.join(CHECKOUT, 'dist/cli/skillkeep.cjs');
+
+/** No two of these read one root, so each needs a copy of its own. */
+export const HARNESSES = ['claude-code', 'codex', 'continue', 'kiro', 'trae'];
+
+/** What a row works with: the options, scratch folders, and things to stop. All of it goes when the row ends. */
+export function createStage(options) {
+  const top = fs.realpathSync(fs.mkdtempSync(path.join(options.scratch, 'skillkeep-bench-')));
+  const endings = [];
+  const stage = {
+    ...options,
+    folder: (name) => fs.mkdtempSync(path.join(top, `${name}-`)),
+    atEnd: (ending) => endings.push(ending),
+    library(amount, real = options.real) {
+      const folder = path.join(stage.folder('library'), 'skills');
+      return { folder, names: fillLibrary(folder, amount, real) };
+    },
+    home: (library, config) => createHome(stage, library, config),
+    async close() {
+      for (const ending of endings.splice(0).reverse()) await ending();
+      execFileSync('rm', ['-rf', top]);
+    },
+  };
+  return stage;
+}
+
+/** A scratch home that mirrors the library into five roots. Without a library it has no config. */
+function createHome(stage, library, config = {}) {
+  const dir = stage.folder('home');
+  if (library) {
+    const harnesses = Object.fromEntries(HARNESSES.map((id) => [id, true]));
+    const settings = { library: library.folder, mode: 'mirror', harnesses, ...config };
+    fs.mkdirSync(path.join(dir, '.skillkeep'));
+    fs.writeFileSync(path.join(dir, '.skillkeep/config.yaml'), stringify(settings));
+  }
+  const home = {
+    dir,
+    /** Status 1 means that a finding is open, which real skills and planted edits both cause. */
+    cli: (...args) => timed([process.execPath, CLI, ...args], dir, { codes: [0, 1] }),
+    json: async (...args) => JSON.parse((await home.cli(...args, '--json')).stdout),
+    /** Syncs, and gives the five roots. */
+    async sync() {
+      const { harnesses } = await home.json('sync');
+      const roots = [...new Set(harnesses.filter(({ enabled }) => enabled).flatMap((h) => h.roots.map((r) => r.path)))];
+      if (roots.length !== HARNESSES.length) throw new Error(`Expected five roots, but got ${roots.join(', ')}.`);
+      return roots;
+    },
+    async daemon() {
+      const started = performance.now();
+      const daemon = resident([process.execPath, CLI, 'watch', '--json'], dir);
+      stage.atEnd(daemon.stop);
+      const events = [];
+      const named = (name) => {
+        for (const { line, at } of daemon.lines.splice(0)) events.push({ ...JSON.parse(line), at });
+        return events.filter(({ event }) => event === name);
+      };
+      const ready = await daemon.until('the daemon to be ready', () => named('ready')[0], { seconds: 900 });
+      return { ...daemon, named, readyMs: ready.at - started };
+    },
+  };
+  return home;
+}
+
+export function git(folder, ...args) {
+  const settings = ['user.name=bench', 'user.email=bench@example.invalid', 'gc.auto=0'].flatMap((text) => ['-c', text]);
+  execFileSync('git', [...settings, ...args], { cwd: folder, env: cleanEnv(path.dirname(folder)), stdio: 'pipe' });
+}
+
+export function commitAll(folder) {
+  if (!fs.existsSync(path.join(folder, '.git'))) git(folder, 'init', '-q', '-b', 'main');
+  git(folder, 'add', '-A');
+  git(folder, 'commit', '-qm', 'Change skills');
+}
