@@ -3,7 +3,10 @@ import { build, mergeConfig, type InlineConfig } from 'vite';
 import cli from './vite.cli';
 
 function bundle(entry: string, outDir: string, emptyOutDir: boolean): Promise<unknown> {
-  const config: InlineConfig = mergeConfig(cli, { ssr: { external: ['electron'] }, build: { outDir, emptyOutDir } });
+  const config: InlineConfig = mergeConfig(cli, {
+    ssr: { external: ['electron'] },
+    build: { outDir, emptyOutDir, license: emptyOutDir && { fileName: 'licenses.md' } },
+  });
   config.build!.rolldownOptions!.input = { [entry]: `main/desktop/${entry}.ts` };
   return build({ ...config, configFile: false });
 }

@@ -2,7 +2,6 @@ import fs from 'node:fs';
 import { app, Menu, Notification, powerMonitor } from 'electron';
 import { errorMessage } from '../../shared/errors';
 import type { DaemonEvent, Status } from '../../shared/status';
-import { notify } from '../engine/desktop';
 import { startEngineThread } from './engine-thread';
 import { unpackedFile } from './files';
 import { answerWindow } from './ipc';
@@ -21,7 +20,11 @@ export function startApp(configFile: string): AppWindow {
   const window = new AppWindow();
   const tray = new AppTray(perform);
   const notifications = new Notifications(
-    { platform: process.platform, create: (options) => new Notification(options), fallback: notify },
+    {
+      platform: process.platform,
+      create: (options) => new Notification(options),
+      fallback: (note, onClick) => engine.notify(note, onClick),
+    },
     perform,
   );
   const engine = startEngineThread(unpackedFile('dist', 'engine', 'worker.cjs'), {

@@ -3,6 +3,7 @@ import type { Reply } from '../../shared/bridge';
 import type { Run } from '../../shared/commands/index';
 import { errorMessage } from '../../shared/errors';
 import type { DaemonEvent } from '../../shared/status';
+import type { Note } from '../engine/system/notifier';
 import { valueOf, type FromEngine, type ToEngine } from './messages';
 
 const FIRST_DELAY_MS = 250;
@@ -12,6 +13,8 @@ const STOP_GRACE_MS = 3000;
 
 export interface EngineThread {
   run: Run;
+  /** Through node-notifier, which can find its programs only when it is loaded from outside the app's archive. */
+  notify(note: Note, onClick: () => void): void;
   wake(): void;
   stop(): Promise<void>;
 }
@@ -66,6 +69,10 @@ export function startEngineThread(file: string, { onEvent, onDeath }: EngineList
       const id = ++lastId;
       send({ kind: 'run', id, name, input });
       return valueOf(await new Promise<Reply>((resolve) => waiting.set(id, resolve)));
+    },
+    notify(note, onClick) {
+      waiting.set(++lastId, (reply) => 'value' in reply && onClick());
+      send({ kind: 'notify', id: lastId, note });
     },
     wake: () => send({ kind: 'wake' }),
     async stop() {

@@ -2,11 +2,14 @@ import type { Reply } from '../../shared/bridge';
 import type { CommandName, Input } from '../../shared/commands/index';
 import { errorMessage } from '../../shared/errors';
 import type { DaemonEvent } from '../../shared/status';
+import type { Note } from '../engine/system/notifier';
 
 export type Command = { [Name in CommandName]: { name: Name; input: Input<Name> } }[CommandName];
 
 export type ToEngine =
   | { kind: 'run'; id: number; name: CommandName; input: Input<CommandName> }
+  /** Answered when the notification is clicked. */
+  | { kind: 'notify'; id: number; note: Note }
   | { kind: 'wake' }
   | { kind: 'stop' };
 

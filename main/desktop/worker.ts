@@ -1,6 +1,7 @@
 // The engine's thread. Its file calls are synchronous, and here they cannot stall the tray.
 import { parentPort } from 'node:worker_threads';
 import { startDaemon } from '../engine/daemon';
+import { notify } from '../engine/system/notifier';
 import { replyOf, type FromEngine, type ToEngine } from './messages';
 
 // Electron would show a skill's `.asar` file as a folder. This thread's own code therefore ships unpacked.
@@ -18,6 +19,8 @@ port.on('message', async (message: ToEngine) => {
         id: message.id,
         reply: await replyOf(() => daemon.run(message.name, message.input)),
       });
+    case 'notify':
+      return void notify(message.note, () => send({ kind: 'reply', id: message.id, reply: { value: null } }));
     case 'wake':
       return daemon.wake();
     case 'stop':

@@ -26,27 +26,40 @@ function desktopEntry(command: string[], variables: Variables): string {
 Type=Application
 Name=Skillkeep
 Exec=${[...prefix, ...command].map(word).join(' ')}
-Icon=skillkeep
+Icon=skillkeep-desktop
 Terminal=false
 `;
 }
 
-function launchAgent(command: string[], variables: Variables): string {
+export interface LaunchAgent {
+  label: string;
+  command: string[];
+  env?: Record<string, string>;
+  /** Starts it again after a failure. */
+  keepAlive?: boolean;
+}
+
+export function launchAgent({ label, command, env = {}, keepAlive }: LaunchAgent): string {
   const string = (text: string): string => `<string>${xmlText(text)}</string>`;
+  const variables = Object.entries(env).map(([name, value]) => `<key>${name}</key>${string(value)}`);
   return `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
 <dict>
-  <key>Label</key>${string(APP_ID)}
+  <key>Label</key>${string(label)}
   <key>AssociatedBundleIdentifiers</key>${string(APP_ID)}
   <key>ProgramArguments</key><array>${command.map(string).join('')}</array>
-  <key>EnvironmentVariables</key><dict>${variables.map(([name, value]) => `<key>${name}</key>${string(value)}`).join('')}</dict>
+  <key>EnvironmentVariables</key><dict>${variables.join('')}</dict>
   <key>RunAtLoad</key><true/>
+  <key>KeepAlive</key>${keepAlive ? '<dict><key>SuccessfulExit</key><false/></dict>' : '<false/>'}
   <key>ProcessType</key><string>Interactive</string>
-  <key>AbandonProcessGroup</key><true/>
 </dict>
 </plist>
 `;
+}
+
+function loginAgent(command: string[], variables: Variables): string {
+  return launchAgent({ label: APP_ID, command, env: Object.fromEntries(variables) });
 }
 
 function startupScript(command: string[], variables: Variables): string {
@@ -78,7 +91,7 @@ export function hasAutostart(host: Host): boolean {
 export function setAutostart(host: Host, command: string[] | null): void {
   const file = autostartFile(host);
   if (!command) return fs.rmSync(file, { force: true });
-  const format = host.platform === 'darwin' ? launchAgent : host.platform === 'win32' ? startupScript : desktopEntry;
+  const format = host.platform === 'darwin' ? loginAgent : host.platform === 'win32' ? startupScript : desktopEntry;
   fs.mkdirSync(path.dirname(file), { recursive: true });
   fs.writeFileSync(file, format(command, ownVariables(host)));
 }

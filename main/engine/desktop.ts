@@ -2,4 +2,3 @@
 export { APP_ID, hasAutostart, setAutostart } from '../disk/autostart';
 export { currentHost, expandPath, placesOf } from '../disk/host';
 export { launcherStatus, setLauncher } from '../disk/launcher';
-export { notify } from './system/notifier';
