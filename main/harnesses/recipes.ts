@@ -32,12 +32,12 @@ function toolsOf(request: unknown): { name: string; description?: string }[] | u
 const claudeCode: Recipe = {
   kind: 'converse',
   program: 'claude',
-  // Print mode skips the trust question, so hooks and MCP servers are turned off.
+  // Print mode skips the trust question, so hooks, MCP servers and the key helper are turned off.
   args: ({ config }) => [
     ...['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'],
     ...['--strict-mcp-config', '--settings', config],
   ],
-  config: () => ({ disableAllHooks: true }),
+  config: () => ({ disableAllHooks: true, apiKeyHelper: '' }),
   env: () => ({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }),
   hiddenBy: { key: 'user-invocable', value: false },
   alsoLists: 'commands',
@@ -114,7 +114,7 @@ const gemini: Recipe = {
 const opencode: Recipe = {
   kind: 'print',
   program: 'opencode',
-  args: () => ['debug', 'skill'],
+  args: () => ['debug', 'skill', '--pure'],
   env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1' }),
   read: (output) =>
     z
@@ -129,8 +129,11 @@ const qwen: Recipe = {
   // Flags, since the user's settings can outrank variables. No provider of theirs has a model of this name.
   args: ({ stub }) => [
     ...['--auth-type', 'openai', '--model', STUB_MODEL],
-    ...['--openai-base-url', `${stub}/v1`, '--openai-api-key', 'none', '-p', 'hi'],
+    ...['--openai-base-url', `${stub}/v1`, '--openai-api-key', 'none'],
+    ...['--allowed-mcp-server-names', STUB_MODEL, '--chat-recording=false', '-p', 'hi'],
   ],
+  config: () => ({ disableAllHooks: true }),
+  env: ({ config }) => ({ QWEN_CODE_SYSTEM_DEFAULTS_PATH: config }),
   hiddenBy: { key: 'disable-model-invocation', value: true },
   read(request) {
     if (!toolsOf(request)) return undefined;
