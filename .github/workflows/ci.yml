@@ -33,7 +33,7 @@ jobs:
       - name: Allow the user namespaces that Chromium's sandbox needs
         if: runner.os == 'Linux'
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
-      # Electron's downloader needs Node 22.12 or later.
+      # Electron's downloader and electron-builder declare Node 22.12 or later.
       - name: Everything, with the desktop and the package
         if: runner.os == 'Linux' && matrix.node == '24'
         run: .ci/run

@@ -1,0 +1,60 @@
+// Runs the packaged app. TEST_PACKAGE names an unpacked tar.gz; without it, the test packages the build itself.
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { expect } from 'vitest';
+import { electronExecutable } from '../../build/runtime';
+import { tempFolder } from '../support/files';
+import { LIBRARY } from '../support/home';
+import { desktopTest, startApp } from './support/app';
+import { CHECKOUT } from './support/launch';
+import { mirroredHome } from './support/mirrored';
+
+const run = promisify(execFile);
+
+async function packaged() {
+  if (process.env.TEST_PACKAGE) return process.env.TEST_PACKAGE;
+  const output = tempFolder();
+  const env = { ...process.env, ELECTRON_OVERRIDE_DIST_PATH: path.dirname(electronExecutable()) };
+  await run(process.execPath, ['--import', 'tsx', 'build/package.ts', 'dir', '--output', output], {
+    cwd: CHECKOUT,
+    env,
+  });
+  return path.join(
+    output,
+    fs.readdirSync(output).find((name) => name.endsWith('-unpacked')),
+  );
+}
+
+desktopTest(
+  'the package syncs, notifies, opens its window and installs its command, outside the checkout',
+  async () => {
+    const executable = path.join(await packaged(), 'skillkeep-desktop');
+    const home = mirroredHome();
+    const archive = fs.readFileSync(path.join(executable, '../resources/app.asar'));
+    home.write(`${LIBRARY}/notes/tool.asar`, archive);
+    const app = await startApp(home, { command: [executable] });
+    await expect.poll(() => home.exists(home.slot('notes'))).toBe(true);
+    expect(fs.readFileSync(home.path('.claude/skills/notes/tool.asar')).equals(archive)).toBe(true);
+
+    await app.tray.click('Claude Code');
+    await expect.poll(() => home.list('.claude/skills')).toEqual([]);
+    await app.tray.click('Claude Code');
+    await expect.poll(() => home.exists(home.slot('notes'))).toBe(true);
+
+    home.edit('notes');
+    await app.notifications.click();
+    const page = await app.window();
+    await expect.poll(() => page.locator('body').innerText()).toContain('Edited.');
+
+    const request = (name) => page.evaluate((which) => window.skillkeep.request(which, { on: true }), name);
+    expect(await request('login')).toEqual({ on: true });
+    expect(home.read('.config/autostart/skillkeep.desktop')).toContain(`Exec="${executable}"`);
+    const { path: command } = await request('launcher');
+    const { stdout } = await run(command, ['status', '--json'], { cwd: home.dir, env: home.host.env }).catch(
+      (error) => error,
+    );
+    expect(JSON.parse(stdout).findings).toMatchObject([{ kind: 'drift', skill: 'notes' }]);
+  },
+);

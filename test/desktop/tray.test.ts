@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { expect } from 'vitest';
+import { skillText } from '../support/files';
+import { LIBRARY, tempHome } from '../support/home';
+import { desktopTest, startApp } from './support/app';
+import { mirroredHome } from './support/mirrored';
+
+desktopTest('unticking Codex takes its skills away and leaves Gemini whole, and Undo brings them back', async () => {
+  const home = tempHome({ config: { harnesses: { codex: true, gemini: true } }, library: ['notes'] });
+  const app = await startApp(home);
+  const ticked = async () => (await app.tray.items()).find(({ label }) => label === 'Codex').checked;
+  await expect.poll(() => home.list('.agents/skills')).toEqual(['notes']);
+  expect(await app.hasWindow()).toBe(false);
+
+  await app.tray.click('Codex');
+  await expect.poll(() => home.list('.agents/skills')).toEqual([]);
+  expect(home.read('.gemini/skills/notes/SKILL.md')).toBe(skillText('notes'));
+  await expect.poll(ticked).toBe(false);
+
+  await app.tray.click(/^Undo/);
+  await expect.poll(() => home.list('.agents/skills')).toEqual(['notes']);
+  await expect.poll(ticked).toBe(true);
+  expect(app.notifications.list()).toEqual([]);
+});
+
+desktopTest('Pause holds the daemon back, Sync now still works, and Quit ends the app', async () => {
+  const home = mirroredHome();
+  const app = await startApp(home);
+  await app.tray.click('Pause');
+  await expect.poll(() => app.tray.labels()).toContain('Resume');
+  home.write(`${LIBRARY}/later/SKILL.md`, skillText('later'));
+
+  // Opening the menu takes longer than a pass would.
+  await app.tray.open();
+  await app.desktop.exec('xdotool', 'key', 'Escape');
+  expect(home.list('.claude/skills')).toEqual(['notes']);
+  await app.tray.click('Sync now');
+  await expect.poll(() => home.list('.claude/skills')).toEqual(['later', 'notes']);
+
+  const ended = once(app.process, 'exit');
+  await app.tray.click('Quit');
+  expect(await ended).toEqual([0, null]);
+});
+
+desktopTest('a quick fix settles a finding whose name has & and _ in it', async () => {
+  const name = 'r&d_notes';
+  const home = mirroredHome([name]);
+  const app = await startApp(home);
+  await expect.poll(() => home.exists(home.slot(name))).toBe(true);
+  home.edit(name);
+
+  await app.tray.click(/r&d_notes.*edited/, /^Adopt/);
+  await expect.poll(() => home.read(`${LIBRARY}/${name}/SKILL.md`)).toContain('Edited.');
+});
+
+desktopTest('with no config it opens the window and writes nothing; a second launch opens it again', async () => {
+  const home = tempHome({ config: null, files: { '.claude/skills/mine/SKILL.md': skillText('mine') } });
+  const before = home.snapshot('.claude');
+  const app = await startApp(home);
+  expect(await (await app.window()).title()).toContain('Skillkeep');
+
+  await app.closeWindow();
+  expect(await (await app.openWindow()).title()).toContain('Skillkeep');
+  expect(await app.tray.icons()).toHaveLength(1);
+  expect(home.snapshot('.claude')).toEqual(before);
+  expect(['.skillkeep', '.local/state/skillkeep'].filter((folder) => fs.existsSync(home.path(folder)))).toEqual([]);
+});
