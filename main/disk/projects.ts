@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { basename } from 'node:path';
 import type { Config } from '../../shared/config/config';
 import type { ProjectSettings } from '../../shared/config/projects';
 import { errorCode } from '../../shared/errors';
@@ -7,6 +8,8 @@ import { expandPath, type Host, type Places } from './host';
 export interface Project {
   /** Absolute, as the config spells it. */
   path: string;
+  /** The last name in its path. */
+  name: string;
   /** With links resolved. It equals `path` when the folder cannot be reached. */
   real: string;
   /** Why the folder cannot be used, such as `ENOENT`. Nothing may be written there, or taken as deleted. */
@@ -38,6 +41,7 @@ export function projectsOf(config: Config, host: Host, places: Places): Project[
     const earlier = projects.get(reached.real);
     projects.set(reached.real, {
       path: earlier?.path ?? path,
+      name: basename(earlier?.path ?? path),
       ...reached,
       skills: [...new Set([...(earlier?.skills ?? []), ...(settings.skills ?? [])])],
       sets: [...new Set([...(earlier?.sets ?? []), ...(settings.sets ?? [])])],

@@ -1,0 +1,65 @@
+import path from 'node:path';
+import { errorMessage } from '../../../shared/errors';
+import { isAbsence, isSystemError } from '../../disk/files';
+import { isAtOrInside, isInside } from '../../disk/host';
+import { findSkills, type FoundSkill } from '../../disk/library';
+import type { Project } from '../../disk/projects';
+import { gitRoot } from '../../disk/repository';
+import { ownedIn } from '../../harnesses/roots';
+import type { World } from '../world';
+import type { SharedSlot } from './memory';
+import { librarySlots, type ProjectRoot, type Reader } from './roots';
+
+/** One of a project's own skills, or a link to it, in one root. */
+export interface Sighting extends FoundSkill {
+  root: ProjectRoot;
+}
+
+export interface OwnSkills {
+  /** By key. */
+  skills: Map<string, Sighting[]>;
+  /** Skills at or below these are not gone, though they were not seen. */
+  unreadable: { path: string; reason: string }[];
+}
+
+/** What belongs to the project, which for a monorepo's subfolder includes the rest of the repository. */
+export function boundsOf(world: World, project: Pick<Project, 'real'>): string {
+  const top = gitRoot(project.real, world.host);
+  return top && !isAtOrInside(world.host.home, top) ? top : project.real;
+}
+
+/** Everything in the roots that Skillkeep did not place, that no harness owns, and that lives in the repository. */
+export function ownSkills(
+  world: World,
+  project: Pick<Project, 'real'>,
+  roots: readonly ProjectRoot[],
+  shared: Readonly<Record<string, SharedSlot>>,
+): OwnSkills {
+  const own: OwnSkills = { skills: new Map(), unreadable: [] };
+  const placed = new Set(librarySlots(world, roots).map((slot) => slot.path));
+  const isPlaced = (folder: string): boolean => placed.has(folder) || Object.hasOwn(shared, folder);
+  const bounds = boundsOf(world, project);
+  for (const root of roots) {
+    const isOwned = ownedIn(root.path);
+    try {
+      const search = findSkills(root.path, (folder) => isPlaced(folder) || isOwned(path.basename(folder)));
+      own.unreadable.push(...search.unreadable);
+      for (const skill of search.skills) {
+        if (!isInside(skill.real, bounds) || isAtOrInside(skill.real, world.library.real)) continue;
+        // A link to a folder that holds the project would be mirrored into itself.
+        if (isPlaced(skill.real) || roots.some((other) => isAtOrInside(other.path, skill.real))) continue;
+        own.skills.set(skill.key, [...(own.skills.get(skill.key) ?? []), { ...skill, root }]);
+      }
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      if (!isAbsence(error)) own.unreadable.push({ path: root.path, reason: errorMessage(error) });
+    }
+  }
+  return own;
+}
+
+/** The readers that look deep enough to find it, and that follow it if it is a link. */
+export function readersOf({ root, group, path: at, real }: Sighting): Reader[] {
+  const depth = group ? group.split('/').length + 1 : 1;
+  return root.readers.filter((reader) => reader.root.depth >= depth && (at === real || reader.root.followsLinks !== false));
+}

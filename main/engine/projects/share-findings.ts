@@ -1,0 +1,105 @@
+import path from 'node:path';
+import type { Input } from '../../../shared/commands/index';
+import { UserError } from '../../../shared/errors';
+import type { Finding } from '../../../shared/findings/finding';
+import { notShared, ownCopies, ownDamaged, ownDrift } from '../../../shared/findings/projects';
+import { sameContent, skillFileOf, type Tree } from '../../core/tree';
+import { realPath } from '../../disk/files';
+import { History } from '../../disk/history';
+import { isInside } from '../../disk/host';
+import { projectsOf, type Project } from '../../disk/projects';
+import { readTree, scanTree } from '../../disk/tree';
+import type { Feature, Sides } from '../feature';
+import type { Action, Session } from '../session';
+import type { World } from '../world';
+import { ProjectMemory, type ProjectData } from './memory';
+import { merged } from './merged';
+import { boundsOf } from './own-skills';
+import { idsOf, rootsOf } from './roots';
+import { surveyProject, type SkillPlan, type Survey } from './survey';
+
+function skillFindings(project: Project, { name, source, content, slots, rivals }: SkillPlan): Finding[] {
+  if (!content) return [];
+  const about = { project, skill: name, source };
+  const edited = slots.flatMap(({ path: at, harnesses, decision, slot }) => {
+    if ((decision !== 'drift' && decision !== 'conflict') || slot.kind !== 'folder') return [];
+    const versions = content.version + slot.content.version;
+    const whole = skillFileOf(slot.content.files) !== undefined;
+    return ownDrift({ ...about, path: at, harnesses }, versions, decision === 'conflict', whole);
+  });
+  const copies = rivals.flatMap(({ sighting: { path: at, root }, content: theirs }) => {
+    const equal = sameContent(content.files, theirs.files);
+    // An equal copy is no fault where a link might not be followed.
+    if (equal && (root.method === 'mirror' || root.readers.length === 0)) return [];
+    return ownCopies({ ...about, path: at, harnesses: idsOf(root.readers) }, content.version + theirs.version, equal);
+  });
+  return [...edited, ...copies];
+}
+
+function obstacleFindings(project: Project, { obstacles, skills }: Survey): Finding[] {
+  const failures = skills.flatMap(({ name, slots }) =>
+    slots.flatMap(({ path: at, record }) => (record?.failed ? { folder: path.dirname(at), skill: name, reason: record.failed } : [])),
+  );
+  const groups = new Map<string, { folder: string; reason: string; names: string[] }>();
+  for (const { folder, skill, reason } of [...obstacles, ...failures]) {
+    const group = groups.get(folder + reason) ?? { folder, reason, names: [] };
+    groups.set(folder + reason, group);
+    group.names.push(skill);
+  }
+  return [...groups.values()].map(({ folder, names, reason }) => notShared(project, folder, names, reason));
+}
+
+export function shareFindings(world: World, project: Project, { slots }: ProjectData): Finding[] {
+  const survey = surveyProject(world, project, slots, new History(world.places.state.path));
+  return [
+    ...survey.skills.flatMap((skill) => skillFindings(project, skill)),
+    ...survey.damaged.map(({ source, base }) => ownDamaged(project, path.basename(source), source, base)),
+    ...obstacleFindings(project, survey),
+  ];
+}
+
+function compare(world: World, finding: Finding, session: Session): Sides {
+  const [copy, source] = finding.paths as [string, string];
+  const base = new ProjectMemory(world.places).data.slots[copy]?.base;
+  return {
+    left: { label: 'Original', path: source, tree: readTree(source, world.host) },
+    right: { label: 'Copy', path: copy, tree: readTree(copy, world.host) },
+    base: base === undefined ? undefined : session.recall(finding.skill!, base),
+  };
+}
+
+function restore(action: Action, finding: Finding, session: Session): void {
+  const { places, host } = action.world;
+  const source = finding.paths[0]!;
+  const [slot, record] = Object.entries(new ProjectMemory(places).data.slots).find(([, entry]) => entry.source === source)!;
+  const tree = session.recall(path.basename(slot), record.base!);
+  if (!tree) throw new UserError(`History has no version of ${source}. Restore it with git.`);
+  // Whatever is left in the folder may be newer.
+  action.putTree(source, new Map([...tree, ...readTree(source, host)]));
+  action.label = `Restore ${finding.skill}`;
+}
+
+async function resolve(action: Action, finding: Finding, input: Input<'library.resolve'>, session: Session): Promise<void> {
+  if (input.choice === 'restore') return restore(action, finding, session);
+  const { world } = action;
+  const sides = compare(world, finding, session);
+  const [source, copy] = [sides.left.path, sides.right.path];
+  const project = projectsOf(world.config, world.host, world.places).findLast(({ real, share }) => share && isInside(copy, real))!;
+  const scans = [source, copy].map((folder) => scanTree(folder, world.host));
+  // Either folder may be written through its links, or have what they lead to copied into the other.
+  const outside = scans.flatMap(({ links }) => [...links.values()]).find((to) => !isInside(to, boundsOf(world, project)));
+  if (outside) throw new UserError(`${finding.skill} links to ${outside}, outside the project. Settle this one by hand.`);
+
+  let tree: Tree = sides.left.tree;
+  if (input.choice !== 'keep-source') {
+    tree = input.choice === 'adopt' ? sides.right.tree : await merged(sides, input.picks);
+    action.putTree(source, tree);
+  }
+  const root = rootsOf(world, project).find((candidate) => isInside(copy, candidate.path));
+  const links = root?.method === 'link' && root.readers.length > 0 && !scans[1]!.leftovers;
+  if (links) action.putLink(copy, path.relative(path.dirname(copy), source));
+  else action.putTree(realPath(copy), tree);
+  action.label = `Keep one ${finding.skill} in ${project.name}`;
+}
+
+export const shareChoices = { compare, resolve } satisfies Feature;

@@ -1,0 +1,181 @@
+// Carries out a survey: the links and mirrors of projects' own skills.
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorMessage, UserError } from '../../../shared/errors';
+import type { Step } from '../../../shared/status';
+import { ChangedMeanwhile, LinksUnsupported, Writer, type Present } from '../../disk/apply';
+import { isSystemError, lstat, unlessFailing } from '../../disk/files';
+import { History } from '../../disk/history';
+import { isInside } from '../../disk/host';
+import { projectsOf, reach, type Project } from '../../disk/projects';
+import { gitOperation } from '../../disk/repository';
+import { Staging } from '../../disk/staging';
+import { scanTree, type Scan } from '../../disk/tree';
+import type { World } from '../world';
+import type { ProjectData, ProjectMemory, SharedSlot } from './memory';
+import { surveyProject, type SkillPlan, type SlotPlan } from './survey';
+
+/** The projects that share their skills, then those that no longer do and still hold slots. */
+export function sharingProjects(world: World, { slots }: ProjectData): Pick<Project, 'real' | 'share'>[] {
+  const registered = projectsOf(world.config, world.host, world.places);
+  const sharing = registered.filter(({ share, problem }) => share && !problem);
+  const former = [...new Set(Object.values(slots).map(({ project }) => project))]
+    .filter((real) => !sharing.some((project) => project.real === real))
+    // Its disk may only be unplugged.
+    .filter((real) => !reach(real).problem)
+    .map((real) => ({ real, share: false }));
+  return [...sharing, ...former].filter(({ real }) => !gitOperation(real, world.host));
+}
+
+function stepOf({ name }: SkillPlan, { path: at, decision, method, harnesses }: SlotPlan): Step | undefined {
+  const fills = decision === 'create' || decision === 'replace';
+  const kind = fills ? method : decision === 'update' || decision === 'remove' ? decision : undefined;
+  return kind && { kind, path: at, skill: name, harnesses };
+}
+
+export function plannedShares(world: World, data: ProjectData): Step[] {
+  const history = new History(world.places.state.path);
+  return sharingProjects(world, data)
+    .flatMap((project) => surveyProject(world, project, data.slots, history).skills)
+    .flatMap((skill) => skill.slots.flatMap((slot) => stepOf(skill, slot) ?? []));
+}
+
+class Sharer {
+  readonly steps: Step[] = [];
+  private readonly history: History;
+  private readonly staging: Staging;
+  private readonly writer: Writer;
+
+  constructor(
+    private readonly world: World,
+    private readonly memory: ProjectMemory,
+  ) {
+    this.history = new History(world.places.state.path);
+    this.staging = new Staging(world.places.state.path);
+    this.writer = new Writer(world.host, this.staging);
+  }
+
+  share(project: Pick<Project, 'real' | 'share'>): void {
+    const { slots } = this.memory.data;
+    const { skills } = surveyProject(this.world, project, slots, this.history);
+    const writes = skills.flatMap((skill) => skill.slots.filter((slot) => stepOf(skill, slot)).map((slot) => ({ skill, slot })));
+    // Intentions reach the disk first, so that a killed process leaves nothing that looks like someone else's.
+    for (const { skill, slot } of writes) this.intend(project.real, skill, slot);
+    if (writes.length > 0) {
+      this.memory.save();
+      this.staging.sweep([...new Set(writes.map(({ slot }) => path.dirname(slot.path)))]);
+    }
+    try {
+      for (const skill of skills) this.settle(project.real, skill);
+    } finally {
+      this.staging.close();
+    }
+  }
+
+  private intend(project: string, { source, content }: SkillPlan, { path: at, method, record }: SlotPlan): void {
+    if (!method || !content) return;
+    const { data } = this.memory;
+    const pending = [...new Set([...(record?.pending ?? []), content.version])];
+    data.slots[at] = { method, ...(method === 'link' && { target: source }), ...record, project, source, pending };
+    for (let folder = path.dirname(at); isInside(folder, project); folder = path.dirname(folder)) {
+      if (!data.folders.includes(folder) && !unlessFailing(() => lstat(folder))) data.folders.push(folder);
+    }
+  }
+
+  private settle(project: string, skill: SkillPlan): void {
+    const { slots } = this.memory.data;
+    let scan: Scan | undefined;
+    // Every version goes to history, since a link lets any harness empty the one real copy.
+    const read = (): Scan => {
+      scan ??= this.rescan(skill.source, skill.content!.version);
+      if (!skill.leaks) this.history.keep(skill.name, scan, skill.source);
+      return scan;
+    };
+    for (const slot of skill.slots) {
+      const step = stepOf(skill, slot);
+      try {
+        if (step) this.steps.push({ ...step, kind: this.write(project, skill, slot, read) ?? step.kind });
+        else if (slot.decision === 'forget') delete slots[slot.path];
+        else if (slot.decision === 'record') {
+          if (slot.record?.base !== skill.content!.version) read();
+          slots[slot.path] = agreed(project, skill, slot.slot.kind === 'link' ? 'link' : 'mirror', slot);
+        } else if (slot.slot.kind === 'folder' && slot.record && skill.content && slot.decision !== 'unreadable') {
+          // Git overwrites and cleans excluded files without a word, so an edit is stored as soon as it is seen.
+          const { version } = slot.slot.content;
+          if (!this.history.of(skill.name).has(version)) this.history.keep(skill.name, this.rescan(slot.path, version), slot.path);
+        }
+      } catch (error) {
+        if (!isSystemError(error) && !(error instanceof UserError)) throw error;
+        const record = slots[slot.path];
+        if (record && !(error instanceof ChangedMeanwhile)) record.failed = failureOf(error);
+      }
+    }
+  }
+
+  /** Gives `mirror` if it had to stand in for a link. */
+  private write(project: string, skill: SkillPlan, slot: SlotPlan, read: () => Scan): 'mirror' | undefined {
+    const { slots } = this.memory.data;
+    // The writer makes missing parents, and a project that was just deleted must stay so.
+    if (reach(project).problem) throw new ChangedMeanwhile(project);
+    const present = this.secured(skill, slot);
+    if (slot.decision === 'remove') {
+      this.writer.remove(slot.path, present);
+      delete slots[slot.path];
+      return undefined;
+    }
+    const { files } = read();
+    const links = slot.method === 'link' && (slot.decision === 'replace' || present.kind === 'absent');
+    try {
+      // Relative, so that it survives a move of the project and can be committed.
+      if (links) this.writer.putLink(slot.path, path.relative(path.dirname(slot.path), skill.source), present);
+      else this.writer.putTree(slot.path, files, present);
+    } catch (error) {
+      if (!(error instanceof LinksUnsupported) || skill.leaks) throw error;
+      this.writer.putTree(slot.path, files, present);
+      slots[slot.path] = { ...agreed(project, skill, 'mirror', slot), found: 'link' };
+      return 'mirror';
+    }
+    slots[slot.path] = agreed(project, skill, links ? 'link' : 'mirror', slot);
+    return undefined;
+  }
+
+  private secured({ name }: SkillPlan, { path: at, slot }: SlotPlan): Present {
+    if (slot.kind === 'link') return { kind: 'link', target: slot.target };
+    if (slot.kind !== 'folder') return { kind: 'absent' };
+    const scan = this.rescan(at, slot.content.version);
+    if (scan.files.size > 0) this.history.secure(name, scan, at);
+    return { kind: 'folder', scan };
+  }
+
+  private rescan(folder: string, version: string): Scan {
+    const scan = scanTree(folder, this.world.host);
+    if (scan.version !== version) throw new ChangedMeanwhile(folder);
+    return scan;
+  }
+}
+
+function agreed(project: string, skill: SkillPlan, method: SharedSlot['method'], slot: SlotPlan): SharedSlot {
+  const { source, content } = skill;
+  const found = method !== slot.method && slot.record?.found === slot.method ? slot.method : undefined;
+  return { project, source, method, base: content!.version, target: method === 'link' ? source : undefined, found };
+}
+
+/** A system error's message names a staged file, which differs each time and would make one failure look like many. */
+function failureOf(error: Error): string {
+  return isSystemError(error) ? error.message.split(',')[0]! : errorMessage(error).replace(/\.$/, '');
+}
+
+/** Removes the folders that were made for slots, once they are empty again. */
+function pruneFolders(data: ProjectData): void {
+  const slots = Object.keys(data.slots);
+  const unused = data.folders.filter((folder) => !slots.some((slot) => isInside(slot, folder)));
+  for (const folder of unused.sort((a, b) => b.length - a.length)) unlessFailing(() => fs.rmdirSync(folder));
+  data.folders = data.folders.filter((folder) => !unused.includes(folder));
+}
+
+export function shareOwnSkills(world: World, memory: ProjectMemory): Step[] {
+  const sharer = new Sharer(world, memory);
+  for (const project of sharingProjects(world, memory.data)) sharer.share(project);
+  pruneFolders(memory.data);
+  return sharer.steps;
+}

@@ -1,0 +1,209 @@
+// Decides, without writing, what sharing a project's own skills needs.
+import path from 'node:path';
+import { errorMessage } from '../../../shared/errors';
+import type { Method } from '../../../shared/status';
+import { nameKey } from '../../../shared/text';
+import { place } from '../../core/place';
+import { reconcile, type Decision, type Slot } from '../../core/reconcile';
+import { sameContent } from '../../core/tree';
+import { isSystemError, linkTarget, lstat, realPath, stat } from '../../disk/files';
+import type { History } from '../../disk/history';
+import { isAtOrInside, isInside } from '../../disk/host';
+import { isSkillFolder } from '../../disk/library';
+import type { Project } from '../../disk/projects';
+import { isTracked, tracking } from '../../disk/repository';
+import { UnreadableTree } from '../../disk/tree';
+import type { World } from '../world';
+import { copyAt, type Copy } from './copies';
+import type { SharedSlot } from './memory';
+import { boundsOf, ownSkills, readersOf, type Sighting } from './own-skills';
+import { idsOf, rootsOf, type ProjectRoot } from './roots';
+
+export interface SlotPlan {
+  path: string;
+  harnesses: string[];
+  /** How it should be filled. Absent when it is not wanted. */
+  method?: Method;
+  slot: Slot<Copy>;
+  record?: SharedSlot;
+  decision: Decision;
+}
+
+export interface SkillPlan {
+  name: string;
+  /** Its one real folder. */
+  source: string;
+  /** Absent when the skill is gone, or no longer shared. */
+  content?: Copy;
+  /** It links to something outside the repository, which must not be copied in. */
+  leaks: boolean;
+  slots: SlotPlan[];
+  /** Other real folders of this name. Skillkeep did not place them. */
+  rivals: { sighting: Sighting; content: Copy }[];
+}
+
+export interface Survey {
+  skills: SkillPlan[];
+  /** Their slots are left alone. */
+  damaged: { source: string; base: string }[];
+  obstacles: { folder: string; skill: string; reason: string }[];
+}
+
+type Records = [path: string, record: SharedSlot][];
+
+interface Context {
+  world: World;
+  history: History;
+  roots: ProjectRoot[];
+  bounds: string;
+  survey: Survey;
+}
+
+/** The root that most harnesses read comes first. */
+const SHARED_ROOT = path.join('.agents', 'skills');
+
+function chooseSource(sightings: Sighting[], records: Records, { world }: Context): string {
+  const reals = [...new Set(sightings.map(({ real }) => real))];
+  if (reals.length === 1) return reals[0]!;
+  const merits: ((sighting: Sighting) => boolean)[] = [
+    ({ real }) => records.some(([, { source }]) => source === real),
+    ({ real, path: at }) => real !== at,
+    ({ real }) => isTracked(real, world.host),
+    ({ root }) => root.path.endsWith(SHARED_ROOT),
+    ({ root }) => root.method === 'link',
+  ];
+  const best = merits.reduce((left, has) => (left.some(has) ? left.filter(has) : left), sightings);
+  return best[0]!.real;
+}
+
+function lookAt(slot: string, source: string, { world }: Context): Slot<Copy> {
+  const stats = lstat(slot);
+  if (!stats) return { kind: 'absent' };
+  if (stats.isSymbolicLink()) {
+    const leadsTo = !stat(slot) ? 'nothing' : realPath(slot) === source ? 'library' : 'other';
+    return { kind: 'link', target: linkTarget(slot), leadsTo };
+  }
+  if (!stats.isDirectory()) return { kind: 'other' };
+  const content = copyAt(slot, world.host);
+  return { kind: 'folder', content, hasLinks: content.links.length > 0, leftovers: content.leftovers };
+}
+
+function decide(skill: SkillPlan, slot: Omit<SlotPlan, 'slot' | 'decision'>, context: Context): SlotPlan {
+  const { world, history, survey } = context;
+  const seen = lookAt(slot.path, skill.source, context);
+  const manifest = (version: string): Copy['files'] | undefined => history.of(skill.name).manifest(version);
+  const decision = reconcile({ library: skill.content, method: slot.method, slot: seen, record: slot.record, manifest });
+  const plan = { ...slot, slot: seen, decision };
+  if (decision === 'record' || decision === 'forget') return plan;
+
+  const giveUp = (reason?: string): SlotPlan => {
+    if (reason && slot.method) survey.obstacles.push({ folder: path.dirname(slot.path), skill: skill.name, reason });
+    return { ...plan, decision: 'forget' };
+  };
+  // From here on it belongs to the project: it has been committed, or it is an edited copy whose original is gone.
+  const tracked = tracking(slot.path, world.host);
+  if (tracked === true) return giveUp(seen.kind === 'absent' ? 'git tracks that name there, though it is deleted' : undefined);
+  if (tracked) return { ...giveUp(`git cannot tell what is tracked (${tracked.problem})`), decision: 'unreadable' };
+  if (decision === 'drift' || decision === 'conflict') return skill.content ? plan : giveUp();
+  if (decision === 'collision' || decision === 'broken-link') return giveUp('something else has that name there');
+  return decision === 'unmanaged' ? giveUp() : plan;
+}
+
+/** An entry that is just what Skillkeep would have put there, as after it has lost its state. */
+function isAsPlaced(skill: SkillPlan, { path: at, real, group, root }: Sighting, { world }: Context): boolean {
+  if (group || at === skill.source) return false;
+  const rival = skill.rivals.find(({ sighting }) => sighting.path === at);
+  const matches = rival
+    ? root.method === 'mirror' && at === real && sameContent(rival.content.files, skill.content!.files)
+    : root.method === 'link' && linkTarget(at) === skill.source;
+  return matches && !isTracked(at, world.host);
+}
+
+function wantedSlots(skill: SkillPlan, sightings: Sighting[], records: Records, context: Context): Map<string, ProjectRoot> {
+  const candidates = context.roots.map((root) => {
+    const slot = path.join(root.path, skill.name);
+    const here = sightings.filter((sighting) => sighting.root === root);
+    const theirs = here.filter((sighting) => !isAsPlaced(skill, sighting, context));
+    const fixed = theirs.length > 0;
+    const seeing = fixed ? theirs.flatMap(readersOf) : root.readers;
+    const serves = idsOf(seeing.filter((reader) => reader.root.reliable && (fixed || reader.root.writable)));
+    const standing = Number(here.length > 0 || records.some(([at]) => at === slot));
+    return { root, slot, serves, seenBy: idsOf(seeing), standing, fixed };
+  });
+  const everyone = idsOf(context.roots.flatMap(({ readers }) => readers));
+  return new Map(place(candidates, everyone, []).map(({ slot, root }) => [slot, root]));
+}
+
+function planSkill(sightings: Sighting[], records: Records, context: Context): SkillPlan {
+  const { host } = context.world;
+  const source = chooseSource(sightings, records, context);
+  const { name } = sightings.find(({ real }) => real === source)!;
+  const content = copyAt(source, host);
+  const rivals = sightings
+    .filter(({ real }) => real !== source)
+    .map((sighting) => ({ sighting, content: copyAt(sighting.real, host) }));
+  const leaks = content.links.some((target) => !isInside(target, context.bounds));
+  const skill: SkillPlan = { name, source, content, leaks, slots: [], rivals };
+
+  const wanted = wantedSlots(skill, sightings, records, context);
+  const recorded = new Map(records);
+  for (const at of new Set([...wanted.keys(), ...recorded.keys()])) {
+    const root = wanted.get(at);
+    const record = recorded.get(at);
+    const refused = leaks && root?.method === 'mirror';
+    const reason = 'it needs a copy there, and it links to a file outside the project';
+    if (refused) context.survey.obstacles.push({ folder: root.path, skill: name, reason });
+    const method = refused ? undefined : root?.method;
+    skill.slots.push(decide(skill, { path: at, harnesses: idsOf(root?.readers ?? []), method, record }, context));
+  }
+  skill.rivals = rivals.filter(({ sighting }) => !wanted.has(sighting.path));
+  return skill;
+}
+
+function planRemoval(records: Records, context: Context): SkillPlan {
+  const [first, { source }] = records[0]!;
+  const skill: SkillPlan = { name: path.basename(first), source, leaks: false, slots: [], rivals: [] };
+  skill.slots = records.map(([at, record]) => decide(skill, { path: at, harnesses: [], record }, context));
+  return skill;
+}
+
+/** `rm -r link/` empties the real folder and leaves it there. Git leaves one only if it holds ignored files. */
+function isDamaged(source: string, { world }: Context): boolean {
+  if (!stat(source)?.isDirectory() || isSkillFolder(source)) return false;
+  const { files, leftovers } = copyAt(source, world.host);
+  return files.size > 0 || !leftovers;
+}
+
+export function surveyProject(
+  world: World,
+  project: Pick<Project, 'real' | 'share'>,
+  shared: Readonly<Record<string, SharedSlot>>,
+  history: History,
+): Survey {
+  const survey: Survey = { skills: [], damaged: [], obstacles: [] };
+  const roots = project.share ? rootsOf(world, project) : [];
+  const context: Context = { world, history, roots, bounds: boundsOf(world, project), survey };
+  const { skills, unreadable } = ownSkills(world, project, roots, shared);
+  const recorded = new Map<string, Records>();
+  for (const entry of Object.entries(shared).filter(([, record]) => record.project === project.real)) {
+    const key = nameKey(path.basename(entry[0]));
+    recorded.set(key, [...(recorded.get(key) ?? []), entry]);
+  }
+
+  for (const key of new Set([...skills.keys(), ...recorded.keys()])) {
+    const [sightings, records = []] = [skills.get(key), recorded.get(key)];
+    const { source = sightings![0]!.real, base } = records[0]?.[1] ?? {};
+    const stop = (reason: string): number =>
+      survey.obstacles.push({ folder: path.dirname(source), skill: path.basename(source), reason });
+    const hidden = unreadable.find((folder) => isAtOrInside(source, folder.path));
+    try {
+      if (hidden) stop(hidden.reason);
+      else if (project.share && base && isDamaged(source, context)) survey.damaged.push({ source, base });
+      else survey.skills.push(sightings ? planSkill(sightings, records, context) : planRemoval(records, context));
+    } catch (error) {
+      if (!isSystemError(error) && !(error instanceof UnreadableTree)) throw error;
+      stop(error instanceof UnreadableTree ? error.reason : errorMessage(error));
+    }
+  }
+  return survey;
+}
