@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Content } from '../../core/reconcile';
 import type { Host } from '../../disk/host';
 import { scanTree, stampTree } from '../../disk/tree';
@@ -10,18 +11,23 @@ export interface Copy extends Content {
 }
 
 const MOST_KEPT = 20_000;
-const known = new Map<string, { stamp: string; copy: Copy }>();
+const known = new Map<string, { stamp: string | undefined; copy: Copy }>();
 
 /** Every pass asks about every shared skill, so a folder is read only when its stamp changes. Throws `UnreadableTree`. */
 export function copyAt(folder: string, host: Host): Copy {
   const earlier = known.get(folder);
-  if (earlier && earlier.stamp === stampTree(folder)) return earlier.copy;
+  if (earlier?.stamp && earlier.stamp === stampTree(folder)) return earlier.copy;
   const { version, files, links, leftovers, stamp } = scanTree(folder, host);
   const manifest = new Map([...files].map(([file, { bytes: _bytes, ...entry }]) => [file, entry]));
   const copy = { version, files: manifest, links: [...links.values()], leftovers };
   if (known.size >= MOST_KEPT) known.clear();
   // Ignored files are not in a stamp, and they matter only once a folder has nothing else.
-  if (stamp && files.size > 0) known.set(folder, { stamp, copy });
-  else known.delete(folder);
+  known.set(folder, { stamp: files.size > 0 ? stamp : undefined, copy });
   return copy;
+}
+
+/** The folder, and those in it that held a file when it was last read. */
+export function foldersOf(folder: string): string[] {
+  const files = [...(known.get(folder)?.copy.files.keys() ?? [])];
+  return [folder, ...new Set(files.map((file) => path.join(folder, path.dirname(file))))];
 }

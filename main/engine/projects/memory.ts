@@ -18,11 +18,17 @@ const sharedSlot = z.object({
   pending: z.optional(z.array(z.string())),
   found: z.optional(method),
   failed: text,
+  /** The inode of a mirror's folder. Another one there was put there by someone else. */
+  inode: z.optional(z.number()),
 });
 
 const schema = z.object({
   /** By path. */
   slots: z.record(z.string(), sharedSlot),
+  /** How slots stood before the latest choices: the versions on both sides, and the record. An undo brings them back. */
+  choices: z.array(
+    z.object({ slot: z.string(), source: z.string(), versions: z.string(), record: z.optional(sharedSlot) }),
+  ),
   /** Folders that were made to hold those slots. */
   folders: z.array(z.string()),
   /** The `info/exclude` files that hold a block of ours, each with why its last write failed, if it did. */
@@ -39,7 +45,7 @@ export class ProjectMemory {
 
   constructor(places: Places) {
     const file = path.join(places.state.path, 'projects.json');
-    this.store = openStore(file, { version: 1, schema }, { slots: {}, folders: [], excludes: {} });
+    this.store = openStore(file, { version: 1, schema }, { slots: {}, choices: [], folders: [], excludes: {} });
     this.saved = this.content();
   }
 

@@ -12,6 +12,7 @@ import { readTree, scanTree } from '../../disk/tree';
 import type { Feature, Sides } from '../feature';
 import type { Action, Session } from '../session';
 import type { World } from '../world';
+import { rememberChoice, reopenUndone } from './choices';
 import { ProjectMemory, type ProjectData } from './memory';
 import { merged } from './merged';
 import { boundsOf } from './own-skills';
@@ -49,8 +50,8 @@ function obstacleFindings(project: Project, { obstacles, skills }: Survey): Find
   return [...groups.values()].map(({ folder, names, reason }) => notShared(project, folder, names, reason));
 }
 
-export function shareFindings(world: World, project: Project, { slots }: ProjectData): Finding[] {
-  const survey = surveyProject(world, project, slots, new History(world.places.state.path));
+export function shareFindings(world: World, project: Project, data: ProjectData): Finding[] {
+  const survey = surveyProject(world, project, data, new History(world.places.state.path));
   return [
     ...survey.skills.flatMap((skill) => skillFindings(project, skill)),
     ...survey.damaged.map(({ source, base }) => ownDamaged(project, path.basename(source), source, base)),
@@ -60,7 +61,9 @@ export function shareFindings(world: World, project: Project, { slots }: Project
 
 function compare(world: World, finding: Finding, session: Session): Sides {
   const [copy, source] = finding.paths as [string, string];
-  const base = new ProjectMemory(world.places).data.slots[copy]?.base;
+  const { data } = new ProjectMemory(world.places);
+  reopenUndone(data, copy, world.host);
+  const base = data.slots[copy]?.base;
   return {
     left: { label: 'Original', path: source, tree: readTree(source, world.host) },
     right: { label: 'Copy', path: copy, tree: readTree(copy, world.host) },
@@ -99,6 +102,7 @@ async function resolve(action: Action, finding: Finding, input: Input<'library.r
   const links = root?.method === 'link' && root.readers.length > 0 && !scans[1]!.leftovers;
   if (links) action.putLink(copy, path.relative(path.dirname(copy), source));
   else action.putTree(realPath(copy), tree);
+  if (!input.dryRun) rememberChoice(new ProjectMemory(world.places), copy, source, world.host);
   action.label = `Keep one ${finding.skill} in ${project.name}`;
 }
 

@@ -36,7 +36,7 @@ function stepOf({ name }: SkillPlan, { path: at, decision, method, harnesses }: 
 export function plannedShares(world: World, data: ProjectData): Step[] {
   const history = new History(world.places.state.path);
   return sharingProjects(world, data)
-    .flatMap((project) => surveyProject(world, project, data.slots, history).skills)
+    .flatMap((project) => surveyProject(world, project, data, history).skills)
     .flatMap((skill) => skill.slots.flatMap((slot) => stepOf(skill, slot) ?? []));
 }
 
@@ -55,9 +55,9 @@ class Sharer {
     this.writer = new Writer(world.host, this.staging);
   }
 
-  share(project: Pick<Project, 'real' | 'share'>): void {
-    const { slots } = this.memory.data;
-    const { skills } = surveyProject(this.world, project, slots, this.history);
+  /** True if it gave up a slot, whose content may now be a skill of the project's own. */
+  share(project: Pick<Project, 'real' | 'share'>): boolean {
+    const { skills } = surveyProject(this.world, project, this.memory.data, this.history);
     const writes = skills.flatMap((skill) => skill.slots.filter((slot) => stepOf(skill, slot)).map((slot) => ({ skill, slot })));
     // Intentions reach the disk first, so that a killed process leaves nothing that looks like someone else's.
     for (const { skill, slot } of writes) this.intend(project.real, skill, slot);
@@ -70,6 +70,7 @@ class Sharer {
     } finally {
       this.staging.close();
     }
+    return skills.some(({ slots }) => slots.some(({ record, decision }) => record && decision === 'forget'));
   }
 
   private intend(project: string, { source, content }: SkillPlan, { path: at, method, record }: SlotPlan): void {
@@ -132,7 +133,7 @@ class Sharer {
     } catch (error) {
       if (!(error instanceof LinksUnsupported) || skill.leaks) throw error;
       this.writer.putTree(slot.path, files, present);
-      slots[slot.path] = { ...agreed(project, skill, 'mirror', slot), found: 'link' };
+      slots[slot.path] = agreed(project, skill, 'mirror', slot);
       return 'mirror';
     }
     slots[slot.path] = agreed(project, skill, links ? 'link' : 'mirror', slot);
@@ -156,8 +157,9 @@ class Sharer {
 
 function agreed(project: string, skill: SkillPlan, method: SharedSlot['method'], slot: SlotPlan): SharedSlot {
   const { source, content } = skill;
-  const found = method !== slot.method && slot.record?.found === slot.method ? slot.method : undefined;
-  return { project, source, method, base: content!.version, target: method === 'link' ? source : undefined, found };
+  const found = method === slot.method ? undefined : slot.method;
+  const identity = method === 'link' ? { target: source } : { inode: lstat(slot.path)?.ino };
+  return { project, source, method, base: content!.version, found, ...identity };
 }
 
 /** A system error's message names a staged file, which differs each time and would make one failure look like many. */
@@ -175,7 +177,9 @@ function pruneFolders(data: ProjectData): void {
 
 export function shareOwnSkills(world: World, memory: ProjectMemory): Step[] {
   const sharer = new Sharer(world, memory);
-  for (const project of sharingProjects(world, memory.data)) sharer.share(project);
+  for (const project of sharingProjects(world, memory.data)) {
+    if (sharer.share(project)) sharer.share(project);
+  }
   pruneFolders(memory.data);
   return sharer.steps;
 }

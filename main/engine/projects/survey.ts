@@ -14,8 +14,9 @@ import type { Project } from '../../disk/projects';
 import { isTracked, tracking } from '../../disk/repository';
 import { UnreadableTree } from '../../disk/tree';
 import type { World } from '../world';
+import { reopenUndone } from './choices';
 import { copyAt, type Copy } from './copies';
-import type { SharedSlot } from './memory';
+import type { ProjectData, SharedSlot } from './memory';
 import { boundsOf, ownSkills, readersOf, type Sighting } from './own-skills';
 import { idsOf, rootsOf, type ProjectRoot } from './roots';
 
@@ -104,6 +105,9 @@ function decide(skill: SkillPlan, slot: Omit<SlotPlan, 'slot' | 'decision'>, con
   const tracked = tracking(slot.path, world.host);
   if (tracked === true) return giveUp(seen.kind === 'absent' ? 'git tracks that name there, though it is deleted' : undefined);
   if (tracked) return { ...giveUp(`git cannot tell what is tracked (${tracked.problem})`), decision: 'unreadable' };
+  // Someone moved a folder here, and it may now be the only one.
+  const isMovedIn = seen.kind === 'folder' && slot.record?.inode && slot.record.inode !== lstat(slot.path)?.ino;
+  if (isMovedIn && !skill.content) return giveUp();
   if (decision === 'drift' || decision === 'conflict') return skill.content ? plan : giveUp();
   if (decision === 'collision' || decision === 'broken-link') return giveUp('something else has that name there');
   return decision === 'unmanaged' ? giveUp() : plan;
@@ -177,9 +181,11 @@ function isDamaged(source: string, { world }: Context): boolean {
 export function surveyProject(
   world: World,
   project: Pick<Project, 'real' | 'share'>,
-  shared: Readonly<Record<string, SharedSlot>>,
+  data: ProjectData,
   history: History,
 ): Survey {
+  reopenUndone(data, project.real, world.host);
+  const shared = data.slots;
   const survey: Survey = { skills: [], damaged: [], obstacles: [] };
   const roots = project.share ? rootsOf(world, project) : [];
   const context: Context = { world, history, roots, bounds: boundsOf(world, project), survey };

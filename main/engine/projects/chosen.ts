@@ -1,0 +1,31 @@
+import { nameKey } from '../../../shared/text';
+import { configuredSets, folderSets, setKey } from '../../core/selection';
+import { readOrigins, sourceName } from '../../disk/origins';
+import type { World } from '../world';
+
+export interface Chosen {
+  skills: string[];
+  sets: string[];
+}
+
+export function setNames({ config, skills, places }: World): string[] {
+  const groups = new Set([...skills.values()].map(({ group }) => group));
+  const sources = new Set([...readOrigins(places).values()].map(({ source }) => source));
+  const named = [...configuredSets(config).values()].map(({ name }) => name);
+  return [...named, ...[...groups].flatMap(folderSets), ...[...sources].map(sourceName)];
+}
+
+/** Tells, of the skills and sets chosen for a project, which name nothing. */
+export function unknownIn(world: World): (chosen: Chosen) => Chosen {
+  let keys: Set<string> | undefined;
+  return ({ skills, sets }) => ({
+    skills: skills.filter((name) => !world.skills.has(nameKey(name.trim()))),
+    sets: sets.filter((name) => !(keys ??= new Set(setNames(world).map(setKey))).has(setKey(name))),
+  });
+}
+
+/** Compares as the library does, so that `Notes` takes `notes` off a list. */
+export function without(names: readonly string[], dropped: readonly string[] = []): string[] {
+  const keys = new Set(dropped.map(setKey));
+  return names.filter((name) => !keys.has(setKey(name)));
+}
