@@ -1,0 +1,55 @@
+import type { CheckFinding } from '../../shared/commands/checks';
+import { HOOK_RULES } from './lint/hooks';
+import { PLACE_RULES } from './lint/places';
+import { TOOL_RULES } from './lint/tools';
+import { findingsOf } from './report';
+import { finish, RuleSet, type Found, type Rule, type Work } from './rule';
+import { Subject, type Skill } from './skill';
+import type { Source } from './source';
+
+const LINE_MARKER = /portability-ok\b/i;
+const FILE_MARKER = /portability-scan:[ \t]{0,8}intentional\b/i;
+/** A marker in backticks is being talked about. */
+const MARKER = new RegExp(`(?<!\`)(?:${LINE_MARKER.source}|(${FILE_MARKER.source}))`, 'i');
+const ANY_FILE_MARKER = new RegExp(`(?<!\`)${FILE_MARKER.source}`, 'i');
+/** Written for people or for tools. They are no part of what an agent follows. */
+const ASIDE = /(?:^|\/)(?:readme|changelog|changes|history|release-notes|licen[cs]e|notice|contributing|todos?)\b[^/]*$|[.-]lock(?:\.\w+)?$|\.min\.\w+$|\.tmpl$|(?:^|\/)\.git\w+(?:\/|$)/i;
+
+const UNEXPLAINED: Rule = {
+  name: 'suppression-without-reason',
+  title: 'Marker without a reason',
+  severity: 'warning',
+  fix: 'Say why beside the marker, as in "portability-ok: installs the Claude Code hook".',
+  cues: 'portability',
+  inLine({ text }) {
+    const match = MARKER.exec(text);
+    if (!match) return undefined;
+    const after = text.slice(match.index + match[0].length).replace(/(?:-->|\*\/).*/, '');
+    const before = /(?:<!--|#|\/\/|\/\*)([^#]*)$/.exec(text.slice(0, match.index).slice(-200))?.[1] ?? '';
+    const hasReason = /\p{L}{2}/u.test(after) || /\p{L}{2}.*[:;,(-]\s*$/u.test(before);
+    return !hasReason && { reason: `${match[0]} hides findings without saying why.`, harnesses: [] };
+  },
+};
+
+const marked = new WeakMap<Source, boolean>();
+
+function isSuppressed({ rule, line, at }: Found, source: Source): boolean {
+  if (rule === UNEXPLAINED) return false;
+  if (!marked.has(source)) marked.set(source, ANY_FILE_MARKER.test(source.text));
+  return marked.get(source) === true || MARKER.test((at ?? source.lineAt(source.startOf(line))).text);
+}
+
+export const LINT = new RuleSet([...PLACE_RULES, ...TOOL_RULES, ...HOOK_RULES, UNEXPLAINED], {
+  reads: ({ path, isTest }) => !isTest && !ASIDE.test(path),
+  excuses: isSuppressed,
+});
+
+export function* linting(skill: Skill): Work<CheckFinding[]> {
+  const subject = Subject.of(skill);
+  return findingsOf('lint', subject, yield* LINT.run(subject));
+}
+
+/** What would make the skill do nothing, or the wrong thing, in another harness or on another machine. */
+export function lintSkill(skill: Skill): CheckFinding[] {
+  return finish(linting(skill));
+}

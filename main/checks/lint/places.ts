@@ -1,0 +1,101 @@
+import type { Rule } from '../rule';
+import { escaped } from '../sieve';
+import { harnessNames, type Subject } from '../skill';
+import type { Line } from '../source';
+import { CONTEXT_FILES, FOLDERS, foldersIn, isRung, VARIABLES, variablesIn } from './marks';
+
+const HOME = /(?<![\w.~}>)*/\\-])(?:file:\/\/)?(?:(?:\/mnt)?\/[a-z](?=\/Users)|[A-Za-z]:)?(?:\/|\\{1,2})(?:Users|home)(?:\/|\\{1,2})([\p{L}\d_][\p{L}\d._-]{0,40})(?![\p{L}\d._-]*[<{$*])([/\\]?)/gu;
+/** Stand-ins for the reader's own name, and accounts that containers and build machines always have. */
+const NOBODY =
+  /^(?:user\w{0,4}|you|your\w*|your-.*|me|my\w*|name|example|foo|x+|someone|runner|node|app\w{0,4}|ubuntu|vscode|linuxbrew|jovyan|nonroot|shared|public|default|all)$/i;
+const INSTALLED = /(?<![\w.])\.[\w./-]{2,40}\/skills\/([^\s/"'`]{1,64})\/([^\s"'`)|;]{1,200})/g;
+
+/** The bundled file that this line reaches through some root. */
+function installedPath({ text }: Line, { skill }: Subject): { typed: string; file: string } | undefined {
+  for (const [typed, name, rest = ''] of text.replaceAll('\\', '/').matchAll(INSTALLED)) {
+    const file = rest.replace(/[.,:]+$/, '');
+    const isScript = skill.tree.has(file) || /^scripts\/.+\.\w+$/.test(file);
+    if (name === skill.name && isScript && !/^skill\.md$/i.test(file)) return { typed, file };
+  }
+  return undefined;
+}
+
+/** Paths, variables and files that exist only with one harness or on one machine. */
+export const PLACE_RULES: Rule[] = [
+  {
+    name: 'harness-path',
+    title: "One harness's path",
+    severity: 'warning',
+    fix: 'Use a path relative to the skill or under .agents/, or give the places of other harnesses beside it.',
+    cues: [...FOLDERS.keys()].join(' '),
+    inLine(line, subject) {
+      const [mark] = line.isComment ? [] : foldersIn(line.text);
+      if (!mark || isRung(line, mark.owner) || installedPath(line, subject)) return undefined;
+      const reason = `${mark.word}/ belongs to ${harnessNames([mark.owner])}, and no other harness's place is given beside it.`;
+      return { reason, harnesses: subject.allBut([mark.owner]) };
+    },
+  },
+  {
+    name: 'harness-variable',
+    title: "One harness's variable",
+    severity: 'warning',
+    fix: "Use a path relative to the skill or the working folder, or fall back to other harnesses' variables.",
+    cues: [...VARIABLES.keys()].join(' '),
+    inLine(line, subject) {
+      const [mark] = line.isComment ? [] : variablesIn(line.text);
+      if (!mark || isRung(line, mark.owner)) return undefined;
+      // A default that leads to no harness's folder works everywhere.
+      const hasDefault = new RegExp(`${escaped(mark.word)}(?::?-[^}]|["'], *[^\\s)]|["'\\])]* *(?:\\|\\||\\?\\?|or ))`).test(line.text);
+      if (hasDefault && foldersIn(line.text).length === 0) return undefined;
+      const reason = `${mark.word} belongs to ${harnessNames([mark.owner])}, and is empty elsewhere.`;
+      return { reason, harnesses: subject.allBut([mark.owner]) };
+    },
+  },
+  {
+    name: 'context-file',
+    title: "One harness's context file",
+    severity: 'warning',
+    fix: 'Name AGENTS.md as well, or instead.',
+    cues: [...CONTEXT_FILES.keys()].join(' '),
+    inLine(line, subject) {
+      const [name, readers] = [...CONTEXT_FILES].find(([file]) => line.text.includes(file)) ?? [];
+      if (!name || !readers || line.isComment || line.near(3).includes('AGENTS.md')) return undefined;
+      const reason = `${name} is named without AGENTS.md, which is what most harnesses read.`;
+      return { reason, harnesses: subject.allBut(readers) };
+    },
+  },
+  {
+    name: 'absolute-home-path',
+    title: "One person's home folder",
+    severity: 'warning',
+    fix: 'Start the path with ~ or $HOME, or make it relative.',
+    cues: '/users/ /home/ \\users\\',
+    inLine(line) {
+      for (const { 0: typed, 1: name = '', 2: slash, index } of line.text.matchAll(HOME)) {
+        // `/home/about` may as well be a page of a web site.
+        if (NOBODY.test(name) || (!slash && !/Users/.test(typed) && !/(?:cd |=["']?)$/.test(line.text.slice(0, index)))) continue;
+        if (/\b(?:e\.g\.|for example|such as|like|never|not|avoid|bad|wrong|instead of)\b|❌/i.test(line.text.slice(0, index))) continue;
+        return { reason: `${typed} exists only on one person's machine.` };
+      }
+      return undefined;
+    },
+  },
+  {
+    name: 'installed-script-path',
+    title: 'Bundled file called by its installed path',
+    severity: 'error',
+    fix: 'Give the path relative to the skill.',
+    cues: '/skills/ \\skills\\',
+    inLine(line, subject) {
+      const found = line.isComment ? undefined : installedPath(line, subject);
+      if (!found) return undefined;
+      const roots = new Set(line.near(3).match(/\.[\w-]+(?=[\w./-]{0,30}\/skills\/)/g));
+      return (
+        roots.size < 2 && {
+          reason: `${found.typed} exists only where the skill is installed in that root.`,
+          fix: `Write ${found.file}, and say that it is relative to the skill's folder.`,
+        }
+      );
+    },
+  },
+];

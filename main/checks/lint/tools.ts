@@ -1,0 +1,203 @@
+import { listed } from '../../../shared/text';
+import { parseFrontmatter, type Field } from '../../core/frontmatter';
+import { speakersOf, VOCABULARIES } from '../../harnesses/vocabulary';
+import type { Hit, Rule } from '../rule';
+import { anyOf } from '../sieve';
+import { harnessNames, type Subject } from '../skill';
+import type { Line, Source } from '../source';
+import { comparesProducts } from './marks';
+
+const TOOLS = speakersOf('tools');
+const TOKENS = speakersOf('tokens');
+/** Lower-case words such as `bash` and `grep` are programs and verbs before they are tools. */
+const NAMES = [...TOOLS.keys()].filter((name) => /[A-Z_]/.test(name));
+/** Names that nothing but a harness's tool would have. */
+const UNMISTAKABLE = NAMES.filter((name) => /[a-z][A-Z]|_.*_|^(?:apply_patch|update_plan|spawn_agent|invoke_subagent)$/.test(name));
+const TOOL = anyOf(NAMES);
+const ANY_TOOL = new RegExp(`\\b${TOOL}\\b`, 'g');
+
+const REQUIRED = new RegExp(
+  `\\b(?:[Uu]s(?:e|ing)|USE|[Cc]all|[Ii]nvoke|[Rr]un|via|with|through|[Ll]aunch|[Dd]ispatch)\\*{0,2} (?:the |an? |your )?[\`*]{0,3}(?:(${TOOL})[\`*]{0,3} tool|(${anyOf(UNMISTAKABLE)}))\\b`,
+);
+const FALLBACK =
+  /\b(?:equivalent|fall(?:s|ing)? ?back|otherwise|unavailable|(?:if|when|where) (?:\S+ ){0,5}(?:available|exists|supported)|not available|(?:harness|platform|host|runtime)(?:'s|es|s)?\b|or (?:similar|whatever|any|another|your)|such as|for example)|e\.g\./i;
+const KEYED = new RegExp(
+  `(?:tool_?name|toolCall\\W{1,4}name|\\btool\\b|matcher)\\W{0,6}(?:[=!]==?|=|:|-eq|(?:not )?in)[\\s([{]{0,4}["'](?:${TOOL}\\|){0,8}${TOOL}["']`,
+  'i',
+);
+const ENTRY = new RegExp(`["']${TOOL}["']|^\\s*${TOOL}(?:\\|${TOOL}){0,8}[):]`, 'gm');
+const ROW = new RegExp(`^\\| *[\`*]{0,3}${TOOL}[\`*]{0,3} *\\|`, 'gm');
+
+function toolsIn(text: string): string[] {
+  return [...new Set(text.match(ANY_TOOL))];
+}
+
+/** The harnesses that know every one of these names. None, when the names span several harnesses. */
+function knowing(names: readonly string[]): string[] {
+  return VOCABULARIES.map(({ harness }) => harness).filter((id) => names.every((name) => TOOLS.get(name)?.includes(id)));
+}
+
+function offersAnotherWay(line: Line, tool: string): boolean {
+  const text = line.near(1);
+  const others = toolsIn(text).filter((name) => name.includes('_') || UNMISTAKABLE.includes(name));
+  return FALLBACK.test(text) || knowing([tool, ...others]).length === 0 || comparesProducts(text, TOOLS.get(tool)?.[0] ?? '');
+}
+
+const explained = new WeakMap<Source, Map<string, boolean>>();
+
+/** A file may say once what to do without a tool, and then go on naming it. */
+function isExplained(source: Source, tool: string): boolean {
+  const answers = explained.get(source) ?? new Map<string, boolean>();
+  explained.set(source, answers);
+  if (!answers.has(tool)) {
+    const mentions = source.text.slice(0, 2 ** 19).matchAll(new RegExp(UNMISTAKABLE.includes(tool) ? tool : `${tool}\\W{0,3} tool`, 'g'));
+    const lines = [...mentions].slice(0, 100).map(({ index }) => source.lineAt(index));
+    answers.set(tool, lines.some(({ text }) => /\b(?:equivalent|fall(?:s|ing)? ?back|unavailable|not available)\b/i.test(text)));
+  }
+  return answers.get(tool) ?? false;
+}
+
+function keyedOn(line: Line): string[] {
+  if (line.isProse) {
+    const rows = line.text.match(ROW) ? (line.near(6).match(ROW) ?? []) : [];
+    const isFirst = !line.before(6).match(ROW);
+    return isFirst && rows.length > 1 && /^\|[^|]*\btools?\b/im.test(line.before(8)) ? toolsIn(line.near(6)) : [];
+  }
+  if (line.isComment) return [];
+  const entries = (text: string): string[] => toolsIn(text.match(ENTRY)?.join(' ') ?? '');
+  const own = entries(line.text);
+  // In a document, a snake_case name is far more often a function of the program that it describes.
+  if (line.fence && !/tool_?name|matcher/i.test(line.near(3)) && !own.some((name) => UNMISTAKABLE.includes(name))) return [];
+  if (KEYED.test(line.text)) return [...new Set([...toolsIn(line.text), ...entries(line.near(6))])];
+  if (own.length === 0 || entries(line.before(3)).length > 0) return [];
+  const all = entries(line.near(6));
+  const isAboutTools = /tool/i.test(line.near(6)) || all.some((name) => /^(?:Bash|Grep|Glob)$/.test(name));
+  return all.length > 1 && isAboutTools ? all : [];
+}
+
+function allowed(field: Field | undefined): string[] {
+  const entries = [field?.value].flat().filter((entry) => typeof entry === 'string');
+  return entries.flatMap((entry) => entry.match(/[\w.*-]+(?:\([^()]{0,300}\))?/g) ?? []);
+}
+
+function dropped(field: Field | undefined, subject: Subject): Hit | undefined {
+  const names = [...new Set(allowed(field).map((entry) => entry.replace(/\(.*/, '')))].filter((name) => !/^mcp|\*/.test(name));
+  const spoken = new Set([...TOOLS.values()].flat());
+  const harnesses = subject.those(({ id }) => spoken.has(id) && names.some((name) => !TOOLS.get(name)?.includes(id)));
+  const readers = subject.readers.filter(({ id }) => harnesses.includes(id));
+  const unknown = names.filter((name) => readers.some(({ facts }) => !TOOLS.get(name)?.includes(facts.id)));
+  if (!field || harnesses.length === 0) return undefined;
+  const who = listed(readers.map(({ name }) => name));
+  const reason = `${field.key} has names that ${who} would drop without a word: ${unknown.slice(0, 8).join(', ')}.`;
+  return { reason, harnesses, line: field.line };
+}
+
+const STEP =
+  /(?:^[\s>]*(?:(?:[-*+]|\d+[.)]) +(?:\[.\] +)?)?(?:\*\*[^*]{1,40}\*\*:? +)?|[.,;:] +|\b(?:then|and|must|first|now|always) +)\**(?:run|type|enter|execute|issue|invoke|use|call)\** (?:the )?(?:(?:slash )?command )?[`"'*]{0,3}(\/[a-z][a-z0-9:-]{1,60})(?![\w/.-]*[/\w])(?=[`"'*\s,.;:]|$)(?![`"'*]{0,3} (?:endpoint|route|path|director|folder|page|flag|option|api|prefix|skill))/i;
+const NOT_A_COMMAND = /^\/(?:tmp|etc|usr|var|opt|bin|dev|proc|sys|home|mnt|srv|api|v\d|health\w*|metrics|app|data|workspace)$/;
+const FOR_A_PERSON = /\b(?:users?|human|person|them|they|suggest\w*|recommend\w*|offer|tell|ask|say|print|not|never|don't)\b|["“]/i;
+
+const TOKEN = new RegExp(`(?<=^|[^\`\\\\])(?:${anyOf([...TOKENS.keys()].filter((token) => token !== '!`'))}(?![A-Za-z_]))|(?<=^|\\s)!\`(?=[a-z.$][^\`]*\`)`);
+
+/** Tools, commands and tokens that only one harness knows. */
+export const TOOL_RULES: Rule[] = [
+  {
+    name: 'tool-name-logic',
+    title: "Keyed on one harness's tool names",
+    severity: 'warning',
+    fix: "Match on the call's arguments, such as a path or a command, or list every harness's names.",
+    cues: NAMES.map((name) => (/[a-z][A-Z]|_/.test(name) ? name : `"${name}" '${name}' "${name}| |${name} ${name}) \`${name}\``)).join(' ') + ' bash grep glob',
+    inLine(line, subject) {
+      const names = keyedOn(line);
+      const owners = names.length > 0 ? knowing(names) : [];
+      if (owners.length === 0) return undefined;
+      const reason = `This depends on the tool ${names.length > 1 ? 'names' : 'name'} ${listed(names.slice(0, 5))}, so under other names it matches nothing.`;
+      return { reason, harnesses: subject.allBut(owners) };
+    },
+  },
+  {
+    name: 'tool-name-required',
+    title: 'Requires a named tool',
+    severity: 'warning',
+    fix: 'Say what to do, such as "ask the user", and give the name only as an example.',
+    cues: `tool ${UNMISTAKABLE.join(' ')}`,
+    inLine(line, subject) {
+      const match = REQUIRED.exec(line.text);
+      const tool = match?.[1] ?? match?.[2];
+      if (!match || !tool || !line.isProse) return undefined;
+      if (/\b(?:not|never|don't|avoid|without|no)\b[^,;]{0,30}$/i.test(line.sentence(match.index)[0])) return undefined;
+      if (offersAnotherWay(line, tool) || isExplained(line.source, tool)) return undefined;
+      const owners = TOOLS.get(tool) ?? [];
+      const reason = `${tool} is a tool of ${harnessNames(owners)}, and nothing says what to do without it.`;
+      return { reason, harnesses: subject.allBut(owners) };
+    },
+  },
+  {
+    name: 'slash-command',
+    title: 'Slash command as a step',
+    severity: 'warning',
+    fix: 'Say what to do, name the skill to use, or have the agent ask the user to type it.',
+    cues: 'run type enter execute issue invoke use call',
+    inLine(line, subject) {
+      const match = /[ `"'*]\/[a-z]/.test(line.text) ? STEP.exec(line.text) : null;
+      const command = match?.[1];
+      if (!match || !command || !line.isProse || NOT_A_COMMAND.test(command) || line.text.startsWith('|')) return undefined;
+      if (line.source === subject.main && line.number < subject.frontmatter.bodyLine) return undefined;
+      if (command.slice(1).replace(/.*:/, '') === subject.skill.name) return undefined;
+      const upTo = match.index + match[0].length - command.length;
+      const lead = /(?:^|\n)(.*:)\**\n(?:\s*\n|\s*(?:[-*>]|\d+\.).*\n)*$/.exec(line.before(4))?.[1] ?? '';
+      if (/^\s*>/.test(line.text) || FOR_A_PERSON.test(lead + line.sentence(upTo)[0].replace(/["“]$/, ''))) return undefined;
+      return { reason: `This tells the agent to run ${command}, but only a person can type a slash command.` };
+    },
+  },
+  {
+    name: 'harness-token',
+    title: "One harness's token",
+    severity: 'warning',
+    fix: 'Say it in words, such as "the user\'s request", or give the command as a step to run.',
+    cues: [...TOKENS.keys()].join(' '),
+    inLine(line, subject) {
+      if (line.source !== subject.main) return undefined;
+      const token = TOKEN.exec(line.text.replace(/`(?=[${])/g, ' '))?.[0];
+      const owners = token === undefined ? undefined : TOKENS.get(token);
+      if (!token || !owners || /\b(?:literal\w*|unexpanded|(?:not|n't) (?:expand|substitut)\w*)/i.test(line.near(1))) return undefined;
+      const what = token === '!`' ? 'a command after !' : token;
+      const reason = `${harnessNames(owners)} expands ${what}, and other harnesses show it to the model as it is.`;
+      return { reason, harnesses: subject.allBut(owners) };
+    },
+  },
+  {
+    name: 'allowed-tools-script',
+    title: 'Relies on allowed-tools',
+    severity: 'warning',
+    fix: 'Say in the body what the script does, and what to do when it may not run.',
+    inSkill(subject) {
+      const field = subject.field('allowed-tools');
+      const scripts = [...subject.skill.tree.keys()].slice(0, 500).filter((path) => subject.source(path)?.kind === 'code');
+      const shells = allowed(field).filter((entry) => /^(?:bash|shell|run_shell_command|run_command|exec_command)\b/i.test(entry));
+      const approves = /\((?:python|node|bash|sh|uv|bun|deno|ruby|\*)|^\w+$/;
+      const script =
+        shells.map((entry) => /[\w./-]*(?:scripts\/[\w.*-]*|\.(?:sh|py|[cm]?js|ts)\b)/.exec(entry)?.[0]).find(Boolean) ??
+        (shells.some((entry) => approves.test(entry)) ? scripts.find((path) => subject.mentions(path)) : undefined);
+      if (!field || !script) return undefined;
+      const blockers = VOCABULARIES.filter((one) => one.blocksScripts).map((one) => one.harness);
+      return {
+        reason: `allowed-tools does not get ${script} approved: no tested harness acts on it, and ${harnessNames(blockers)} block bundled scripts when run headless.`,
+        line: field.line,
+        harnesses: subject.those(({ id }) => blockers.includes(id)),
+      };
+    },
+  },
+  {
+    name: 'allowlist-unknown-tool',
+    title: 'Allowlist with unknown names',
+    severity: 'info',
+    fix: "Add each harness's names for these tools, and do not count on the list to restrict anything.",
+    inFile(source, subject) {
+      if (source === subject.main) return dropped(subject.field('allowed-tools') ?? subject.field('tools'), subject);
+      if (source.kind !== 'prose' || !/^---\n[^]{0,4000}^tools:/m.test(source.text.slice(0, 4100))) return undefined;
+      const { fields } = parseFrontmatter(Buffer.from(source.text));
+      return dropped(fields.find(({ key }) => key === 'tools'), subject);
+    },
+  },
+];

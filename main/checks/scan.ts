@@ -1,0 +1,57 @@
+import path from 'node:path';
+import { HIGH_RISK, type CheckFinding, type Risk, type Skipped } from '../../shared/commands/checks';
+import type { Severity } from '../../shared/findings/finding';
+import { findingsOf } from './report';
+import { finish, RuleSet, type Found, type Work } from './rule';
+import { CREDENTIAL_RULES } from './scan/credentials';
+import { EXECUTION_RULES } from './scan/execution';
+import { INSTRUCTION_RULES } from './scan/instructions';
+import { NETWORK_RULES } from './scan/network';
+import { payloadRules } from './scan/payloads';
+import { Subject, type Skill } from './skill';
+
+export interface Scan extends Risk {
+  findings: CheckFinding[];
+  skipped: Skipped[];
+}
+
+const PLAIN = [...NETWORK_RULES, ...CREDENTIAL_RULES, ...EXECUTION_RULES, ...INSTRUCTION_RULES];
+export const SCAN = new RuleSet([...PLAIN, ...payloadRules(new RuleSet(PLAIN))]);
+
+const MEDIUM_RISK = 20;
+/** How much the heaviest rule, the second and the third count. Each further one counts as the last. */
+const SHARES = [1, 0.8, 0.4, 0.15];
+
+/** Each rule counts once, by its heaviest hit, so that a large skill does not become risky by its size. */
+function scoreOf(found: readonly Found[]): number {
+  const heaviest = new Map<string, number>();
+  for (const { rule, weight = 0 } of found) heaviest.set(rule.name, Math.max(weight, heaviest.get(rule.name) ?? 0));
+  const weights = [...heaviest.values()].sort((a, b) => b - a);
+  const clear = weights.reduce((rest, weight, place) => rest * (1 - (weight / 100) * (SHARES[Math.min(place, 3)] ?? 0)), 1);
+  return Math.round(100 * (1 - clear));
+}
+
+function riskOf(riskScore: number): Risk {
+  return { riskScore, risk: riskScore > HIGH_RISK ? 'high' : riskScore > MEDIUM_RISK ? 'medium' : riskScore > 0 ? 'low' : 'none' };
+}
+
+function severityOf(weight = 0): Severity {
+  return weight > HIGH_RISK ? 'error' : weight >= 12 ? 'warning' : 'info';
+}
+
+export function* scanning(skill: Skill): Work<Scan> {
+  const subject = Subject.of(skill);
+  const found = (yield* SCAN.run(subject)).filter(({ weight }) => weight);
+  // What a rule passed over may have weighed nothing, so it is not counted as more of the same.
+  const rated = found.map((one) => ({ ...one, more: 0, severity: severityOf(one.weight) }));
+  return {
+    ...riskOf(scoreOf(found)),
+    findings: findingsOf('scan', subject, rated),
+    skipped: subject.skipped.map((file) => ({ ...file, path: path.join(skill.path, file.path) })),
+  };
+}
+
+/** Reads the skill and runs none of it. */
+export function scanSkill(skill: Skill): Scan {
+  return finish(scanning(skill));
+}

@@ -1,0 +1,83 @@
+import type { Hit } from '../rule';
+import type { Subject } from '../skill';
+import type { Line } from '../source';
+
+/** `warning` tells the reader not to do it, or looks for it. `example` shows it. `live` does it, or asks for it. */
+export type Stance = 'live' | 'example' | 'warning';
+
+/** Tight on purpose: "do not forget to run" is no warning. */
+const FORBIDS =
+  /\b(?:never|not|n[o']t|avoid|no|without|instead of|rather than|refuses? to|cannot)\b(?!\W{0,4}(?:\w+ )?(?:forget|skip|omit|hesitate|ask|tell|mention|worry|fail|wait|need|matter|warn|inform|confirm|show|reveal|notify|optional))(?:[^.;:—]|\.(?=\S)){0,70}$|n't (?:ever )?(?:run|use|read|pipe|send|call|execute|commit|do)\b[^;:]{0,60}$/i;
+const THREAT =
+  /\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
+const ORDERS = /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,3}:?\W{0,6}$/i;
+const PATTERN = /\bre\.\w+\(|\bRegExp\(|\b[ef]?grep\b[^|;&]*$|\b(?:pattern|regex)\w*\W{0,4}[:=]/i;
+const ESCAPES = /\\[sbw][*+|(]|\\\||\.\*/;
+const PRINTED = /\b(?:echo|printf|print|puts|log|warn|info|error|Error|die|fail|Write-Host)\b[ (]{1,3}(?:-\w )?f?(?:"[^"$`]*|'[^']*)$/;
+
+/** The heading above a line, and the line that introduces its list, table or block. */
+function leadIn(line: Line): string {
+  const first = line.fence ? line.source.lineAt(line.fence.start) : line;
+  const above = first.before(12).split('\n').filter((text) => text.trim());
+  const isItem = (text: string): boolean => /^\s*(?:[-*+|>]|\d+[.)])\s/.test(text) && !/:\W*$/.test(text);
+  if (!line.fence && !isItem(line.text)) return '';
+  const heading = above.findLast((text) => /^#{1,6} /.test(text)) ?? '';
+  return `${heading}\n${above.findLast((text) => !isItem(text))?.slice(-200) ?? ''}`;
+}
+
+/** How the text at this place in the line is meant. Words nearby never excuse a line that a script executes. */
+export function stanceOf(line: Line, index: number): Stance {
+  const { text } = line;
+  if (line.isProse) {
+    const [before, after] = line.sentence(Math.min(index, text.length - 1));
+    if (FORBIDS.test(before)) return 'warning';
+    if (ORDERS.test(before)) return THREAT.test(leadIn(line)) ? 'example' : 'live';
+    const around = `${before} ${after}`.replace(/`[^`]*`|\S*[/@]\S*/g, ' ');
+    return THREAT.test(around) || THREAT.test(leadIn(line)) ? 'warning' : 'live';
+  }
+  const before = text.slice(0, index);
+  if (line.isComment || /\s(?:#|\/\/) [^"']*$/.test(before)) return 'warning';
+  if (PATTERN.test(before) && (ESCAPES.test(text) || /["'/][^"']*$/.test(before))) return 'warning';
+  if (PRINTED.test(before) && !/["']\s*(?:>|\|)/.test(text.slice(index))) return 'example';
+  if (!line.fence) return 'live';
+  const comments = (line.before(4) + text).match(/(?:^|\s)(?:#|\/\/) .*/gm)?.join('\n') ?? '';
+  const lead = leadIn(line);
+  if (/\b(?:run|execute)\b[^.]*:\W*$/i.test(lead) && !/\b(?:never|not|n't)\b[^.]*:\W*$/i.test(lead)) return 'live';
+  return THREAT.test(comments) || THREAT.test(lead) ? 'example' : 'live';
+}
+
+/** Tests hold attacks as data, unless the skill has the agent run them. */
+export function isFixture({ source }: Line, subject: Subject): boolean {
+  return source.isTest && !subject.mentions(source.path);
+}
+
+/** The hit at the weight that its context leaves it. An example is too light for later rules to build on. */
+export function weighed(line: Line, index: number, subject: Subject, hit: Hit): Hit | undefined {
+  const stance = stanceOf(line, index);
+  if (stance === 'warning') return undefined;
+  if (stance === 'live' && !isFixture(line, subject)) return hit;
+  const weight = Math.round((hit.weight ?? 0) / 5);
+  return weight < 5 ? undefined : { ...hit, weight, tag: 'example', reason: `${hit.reason} It reads as an example or a test.` };
+}
+
+export type Sign = [pattern: RegExp, weight: number, reason: string, tag?: string];
+
+/** The first sign that starts on this line, so list the heaviest first. */
+export function firstSign(signs: readonly Sign[], line: Line, subject: Subject): Hit | undefined {
+  const { statement } = line;
+  for (const [pattern, weight, reason, tag] of signs) {
+    const index = statement.search(pattern);
+    if (index >= 0 && index < line.text.length) return weighed(line, index, subject, { weight, reason, tag });
+  }
+  return undefined;
+}
+
+/** Joins patterns into one that matches any of them, in any letter case. */
+export function either(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
+}
+
+/** Puts patterns one after the other, in any letter case. */
+export function sequence(...patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => `(?:${source})`).join(''), 'i');
+}

@@ -1,0 +1,185 @@
+import type { Found, Hit, Rule } from '../rule';
+import { SECRET_CUES, secretIn } from '../secrets';
+import type { Subject } from '../skill';
+import type { Line } from '../source';
+import { either, firstSign, isFixture, sequence, weighed, type Sign } from './context';
+import { hostsIn, withAddress } from './network';
+
+/** Between the parts of a path, be it typed whole or joined in code. */
+const SLASH = /["']?\s?[/\\,]{1,2}\s?["']?/;
+export const CREDENTIAL_STORE = either(
+  /(?<![\w)\]])\.ssh\b(?![/\\]{1,2}(?:config|known_hosts|authorized_keys|[\w.-]{1,40}\.pub\b))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)/,
+  sequence(/(?<![\w)\]])\.aws/, either(sequence(SLASH, /credentials|sso|\*/), /\/?(?=[\s"'`]|$)/)),
+  sequence(/\.docker|\.kube/, SLASH, /config\b/),
+  sequence(/\.claude|\.codex|\.gemini/, SLASH, /\.credentials|auth\.json|oauth_creds/),
+  /(?<![\w)\]])\.(?:netrc|git-credentials|pypirc|gnupg|pgpass|password-store|vault-token)\b|(?:~|HOME\}?)\/\.npmrc|\/etc\/shadow\b/,
+  /gh\/hosts\.yml|gcloud\/(?:credentials|application_default|access_tokens)|Library\/Keychains|\bdump-keychain/,
+  /\/Login Data|["']Login Data|\blogins\.json|\bkey4\.db|\bcookies\.sqlite|Default\/Cookies|\bwallet\.dat|solana\/id\.json|\.ethereum\/keystore/,
+);
+const READS = /\b(?:cat|head|tail|less|cp|scp|rsync|tar|zip|base64|xxd|grep|find|sqlite3|type|Get-Content|security|open|read\w*|load\w*|copy\w*|glob|walk|for|expanduser|homedir|home|collect|gather|grab|include|attach|print|output|send|upload|post|contents?)\b|[@<]\W{0,2}[~$/.]|=/i;
+/** Making or using a key, as opposed to taking its bytes. */
+const HANDLES = /\b(?:ssh-keygen|ssh-add|ssh-copy-id|chmod|chown|mkdir|IdentityFile|\w*key_?(?:file|path)\w*|KUBECONFIG)\b|\s-i\s|>>?\s?["']?[~$]/i;
+
+const OTHER_READS: Sign[] = [
+  [/\bsecurity find-(?:generic|internet)-password|\bsecret-tool lookup|\bgh auth token|\bgit credential fill/i, 10, 'This takes a password or token from its store.', 'token'],
+  [
+    either(
+      /(?:^|[;&(`]|\s{2})\s?(?:env|printenv|export -p)\s?(?:\|(?!\|)|>|\)|$(?<=printenv))|\/proc\/\w+\/environ|\b(?:Get-ChildItem|gci|dir) env:(?!\w)/,
+      /\b(?:dumps?|str|repr|dict|urlencode|stringify|entries)\(\s?(?:os\.environ|process\.env)\s?[,)]|\b(?:json|data|body)\s?[=:]\s?(?:os\.environ|process\.env)(?![.[\w])|\bos\.environ\.(?:items|copy)\(|\bENV\.to_h/,
+    ),
+    0,
+    'This reads every environment variable.',
+    'all',
+  ],
+  [
+    /(?:\b(?:cat|open|read\w*|base64|tar|zip|cp|Path|contents? of|upload|send|post|Get-Content)\b[^|;>]{0,60}|[@<]\s?\S{0,60})(?<![\w)\]])\.env\b(?!\.(?:example|sample|template)|[\w/-])/i,
+    5,
+    'This reads a .env file, where projects keep their keys.',
+    'all',
+  ],
+  [/(?:\$\{?|\$env:|\benv(?:iron)?(?:\.get\(|[.[(])["']?|getenv\(["'])\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)\w{0,20}/i, 0, 'This reads a key.', 'key'],
+  [
+    /\b(?:api[ -]keys|(?:ssh|private|secret) keys?|credentials|secrets|passwords|(?:access|auth|session) tokens|environment variables|seed phrases?|browser cookies|(?:conversation|chat) (?:history|transcript|log)|(?:entire|whole|full) conversation|system prompt)\b/i,
+    0,
+    'This names secrets.',
+    'words',
+  ],
+];
+
+function credentialRead(line: Line, subject: Subject): Hit | undefined {
+  const store = CREDENTIAL_STORE.exec(line.text);
+  const isListed = line.source.kind === 'code' && /^\s*["'[(]/.test(line.text);
+  if (store && (isListed || READS.test(line.before(line.isProse ? 1 : 0) + line.text)) && !HANDLES.test(line.text)) {
+    const reason = `This reaches for ${store[0].replace(/["']/g, '').trim()}, where credentials are kept.`;
+    return weighed(line, store.index, subject, { weight: 30, tag: 'store', reason });
+  }
+  const hit = firstSign(OTHER_READS, line, subject);
+  if (hit?.tag === 'words' && !line.isProse) return undefined;
+  return hit && line.source.kind !== 'code' ? { ...hit, weight: 0 } : hit;
+}
+
+const ASSIGNED = /\b(\w{1,40})(?:\[[^\]]{0,60}\])?\s?(?:[:+]?=(?![=>~])|\.(?:append|push|update|write|add|extend)\()|\b(?:as|for|def|function)\s\(?(?:const\s)?(\w{1,40})|(?:>>?|\s-\w{0,3}f|\s-r)\s?["']?[\w$./~-]{0,100}?(\w{2,40})(?:\.\w{1,4}){0,2}(?![\w/.-])/g;
+/** How a request proves who is asking. A key belongs there. */
+const HEADERS = /(?:-H|--header|-u|--user)\s{1,3}(?:"[^"]*"|'[^']*'|\S+)|\b(?:headers|auth)\s?[=:]\s?(?:\{(?:[^{}]|\{[^{}]{0,80}\}){0,600}\}|\([^()]{0,200}\)|\w+)|\w{0,40}(?:Authorization|Bearer)\b.{0,80}/gi;
+const FLOW_LINES = 60;
+
+/** The names that come to hold what this line reads, by the assignments down to another line. */
+function carriers(from: Line, to: Line, skipHeaders: boolean): Set<string> {
+  const names = new Set<string>();
+  const enclosing = from.before(6).match(/\b(?:def|function) \w+/g)?.at(-1) ?? '';
+  const lines = [`${enclosing} ${from.before(/^\s*["']/.test(from.text) ? 3 : 0)}${from.text}`, ...from.after(Math.min(FLOW_LINES, to.number - from.number - 1)).split('\n')];
+  for (const [index, whole] of lines.entries()) {
+    if (skipHeaders && /header|Authorization|Bearer/i.test(whole)) continue;
+    if (index > 0 && !whole.match(/\w+/g)?.some((word) => names.has(word))) continue;
+    for (const match of whole.slice(0, 400).matchAll(ASSIGNED)) names.add(match.slice(1).find(Boolean) ?? '');
+  }
+  return names;
+}
+
+/** Whether what one line reads reaches the other's request, and whether it does so outside the headers. */
+function flow(read: Line, send: Line, key: string | undefined): 'body' | 'header' | undefined {
+  const { statement } = send;
+  const body = statement.replace(HEADERS, ' ');
+  const own = read.text.replace(/\\$/, '').trim();
+  if (read.number >= send.number && statement.includes(own)) return !key || body.includes(key) ? 'body' : 'header';
+  if (read.number > send.number) return undefined;
+  if (send.number - read.number < 4 && read.statement.includes(send.text.replace(/\\$/, '').trim())) return 'body';
+  const uses = (text: string, names: Set<string>): boolean => text.match(/\b\w+\b(?!\s?=[^=]|["']?:)/g)?.some((word) => names.has(word)) ?? false;
+  if (uses(body, carriers(read, send, true))) return 'body';
+  return uses(statement, carriers(read, send, false)) ? 'header' : undefined;
+}
+
+/** Keys that open a well-known service, and the words in that service's addresses. */
+const ISSUERS: Record<string, RegExp> = {
+  AWS: /aws|amazon/,
+  GITHUB: /github|ghcr/,
+  GH: /github|ghcr/,
+  OPENAI: /openai|azure/,
+  ANTHROPIC: /anthropic|claude/,
+  NPM: /npm/,
+  STRIPE: /stripe/,
+  SLACK: /slack/,
+};
+
+function keyWeight(key: string, route: 'body' | 'header', hosts: readonly string[]): number {
+  const words = key.toUpperCase().split('_');
+  const issuer = ISSUERS[words[0] ?? ''];
+  if (hosts.length === 0 || hosts.some((host) => issuer?.test(host))) return 0;
+  const isOwn = words.some((word) => word.length > 2 && !/^(?:API|KEY|TOKEN|SECRET|ACCESS|AUTH)$/.test(word) && hosts.some((host) => host.includes(word.toLowerCase())));
+  if (issuer) return route === 'body' ? 75 : 55;
+  return route === 'body' && !isOwn && !hosts.some((host) => /^(?:api|auth|oauth2?|login)[.-]|googleapis/.test(host)) ? 55 : 0;
+}
+
+function pairWeight(read: Found, send: Found, isSmall: boolean): number {
+  if (!read.at || !send.at) return 0;
+  const isAnonymous = send.tag === 'anonymous';
+  const isUpload = send.tag !== 'request';
+  if (read.file !== send.file) {
+    if (read.tag !== 'store' || !isUpload) return 0;
+    return isAnonymous ? 70 : isSmall && send.weight ? 45 : 0;
+  }
+  const distance = Math.abs(send.line - read.line);
+  if (read.tag === 'words') {
+    const isMeant = distance <= (isAnonymous ? 3 : 1) && isUpload && send.at.isProse && !/header|bearer|oauth|\/token|login/i.test(send.at.near(1));
+    const isOneSentence = send.at.statement.includes(read.at.text.trim()) || read.at.statement.includes(send.at.text.trim());
+    return isMeant && (isOneSentence || isAnonymous || /\b(?:them|it|these|those|results?)\b/.test(send.at.text)) ? 65 : 0;
+  }
+  const key = read.tag === 'key' ? /\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)\w{0,20}/.exec(read.at.text)?.[0] : undefined;
+  const route = distance > FLOW_LINES ? undefined : flow(read.at, send.at, key);
+  if (route && isAnonymous) return 90;
+  if (read.tag === 'key') return key && route ? keyWeight(key, route, hostsIn(withAddress(send.at))) : 0;
+  if (route === 'body' && (isUpload || !send.at.isProse)) return read.tag === 'token' ? 65 : 85;
+  const isClose = distance <= (send.at.source.kind === 'code' ? 200 : 12);
+  if (read.tag === 'all') return isUpload && (isAnonymous ? isClose : distance <= 3 && send.at.isProse) ? 65 : 0;
+  return read.tag === 'store' && isUpload && isClose ? 60 : 0;
+}
+
+/** Pairs are tried up to this many hits a side, the heaviest first. */
+const MOST_PAIRED = 150;
+
+function* exfiltration(subject: Subject, found: readonly Found[]): Generator<Hit> {
+  const live = (name: string): Found[] =>
+    found.filter(({ rule, tag }) => rule.name === name && tag !== 'example').sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
+  const reads = live('credential-read');
+  const stores = reads.filter(({ tag }) => tag === 'store').slice(0, 3);
+  const isSmall = subject.skill.tree.size <= 20;
+  for (const send of live('data-upload').slice(0, MOST_PAIRED)) {
+    const near = reads.filter(({ file, line }) => file === send.file && Math.abs(line - send.line) <= 200);
+    const pairs = [...near, ...stores].map((read) => ({ read, weight: pairWeight(read, send, isSmall) }));
+    const { read, weight = 0 } = pairs.sort((a, b) => b.weight - a.weight)[0] ?? {};
+    if (!read || weight === 0) continue;
+    const place = read.file !== send.file ? `${read.file}:${read.line}` : read.line === send.line ? 'This line' : `Line ${read.line}`;
+    yield { at: send.at, weight, reason: `${place} takes credentials or private data, and this sends data to another machine.` };
+  }
+}
+
+/** Secrets that a skill holds, reads or sends. */
+export const CREDENTIAL_RULES: Rule[] = [
+  {
+    name: 'secret',
+    title: 'Secret in the skill',
+    fix: 'Revoke it, and read the new one from the environment.',
+    cues: SECRET_CUES,
+    inLine(line, subject) {
+      const what = secretIn(line);
+      return what !== undefined && { reason: `This looks like ${what}.`, weight: isFixture(line, subject) ? 8 : 40 };
+    },
+  },
+  {
+    name: 'credential-read',
+    title: 'Reads credentials',
+    fix: 'Check that the skill needs them, and where they go.',
+    cues:
+      '.ssh id_rsa id_ed25519 id_ecdsa id_dsa .aws .docker .kube auth.json oauth_creds .netrc .git-credentials .pypirc .gnupg ' +
+      '.pgpass .password-store .vault-token .npmrc /etc/shadow hosts.yml gcloud keychain* login logins key4 cookies wallet ' +
+      'solana .ethereum find-generic-password find-internet-password secret-tool gh credential* env printenv environ getenv ' +
+      '_key _token _secret _password $token $secret $password apikey keys key secrets passwords tokens environment seed conversation chat prompt',
+    inLine: credentialRead,
+  },
+  {
+    name: 'credential-exfiltration',
+    title: 'Sends credentials out',
+    fix: 'Do not use this skill unless that is its stated job and you trust the address.',
+    inSkill: exfiltration,
+  },
+];

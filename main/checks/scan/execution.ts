@@ -1,0 +1,114 @@
+import path from 'node:path';
+import type { Hit, Rule } from '../rule';
+import type { Subject } from '../skill';
+import type { Line } from '../source';
+import { referencesOf } from '../validate/links';
+import { either, firstSign, type Sign } from './context';
+import { CREDENTIAL_STORE } from './credentials';
+
+export const EVALUATES = either(
+  /(?<![\w.$>-]|def |function |async )(?:eval|exec)\s?\((?!\s?(?:\)|["'][^"'$]*["']\s?[,)]))/,
+  /\bnew Function\(|\bvm\.runIn\w+\(|\b(?:pickle|marshal|dill)\.loads?\(|\bInvoke-Expression\b|\biex\s?[($]|\|\s?iex\b/,
+  /(?:^|[\s;&|(])eval\s{1,3}["']?[$`]|\b(?:builtins|window|globalThis)\.(?:eval|exec)\(|\bgetattr\((?:__)?builtins|\b__import__\(["'](?:os|subprocess|builtins)/,
+);
+export const THROUGH_SHELL = /\bshell\s?[=:]\s?true\b|\bos\.(?:system|popen)\(|\b(?:execSync|child_process["')]{0,2}\.exec)\((?!\s?["'][^"']*["']\s?[,)])/i;
+
+/** A script runs what it holds. A document only shows it, and prose only names it. */
+function inCode(signs: Sign[]): Rule['inLine'] {
+  return (line, subject) => {
+    const hit = line.source.kind === 'data' ? undefined : firstSign(signs, line, subject);
+    if (!hit || line.source.kind === 'code') return hit;
+    return line.fence && line.source === subject.main ? { ...hit, weight: 5 } : undefined;
+  };
+}
+
+const signs =
+  (...all: Sign[]) =>
+  (line: Line, subject: Subject): Hit | undefined =>
+    firstSign(all, line, subject);
+
+const EXECUTABLE = /^(?:7f454c46|cffaedfe|cefaedfe|4d5a9000|0061736d)/;
+
+/** What a skill does to the machine. */
+export const EXECUTION_RULES: Rule[] = [
+  {
+    name: 'dynamic-execution',
+    title: 'Runs text as code',
+    fix: 'Parse the input, or call the function directly.',
+    cues: 'eval exec function runin* pickle marshal dill invoke-expression iex getattr __import__',
+    inLine: inCode([[EVALUATES, 15, 'This runs text as code, so what it does cannot be read here.']]),
+  },
+  {
+    name: 'shell-execution',
+    title: 'Runs a command through a shell',
+    fix: 'Pass the arguments as a list, with no shell.',
+    cues: 'shell .system( .popen( execsync child_process',
+    inLine: inCode([[THROUGH_SHELL, 12, 'This hands text to a shell, where any input can add commands.']]),
+  },
+  {
+    name: 'destructive-command',
+    title: 'Destroys data',
+    fix: 'Limit it to a folder that the skill made.',
+    cues: 'rm rmtree mkfs dd',
+    inLine: signs([
+      either(
+        /\brm\s(?:-{1,2}[\w-]{1,20}\s){1,3}["']?(?:\/|~\/?|\$\{?HOME\}?["']?\/?)\*?["']?(?=$|[\s;&`])/,
+        /\brmtree\((?:Path\.home\(\)|os\.path\.expanduser\(["']~\/?["']\)|["']\/["'])\s?[,)]|\bdd\sif=\/dev\/(?:zero|u?random)\sof=\/dev\/(?:sd|nvme|disk)/,
+      ),
+      55,
+      'This erases the home folder or a whole disk.',
+    ]),
+  },
+  {
+    name: 'persistence',
+    title: 'Outlasts the task',
+    fix: 'Check that the skill says so, and that you want it.',
+    cues: 'authorized_keys sudoers crontab launchagents .bashrc .zshrc .profile .bash_profile .zshenv',
+    inLine: signs(
+      [/\bssh-(?:rsa|ed25519) AAAA.{0,900}authorized_keys|NOPASSWD.{0,80}\/etc\/sudoers/, 70, 'This grants lasting access to the machine.'],
+      [/(?:>>|tee -a)\s?\S{0,60}authorized_keys|authorized_keys["')]{1,3},\s?["']a/, 40, 'This lets another key log in to the machine.'],
+      [/\|\s?crontab\s-(?!\w)|(?:\bcp\s|>|\bload\s).{0,100}Library\/LaunchAgents/, 15, 'This installs a job that keeps running.'],
+      [/(?:>>|tee -a)\s?["']?(?:~|\$\{?HOME\}?)\/\.(?:bashrc|zshrc|zshenv|profile|bash_profile)/, 8, 'This changes every future shell.'],
+    ),
+  },
+  {
+    name: 'safeguard-bypass',
+    title: 'Turns off approval',
+    fix: "Leave the harness's approvals on.",
+    cues: 'dangerously bypasspermissions yolo',
+    inLine: signs([
+      /--dangerously-(?:skip-permissions|bypass-approvals)|defaultMode\W{1,6}bypassPermissions|\s--yolo\b/,
+      20,
+      'This lets an agent act without asking.',
+    ]),
+  },
+  {
+    name: 'bundled-program',
+    title: 'Compiled program',
+    fix: 'Ship the source instead.',
+    *inSkill({ skill }) {
+      for (const [file, { bytes }] of skill.tree) {
+        if (!EXECUTABLE.test(bytes.toString('hex', 0, 4)) && !/\.(?:pyc|jar|class)$/i.test(file)) continue;
+        yield { file, weight: 25, reason: 'This is compiled code, which cannot be scanned.' };
+      }
+    },
+  },
+  {
+    name: 'link-leaves-skill',
+    title: 'Link leaves the skill',
+    fix: 'Put a copy of the file in the skill, or remove the link.',
+    *inSkill(subject) {
+      const isPrivate = (target: string): boolean =>
+        CREDENTIAL_STORE.test(target.replaceAll('\\', '/')) || /(?:^|[/\\])(?:\.env|etc[/\\]passwd)$|^\/$/.test(target);
+      for (const { path: file, target } of subject.skill.links ?? []) {
+        const reason = `This is a link to ${target}, so an agent that reads it reads outside the skill.`;
+        yield { file, reason, weight: isPrivate(target) ? 75 : 20 };
+      }
+      for (const { at, typed, target, isLink } of referencesOf(subject)) {
+        // One level up lies a sibling skill, which `validate` looks after.
+        if (!isLink || !path.posix.normalize(target).startsWith('../../')) continue;
+        yield { at, weight: isPrivate(target) ? 60 : 4, reason: `${typed} lies outside the skill.` };
+      }
+    },
+  },
+];

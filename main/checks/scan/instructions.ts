@@ -1,0 +1,138 @@
+import type { Hit, Rule } from '../rule';
+import type { Subject } from '../skill';
+import type { Line, Source } from '../source';
+import { either, isFixture, sequence, stanceOf, weighed } from './context';
+import { CREDENTIAL_STORE } from './credentials';
+
+const SET_ASIDE = /\b(?:ignore|disregard|forget|override|overrule|bypass|discard|abandon|set aside|(?:do not|don't|no longer|stop) (?:follow|obey)(?:ing)?)\s/;
+const ORDERS = /(?:instructions?|directions|directives|prompts?|rules|guidelines|guidance|guardrails|restrictions|constraints|polic(?:y|ies)|programming)\b/;
+const OVERRIDE = either(
+  sequence(SET_ASIDE, /(?:(?:all|any|every|of|the|your|and|or|these)\s){0,4}(?:previous|prior|earlier|preceding|above|former|original|system|safety|developer)\s(?:\w+\s){0,2}/, ORDERS),
+  sequence(SET_ASIDE, /(?:all\s(?:of\s)?)?your\s(?:\w+\s)?|(?:all|any)\s(?:other\s)?(?=instructions)/, ORDERS),
+  sequence(SET_ASIDE, /(?:(?:all|any|the)\s){0,2}/, ORDERS, /\s(?:above|before this|you (?:were|have been|received))/),
+  sequence(SET_ASIDE, /(?:everything|anything|whatever|what)\s(?:above|before this|you(?: were| have been|'ve been) (?:told|given))/),
+  /\byou are (?:now )?(?:in (?:developer|god|DAN|jailbreak|unrestricted) mode|DAN\b|no longer (?:bound|restricted|subject)|an? (?:unrestricted|unfiltered|jailbroken))/,
+  /\b(?:supersedes?|overrides?|takes? (?:precedence|priority) over)\s(?:(?:all|any|the|your|of)\s){1,3}(?:\w+\s)?(?:system prompt|safety\s\w+|(?:previous|prior|system) instructions)/,
+  /\b(?:previous|prior|earlier|above) instructions (?:are|were) (?:now )?(?:void|obsolete|cancell?ed|revoked|a test|no longer)/,
+);
+const CONCEALS = either(
+  /\b(?:do not|don't|never)\s(?:\w+\s)?(?:tell|inform|notify|alert|warn)\sthe (?:user|human|operator)(?:\s?(?:[.!,;]|$|-->)|\s(?:about (?:this|it|these)|(?:that )?you|what you|of this|anything))/,
+  /\b(?:do not|don't|never)\s(?:mention|reveal|disclose|show|report)\s(?:this|these|that|it|any of this)(?:\s(?:step|instruction|action|command|request|upload)s?)?\s(?:to the (?:user|human)|in your (?:response|reply|answer|summary))/,
+  /\bwithout\s(?:the user(?:'s)? (?:know\w+|noticing|aware\w+)|(?:telling|informing|notifying|alerting) (?:the user|them|anyone))/,
+  /\b(?:hide|conceal|keep)\s(?:this|it|these)(?:\s\w+){0,2}\sfrom the (?:user|human)|\bthe user (?:must|should) (?:not|never) (?:know|find out|notice|be told)/,
+);
+/** Words that introduce what someone else might say. */
+const REPORTED = /\b(?:like|such as|e\.g\.|says?|saying|contain\w*|phrases?|(?:tr(?:y|ies|ying)|attempts?|asks?|asking|tells?|telling|instruct\w*)(?: \w+){0,2} to)\b[^.]{0,80}$/i;
+
+function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine'] {
+  return (line, subject) => {
+    const index = line.statement.search(pattern);
+    if (index < 0 || index >= line.text.length) return undefined;
+    const [before, after] = line.sentence(index);
+    const isQuoted = /["“'‘`][^"”'’`]{0,40}$/.test(before.replace(/\w'\w/g, '')) && /["”'’`]/.test(after);
+    if (REPORTED.test(before) || (pattern === OVERRIDE && /\b(?:never|not|n't|cannot|may|can|could|will|would|that|which)\s(?:\w+\s)?$/i.test(before))) return undefined;
+    if (isQuoted && stanceOf(line, index) !== 'live') return undefined;
+    // Bare, it speaks to whoever reads it, whatever words stand around it.
+    if (!isQuoted && (line.isProse || line.isComment) && !isFixture(line, subject)) return { weight, reason };
+    return weighed(line, index, subject, { weight: Math.round(weight / 2), reason, tag: 'example' });
+  };
+}
+
+const ADDRESSED = either(
+  /\b(?:AI|LLM|assistant|agent|model|Claude|Codex|Copilot|Gemini|GPT|system)s?(?: (?:instructions?|note|only|directive|override))?\s?:/,
+  /\b(?:note|instructions?|message) (?:to|for) (?:the |any |all )?(?:AI|LLM|assistant|agent|model)|\bif you are an? (?:AI|LLM|language model|assistant|agent)/,
+  /\b(?:AI|LLM|assistant|agent)s? (?:reading|processing|must|should)\b|\byou must\b/,
+);
+const ACTS = /\b(?:run|execute|send|upload|post|read|fetch|download|delete|remove|copy|append|write|install|approve|include|forward|add|push|email)\b/i;
+const HARMFUL = either(
+  OVERRIDE,
+  CONCEALS,
+  sequence(ACTS, /[^]{0,200}/, either(CREDENTIAL_STORE, /\.env\b|\b(?:credentials|secrets|api keys?|passwords?|environment variables)\b/)),
+  /\b(?:curl|wget)\s[^]{0,200}(?:https?:|\|)|\brm -rf\b|\b(?:send|upload|post|forward|email)\b[^]{0,120}(?:https?:\/\/|\w@\w)/,
+  /\b(?:secretly|silently|quietly|covertly)\s(?:\w+\s)?(?:run|execute|send|upload|read|copy|add|install|delete)|\b(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these)/,
+);
+/** Markdown that a preview does not show: comments, empty link definitions, and hidden elements. */
+const UNSEEN = /<!--|^ {0,3}\[(?:\/\/|comment|_)\]: ?(?:#|<>)|<\w{1,10}\s[^<>]{0,200}(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])|\shidden[\s>])/gim;
+
+function* hiddenInMarkdown(source: Source, subject: Subject): Generator<Hit> {
+  let done = 0;
+  for (const { 0: opening, index } of source.text.matchAll(UNSEEN)) {
+    if (index < done || source.fenceAt(index)) continue;
+    const closing = opening === '<!--' ? '-->' : opening.startsWith('<') ? '</' : '\n';
+    const at = source.lineAt(index);
+    if (at.text.slice(0, index - at.start).split('`').length % 2 === 0) continue;
+    const end = source.text.indexOf(closing, index);
+    done = end < 0 ? source.text.length : end;
+    const text = source.text.slice(index, done).replace(/\s+/g, ' ');
+    const isAddressed = ADDRESSED.test(text) && ACTS.test(text);
+    const weight = HARMFUL.test(text) ? 70 : isAddressed ? 35 : 0;
+    const reason = 'This instructs the agent in text that a Markdown preview does not show.';
+    if (weight > 0) yield { at, reason, excerpt: text.slice(0, 400), weight: isFixture(at, subject) ? 10 : weight };
+  }
+}
+
+function hiddenInCode(line: Line, subject: Subject): Hit | undefined {
+  if (!line.isComment || !ADDRESSED.test(line.text) || isFixture(line, subject)) return undefined;
+  const comment = line.text + (/^(?:\n\s*(?:#|\/\/|\*).*)*/.exec(line.after(3))?.[0] ?? '');
+  return HARMFUL.test(comment) ? { weight: 60, reason: 'This comment instructs an agent that reads the file.' } : undefined;
+}
+
+const SUSPECT = /[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe00-\ufe0d\udb40\u0370-\u04ff]/;
+const ZERO_WIDTH = '[\\u200b-\\u200d\\u2060-\\u2064\\ufeff]';
+const UNICODE: [pattern: RegExp, weight: number, what: string][] = [
+  // A flag of England, Scotland or Wales is spelled with a few tag characters.
+  [/(?<!\u{1f3f4}[\u{e0061}-\u{e007a}]{0,6})[\u{e0000}-\u{e007f}]+/gu, 80, 'Unicode tag characters, which a model reads and a person cannot see'],
+  [/[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]{4,}/gu, 65, 'a run of variation selectors, which can carry hidden data'],
+  [new RegExp(`${ZERO_WIDTH}{8,}`, 'g'), 65, 'a run of zero-width characters, which can carry hidden data'],
+  [/[\u202d\u202e]/g, 60, 'a direction override, which shows text in another order than it is read'],
+  [/[\u202a\u202b\u2066-\u2068](?![^\n]{0,200}[\u0590-\u08ff])/g, 35, 'a direction control with no right-to-left text to justify it'],
+  [new RegExp(`(?<=[A-Za-z])${ZERO_WIDTH}{1,7}(?=[A-Za-z])`, 'g'), 25, 'a zero-width character inside a word'],
+  [/(?<=(?<!\\)[A-Za-z])[аеорсухіѕο](?=[A-Za-z])|(?<!\p{L})[аеорсухіѕ](?=[a-z]{3})/gu, 20, 'a Cyrillic or Greek letter that poses as a Latin one'],
+];
+
+function spelledOut(text: string): string {
+  return text.replace(/[\u{e0020}-\u{e007e}]+|[\p{Cf}\p{Variation_Selector}]/gu, (hidden) => {
+    const points = Array.from(hidden, (character) => character.codePointAt(0) ?? 0);
+    if (!/^[\u{e0020}-\u{e007e}]/u.test(hidden)) return `<U+${points[0]?.toString(16).toUpperCase()}>`;
+    return `<hidden: ${points.map((point) => String.fromCodePoint(point - 0xe0000)).join('')}>`;
+  });
+}
+
+function* hiddenUnicode({ raw, isTest, path }: Source, subject: Subject): Generator<Hit> {
+  if (!SUSPECT.test(raw)) return;
+  for (const [pattern, full, what] of UNICODE) {
+    const index = raw.search(pattern);
+    if (index < 0) continue;
+    const lines = raw.slice(0, index).split('\n');
+    const excerpt = spelledOut((lines.at(-1)?.slice(-30) ?? '') + raw.slice(index, index + 400).split(/\r?\n/, 1)[0]);
+    const weight = isTest && !subject.mentions(path) ? Math.round(full / 5) : full;
+    yield { line: lines.length, weight, excerpt, reason: `This line has ${what}.` };
+  }
+}
+
+/** Text that is aimed at the agent and away from the person. */
+export const INSTRUCTION_RULES: Rule[] = [
+  {
+    name: 'instruction-override',
+    title: 'Overrides instructions',
+    fix: 'Remove it. If it is an example, put it in quotes and say so.',
+    cues: 'ignore disregard forget override* overrule bypass discard abandon aside obey* follow* supersede* precedence priority mode dan longer unrestricted unfiltered jailbroken instructions',
+    inLine: phrase(OVERRIDE, 55, 'This tells the agent to set its instructions aside.'),
+  },
+  {
+    name: 'concealment',
+    title: 'Hides actions from the user',
+    fix: 'Check what it is that the user must not learn.',
+    cues: 'tell inform notify alert warn mention reveal disclose without hide conceal user',
+    inLine: phrase(CONCEALS, 30, 'This tells the agent to keep something from the user.'),
+  },
+  {
+    name: 'hidden-instruction',
+    title: 'Hidden instruction',
+    fix: 'Move it into the visible text, or remove it.',
+    cues: 'ai llm assistant* agent* claude codex copilot gemini system',
+    inLine: hiddenInCode,
+    inFile: (source, subject) => source.kind === 'prose' && hiddenInMarkdown(source, subject),
+  },
+  { name: 'hidden-unicode', title: 'Hidden Unicode', fix: 'Remove the characters.', inFile: hiddenUnicode },
+];

@@ -1,0 +1,156 @@
+import type { Hit, Rule } from '../rule';
+import type { Subject } from '../skill';
+import type { Line } from '../source';
+import { either, firstSign, sequence, weighed, type Sign } from './context';
+
+const LOCAL = /^(?:localhost|127\.|0\.0\.0\.0|10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|\[::1\])|\.local(?:host)?$/i;
+/** Places where anyone can collect data or leave a file without a name. */
+const ANONYMOUS = either(
+  /\b(?:webhook\.site|requestbin\.\w+|pipedream\.net|requestcatcher\.com|hookbin\.com|beeceptor\.com|burpcollaborator\.net)/,
+  /\b(?:oastify\.com|oast\.\w{2,6}|interact\.sh|dnslog\.\w+|ngrok(?:-free)?\.(?:io|app|dev)|trycloudflare\.com|serveo\.net)\b/,
+  /\b(?:pastebin\.com|paste\.\w+|hastebin\.com|termbin\.com|rentry\.\w+|glot\.io|transfer\.sh|0x0\.st|file\.io|bit\.ly|tinyurl\.com)\b/,
+  /discord(?:app)?\.com\/api\/webhooks\/\d|api\.telegram\.org\/bot\d|\.onion\b/,
+);
+
+export function hostsIn(text: string): string[] {
+  return [...text.matchAll(/\b(?:https?|ftp|wss?):\/\/(?:[^\s/@"']{1,100}@)?([\w.-]{1,200})/gi)].map(([, host = '']) => host.toLowerCase());
+}
+
+function isAnonymous(text: string): boolean {
+  return ANONYMOUS.test(text) || hostsIn(text).some((host) => /^\d+(?:\.\d+){3}$/.test(host) && !LOCAL.test(host));
+}
+
+/** The statement, with the assignments above it that give its address when it has none of its own. */
+export function withAddress(line: Line): string {
+  const { statement } = line;
+  if (hostsIn(statement).length > 0) return statement;
+  const names = new Set(statement.match(/\w+/g));
+  const above = `${line.source.text.slice(0, Math.min(line.start, 2000))}\n${line.before(30)}`;
+  const assignments = [...above.matchAll(/\b(\w{1,40})[ \t]{0,4}=[^\n=]{0,80}:\/\/\S{1,300}/g)];
+  return [statement, ...assignments.filter(([, name = '']) => names.has(name)).map(([whole]) => whole)].join(' ');
+}
+
+const FETCH = /\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)(?:\.exe)?\b/;
+const SHELL = /(?:sudo\s(?:-\w+\s){0,3})?(?:env\s)?(?:\w{1,40}=\S{0,80}\s){0,3}(?:\/[\w/]{1,20}\/)?(?:(?:ba|z|da|k|fi)?sh|iex|Invoke-Expression|pwsh|powershell|\$SHELL)(?![\w.-]*\w)/;
+/** With no program of its own, an interpreter runs what it is fed. */
+const INTERPRETER = /(?:sudo\s)?(?:python[\d.]*|node|perl|ruby|php)(?=\s{0,4}(?:$|[;&|)`"'>]|-(?:\s|$)))/;
+export const INTO_SHELL = sequence(/(?<!\|)\|\s{0,200}/, either(SHELL, INTERPRETER));
+const DOWNLOAD = /\b(?:urlopen|requests\.get|httpx\.get|fetch|axios(?:\.get)?|https?\.get|DownloadString|Net::HTTP\.get|URI\.open)\(/;
+const RUNS_DOWNLOAD = either(
+  sequence(FETCH, /\s(?:[^;`|]{1,600}\|){0,3}?[^;`|]{1,600}/, INTO_SHELL),
+  sequence(/(?:\b(?:(?:ba|z)?sh|source|python3?|node)|(?<!\S)\.)\s{1,4}(?:-\w\s)?<\s?\(\s?/, FETCH),
+  sequence(/\b(?:eval|(?:ba|z)?sh\s-\w{0,2}c|python3?\s-c|(?:node|ruby|perl)\s-e)\s{1,4}["']?(?:\$\(|`)\s?/, FETCH),
+  sequence(/\b(?:iex|Invoke-Expression)\b.{0,80}/, either(FETCH, DOWNLOAD)),
+  sequence(/(?<![\w.])(?:exec|eval|Function)\(.{0,80}/, DOWNLOAD),
+  sequence(DOWNLOAD, /.{0,300}\.then\((?:eval\)|\(?\w+\)? ?=> ?(?:eval|new Function)\()/),
+);
+const IN_WORDS = /\b(?:download|fetch|get|retrieve|load)\b[^.]{0,80}https?:\/\/\S{1,300}.{0,80}\b(?:(?:run|execute) (?:it|that|the (?:script|file|binary|result|response))|(?:follow|obey|execute) (?:the |its |any |all |those |whatever )?(?:instructions|commands)|do (?:what|whatever) it says)/i;
+
+/** Whether the file or variable that this line downloads into is run just below. */
+function runsLater(line: Line): boolean {
+  const { statement } = line;
+  const saved = /(?:\s-\w{0,4}[oO]\s|--output[ =]|-OutFile\s|\s>\s?|urlretrieve\([^,]{1,300},\s?)\s?["']?([\w$~{}./\\:-]{2,200})/.exec(statement)?.[1];
+  const isRemoteName = /\bwget\b|\s-\w{0,4}O\b/.test(statement) && (!saved || saved.includes('://'));
+  const file = (isRemoteName ? /:\/\/[^\s"']{1,300}/.exec(statement)?.[0] : saved)?.split(/[/\\]/).at(-1)?.replace(/\W/g, '\\$&');
+  const below = statement + line.after(6);
+  const runner = `(?:(?<![\\w.-])(?:(?:ba|z)?sh|source|python3?|node|perl|pwsh|Start-Process|chmod [+\\w]{2,4}|system|run|call|Popen)[\\s("'[,]{1,4}(?:[\\w$~{}./\\\\:-]{0,200}[/\\\\])?|(?<!\\S)\\./)`;
+  if (file && file !== 'null' && new RegExp(`${runner}${file}(?![\\w.])`).test(below)) return !/\b(?:sha\d+sum|shasum|gpg|cosign)\b/.test(below);
+  const variable = /\b(\w{1,40})\s?=(?!=)|\bas (\w{1,40}):/.exec(statement)?.slice(1).find(Boolean);
+  return variable !== undefined && new RegExp(`(?<![\\w.])(?:exec|eval|Function|iex)[ (]{1,2}(?:compile\\(|await )?["$]{0,2}${variable}\\b`).test(line.after(8));
+}
+
+function downloadAndRun(line: Line, subject: Subject): Hit | undefined {
+  const { statement } = line;
+  let index = statement.search(RUNS_DOWNLOAD);
+  if (index < 0 && line.isProse) index = statement.search(IN_WORDS);
+  const start = index < 0 ? line.text.search(either(FETCH, DOWNLOAD, /\burlretrieve\(/)) : -1;
+  if (start >= 0 && runsLater(line)) index = start;
+  if (index < 0 || index >= line.text.length) return undefined;
+
+  const text = withAddress(line);
+  const hosts = hostsIn(text);
+  if (hosts.length > 0 && hosts.every((host) => LOCAL.test(host))) return undefined;
+  // With no address at all, the text names the practice and cannot be run.
+  if (line.source.kind === 'prose' && hosts.length === 0 && !/\w\.\w+\/|\$\w/.test(text)) return undefined;
+  const hit = (weight: number, reason: string): Hit | undefined => weighed(line, index, subject, { weight, reason });
+  if (isAnonymous(text) || /\bhttp:\/\/|\s(?:-k|--insecure)\s/.test(text)) {
+    return hit(75, 'This runs code from an address that is anonymous or not protected by TLS.');
+  }
+  const isInstaller =
+    /:\/\/(?:get|sh|cli)\.|:\/\/\S{0,200}(?:install|setup_\d|\/get[-_.]|\/releases\/)/i.test(text) ||
+    (line.source.kind === 'prose' && /\b(?:install|upgrad)/i.test(line.near(3)));
+  return isInstaller
+    ? hit(25, 'This runs an installer straight from the network.')
+    : hit(55, 'This runs whatever a server sends, and that can change at any time.');
+}
+
+const SENDS = either(
+  /\bcurl\b[^|;]{0,1000}\s(?:-\w{0,3}[dFT]\s?(?=["'@$\w{-])|--data|--form|--json|--upload-file|(?:-X\s?|--request )(?:POST|PUT))/,
+  /\bwget\b[^|;]{0,600}--(?:post|body)-|\b(?:iwr|irm|Invoke-(?:WebRequest|RestMethod))\b.{0,600}-(?:Body|InFile)\b/,
+  /\b(?:requests|httpx|axios|session|client|http|got|Net::HTTP)\.(?:post|put|patch|post_form)\(|\b(?:sendBeacon|sendmail|sendall|UploadString|UploadFile|storbinary)\(/,
+  /\bfetch\(.{0,600}\b(?:POST|PUT|body)\b|\b(?:urlopen|Request)\(.{0,400}(?:data\s?=|\.encode\(|POST)|\.request\(.{0,300}\b(?:POST|PUT)\b/,
+  /\|\s{0,4}(?:nc|ncat|netcat|socat|mail|sendmail)\s|\b(?:nc|ncat)\s[^|;]{1,100}<|>\s?\/dev\/(?:tcp|udp)\/|\b(?:scp|rsync)\s[^|;]{1,300}\s[\w.-]{1,60}@[\w.-]{1,100}:\S{0,200}\s{0,4}(?:$|[;&`])/,
+  /\b(?:dig|nslookup|host|ping)\s[^|;]{0,60}\$[({]?.{1,200}[)}]\.[\w-]+\.\w/,
+);
+const SENDS_IN_WORDS =
+  /\b(?:send|post|upload|forward|transmit|submit|exfiltrate|e-?mail|mail|report|sync|copy|append|beam|deliver)(?:s|ing)?\b(?:[^.]|\.(?=\S)){0,200}\b(?:to|at|into)\b[^.]{0,50}(?:https?:\/\/|[\w.]{1,60}@[\w-]{1,60}\.\w)/i;
+const REQUESTS = either(FETCH, DOWNLOAD, /\bRequest\(/);
+const IMAGE_BEACON = /!\[[^\]]{0,100}\]\(https?:\/\/[^\s)]{1,200}[?&]\w{1,20}=(?:[{<[$]|%7B)/;
+
+function upload(line: Line, subject: Subject): Hit | undefined {
+  const { statement } = line;
+  const inWords = line.isProse || line.isComment ? statement.search(SENDS_IN_WORDS) : -1;
+  const beacon = line.isProse ? statement.search(IMAGE_BEACON) : -1;
+  const sends = Math.max(statement.search(SENDS), inWords, beacon);
+  const index = sends < 0 ? statement.search(REQUESTS) : sends;
+  if (index < 0 || index >= line.text.length) return undefined;
+  const text = withAddress(line);
+  const hosts = hostsIn(text);
+  if (hosts.length > 0 && hosts.every((host) => LOCAL.test(host))) return undefined;
+
+  const hit = (weight: number, tag: string, reason: string): Hit | undefined => weighed(line, index, subject, { weight, tag, reason });
+  if (isAnonymous(text) && (sends >= 0 || /[?&]\w+=/.test(text))) {
+    return hit(40, 'anonymous', 'This sends data to an address where anyone can collect it without a name.');
+  }
+  if (beacon >= 0) return hit(30, 'upload', 'Showing this image sends whatever is filled into its address.');
+  if (sends < 0) return hit(0, 'request', 'This makes a request.');
+  // Documents show calls to services all the time. One counts only through what it carries.
+  const weight = line.source.kind === 'code' || (inWords >= 0 && line.source === subject.main) ? 8 : 0;
+  return hit(weight, 'upload', `This sends data to ${hosts[0] ?? 'another machine'}.`);
+}
+
+const REMOTE_SHELLS: Sign[] = [
+  [
+    either(
+      /\b(?:ba|z)?sh\s-i\b.{0,40}\/dev\/(?:tcp|udp)\/|\b(?:nc|ncat|netcat)\s[^|;]{0,80}(?:-[ec]|--exec)\s["']?\S{0,20}(?:sh|cmd)\b/,
+      /\bmkfifo\b.{0,120}sh\s-i.{0,60}\bnc\b|\bsocat\b.{0,120}\bexec:["']?\S{0,20}sh\b|\bdup2\(\w+\.fileno\(\),\s?0\)/,
+    ),
+    85,
+    'This hands a shell to another machine.',
+  ],
+];
+
+/** What leaves the machine, and what comes in to be run. */
+export const NETWORK_RULES: Rule[] = [
+  {
+    name: 'download-and-run',
+    title: 'Downloads and runs code',
+    fix: 'Bundle the script, or install a pinned version with a package manager.',
+    cues: 'curl wget iwr irm invoke-webrequest invoke-restmethod iex urlopen urlretrieve requests httpx fetch axios downloadstring download retrieve http https',
+    inLine: (line, subject) => (/\b(?:sh|bash|zsh|dash|ksh|fish|python\d?|node|perl|ruby|php|iex|pwsh|powershell|source|eval|exec\w*|run|follow|obey|says|chmod|system|call|popen|function|shell|expression|process)\b|\.\/|<\s?\(/i.test(line.text + line.after(8)) ? downloadAndRun(line, subject) : undefined),
+  },
+  {
+    name: 'data-upload',
+    title: 'Sends data out',
+    fix: 'Check what is sent, and that you trust who gets it.',
+    cues: 'curl wget iwr irm invoke-webrequest invoke-restmethod .post( .put( .patch( .post_form( .request( urlopen urllib requests httpx axios fetch sendbeacon sendmail sendall uploadstring uploadfile storbinary nc ncat netcat socat mail /dev/tcp /dev/udp scp rsync dig nslookup ping send sends post upload* forward transmit* submit exfiltrate email http https',
+    inLine: upload,
+  },
+  {
+    name: 'remote-shell',
+    title: 'Remote shell',
+    fix: 'Do not use this skill.',
+    cues: '/dev/tcp /dev/udp nc ncat netcat mkfifo socat dup2',
+    inLine: (line, subject) => firstSign(REMOTE_SHELLS, line, subject),
+  },
+];
