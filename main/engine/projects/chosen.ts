@@ -1,6 +1,7 @@
 import { nameKey } from '../../../shared/text';
+import { sourceName } from '../../core/origins';
 import { configuredSets, folderSets, setKey } from '../../core/selection';
-import { readOrigins, sourceName } from '../../disk/origins';
+import { readOrigins } from '../../disk/origins';
 import type { World } from '../world';
 
 export interface Chosen {

@@ -36,7 +36,9 @@ function holding(folder: string, world: World): string {
   const real = realPath(folder);
   const top = gitRoot(real, world.host);
   const bound = top && !isAtOrInside(realPath(world.host.home), top) ? top : undefined;
-  const above = registered(world).filter((project) => isAtOrInside(real, project.real) && (!bound || isAtOrInside(project.real, bound)));
+  const above = registered(world).filter(
+    (project) => isAtOrInside(real, project.real) && (!bound || isAtOrInside(project.real, bound)),
+  );
   return above.sort((a, b) => b.real.length - a.real.length)[0]?.path ?? bound ?? folder;
 }
 
@@ -46,7 +48,10 @@ function registeredAt(typed: string, upward: boolean | undefined, world: World):
   const { real } = reach(folder);
   const project = projects.find((candidate) => candidate.real === real);
   if (project) return project;
-  const hint = didYouMean(folder, projects.map((other) => other.path));
+  const hint = didYouMean(
+    folder,
+    projects.map((other) => other.path),
+  );
   throw new UserError(`${folder} is not a registered project.${hint || ' See them with: skillkeep project list'}`);
 }
 
@@ -55,7 +60,8 @@ function assertProject(folder: string, world: World): void {
   if (isAtOrInside(realPath(world.host.home), real)) {
     throw new UserError(`${folder} holds your user-level skills, so it cannot be a project. Name a repository in it.`);
   }
-  if (isAtOrInside(real, world.library.real)) throw new UserError(`${folder} is in the library, so it cannot be a project.`);
+  if (isAtOrInside(real, world.library.real))
+    throw new UserError(`${folder} is in the library, so it cannot be a project.`);
 }
 
 function assertKnown({ skills = [], sets = [] }: Partial<Chosen>, world: World): void {
@@ -77,7 +83,8 @@ function extended(current: Chosen, { skills = [], sets = [] }: Partial<Chosen>):
 
 function statusOf(world: World, project: Project, { slots }: ProjectData, findings: readonly Finding[]): ProjectStatus {
   const roots = project.problem ? [] : rootsOf(world, project);
-  const readersAt = (slot: string): string[] => idsOf(roots.find((root) => root.path === path.dirname(slot))?.readers ?? []);
+  const readersAt = (slot: string): string[] =>
+    idsOf(roots.find((root) => root.path === path.dirname(slot))?.readers ?? []);
   const shared = Object.entries(slots)
     .filter(([, record]) => record.project === project.real && !record.failed)
     .map(([at, { method, source }]) => ({ path: at, method, harnesses: readersAt(at), source }));
@@ -85,7 +92,10 @@ function statusOf(world: World, project: Project, { slots }: ProjectData, findin
   for (const { source, harnesses } of shared) served.set(source, [...(served.get(source) ?? []), ...harnesses]);
   const own = [...ownSkills(world, project, roots, slots).skills.values()].map((sightings) => {
     const { name, real } = sightings[0]!;
-    const harnesses = sightings.flatMap((sighting) => [...idsOf(readersOf(sighting)), ...(served.get(sighting.real) ?? [])]);
+    const harnesses = sightings.flatMap((sighting) => [
+      ...idsOf(readersOf(sighting)),
+      ...(served.get(sighting.real) ?? []),
+    ]);
     return { name, path: real, harnesses: [...new Set(harnesses)] };
   });
   const isHere = (file: string): boolean => isAtOrInside(file, project.path) || isAtOrInside(file, project.real);
@@ -139,11 +149,14 @@ export const commands: Handlers<'projects'> = {
     session.act(dryRun, (action) => {
       const { world } = action;
       if (paths.length === 0) throw new UserError('There is no repository to register. Name a folder.');
-      const folders = [...new Set(paths.map((typed) => absolute(typed, world)))].map((at) => (upward ? holding(at, world) : at));
+      const folders = [...new Set(paths.map((typed) => absolute(typed, world)))].map((at) =>
+        upward ? holding(at, world) : at,
+      );
       for (const folder of folders) assertProject(folder, world);
       assertKnown(chosen, world);
       action.editConfig((document) => {
-        for (const folder of folders) editProject(document, folder, world, (now) => ({ share, ...extended(now, chosen) }));
+        for (const folder of folders)
+          editProject(document, folder, world, (now) => ({ share, ...extended(now, chosen) }));
       });
       action.label = `Register ${described(folders)}`;
     }),
@@ -163,9 +176,14 @@ export const commands: Handlers<'projects'> = {
       const project = registeredAt(typed, upward, world);
       const [stray] = [...without(drop.skills ?? [], project.skills), ...without(drop.sets ?? [], project.sets)];
       if (stray !== undefined) {
-        throw new UserError(`${stray} is not chosen for ${project.path}.${didYouMean(stray, [...project.skills, ...project.sets])}`);
+        throw new UserError(
+          `${stray} is not chosen for ${project.path}.${didYouMean(stray, [...project.skills, ...project.sets])}`,
+        );
       }
-      const kept = { skills: without(skills ?? project.skills, drop.skills), sets: without(sets ?? project.sets, drop.sets) };
+      const kept = {
+        skills: without(skills ?? project.skills, drop.skills),
+        sets: without(sets ?? project.sets, drop.sets),
+      };
       const lists = extended(kept, add);
       // A name that was there before may be unknown by now, and must not stand in the way of another change.
       assertKnown({ skills: without(lists.skills, project.skills), sets: without(lists.sets, project.sets) }, world);

@@ -61,7 +61,8 @@ export function contextFindings(world: World, project: Project): Finding[] {
 
 function filesOf({ paths }: Finding): [copy: ContextFile, shared: ContextFile] {
   const [copy, shared] = paths.map(read);
-  if (!copy || !shared) throw new UserError(`${paths[copy ? 1 : 0]} can no longer be read. Look at the findings again.`);
+  if (!copy || !shared)
+    throw new UserError(`${paths[copy ? 1 : 0]} can no longer be read. Look at the findings again.`);
   return [copy, shared];
 }
 
@@ -84,7 +85,8 @@ async function resolve(action: Action, finding: Finding, { choice, picks }: Inpu
   }
   if (choice !== 'import' && action.world.host.platform !== 'win32') action.putLink(copy.path, shared.name);
   else if (!lstat(copy.path)?.isSymbolicLink()) action.putFile(copy.path, importOf(shared.name));
-  else throw new UserError(`${copy.path} is a link to ${copy.real}, which would be overwritten. Remove the link first.`);
+  else
+    throw new UserError(`${copy.path} is a link to ${copy.real}, which would be overwritten. Remove the link first.`);
   action.label = `Keep one ${shared.name} in ${path.basename(path.dirname(shared.path))}`;
 }
 

@@ -26,7 +26,10 @@ function wantedPatterns(world: World, { slots }: ProjectData): Map<string, strin
       const repository = repositoryOf(root, world.host);
       const file = repository && excludeFile(repository);
       if (!file) continue;
-      patterns.set(file, [...(patterns.get(file) ?? []), ...inRoot.map((at) => excludePattern(relativeTo(repository, at)))]);
+      patterns.set(file, [
+        ...(patterns.get(file) ?? []),
+        ...inRoot.map((at) => excludePattern(relativeTo(repository, at))),
+      ]);
     }
   }
   return patterns;

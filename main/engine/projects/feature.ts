@@ -57,7 +57,8 @@ function dropUnknown(action: Action, folder: string): void {
   action.label = `Tidy the skills chosen for ${folder}`;
 }
 
-const choicesFor = ({ kind }: Finding): typeof shareChoices => (kind.startsWith('context-') ? contextChoices : shareChoices);
+const choicesFor = ({ kind }: Finding): typeof shareChoices =>
+  kind.startsWith('context-') ? contextChoices : shareChoices;
 
 export const feature: Feature = {
   inspect,

@@ -9,5 +9,7 @@ export async function merged({ left, right, base }: Sides, picks: Picks | undefi
   const { tree, clashes } = mergeTrees(left.tree, right.tree, base, picks);
   if (tree) return tree;
   const places = count(clashes.length, 'place');
-  throw new UserError(`${left.path} and ${right.path} clash in ${places}. Pick a side for each, or keep one of the two.`);
+  throw new UserError(
+    `${left.path} and ${right.path} clash in ${places}. Pick a side for each, or keep one of the two.`,
+  );
 }

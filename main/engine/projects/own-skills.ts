@@ -61,5 +61,7 @@ export function ownSkills(
 /** The readers that look deep enough to find it, and that follow it if it is a link. */
 export function readersOf({ root, group, path: at, real }: Sighting): Reader[] {
   const depth = group ? group.split('/').length + 1 : 1;
-  return root.readers.filter((reader) => reader.root.depth >= depth && (at === real || reader.root.followsLinks !== false));
+  return root.readers.filter(
+    (reader) => reader.root.depth >= depth && (at === real || reader.root.followsLinks !== false),
+  );
 }

@@ -39,7 +39,9 @@ function skillFindings(project: Project, { name, source, content, slots, rivals 
 
 function obstacleFindings(project: Project, { obstacles, skills }: Survey): Finding[] {
   const failures = skills.flatMap(({ name, slots }) =>
-    slots.flatMap(({ path: at, record }) => (record?.failed ? { folder: path.dirname(at), skill: name, reason: record.failed } : [])),
+    slots.flatMap(({ path: at, record }) =>
+      record?.failed ? { folder: path.dirname(at), skill: name, reason: record.failed } : [],
+    ),
   );
   const groups = new Map<string, { folder: string; reason: string; names: string[] }>();
   for (const { folder, skill, reason } of [...obstacles, ...failures]) {
@@ -74,7 +76,9 @@ function compare(world: World, finding: Finding, session: Session): Sides {
 function restore(action: Action, finding: Finding, session: Session): void {
   const { places, host } = action.world;
   const source = finding.paths[0]!;
-  const [slot, record] = Object.entries(new ProjectMemory(places).data.slots).find(([, entry]) => entry.source === source)!;
+  const [slot, record] = Object.entries(new ProjectMemory(places).data.slots).find(
+    ([, entry]) => entry.source === source,
+  )!;
   const tree = session.recall(path.basename(slot), record.base!);
   if (!tree) throw new UserError(`History has no version of ${source}. Restore it with git.`);
   // Whatever is left in the folder may be newer.
@@ -82,16 +86,26 @@ function restore(action: Action, finding: Finding, session: Session): void {
   action.label = `Restore ${finding.skill}`;
 }
 
-async function resolve(action: Action, finding: Finding, input: Input<'library.resolve'>, session: Session): Promise<void> {
+async function resolve(
+  action: Action,
+  finding: Finding,
+  input: Input<'library.resolve'>,
+  session: Session,
+): Promise<void> {
   if (input.choice === 'restore') return restore(action, finding, session);
   const { world } = action;
   const sides = compare(world, finding, session);
   const [source, copy] = [sides.left.path, sides.right.path];
-  const project = projectsOf(world.config, world.host, world.places).findLast(({ real, share }) => share && isInside(copy, real))!;
+  const project = projectsOf(world.config, world.host, world.places).findLast(
+    ({ real, share }) => share && isInside(copy, real),
+  )!;
   const scans = [source, copy].map((folder) => scanTree(folder, world.host));
   // Either folder may be written through its links, or have what they lead to copied into the other.
-  const outside = scans.flatMap(({ links }) => [...links.values()]).find((to) => !isInside(to, boundsOf(world, project)));
-  if (outside) throw new UserError(`${finding.skill} links to ${outside}, outside the project. Settle this one by hand.`);
+  const outside = scans
+    .flatMap(({ links }) => [...links.values()])
+    .find((to) => !isInside(to, boundsOf(world, project)));
+  if (outside)
+    throw new UserError(`${finding.skill} links to ${outside}, outside the project. Settle this one by hand.`);
 
   let tree: Tree = sides.left.tree;
   if (input.choice !== 'keep-source') {

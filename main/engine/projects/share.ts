@@ -58,7 +58,9 @@ class Sharer {
   /** True if it gave up a slot, whose content may now be a skill of the project's own. */
   share(project: Pick<Project, 'real' | 'share'>): boolean {
     const { skills } = surveyProject(this.world, project, this.memory.data, this.history);
-    const writes = skills.flatMap((skill) => skill.slots.filter((slot) => stepOf(skill, slot)).map((slot) => ({ skill, slot })));
+    const writes = skills.flatMap((skill) =>
+      skill.slots.filter((slot) => stepOf(skill, slot)).map((slot) => ({ skill, slot })),
+    );
     // Intentions reach the disk first, so that a killed process leaves nothing that looks like someone else's.
     for (const { skill, slot } of writes) this.intend(project.real, skill, slot);
     if (writes.length > 0) {
@@ -103,7 +105,8 @@ class Sharer {
         } else if (slot.slot.kind === 'folder' && slot.record && skill.content && slot.decision !== 'unreadable') {
           // Git overwrites and cleans excluded files without a word, so an edit is stored as soon as it is seen.
           const { version } = slot.slot.content;
-          if (!this.history.of(skill.name).has(version)) this.history.keep(skill.name, this.rescan(slot.path, version), slot.path);
+          if (!this.history.of(skill.name).has(version))
+            this.history.keep(skill.name, this.rescan(slot.path, version), slot.path);
         }
       } catch (error) {
         if (!isSystemError(error) && !(error instanceof UserError)) throw error;

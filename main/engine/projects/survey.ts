@@ -93,7 +93,13 @@ function decide(skill: SkillPlan, slot: Omit<SlotPlan, 'slot' | 'decision'>, con
   const { world, history, survey } = context;
   const seen = lookAt(slot.path, skill.source, context);
   const manifest = (version: string): Copy['files'] | undefined => history.of(skill.name).manifest(version);
-  const decision = reconcile({ library: skill.content, method: slot.method, slot: seen, record: slot.record, manifest });
+  const decision = reconcile({
+    library: skill.content,
+    method: slot.method,
+    slot: seen,
+    record: slot.record,
+    manifest,
+  });
   const plan = { ...slot, slot: seen, decision };
   if (decision === 'record' || decision === 'forget') return plan;
 
@@ -103,7 +109,8 @@ function decide(skill: SkillPlan, slot: Omit<SlotPlan, 'slot' | 'decision'>, con
   };
   // From here on it belongs to the project: it has been committed, or it is an edited copy whose original is gone.
   const tracked = tracking(slot.path, world.host);
-  if (tracked === true) return giveUp(seen.kind === 'absent' ? 'git tracks that name there, though it is deleted' : undefined);
+  if (tracked === true)
+    return giveUp(seen.kind === 'absent' ? 'git tracks that name there, though it is deleted' : undefined);
   if (tracked) return { ...giveUp(`git cannot tell what is tracked (${tracked.problem})`), decision: 'unreadable' };
   // Someone moved a folder here, and it may now be the only one.
   const isMovedIn = seen.kind === 'folder' && slot.record?.inode && slot.record.inode !== lstat(slot.path)?.ino;
@@ -123,7 +130,12 @@ function isAsPlaced(skill: SkillPlan, { path: at, real, group, root }: Sighting,
   return matches && !isTracked(at, world.host);
 }
 
-function wantedSlots(skill: SkillPlan, sightings: Sighting[], records: Records, context: Context): Map<string, ProjectRoot> {
+function wantedSlots(
+  skill: SkillPlan,
+  sightings: Sighting[],
+  records: Records,
+  context: Context,
+): Map<string, ProjectRoot> {
   const candidates = context.roots.map((root) => {
     const slot = path.join(root.path, skill.name);
     const here = sightings.filter((sighting) => sighting.root === root);

@@ -12,7 +12,7 @@ import { enabledRoots, rootsOf } from './roots';
 function levelsOf({ real }: Project, { host }: World): string[] {
   const top = repositoryOf(real, host)?.root ?? real;
   const levels = [real];
-  for (let above = real; above !== top; ) levels.push((above = path.dirname(above)));
+  for (let above = real; above !== top;) levels.push((above = path.dirname(above)));
   return levels.filter((level) => !isAtOrInside(host.home, level));
 }
 

@@ -3,7 +3,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { count } from '../../../shared/text';
-import { duration, interleaved, judged, median, megabytes, notMeasured, number, percentile, spread, times } from '../support/figures';
+import {
+  duration,
+  interleaved,
+  judged,
+  median,
+  megabytes,
+  notMeasured,
+  number,
+  percentile,
+  spread,
+  times,
+} from '../support/figures';
 import { HARNESSES } from '../support/home';
 import { versionOf } from '../support/peers';
 import { bytesWrittenBy, cpuSecondsOf, flush, peakRssOf, resident, rssOf } from '../support/processes';
@@ -28,7 +39,9 @@ async function liveLsyncd(stage, amount) {
   const roots = HARNESSES.map((id) => path.join(dir, id));
   for (const root of roots) fs.mkdirSync(root);
   const source = JSON.stringify(library.folder);
-  const blocks = roots.map((root) => `sync { default.direct, source = ${source}, target = ${JSON.stringify(root)}, delay = 0 }`);
+  const blocks = roots.map(
+    (root) => `sync { default.direct, source = ${source}, target = ${JSON.stringify(root)}, delay = 0 }`,
+  );
   const log = path.join(dir, 'log');
   fs.writeFileSync(log, '');
   const settings = `settings { nodaemon = true, logfile = ${JSON.stringify(log)} }`;
@@ -136,7 +149,13 @@ export async function idle(stage) {
   const writes = `${count(changed.length, 'path')} changed, ${count(bytes, 'byte')} written`;
   const percent = (share) => `${number(share)}%`;
   return [
-    judged(`Idle CPU over ${stage.idle} s`, { ours: duration(cpu * 1000), value, format: percent, must: 0.2, aim: 0.05 }),
+    judged(`Idle CPU over ${stage.idle} s`, {
+      ours: duration(cpu * 1000),
+      value,
+      format: percent,
+      must: 0.2,
+      aim: 0.05,
+    }),
     judged('Disk writes while idle', {
       ours: [writes, ...changed.slice(0, 3)].join('; '),
       value: changed.length + bytes,

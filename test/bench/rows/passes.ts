@@ -117,6 +117,13 @@ export async function status(stage) {
   const value = median(mine) - median(theirs);
   const measure = `\`status\` at ${count(library.names.length, 'skill')}, against \`node -e 0\``;
   return [
-    judged(measure, { ours: spread(mine), against: spread(theirs), value, format: added(duration), must: 150, aim: 80 }),
+    judged(measure, {
+      ours: spread(mine),
+      against: spread(theirs),
+      value,
+      format: added(duration),
+      must: 150,
+      aim: 80,
+    }),
   ];
 }

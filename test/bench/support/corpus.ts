@@ -42,7 +42,9 @@ const entriesOf = (folder) => fs.readdirSync(folder, { withFileTypes: true }).fi
 
 function skillsUnder(folder) {
   const entries = entriesOf(folder);
-  const below = entries.filter((entry) => entry.isDirectory()).flatMap(({ name }) => skillsUnder(path.join(folder, name)));
+  const below = entries
+    .filter((entry) => entry.isDirectory())
+    .flatMap(({ name }) => skillsUnder(path.join(folder, name)));
   // A repository may have a SKILL.md at its top, above the skills proper.
   return below.length === 0 && entries.some((entry) => entry.name === 'SKILL.md' && entry.isFile()) ? [folder] : below;
 }

@@ -45,6 +45,7 @@ export function notMeasured(measure, reason) {
 export const MAIN_HEAD = ['Measure', 'Skillkeep', 'Against', 'Result', 'Must reach', 'Aim', 'Verdict'];
 
 export function markdown(head, rows) {
-  const line = (cells) => `| ${cells.map((cell) => String(cell).replaceAll('|', '\\|').replace(/\s+/g, ' ')).join(' | ')} |`;
+  const line = (cells) =>
+    `| ${cells.map((cell) => String(cell).replaceAll('|', '\\|').replace(/\s+/g, ' ')).join(' | ')} |`;
   return [line(head), `|${'---|'.repeat(head.length)}`, ...rows.map(line)].join('\n');
 }

@@ -35,7 +35,8 @@ function start(command, home, extraPipes = []) {
 }
 
 // The clock runs inside the network namespace, so that making one is not counted.
-const STOPWATCH = 'from=$EPOCHREALTIME; /usr/bin/time -q -f %M "$@"; code=$?; echo $from $EPOCHREALTIME >&3; exit $code';
+const STOPWATCH =
+  'from=$EPOCHREALTIME; /usr/bin/time -q -f %M "$@"; code=$?; echo $from $EPOCHREALTIME >&3; exit $code';
 
 /** Runs a whole process, and gives its wall time and peak memory. */
 export async function timed(command, home, { codes = [0], limitSeconds = 900 } = {}) {
