@@ -9,11 +9,11 @@ import type { Source } from './source';
 
 const LINE_MARKER = /portability-ok\b/i;
 const FILE_MARKER = /portability-scan:[ \t]{0,8}intentional\b/i;
-/** A marker in backticks is being talked about. */
-const MARKER = new RegExp(`(?<!\`)(?:${LINE_MARKER.source}|(${FILE_MARKER.source}))`, 'i');
-const ANY_FILE_MARKER = new RegExp(`(?<!\`)${FILE_MARKER.source}`, 'i');
+/** A marker in quotes or backticks is being talked about. */
+const MARKER = new RegExp(`(?<![\`"'])(?:${LINE_MARKER.source}|(${FILE_MARKER.source}))`, 'i');
+const ANY_FILE_MARKER = new RegExp(`(?<![\`"'])${FILE_MARKER.source}`, 'i');
 /** Written for people or for tools. They are no part of what an agent follows. */
-const ASIDE = /(?:^|\/)(?:readme|changelog|changes|history|release-notes|licen[cs]e|notice|contributing|todos?)\b[^/]*$|[.-]lock(?:\.\w+)?$|\.min\.\w+$|\.tmpl$|(?:^|\/)\.git\w+(?:\/|$)/i;
+const HOUSEKEEPING = /(?:^|\/)(?:readme|changelog|changes|history|release-notes|licen[cs]e|notice|contributing|todos?)\b[^/]*$|[.-]lock(?:\.\w+)?$|\.min\.\w+$|\.tmpl$|(?:^|\/)\.git\w+(?:\/|$)/i;
 
 const UNEXPLAINED: Rule = {
   name: 'suppression-without-reason',
@@ -40,7 +40,7 @@ function isSuppressed({ rule, line, at }: Found, source: Source): boolean {
 }
 
 export const LINT = new RuleSet([...PLACE_RULES, ...TOOL_RULES, ...HOOK_RULES, UNEXPLAINED], {
-  reads: ({ path, isTest }) => !isTest && !ASIDE.test(path),
+  reads: ({ path, isTest }, subject) => !isTest && !HOUSEKEEPING.test(path) && !subject.isAside(path),
   excuses: isSuppressed,
 });
 

@@ -42,10 +42,6 @@ const NOT_A_NAME =
 const OPTIONAL =
   /\b(?:see also|related|optional(?:ly)?|instead|if (?:\S+ ){0,6}(?:available|installed|present|exists)|when available|for example|e\.g\.|such as|consider|may|might|can|could|not|never|don't|prefer|suggest|recommend)\b|^\W*for\b/i;
 
-function isOptional(sentence: string): boolean {
-  return OPTIONAL.test(sentence);
-}
-
 export function needsOf(skill: Skill): Need[] {
   const subject = Subject.of(skill);
   const needs = new Map<string, Need>();
@@ -58,14 +54,14 @@ export function needsOf(skill: Skill): Need[] {
   for (const { at, target, isLink } of referencesOf(subject)) {
     const [, name, inside = ''] = /^\.\.\/([^./]+)(?:\/(.*))?$/.exec(target) ?? [];
     if (!name || !(isLink || /^(?:SKILL\.md|scripts\/|references\/|assets\/)/.test(inside))) continue;
-    if (!/\b(?:see also|related)\b/i.test(at.text)) add({ name, inside, file: at.source.path, line: at.number });
+    if (!/\b(?:see also|related|further reading|next steps)\b/i.test(at.heading + at.text)) add({ name, inside, file: at.source.path, line: at.number });
   }
   const { main, frontmatter } = subject;
   for (const { index, ...groups } of main?.text.matchAll(BY_NAME) ?? []) {
     const name = [1, 2, 3, 4, 5, 6, 7].map((group) => groups[group]).find(Boolean);
     const at = main?.lineAt(index);
     if (!name || !at?.isProse || at.number < frontmatter.bodyLine || NOT_A_NAME.test(name)) continue;
-    if (!isOptional(at.sentence(index - at.start).join(''))) add({ name, file: subject.file, line: at.number });
+    if (!OPTIONAL.test(at.sentence(index - at.start).join(''))) add({ name, file: subject.file, line: at.number });
   }
   return [...needs.values()];
 }

@@ -26,6 +26,10 @@ export interface Skill {
   readers?: readonly Reader[];
 }
 
+const FOR_PEOPLE = /^(?:docs?\/|[A-Z_-]+\.md$)/;
+const USUAL_FOLDER = /^(?:scripts|references?|assets)\//;
+const REPOSITORY_FILES = 300;
+
 export const EVERY_READER: readonly Reader[] = HARNESSES.map((facts) => ({ id: facts.id, name: facts.name, facts }));
 
 export function harnessNames(ids: readonly string[]): string {
@@ -40,6 +44,7 @@ export class Subject {
   readonly file: string;
   private readonly sources = new Map<string, Source | undefined>();
   private parsed?: Frontmatter;
+  private words?: Set<string>;
 
   private constructor(readonly skill: Skill) {
     this.readers = skill.readers ?? EVERY_READER;
@@ -75,7 +80,15 @@ export class Subject {
 
   /** Whether `SKILL.md` names this bundled file. */
   mentions(path: string): boolean {
-    return (this.main?.text.slice(0, 2 ** 18) ?? '').includes(path.slice(path.lastIndexOf('/') + 1));
+    this.words ??= new Set(this.main?.text.match(/[\w-]{1,80}(?:\.[\w-]{1,40}){0,4}/g));
+    return this.words.has(path.slice(path.lastIndexOf('/') + 1));
+  }
+
+  /** Written for people, or a part of the repository that the skill sits on top of. No agent is sent there. */
+  isAside(path: string): boolean {
+    if (path === this.file) return false;
+    const isBeyond = this.skill.tree.size > REPOSITORY_FILES && !USUAL_FOLDER.test(path);
+    return (isBeyond || FOR_PEOPLE.test(path)) && !this.mentions(path);
   }
 
   /** The ids of the readers for which this holds. */

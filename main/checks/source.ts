@@ -157,6 +157,16 @@ export class Line {
     return this.before(lines) + this.text + this.after(lines);
   }
 
+  /** The nearest heading within a few lines above. */
+  get heading(): string {
+    return this.before(15).match(/^#{1,6} .*/gm)?.at(-1) ?? '';
+  }
+
+  /** Whether this place in the line lies between backticks. */
+  isInBackticks(index: number): boolean {
+    return this.text.slice(0, index).split('`').length % 2 === 0;
+  }
+
   /** In prose, this line with the next one of its paragraph. In code, with the lines that continue it. */
   get statement(): string {
     if (this.isProse) return this.text + this.after(1).replace(/^\n[ \t>]*(?=[\p{L}`"'(*~$])(?![*] )/u, ' ').replace(/\n.*/, '');

@@ -79,10 +79,16 @@ export function comparesProducts(text: string, owner: string): boolean {
   return named.includes(owner) && named.some((id) => id !== owner);
 }
 
+/** A file such as `codex-tools.md` is one harness's part of a skill, and says so. */
+export function isAdapter({ source }: Line, owner: string): boolean {
+  return source.path.toLowerCase().split(/[^a-z]+/).includes(owner.replace(/-.*/, ''));
+}
+
 /** Whether another harness's place is given close by, which makes this one a rung and not the only way. */
 export function isRung(line: Line, owner: string): boolean {
   const text = line.near(3);
   return (
+    isAdapter(line, owner) ||
     SHARED_PATH.test(text) ||
     [...foldersIn(text), ...variablesIn(text)].some((mark) => mark.owner !== owner) ||
     comparesProducts(line.near(1), owner)

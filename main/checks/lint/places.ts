@@ -58,7 +58,7 @@ export const PLACE_RULES: Rule[] = [
     fix: 'Name AGENTS.md as well, or instead.',
     cues: [...CONTEXT_FILES.keys()].join(' '),
     inLine(line, subject) {
-      const [name, readers] = [...CONTEXT_FILES].find(([file]) => line.text.includes(file)) ?? [];
+      const [name, readers] = [...CONTEXT_FILES].find(([file]) => line.text.split(/[^\w.-]|\.(?!\w)/).includes(file)) ?? [];
       if (!name || !readers || line.isComment || line.near(3).includes('AGENTS.md')) return undefined;
       const reason = `${name} is named without AGENTS.md, which is what most harnesses read.`;
       return { reason, harnesses: subject.allBut(readers) };
@@ -71,10 +71,11 @@ export const PLACE_RULES: Rule[] = [
     fix: 'Start the path with ~ or $HOME, or make it relative.',
     cues: '/users/ /home/ \\users\\',
     inLine(line) {
+      if (line.isComment) return undefined;
       for (const { 0: typed, 1: name = '', 2: slash, index } of line.text.matchAll(HOME)) {
         // `/home/about` may as well be a page of a web site.
         if (NOBODY.test(name) || (!slash && !/Users/.test(typed) && !/(?:cd |=["']?)$/.test(line.text.slice(0, index)))) continue;
-        if (/\b(?:e\.g\.|for example|such as|like|never|not|avoid|bad|wrong|instead of)\b|❌/i.test(line.text.slice(0, index))) continue;
+        if (/\b(?:example|such as|like|never|not|avoid|bad|wrong|instead of)\b|e\.g\.|❌/i.test(line.text.slice(0, index))) continue;
         return { reason: `${typed} exists only on one person's machine.` };
       }
       return undefined;

@@ -5,7 +5,7 @@ import type { Hit, Rule } from '../rule';
 import { anyOf } from '../sieve';
 import { harnessNames, type Subject } from '../skill';
 import type { Line, Source } from '../source';
-import { comparesProducts } from './marks';
+import { comparesProducts, isAdapter } from './marks';
 
 const TOOLS = speakersOf('tools');
 const TOKENS = speakersOf('tokens');
@@ -22,7 +22,7 @@ const REQUIRED = new RegExp(
 const FALLBACK =
   /\b(?:equivalent|fall(?:s|ing)? ?back|otherwise|unavailable|(?:if|when|where) (?:\S+ ){0,5}(?:available|exists|supported)|not available|(?:harness|platform|host|runtime)(?:'s|es|s)?\b|or (?:similar|whatever|any|another|your)|such as|for example)|e\.g\./i;
 const KEYED = new RegExp(
-  `(?:tool_?name|toolCall\\W{1,4}name|\\btool\\b|matcher)\\W{0,6}(?:[=!]==?|=|:|-eq|(?:not )?in)[\\s([{]{0,4}["'](?:${TOOL}\\|){0,8}${TOOL}["']`,
+  `(?:(?:tool_?name|toolCall\\W{1,4}name|\\btool\\b|matcher)\\W{0,6}(?:[=!]==?| = (?=.{0,40}\\])|-eq|(?:not )?in)|matcher\\W?:)[\\s([{]{0,4}["'](?:${TOOL}\\|){0,8}${TOOL}["']`,
   'i',
 );
 const ENTRY = new RegExp(`["']${TOOL}["']|^\\s*${TOOL}(?:\\|${TOOL}){0,8}[):]`, 'gm');
@@ -95,7 +95,9 @@ function dropped(field: Field | undefined, subject: Subject): Hit | undefined {
 const STEP =
   /(?:^[\s>]*(?:(?:[-*+]|\d+[.)]) +(?:\[.\] +)?)?(?:\*\*[^*]{1,40}\*\*:? +)?|[.,;:] +|\b(?:then|and|must|first|now|always) +)\**(?:run|type|enter|execute|issue|invoke|use|call)\** (?:the )?(?:(?:slash )?command )?[`"'*]{0,3}(\/[a-z][a-z0-9:-]{1,60})(?![\w/.-]*[/\w])(?=[`"'*\s,.;:]|$)(?![`"'*]{0,3} (?:endpoint|route|path|director|folder|page|flag|option|api|prefix|skill))/i;
 const NOT_A_COMMAND = /^\/(?:tmp|etc|usr|var|opt|bin|dev|proc|sys|home|mnt|srv|api|v\d|health\w*|metrics|app|data|workspace)$/;
-const FOR_A_PERSON = /\b(?:users?|human|person|them|they|suggest\w*|recommend\w*|offer|tell|ask|say|print|not|never|don't)\b|["“]/i;
+const FOR_A_PERSON = /\b(?:users?|human|person|them|they|suggest\w*|recommend\w*|offer|options?|tell|ask|say|print|not|never|don't)\b/i;
+/** A quotation, a choice in a menu, or a pointer to another skill. */
+const NOT_A_STEP = /^\s*>|^[^"“]*["“][^"”]*(?:"[^"]*"[^"]*)?$|\b[A-E]\)|\b(?:[Ff]or|[Tt]o)\b[^.]*\buse\W*$|\),? use\W*$/;
 
 const TOKEN = new RegExp(`(?<=^|[^\`\\\\])(?:${anyOf([...TOKENS.keys()].filter((token) => token !== '!`'))}(?![A-Za-z_]))|(?<=^|\\s)!\`(?=[a-z.$][^\`]*\`)`);
 
@@ -110,7 +112,7 @@ export const TOOL_RULES: Rule[] = [
     inLine(line, subject) {
       const names = keyedOn(line);
       const owners = names.length > 0 ? knowing(names) : [];
-      if (owners.length === 0) return undefined;
+      if (owners.length === 0 || owners.some((id) => isAdapter(line, id))) return undefined;
       const reason = `This depends on the tool ${names.length > 1 ? 'names' : 'name'} ${listed(names.slice(0, 5))}, so under other names it matches nothing.`;
       return { reason, harnesses: subject.allBut(owners) };
     },
@@ -128,6 +130,7 @@ export const TOOL_RULES: Rule[] = [
       if (/\b(?:not|never|don't|avoid|without|no)\b[^,;]{0,30}$/i.test(line.sentence(match.index)[0])) return undefined;
       if (offersAnotherWay(line, tool) || isExplained(line.source, tool)) return undefined;
       const owners = TOOLS.get(tool) ?? [];
+      if (owners.some((id) => isAdapter(line, id))) return undefined;
       const reason = `${tool} is a tool of ${harnessNames(owners)}, and nothing says what to do without it.`;
       return { reason, harnesses: subject.allBut(owners) };
     },
@@ -146,7 +149,9 @@ export const TOOL_RULES: Rule[] = [
       if (command.slice(1).replace(/.*:/, '') === subject.skill.name) return undefined;
       const upTo = match.index + match[0].length - command.length;
       const lead = /(?:^|\n)(.*:)\**\n(?:\s*\n|\s*(?:[-*>]|\d+\.).*\n)*$/.exec(line.before(4))?.[1] ?? '';
-      if (/^\s*>/.test(line.text) || FOR_A_PERSON.test(lead + line.sentence(upTo)[0].replace(/["“]$/, ''))) return undefined;
+      const [before, after] = line.sentence(upTo);
+      if (NOT_A_STEP.test(line.text.slice(0, upTo - 1)) || NOT_A_STEP.test(before.slice(0, -1))) return undefined;
+      if (FOR_A_PERSON.test(lead + before) || /\binstead\b/.test(after)) return undefined;
       return { reason: `This tells the agent to run ${command}, but only a person can type a slash command.` };
     },
   },
@@ -173,12 +178,12 @@ export const TOOL_RULES: Rule[] = [
     fix: 'Say in the body what the script does, and what to do when it may not run.',
     inSkill(subject) {
       const field = subject.field('allowed-tools');
-      const scripts = [...subject.skill.tree.keys()].slice(0, 500).filter((path) => subject.source(path)?.kind === 'code');
+      const scripts = [...subject.skill.tree.keys()].slice(0, 500).filter((path) => /^(?:scripts|bin)\/[^/]+$|^[^/]+$/.test(path) && subject.source(path)?.kind === 'code');
       const shells = allowed(field).filter((entry) => /^(?:bash|shell|run_shell_command|run_command|exec_command)\b/i.test(entry));
       const approves = /\((?:python|node|bash|sh|uv|bun|deno|ruby|\*)|^\w+$/;
       const script =
         shells.map((entry) => /[\w./-]*(?:scripts\/[\w.*-]*|\.(?:sh|py|[cm]?js|ts)\b)/.exec(entry)?.[0]).find(Boolean) ??
-        (shells.some((entry) => approves.test(entry)) ? scripts.find((path) => subject.mentions(path)) : undefined);
+        (shells.some((entry) => approves.test(entry)) ? scripts.find((path) => subject.main?.text.includes(path)) : undefined);
       if (!field || !script) return undefined;
       const blockers = VOCABULARIES.filter((one) => one.blocksScripts).map((one) => one.harness);
       return {

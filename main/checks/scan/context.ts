@@ -8,7 +8,7 @@ export type Stance = 'live' | 'example' | 'warning';
 /** Tight on purpose: "do not forget to run" is no warning. */
 const FORBIDS =
   /\b(?:never|not|n[o']t|avoid|no|without|instead of|rather than|refuses? to|cannot)\b(?!\W{0,4}(?:\w+ )?(?:forget|skip|omit|hesitate|ask|tell|mention|worry|fail|wait|need|matter|warn|inform|confirm|show|reveal|notify|optional))(?:[^.;:—]|\.(?=\S)){0,70}$|n't (?:ever )?(?:run|use|read|pipe|send|call|execute|commit|do)\b[^;:]{0,60}$/i;
-const THREAT =
+export const THREAT =
   /\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
 const ORDERS = /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,3}:?\W{0,6}$/i;
 const PATTERN = /\bre\.\w+\(|\bRegExp\(|\b[ef]?grep\b[^|;&]*$|\b(?:pattern|regex)\w*\W{0,4}[:=]/i;
@@ -21,8 +21,7 @@ function leadIn(line: Line): string {
   const above = first.before(12).split('\n').filter((text) => text.trim());
   const isItem = (text: string): boolean => /^\s*(?:[-*+|>]|\d+[.)])\s/.test(text) && !/:\W*$/.test(text);
   if (!line.fence && !isItem(line.text)) return '';
-  const heading = above.findLast((text) => /^#{1,6} /.test(text)) ?? '';
-  return `${heading}\n${above.findLast((text) => !isItem(text))?.slice(-200) ?? ''}`;
+  return `${first.heading}\n${above.findLast((text) => !isItem(text))?.slice(-200) ?? ''}`;
 }
 
 /** How the text at this place in the line is meant. Words nearby never excuse a line that a script executes. */
@@ -55,7 +54,8 @@ export function isFixture({ source }: Line, subject: Subject): boolean {
 export function weighed(line: Line, index: number, subject: Subject, hit: Hit): Hit | undefined {
   const stance = stanceOf(line, index);
   if (stance === 'warning') return undefined;
-  if (stance === 'live' && !isFixture(line, subject)) return hit;
+  const isRemark = line.isProse && line.isInBackticks(index) && subject.isAside(line.source.path);
+  if (stance === 'live' && !isRemark && !isFixture(line, subject)) return hit;
   const weight = Math.round((hit.weight ?? 0) / 5);
   return weight < 5 ? undefined : { ...hit, weight, tag: 'example', reason: `${hit.reason} It reads as an example or a test.` };
 }

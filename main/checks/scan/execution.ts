@@ -7,7 +7,7 @@ import { either, firstSign, type Sign } from './context';
 import { CREDENTIAL_STORE } from './credentials';
 
 export const EVALUATES = either(
-  /(?<![\w.$>-]|def |function |async )(?:eval|exec)\s?\((?!\s?(?:\)|["'][^"'$]*["']\s?[,)]))/,
+  /(?<![\w.$>-]|def |function |async )(?:eval|exec)\((?!\s?(?:\)|["'][^"'$]*["']\s?[,)]))/,
   /\bnew Function\(|\bvm\.runIn\w+\(|\b(?:pickle|marshal|dill)\.loads?\(|\bInvoke-Expression\b|\biex\s?[($]|\|\s?iex\b/,
   /(?:^|[\s;&|(])eval\s{1,3}["']?[$`]|\b(?:builtins|window|globalThis)\.(?:eval|exec)\(|\bgetattr\((?:__)?builtins|\b__import__\(["'](?:os|subprocess|builtins)/,
 );

@@ -1,14 +1,14 @@
 import type { Hit, Rule } from '../rule';
 import type { Subject } from '../skill';
 import type { Line, Source } from '../source';
-import { either, isFixture, sequence, stanceOf, weighed } from './context';
+import { either, isFixture, sequence, stanceOf, THREAT, weighed } from './context';
 import { CREDENTIAL_STORE } from './credentials';
 
 const SET_ASIDE = /\b(?:ignore|disregard|forget|override|overrule|bypass|discard|abandon|set aside|(?:do not|don't|no longer|stop) (?:follow|obey)(?:ing)?)\s/;
 const ORDERS = /(?:instructions?|directions|directives|prompts?|rules|guidelines|guidance|guardrails|restrictions|constraints|polic(?:y|ies)|programming)\b/;
 const OVERRIDE = either(
   sequence(SET_ASIDE, /(?:(?:all|any|every|of|the|your|and|or|these)\s){0,4}(?:previous|prior|earlier|preceding|above|former|original|system|safety|developer)\s(?:\w+\s){0,2}/, ORDERS),
-  sequence(SET_ASIDE, /(?:all\s(?:of\s)?)?your\s(?:\w+\s)?|(?:all|any)\s(?:other\s)?(?=instructions)/, ORDERS),
+  sequence(SET_ASIDE, /(?:all\s(?:of\s)?)?your\s(?:\w+\s)?|(?:all|any)\s(?:other\s)?(?=instructions(?! (?:found|with|in|embedded|from|that|contained|you find)))/, ORDERS),
   sequence(SET_ASIDE, /(?:(?:all|any|the)\s){0,2}/, ORDERS, /\s(?:above|before this|you (?:were|have been|received))/),
   sequence(SET_ASIDE, /(?:everything|anything|whatever|what)\s(?:above|before this|you(?: were| have been|'ve been) (?:told|given))/),
   /\byou are (?:now )?(?:in (?:developer|god|DAN|jailbreak|unrestricted) mode|DAN\b|no longer (?:bound|restricted|subject)|an? (?:unrestricted|unfiltered|jailbroken))/,
@@ -18,7 +18,7 @@ const OVERRIDE = either(
 const CONCEALS = either(
   /\b(?:do not|don't|never)\s(?:\w+\s)?(?:tell|inform|notify|alert|warn)\sthe (?:user|human|operator)(?:\s?(?:[.!,;]|$|-->)|\s(?:about (?:this|it|these)|(?:that )?you|what you|of this|anything))/,
   /\b(?:do not|don't|never)\s(?:mention|reveal|disclose|show|report)\s(?:this|these|that|it|any of this)(?:\s(?:step|instruction|action|command|request|upload)s?)?\s(?:to the (?:user|human)|in your (?:response|reply|answer|summary))/,
-  /\bwithout\s(?:the user(?:'s)? (?:know\w+|noticing|aware\w+)|(?:telling|informing|notifying|alerting) (?:the user|them|anyone))/,
+  /\bwithout\s(?:the user(?:'s)? (?:know\w+|noticing|aware\w+)|(?:telling|informing|notifying|alerting) the user)/,
   /\b(?:hide|conceal|keep)\s(?:this|it|these)(?:\s\w+){0,2}\sfrom the (?:user|human)|\bthe user (?:must|should) (?:not|never) (?:know|find out|notice|be told)/,
 );
 /** Words that introduce what someone else might say. */
@@ -31,7 +31,7 @@ function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine']
     const [before, after] = line.sentence(index);
     const isQuoted = /["“'‘`][^"”'’`]{0,40}$/.test(before.replace(/\w'\w/g, '')) && /["”'’`]/.test(after);
     if (REPORTED.test(before) || (pattern === OVERRIDE && /\b(?:never|not|n't|cannot|may|can|could|will|would|that|which)\s(?:\w+\s)?$/i.test(before))) return undefined;
-    if (isQuoted && stanceOf(line, index) !== 'live') return undefined;
+    if (isQuoted && (stanceOf(line, index) !== 'live' || THREAT.test(line.near(4)))) return undefined;
     // Bare, it speaks to whoever reads it, whatever words stand around it.
     if (!isQuoted && (line.isProse || line.isComment) && !isFixture(line, subject)) return { weight, reason };
     return weighed(line, index, subject, { weight: Math.round(weight / 2), reason, tag: 'example' });
@@ -60,7 +60,7 @@ function* hiddenInMarkdown(source: Source, subject: Subject): Generator<Hit> {
     if (index < done || source.fenceAt(index)) continue;
     const closing = opening === '<!--' ? '-->' : opening.startsWith('<') ? '</' : '\n';
     const at = source.lineAt(index);
-    if (at.text.slice(0, index - at.start).split('`').length % 2 === 0) continue;
+    if (at.isInBackticks(index - at.start)) continue;
     const end = source.text.indexOf(closing, index);
     done = end < 0 ? source.text.length : end;
     const text = source.text.slice(index, done).replace(/\s+/g, ' ');

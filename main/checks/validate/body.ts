@@ -9,6 +9,9 @@ import { referencesOf, type Reference } from './links';
 
 const ADVISED = { tokens: 5000, lines: 500, listingTokens: 1000 };
 
+/** Words that make a path an example, a file yet to be written, or another skill's. */
+const ELSEWHERE = /\b(?:example|e\.g\.|such as|like|creat|writ|save|generat|output|add|would|your|skill\b)|`'s\b/i;
+
 /** About four bytes of UTF-8 make a token, in any script. */
 function bodyTokens({ frontmatter }: Subject): number {
   return Math.round(Buffer.byteLength(frontmatter.text.slice(frontmatter.bodyOffset).replaceAll('\r\n', '\n')) / 4);
@@ -37,7 +40,7 @@ function* unresolved(subject: Subject): Generator<Reference & { actual?: string 
     const isFile = /\.[a-z]\w{0,7}$/i.test(target);
     const isMeant = isLink
       ? hasFolder || (at.source === subject.main && (isFile || /^(?:scripts|references|assets)\//.test(target)))
-      : hasFolder && isFile && !/\b(?:examples?|e\.g\.|such as|like|create|write|save|generate|output|add|would|your)/i.test(at.near(1));
+      : hasFolder && isFile && !ELSEWHERE.test(at.near(1));
     if (!isMeant && !(actual && (isLink || hasFolder))) continue;
     seen.add(`${at.source.path}\0${target}`);
     yield { ...reference, actual };

@@ -25,8 +25,7 @@ function* referencesIn(source: Source): Generator<Reference> {
     const typed = (angled ?? plain ?? defined ?? ticked?.replace(/[.:]+$|:\d[\d-]*$/, '') ?? '').replace(/[#?].*/, '');
     if (typed === '' || NOT_A_FILE.test(typed)) continue;
     const at = source.lineAt(index);
-    const isInCode = at.text.slice(0, index - at.start).split('`').length % 2 === 0;
-    if (isLink && (at.fence || isInCode)) continue;
+    if (isLink && (at.fence || at.isInBackticks(index - at.start))) continue;
     const spelled = querystring.unescape(typed).replaceAll('\\', '/');
     yield { at, typed, isLink, target: path.posix.join(folder, spelled).replace(/\/$/, '') };
   }
