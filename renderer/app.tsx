@@ -1,0 +1,122 @@
+import type { VNode } from 'preact';
+import { useEffect, useErrorBoundary } from 'preact/hooks';
+import { errorMessage } from '../shared/errors';
+import { Attention } from './attention/attention';
+import { FirstRun } from './first-run/first-run';
+import { Sets } from './sets/sets';
+import { Settings } from './settings/settings';
+import { SkillPage } from './skill/skill-page';
+import { Skills } from './skills/skills';
+import { Sources } from './sources/sources';
+import { act } from './state/act';
+import { withShortcutKey } from './state/bridge';
+import { go, type Place, place } from './state/route';
+import { notice, status, useStatus } from './state/status';
+import { StatusBar } from './status-bar';
+import { Button } from './ui/controls';
+import { DialogHost } from './ui/dialog';
+import { Empty, Nav, Waiting } from './ui/layout';
+
+const VIEWS: { key: Place['view']; text: string }[] = [
+  { key: 'attention', text: 'Needs attention' },
+  { key: 'skills', text: 'Skills' },
+  { key: 'sets', text: 'Sets' },
+  { key: 'sources', text: 'Sources' },
+  { key: 'settings', text: 'Settings' },
+];
+
+function shortcut(event: KeyboardEvent): void {
+  if (!withShortcutKey(event) || event.altKey || document.querySelector('dialog')) return;
+  const view = event.key === ',' ? 'settings' : VIEWS[Number(event.key) - 1]?.key;
+  if (view) go({ view });
+  else if (event.key === 'f') document.querySelector<HTMLInputElement>('input[type=search]')?.select();
+}
+
+function View({ at }: { at: Place }): VNode {
+  const [fault, retry] = useErrorBoundary();
+  if (fault) {
+    return (
+      <Empty icon="error" tone="error" title="This view could not be drawn" about={errorMessage(fault)}>
+        <Button onClick={retry}>Try again</Button>
+      </Empty>
+    );
+  }
+  switch (at.view) {
+    case 'attention':
+      return <Attention subject={at.subject} />;
+    case 'skills':
+      return at.skill ? <SkillPage key={at.skill} name={at.skill} tab={at.tab ?? 'text'} /> : <Skills />;
+    case 'sets':
+      return <Sets />;
+    case 'sources':
+      return <Sources />;
+    case 'settings':
+      return <Settings tab={at.tab ?? 'harnesses'} />;
+  }
+}
+
+function Shell(): VNode {
+  const { findings, paused, pending } = useStatus();
+  const at = place.use();
+  const open = findings.filter(({ severity }) => severity !== 'info').length;
+
+  useEffect(() => {
+    addEventListener('keydown', shortcut);
+    return () => removeEventListener('keydown', shortcut);
+  }, []);
+
+  return (
+    <>
+      <header class="top">
+        <Nav
+          label="Views"
+          look="views"
+          current={at.view}
+          items={VIEWS.map((view) => ({ ...view, count: view.key === 'attention' ? open : 0 }))}
+          onPick={(view) => go({ view })}
+        />
+        <div class="grow" />
+        {pending > 0 && (
+          <Button icon="sync" onClick={() => act('sync.run', {})}>
+            Sync now
+          </Button>
+        )}
+        <Button
+          kind={paused ? 'primary' : 'quiet'}
+          icon={paused ? undefined : 'pause'}
+          onClick={() => act('sync.pause', { paused: !paused })}
+        >
+          {paused ? 'Resume' : 'Pause'}
+        </Button>
+      </header>
+      <main>
+        <View key={at.view} at={at} />
+      </main>
+      <StatusBar />
+    </>
+  );
+}
+
+export function App(): VNode {
+  const current = status.use();
+  const said = notice.use();
+  if (!current) {
+    return (
+      <main>
+        {said?.failed ? (
+          <Empty icon="error" tone="error" title="Skillkeep could not start" about={said.text} />
+        ) : (
+          <Waiting>Looking at your skills…</Waiting>
+        )}
+      </main>
+    );
+  }
+  // A config that went missing is a finding to show, not a reason to start over.
+  const fresh = !current.configured && !current.findings.some(({ kind }) => kind === 'held');
+  return (
+    <>
+      {fresh ? <FirstRun /> : <Shell />}
+      <DialogHost />
+    </>
+  );
+}

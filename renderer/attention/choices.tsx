@@ -1,0 +1,54 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Picks } from '../../shared/diff';
+import type { Finding } from '../../shared/findings/finding';
+import { act, perform } from '../state/act';
+import { short } from '../state/format';
+import { Button, Field } from '../ui/controls';
+import { Dialog, openDialog } from '../ui/dialog';
+
+function KeepBoth({ finding, onDone }: { finding: Finding; onDone?: () => void }): VNode {
+  const [name, setName] = useState('');
+  const input = { id: finding.id, choice: 'keep-both', name: name.trim() || undefined };
+  return (
+    <Dialog
+      title={short(finding.title)}
+      confirm={finding.labels[input.choice]}
+      onConfirm={() => perform('library.resolve', input).then(onDone)}
+    >
+      <Field
+        label="New name for the second version"
+        value={name}
+        hint="It joins the library as a skill of its own. Leave this empty and Skillkeep picks a name."
+        onInput={setName}
+      />
+    </Dialog>
+  );
+}
+
+interface ChoiceProps {
+  finding: Finding;
+  choice: string;
+  primary?: boolean;
+  disabled?: boolean;
+  picks?: Picks;
+  onDone?: () => void;
+}
+
+/** Carries the id of the finding as it was drawn, so the engine refuses it if the content has moved on. */
+export function ChoiceButton({ finding, choice, primary, disabled, picks, onDone }: ChoiceProps): VNode {
+  async function choose(): Promise<void> {
+    if (choice === 'keep-both') return openDialog(<KeepBoth finding={finding} onDone={onDone} />);
+    if (await act('library.resolve', { id: finding.id, choice, picks })) onDone?.();
+  }
+  return (
+    <Button
+      kind={primary ? 'primary' : choice === 'dismiss' ? 'quiet' : undefined}
+      disabled={disabled}
+      onClick={choose}
+    >
+      {short(finding.labels[choice] ?? choice)}
+      {choice === 'keep-both' && '…'}
+    </Button>
+  );
+}

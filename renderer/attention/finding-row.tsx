@@ -1,0 +1,70 @@
+import type { VNode } from 'preact';
+import type { Finding, Winner } from '../../shared/findings/finding';
+import { harnessName, sentence, short } from '../state/format';
+import { go } from '../state/route';
+import { Button } from '../ui/controls';
+import { Icon } from '../ui/icon';
+import { Path } from '../ui/layout';
+import { ChoiceButton } from './choices';
+
+const SEVERITY_NAMES = { error: 'Error', warning: 'Warning', info: 'Note' };
+
+export function SeverityIcon({ severity }: Pick<Finding, 'severity'>): VNode {
+  return <Icon name={severity} tone={severity} label={SEVERITY_NAMES[severity]} />;
+}
+
+export function Winners({ winners }: { winners?: Winner[] }): VNode | null {
+  if (!winners?.length) return null;
+  return (
+    <table class="table winners">
+      <thead>
+        <tr>
+          <th>Harness</th>
+          <th>Loads this copy</th>
+          <th>Because</th>
+        </tr>
+      </thead>
+      <tbody>
+        {winners.map(({ harness, path, rule }) => (
+          <tr>
+            <th scope="row">{harnessName(harness)}</th>
+            <td>{path ? <Path path={path} /> : 'Either one'}</td>
+            <td class="muted">{sentence(short(rule))}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+export function FindingRow({ finding }: { finding: Finding }): VNode {
+  const { comparable, subject, choices } = finding;
+  // Two versions are compared first, so the rest of their choices wait in the diff.
+  const offered = comparable ? choices.filter((choice) => choice === 'dismiss') : choices;
+  return (
+    <article class="finding" aria-label={short(finding.title)}>
+      <SeverityIcon severity={finding.severity} />
+      <div>
+        <h3>{short(finding.title)}</h3>
+        <p class="muted">{short(finding.message)}</p>
+      </div>
+      <div class="actions">
+        {comparable && (
+          <Button
+            kind={finding.severity === 'error' ? 'primary' : undefined}
+            onClick={() => go({ view: 'attention', subject })}
+          >
+            Review
+          </Button>
+        )}
+        {choices.every((choice) => choice === 'dismiss') && !comparable && (
+          <Button onClick={() => go({ view: 'attention', subject })}>Details</Button>
+        )}
+        {offered.map((choice) => (
+          <ChoiceButton key={choice} finding={finding} choice={choice} />
+        ))}
+      </div>
+      <Winners winners={finding.winners} />
+    </article>
+  );
+}

@@ -1,0 +1,82 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Location } from '../../shared/status';
+import { count } from '../../shared/text';
+import { act, ask } from '../state/act';
+import { short } from '../state/format';
+import { useStatus } from '../state/status';
+import { Button, FolderField, Segments } from '../ui/controls';
+import { Dialog, openDialog } from '../ui/dialog';
+import { Row, Section } from '../ui/layout';
+import { preview } from '../ui/plan';
+import { MODES } from './target';
+
+/** A path, and the variable that moved it if one did. */
+export function located({ path, from }: Location): string {
+  return short(from === 'default' || from === 'config' ? path : `${path} (from ${from})`);
+}
+
+function ChangeLibrary(): VNode {
+  const [folder, setFolder] = useState('');
+  const next = (): void =>
+    preview(
+      'sync.configure',
+      { library: folder.trim() },
+      { title: 'Use another library', confirm: 'Use this library' },
+    );
+  return (
+    <Dialog title="Use another library" confirm="Continue" ready={folder.trim() !== ''} onConfirm={next}>
+      <FolderField
+        label="Folder"
+        value={folder}
+        placeholder="~/dotfiles/skills"
+        hint="The present library is neither moved nor deleted."
+        onInput={setFolder}
+      />
+    </Dialog>
+  );
+}
+
+export function Library(): VNode {
+  const { library, skills, settings } = useStatus();
+  return (
+    <>
+      <Section title="Library">
+        <div class="card">
+          <Row title={located(library)} about={count(skills, 'skill')}>
+            <Button onClick={() => ask('reveal', { path: library.path })}>Show in folder</Button>
+            <Button onClick={() => openDialog(<ChangeLibrary />)}>Change…</Button>
+          </Row>
+        </div>
+      </Section>
+      <Section title="Syncing">
+        <div class="card">
+          <Row title="Method" about="Automatic links where every reader follows links, and mirrors elsewhere.">
+            <Segments
+              label="Method"
+              value={settings.mode}
+              options={MODES}
+              onChange={(mode) =>
+                preview('sync.configure', { mode }, { title: 'Change the method', confirm: 'Change' })
+              }
+            />
+          </Row>
+          <Row
+            title="When a harness's copy is edited"
+            about="Merge takes edits that merge cleanly. A conflict always waits for you."
+          >
+            <Segments
+              label="When a harness's copy is edited"
+              value={settings.onDrift}
+              options={[
+                ['ask', 'Ask'],
+                ['merge', 'Merge'],
+              ]}
+              onChange={(onDrift) => act('sync.configure', { onDrift })}
+            />
+          </Row>
+        </div>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import type { VNode } from 'preact';
+import type { Cell, CellState, ContextCost, GridColumn, GridRow } from '../../shared/commands/catalog';
+import type { SkillResults } from '../../shared/commands/checks';
+import { count } from '../../shared/text';
+import { act } from '../state/act';
+import { tokens } from '../state/format';
+import { Icon, type IconName, type Tone } from '../ui/icon';
+
+const STATES: Record<CellState, [IconName, Tone, string]> = {
+  loaded: ['check', 'ok', 'Loaded'],
+  off: ['dash', 'muted', 'Off'],
+  shadowed: ['layers', 'warning', 'Shadowed'],
+  duplicated: ['copies', 'warning', 'Duplicated'],
+  edited: ['pencil', 'error', 'Edited'],
+  'not-loaded': ['blocked', 'error', 'Not loaded'],
+};
+
+/** A harness that does not read another harness's own skill is no trouble. */
+export function isTrouble({ state, wanted }: Cell, row: GridRow): boolean {
+  if (state === 'loaded') return row.origin === 'library' && !wanted;
+  return state !== 'off' && (state !== 'not-loaded' || row.origin === 'library');
+}
+
+export function State({ cell, row }: { cell: Cell; row: GridRow }): VNode {
+  const trouble = isTrouble(cell, row);
+  const [icon, tone, text]: [IconName, Tone, string] =
+    cell.state === 'loaded' && trouble ? ['warning', 'warning', 'Still loaded'] : STATES[cell.state];
+  return (
+    <span class={`state ${trouble ? 'trouble' : ''}`}>
+      <Icon name={icon} tone={trouble || cell.state === 'loaded' ? tone : 'muted'} />
+      {text}
+      {!cell.certain && '?'}
+    </span>
+  );
+}
+
+export function switchCell(row: GridRow, column: GridColumn, cell: Cell): Promise<unknown> {
+  return act('sync.switch', { harnesses: [column.id], skills: [row.name], on: !cell.wanted });
+}
+
+export function canSwitch(row: GridRow, column: GridColumn): boolean {
+  return row.origin === 'library' && column.enabled;
+}
+
+export function CostBar({ cost, largest }: { cost: ContextCost; largest: number }): VNode {
+  const share = Math.min(1, cost.tokens / (cost.budget ?? Math.max(largest, 1)));
+  return (
+    <span class={`cost ${cost.over ? 'over' : ''} ${cost.budget === null ? 'unbounded' : ''}`} title={cost.note}>
+      <span class="bar">
+        <span style={{ width: `${share * 100}%` }} />
+      </span>
+      <span class="line">
+        {cost.over && <Icon name="warning" tone="warning" label="Over budget" />}
+        {cost.budget === null ? `${tokens(cost.tokens)} tokens` : `${tokens(cost.tokens)} of ${tokens(cost.budget)}`}
+      </span>
+    </span>
+  );
+}
+
+/** The worst thing that the checks found, or null. */
+export function worstResult(results: SkillResults): [IconName, Tone, string] | null {
+  const total = (severity: 'error' | 'warning'): number =>
+    results.counts.validate[severity] + results.counts.lint[severity];
+  if (results.risk === 'high') return ['shield', 'error', 'High risk'];
+  if (total('error') > 0) return ['error', 'error', count(total('error'), 'error')];
+  if (results.risk === 'medium') return ['shield', 'warning', 'Some risk'];
+  return total('warning') > 0 ? ['warning', 'warning', count(total('warning'), 'warning')] : null;
+}
+
+export function CheckState({ results }: { results?: SkillResults }): VNode | null {
+  if (!results) return null;
+  const worst = worstResult(results);
+  if (!worst) return <span class="state">None found</span>;
+  return (
+    <span class="state trouble">
+      <Icon name={worst[0]} tone={worst[1]} />
+      {worst[2]}
+    </span>
+  );
+}

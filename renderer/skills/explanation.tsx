@@ -1,0 +1,71 @@
+import type { VNode } from 'preact';
+import type { Grid, GridRow } from '../../shared/commands/catalog';
+import type { SkillResults } from '../../shared/commands/checks';
+import { riskText } from '../../shared/findings/checks';
+import { count } from '../../shared/text';
+import { ask } from '../state/act';
+import { short, visible } from '../state/format';
+import { go } from '../state/route';
+import { useStatus } from '../state/status';
+import { Button } from '../ui/controls';
+import { preview } from '../ui/plan';
+import { canSwitch, switchCell } from './cell';
+import { LEADING_COLUMNS } from './grid';
+
+function checksText(results: SkillResults): string {
+  const { counts } = results;
+  const found = (check: 'validate' | 'lint'): string => {
+    const amount = counts[check].error + counts[check].warning;
+    return amount > 0 ? count(amount, 'problem') : 'nothing found';
+  };
+  return `Specification: ${found('validate')}. Portability: ${found('lint')}. Scan: ${riskText(results)}.`;
+}
+
+interface Props {
+  grid: Grid;
+  row: GridRow;
+  column: number;
+  results?: SkillResults;
+}
+
+/** Says why the cell under the cursor is as it is, and offers what can be done about it. */
+export function Explanation({ grid, row, column, results }: Props): VNode {
+  const harness = grid.columns[column - LEADING_COLUMNS];
+  const cell = harness && grid.cells[row.cells[column - LEADING_COLUMNS]!]!;
+  const name = visible(row.name);
+  const finding = useStatus().findings.find(
+    ({ skill, harnesses }) => skill === row.name && harness && harnesses.includes(harness.id),
+  );
+  const about = column === 1 && results ? checksText(results) : visible(row.description);
+
+  return (
+    <>
+      <div class="grow" id="explanation" aria-live="polite">
+        <strong class="clip">{harness ? `${name} in ${harness.name}` : name}</strong>
+        <p class="muted clamp">{cell ? short(cell.reason) + (cell.certain ? '' : ' This is not certain.') : about}</p>
+      </div>
+      {finding && <Button onClick={() => go({ view: 'attention', subject: finding.subject })}>Review</Button>}
+      {harness && cell && canSwitch(row, harness) && (
+        <Button onClick={() => switchCell(row, harness, cell)}>
+          Switch {cell.wanted ? 'off' : 'on'} for {harness.name}
+        </Button>
+      )}
+      {row.origin === 'library' ? (
+        <Button onClick={() => go({ view: 'skills', skill: row.name, tab: column === 1 ? 'checks' : 'text' })}>
+          Open
+        </Button>
+      ) : (
+        <>
+          <Button onClick={() => ask('reveal', { path: row.path })}>Show in folder</Button>
+          <Button
+            onClick={() =>
+              preview('library.import', { paths: [row.path] }, { title: `Import ${name}`, confirm: 'Import' })
+            }
+          >
+            Import…
+          </Button>
+        </>
+      )}
+    </>
+  );
+}

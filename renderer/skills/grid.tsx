@@ -1,0 +1,194 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Grid, GridRow } from '../../shared/commands/catalog';
+import type { SkillResults } from '../../shared/commands/checks';
+import { withShortcutKey } from '../state/bridge';
+import { visible } from '../state/format';
+import { go, type SkillTab } from '../state/route';
+import { Icon } from '../ui/icon';
+import { canSwitch, CheckState, CostBar, State, switchCell } from './cell';
+import { HEAD_HEIGHT, ROW_HEIGHT, useVisibleRows } from './visible-rows';
+
+/** The name and the checks come before the harnesses. */
+export const LEADING_COLUMNS = 2;
+
+export interface Cursor {
+  row: number;
+  column: number;
+}
+
+interface GridProps {
+  grid: Grid;
+  rows: GridRow[];
+  results: ReadonlyMap<string, SkillResults>;
+  cursor: Cursor;
+  selected: ReadonlySet<string>;
+  onCursor: (cursor: Cursor) => void;
+  onSelect: (rows: GridRow[], on: boolean) => void;
+}
+
+const ORIGINS = { library: '', project: 'In project', user: 'Not in library' };
+
+function open(row: GridRow, column: number): void {
+  const tab: SkillTab = column === 0 ? 'text' : column === 1 ? 'checks' : 'harnesses';
+  if (row.origin === 'library') go({ view: 'skills', skill: row.name, tab });
+}
+
+function Tick({ on }: { on: boolean }): VNode {
+  return <span class={`tick ${on ? 'on' : ''}`}>{on && <Icon name="check" />}</span>;
+}
+
+/** One tab stop with a cursor inside, so rows can come and go as it scrolls without taking the focus along. */
+export function SkillGrid({ grid, rows, results, cursor, selected, onCursor, onSelect }: GridProps): VNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const { first, last, perPage } = useVisibleRows(scroller, rows.length);
+  const width = grid.columns.length + LEADING_COLUMNS;
+  const largest = Math.max(...grid.columns.map(({ cost }) => cost.tokens));
+  const allSelected = selected.size > 0 && rows.every((row) => row.origin !== 'library' || selected.has(row.name));
+  const cursorId = `cell-${cursor.row}-${cursor.column}`;
+
+  useLayoutEffect(() => {
+    document.getElementById(cursorId)?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [cursorId, rows.length]);
+
+  useLayoutEffect(() => {
+    if (document.activeElement === document.body) scroller.current!.focus({ preventScroll: true });
+  }, []);
+
+  function toggle(row: GridRow, column: number): void {
+    const harness = grid.columns[column - LEADING_COLUMNS];
+    if (!harness) onSelect([row], !selected.has(row.name));
+    else if (canSwitch(row, harness)) void switchCell(row, harness, grid.cells[row.cells[column - LEADING_COLUMNS]!]!);
+  }
+
+  function selectTo(index: number): void {
+    onSelect(rows.slice(Math.min(index, cursor.row), Math.max(index, cursor.row) + 1), true);
+  }
+
+  function press(event: KeyboardEvent): void {
+    const row = rows[cursor.row];
+    if (!row) return;
+    const moves: Record<string, [number, number]> = {
+      ArrowUp: [-1, 0],
+      ArrowDown: [1, 0],
+      ArrowLeft: [0, -1],
+      ArrowRight: [0, 1],
+      PageUp: [-perPage, 0],
+      PageDown: [perPage, 0],
+      Home: [-Infinity, 0],
+      End: [Infinity, 0],
+    };
+    const move = moves[event.key];
+    if (move) {
+      const within = (at: number, size: number): number => Math.max(0, Math.min(size - 1, at));
+      const next = { row: within(cursor.row + move[0], rows.length), column: within(cursor.column + move[1], width) };
+      if (event.shiftKey) selectTo(next.row);
+      onCursor(next);
+    } else if (event.key === ' ') {
+      if (!event.repeat) toggle(row, cursor.column);
+    } else if (event.key === 'Enter') open(row, cursor.column);
+    else if (event.key === 'a' && withShortcutKey(event)) onSelect(rows, true);
+    else if (event.key === 'Escape') onSelect(grid.rows, false);
+    else return;
+    event.preventDefault();
+  }
+
+  function click(event: MouseEvent, index: number, column: number): void {
+    const row = rows[index]!;
+    const target = event.target as Element;
+    if (event.shiftKey) selectTo(index);
+    else if (target.closest('.toggle')) {
+      if (event.detail < 2) toggle(row, column);
+    } else if (target.closest('.skill-name') || event.detail === 2) open(row, column);
+    onCursor({ row: index, column });
+  }
+
+  function drawRow(index: number): VNode {
+    const row = rows[index]!;
+    const inLibrary = row.origin === 'library';
+    const cell = (column: number, role: 'rowheader' | 'gridcell', content: VNode | null): VNode => (
+      <div
+        role={role}
+        id={`cell-${index}-${column}`}
+        class={index === cursor.row && column === cursor.column ? 'cursor' : ''}
+        onClick={(event) => click(event, index, column)}
+      >
+        {content}
+      </div>
+    );
+    return (
+      <div
+        key={row.path}
+        role="row"
+        class="grid-row"
+        aria-rowindex={index + 2}
+        aria-selected={inLibrary && selected.has(row.name)}
+        style={{ top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` }}
+      >
+        {cell(
+          0,
+          'rowheader',
+          <>
+            <span class="toggle">{inLibrary && <Tick on={selected.has(row.name)} />}</span>
+            <span class={`clip ${inLibrary ? 'skill-name' : ''}`}>{visible(row.name)}</span>
+            <span class="clip muted small aside">{ORIGINS[row.origin] || visible(row.group)}</span>
+          </>,
+        )}
+        {cell(1, 'gridcell', <CheckState results={inLibrary ? results.get(row.name) : undefined} />)}
+        {grid.columns.map((harness, at) => {
+          const state = grid.cells[row.cells[at]!]!;
+          return cell(
+            at + LEADING_COLUMNS,
+            'gridcell',
+            <>
+              <State cell={state} row={row} />
+              {canSwitch(row, harness) && <span class={`toggle switch mini ${state.wanted ? 'on' : ''}`} />}
+            </>,
+          );
+        })}
+      </div>
+    );
+  }
+
+  const drawn = Array.from({ length: last - first }, (_, offset) => first + offset);
+  // The cursor's row always exists, for screen readers and for scrolling back to it.
+  if (cursor.row < first) drawn.unshift(cursor.row);
+  else if (cursor.row >= last && cursor.row < rows.length) drawn.push(cursor.row);
+
+  return (
+    <div
+      ref={scroller}
+      class="grid"
+      role="grid"
+      tabIndex={0}
+      aria-label="Skills by harness"
+      aria-multiselectable
+      aria-rowcount={rows.length + 1}
+      aria-activedescendant={rows.length > 0 ? cursorId : undefined}
+      aria-describedby="explanation"
+      style={{ '--harnesses': String(grid.columns.length), '--head': `${HEAD_HEIGHT}px` }}
+      onKeyDown={press}
+    >
+      <div role="row" class="grid-head" aria-rowindex={1}>
+        <div role="columnheader">
+          <span class="toggle" title="Select all" onClick={() => onSelect(rows, !allSelected)}>
+            <Tick on={allSelected} />
+          </span>
+          <strong>Skill</strong>
+        </div>
+        <div role="columnheader">
+          <strong>Problems</strong>
+        </div>
+        {grid.columns.map(({ id, name, enabled, cost }) => (
+          <div role="columnheader" key={id} title={name}>
+            <strong class="clip">{enabled ? name : `${name} (off)`}</strong>
+            <CostBar cost={cost} largest={largest} />
+          </div>
+        ))}
+      </div>
+      <div role="rowgroup" class="grid-rows" style={{ height: `${rows.length * ROW_HEIGHT}px` }}>
+        {drawn.map(drawRow)}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,170 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Input, Output } from '../../shared/commands/index';
+import { count, listed } from '../../shared/text';
+import { perform } from '../state/act';
+import { bridge } from '../state/bridge';
+import { short, toggled, visible } from '../state/format';
+import { useSnapshot } from '../state/query';
+import { useStatus } from '../state/status';
+import { Button, Checkbox, Field, FolderField, Select } from '../ui/controls';
+import { Dialog } from '../ui/dialog';
+import { Banner, Section } from '../ui/layout';
+import { Plan } from '../ui/plan';
+import { Offers } from './offers';
+
+type Request = Input<'sources.add'>;
+type Answer = Output<'sources.add'>;
+
+interface ChoicesProps {
+  listing: Answer;
+  request: Request;
+  onChange: (part: Partial<Request>) => void;
+}
+
+function Choices({ listing, request, onChange }: ChoicesProps): VNode {
+  const enabled = useStatus().harnesses.filter((harness) => harness.enabled);
+  const projects = useSnapshot('projects.list', {}).data?.projects ?? [];
+  const harnesses = request.harnesses ?? enabled.map(({ id }) => id);
+  const chosen = listing.offers.filter(({ path }) => request.skills!.includes(path));
+  const risky = chosen.filter(({ risk }) => risk.high).map(({ name }) => visible(name));
+  const clashing = chosen.filter(({ state }) => state === 'clash').map(({ name }) => visible(name));
+
+  function tick(id: string, on: boolean): void {
+    const next = toggled(harnesses, id, on);
+    onChange({ harnesses: next.length === enabled.length ? undefined : next });
+  }
+
+  return (
+    <>
+      <p class="muted">
+        From {short(listing.source)}
+        {listing.commit && ` at ${listing.commit.slice(0, 7)}`}. None of its code has run.
+      </p>
+      {/* A consent covers the skills that it named, so another selection asks again. */}
+      <Offers
+        offers={listing.offers}
+        chosen={request.skills!}
+        onChange={(skills) => onChange({ skills, allowRisky: false, replace: false, as: undefined })}
+      />
+      {risky.length > 0 && (
+        <Banner tone="warning">
+          <Checkbox on={request.allowRisky ?? false} onChange={(allowRisky) => onChange({ allowRisky })}>
+            Add {listed(risky)} despite the high risk
+          </Checkbox>
+        </Banner>
+      )}
+      {clashing.length > 0 && (
+        <Banner tone="warning">
+          <div class="stack">
+            <Checkbox on={request.replace ?? false} onChange={(replace) => onChange({ replace })}>
+              Replace the library's {listed(clashing)}
+            </Checkbox>
+            {chosen.length === 1 && !request.replace && (
+              <Field
+                label="Or add it under another name"
+                value={request.as ?? ''}
+                onInput={(as) => onChange({ as: as || undefined })}
+              />
+            )}
+          </div>
+        </Banner>
+      )}
+      <Section
+        title="Give them to"
+        actions={
+          projects.length > 0 && (
+            <Select
+              label="Scope"
+              value={request.project ?? ''}
+              options={[
+                ['', 'Everywhere'],
+                ...projects.map(({ path, name }) => [path, `Only in ${visible(name)}`] as const),
+              ]}
+              onChange={(project) => onChange({ project: project || undefined })}
+            />
+          )
+        }
+      >
+        <div class="line wrap spaced">
+          {enabled.map(({ id, name }) => (
+            <Checkbox on={harnesses.includes(id)} onChange={(on) => tick(id, on)}>
+              {name}
+            </Checkbox>
+          ))}
+        </div>
+      </Section>
+    </>
+  );
+}
+
+/** Three steps in one dialog: name a source, choose from it, then agree to the plan. */
+export function AddSkills(): VNode {
+  const [request, setRequest] = useState<Request>({ source: '' });
+  const [listing, setListing] = useState<Answer>();
+  const [plan, setPlan] = useState<Answer>();
+  const change = (part: Partial<Request>): void => setRequest({ ...request, ...part });
+
+  async function look(): Promise<'stay'> {
+    const where = {
+      source: request.source.trim(),
+      ref: request.ref?.trim() || undefined,
+      path: request.path?.trim() || undefined,
+    };
+    const answer = await bridge.run('sources.add', { ...where, dryRun: true });
+    setRequest({ ...where, skills: answer.offers.filter(({ selected }) => selected).map(({ path }) => path) });
+    setListing(answer);
+    return 'stay';
+  }
+
+  async function review(): Promise<'stay'> {
+    const answer = await bridge.run('sources.add', { ...request, shown: listing!.shown, dryRun: true });
+    if (answer.blockers.length > 0) throw new Error(answer.blockers.join(' '));
+    setPlan(answer);
+    return 'stay';
+  }
+
+  if (!listing) {
+    return (
+      <Dialog title="Add skills" confirm="Look inside" ready={request.source.trim() !== ''} onConfirm={look}>
+        <FolderField
+          label="Source"
+          value={request.source}
+          placeholder="owner/repo, a git URL or a folder"
+          hint="Skillkeep fetches it with your own git, so private repositories work."
+          onInput={(source) => change({ source })}
+        />
+        <div class="columns">
+          <Field label="Branch or tag (optional)" value={request.ref ?? ''} onInput={(ref) => change({ ref })} />
+          <Field label="Subfolder (optional)" value={request.path ?? ''} onInput={(path) => change({ path })} />
+        </div>
+      </Dialog>
+    );
+  }
+  const amount = count(request.skills!.length, 'skill');
+  const back = (
+    <Button kind="quiet" icon="back" onClick={() => (plan ? setPlan(undefined) : setListing(undefined))}>
+      Back
+    </Button>
+  );
+  return plan ? (
+    <Dialog
+      title="Add skills"
+      confirm={`Add ${amount}`}
+      aside={back}
+      onConfirm={() => perform('sources.add', { ...request, shown: plan.shown })}
+    >
+      <Plan outcome={plan} />
+    </Dialog>
+  ) : (
+    <Dialog
+      title="Add skills"
+      confirm={`Review ${amount}`}
+      aside={back}
+      ready={request.skills!.length > 0 && request.harnesses?.length !== 0}
+      onConfirm={review}
+    >
+      <Choices listing={listing} request={request} onChange={change} />
+    </Dialog>
+  );
+}

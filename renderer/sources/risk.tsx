@@ -1,0 +1,33 @@
+import type { VNode } from 'preact';
+import type { Risk } from '../../shared/commands/sources';
+import type { Finding } from '../../shared/findings/finding';
+import { SeverityIcon } from '../attention/finding-row';
+import { short } from '../state/format';
+import { Badge, Paged } from '../ui/layout';
+
+/** With `before`, says how the score moved. Draws nothing when nothing was detected. */
+export function RiskBadge({ risk, before }: { risk: Risk; before?: Risk }): VNode | null {
+  const moved = before && before.score !== risk.score;
+  if (risk.score === 0 && !moved) return null;
+  return (
+    <Badge icon="shield" tone={risk.high ? 'error' : moved && risk.score > before.score ? 'warning' : 'muted'}>
+      {risk.high ? 'High risk' : 'Risk'} {moved && `${before.score} → `}
+      {risk.score}
+    </Badge>
+  );
+}
+
+export function FindingLines({ findings }: { findings: Finding[] }): VNode {
+  return (
+    <div class="stack tight small">
+      <Paged items={findings} size={5}>
+        {({ severity, message }) => (
+          <div class="line top-aligned">
+            <SeverityIcon severity={severity} />
+            <span class="grow">{short(message)}</span>
+          </div>
+        )}
+      </Paged>
+    </div>
+  );
+}

@@ -1,0 +1,94 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { SkillUpdate } from '../../shared/commands/sources';
+import { count } from '../../shared/text';
+import { DiffView } from '../diff/diff-view';
+import { perform } from '../state/act';
+import { short, visible } from '../state/format';
+import { useSnapshot } from '../state/query';
+import { Checkbox, Select } from '../ui/controls';
+import { Dialog } from '../ui/dialog';
+import { Banner, Empty, Loaded } from '../ui/layout';
+import { FindingLines, RiskBadge } from './risk';
+
+const STATES: Record<SkillUpdate['state'], string> = {
+  current: 'up to date',
+  pinned: 'pinned',
+  updated: 'new version',
+  merged: 'merges with your edits',
+  conflict: 'conflicts with your edits',
+  risky: 'high risk',
+  gone: 'gone from its source',
+  failed: 'could not be fetched',
+};
+
+function Changes({ updates }: { updates: SkillUpdate[] }): VNode {
+  const [name, setName] = useState('');
+  const shown = updates.find(({ skill }) => skill === name) ?? updates[0]!;
+  const { risk, diff, state, message } = shown;
+  return (
+    <>
+      <div class="line">
+        <Select
+          label="Skill"
+          value={shown.skill}
+          options={updates.map(({ skill, state }) => [skill, `${visible(skill)}: ${STATES[state]}`] as const)}
+          onChange={setName}
+        />
+        <span class="grow muted small">
+          {updates.length > 1 && `${updates.indexOf(shown) + 1} of ${updates.length}`}
+        </span>
+        {risk &&
+          (risk.before.score === risk.after.score && !risk.after.high ? (
+            <span class="muted small">Risk unchanged</span>
+          ) : (
+            <RiskBadge risk={risk.after} before={risk.before} />
+          ))}
+      </div>
+      {state === 'updated' || state === 'merged' ? (
+        <p>{short(message)}</p>
+      ) : (
+        <Banner tone="warning">{short(message)}</Banner>
+      )}
+      {risk && risk.added.length > 0 && <FindingLines findings={risk.added} />}
+      {diff && <DiffView key={shown.skill} comparison={diff} />}
+    </>
+  );
+}
+
+/** Without `skills`, every added skill that is not pinned. */
+export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
+  const plan = useSnapshot('sources.update', { skills, dryRun: true });
+  const [allowRisky, setAllowRisky] = useState(false);
+  const news = plan.data?.updates.filter(({ state }) => state !== 'current' && state !== 'pinned') ?? [];
+  const risky = news.filter(({ state }) => state === 'risky').length;
+  const possible = news.filter(({ state }) => state !== 'gone' && state !== 'failed').length;
+  const applying = possible - (allowRisky ? 0 : risky);
+
+  return (
+    <Dialog
+      title="Updates"
+      wide={news.length > 0}
+      confirm={possible > 0 ? `Update ${count(applying, 'skill')}` : undefined}
+      ready={applying > 0}
+      aside={
+        risky > 0 && (
+          <Checkbox on={allowRisky} onChange={setAllowRisky}>
+            Take {count(risky, 'update')} despite the high risk
+          </Checkbox>
+        )
+      }
+      onConfirm={() => perform('sources.update', { skills, allowRisky, shown: plan.data!.shown })}
+    >
+      <Loaded query={plan} waiting="Asking the sources…">
+        {({ summary }) =>
+          news.length > 0 ? (
+            <Changes updates={news} />
+          ) : (
+            <Empty icon="ok" tone="ok" title="Nothing to update" about={short(summary)} />
+          )
+        }
+      </Loaded>
+    </Dialog>
+  );
+}

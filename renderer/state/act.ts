@@ -1,0 +1,42 @@
+import type { RequestInput, RequestName, RequestOutput } from '../../shared/bridge';
+import type { CommandName, Input, Output } from '../../shared/commands/index';
+import { errorMessage } from '../../shared/errors';
+import type { Status } from '../../shared/status';
+import { bridge } from './bridge';
+import { notice, progress, refresh, status } from './status';
+import { value } from './value';
+
+/** How many actions are under way. */
+export const running = value(0);
+
+/** Runs a command that writes, and shows its summary. The caller shows a failure. */
+export async function perform<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+  running.set(running.get() + 1);
+  try {
+    const output = await bridge.run(name, input);
+    const said = output as { summary?: string; notes?: string[]; verdict?: string };
+    if (said.verdict !== undefined) status.set(output as Status);
+    notice.set(said.summary ? { text: said.summary, notes: said.notes } : null);
+    return output;
+  } finally {
+    running.set(running.get() - 1);
+    progress.set(null);
+    refresh();
+  }
+}
+
+export function report(error: unknown): undefined {
+  notice.set({ text: errorMessage(error), failed: true });
+}
+
+/** `perform`, with a failure shown in the bar at the bottom. */
+export function act<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name> | undefined> {
+  return perform(name, input).catch(report);
+}
+
+export function ask<Name extends RequestName>(
+  name: Name,
+  input: RequestInput<Name>,
+): Promise<RequestOutput<Name> | undefined> {
+  return bridge.request(name, input).catch(report);
+}

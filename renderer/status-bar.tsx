@@ -1,0 +1,64 @@
+import type { VNode } from 'preact';
+import { SEVERITIES } from '../shared/findings/finding';
+import { act, running } from './state/act';
+import { short } from './state/format';
+import { notice, progress, useStatus } from './state/status';
+import { Button } from './ui/controls';
+import { Icon, Spinner } from './ui/icon';
+
+function Message(): VNode {
+  const { verdict, findings, paused } = useStatus();
+  const said = notice.use();
+  const underWay = progress.use();
+  const busy = running.use() > 0;
+
+  if (underWay || busy) {
+    return (
+      <>
+        <Spinner />
+        <span>{underWay ? `${short(underWay.label)} (${underWay.done} of ${underWay.total})` : 'Working…'}</span>
+      </>
+    );
+  }
+  if (said) {
+    const tone = said.failed ? 'error' : 'ok';
+    return (
+      <>
+        <Icon name={tone} tone={tone} label={said.failed ? 'Failed' : 'Done'} />
+        <span class="said">
+          {short(said.text)} <span class="muted">{short(said.notes?.join(' ') ?? '')}</span>
+        </span>
+      </>
+    );
+  }
+  const worst = SEVERITIES.find((level) => level !== 'info' && findings.some(({ severity }) => severity === level));
+  return (
+    <>
+      <Icon name={worst ?? (paused ? 'pause' : 'ok')} tone={worst ?? (paused ? 'muted' : 'ok')} />
+      <span class="muted">{short(verdict)}</span>
+    </>
+  );
+}
+
+/** Results appear here and not in a toast, so they never cover a button and Undo never times out. */
+export function StatusBar(): VNode {
+  const { lastAction } = useStatus();
+  const said = notice.use();
+  return (
+    <footer class={`status-bar ${said?.failed ? 'failed' : ''}`}>
+      <div class="line grow" role="status">
+        <Message />
+      </div>
+      {lastAction && (
+        <Button
+          kind={said && !said.failed ? undefined : 'quiet'}
+          icon="undo"
+          title={short(lastAction.label)}
+          onClick={() => act('library.undo', {})}
+        >
+          Undo: {short(lastAction.label)}
+        </Button>
+      )}
+    </footer>
+  );
+}
