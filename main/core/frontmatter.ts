@@ -1,17 +1,8 @@
 import { isMap, isScalar, parseDocument, visit } from 'yaml';
-import type { Trait } from '../harnesses/harness';
+import { type Header, headerOf } from './header';
 import { LIMITS } from './limits';
 
-/** What decides whether, and under which name, a harness loads a `SKILL.md`. Plain JSON. */
-export interface Header {
-  /** Absent when missing, blank or not text. */
-  name?: string;
-  description?: string;
-  /** The things about it that parsers differ on. Empty for an ordinary skill. */
-  traits: Trait[];
-  /** Of the whole file, in bytes. */
-  size: number;
-}
+export type { Header };
 
 export interface Field {
   key: string;
@@ -194,44 +185,6 @@ export function parseFrontmatter(bytes: Buffer): Frontmatter {
   return { ...bare, ...readFields(lines), bodyOffset, bodyLine: lines.length + 3 };
 }
 
-const PROBLEM_TRAITS: Record<YamlProblem['kind'], Trait> = {
-  'unquoted-colon': 'unquoted-colon',
-  invalid: 'broken-yaml',
-  unclosed: 'no-frontmatter',
-  'too-large': 'unusual-yaml',
-  alias: 'unusual-yaml',
-};
-
-function isLonger(text: string | undefined, limit: number): boolean {
-  return text !== undefined && text.length > limit && Array.from(text).length > limit;
-}
-
-export function headerOf(frontmatter: Frontmatter, size: number): Header {
-  const { text, bom, present, fields, bodyOffset, problems } = frontmatter;
-  const valueOf = (key: string): unknown => fields.find((field) => field.key === key)?.value;
-  const traits = new Set(problems.map(({ kind }) => PROBLEM_TRAITS[kind]));
-  const note = (trait: Trait, holds: boolean): void => void (holds && traits.add(trait));
-  const textOf = (key: 'name' | 'description'): string | undefined => {
-    const value = valueOf(key) ?? '';
-    if (typeof value !== 'string') traits.add(`${key}-not-text`);
-    else if (value.trim()) return value.trim();
-    else note(`no-${key}`, bodyOffset > 0);
-    return undefined;
-  };
-  const name = textOf('name');
-  const description = textOf('description');
-
-  note('bom', bom);
-  note('no-frontmatter', !present);
-  note('long-name', isLonger(name, 64));
-  note('long-description', isLonger(description, 1024));
-  note('empty-body', !/\S/.test(text.slice(bodyOffset)));
-  note('list-hint', Array.isArray(valueOf('argument-hint')));
-  note('disabled', valueOf('disabled') === true);
-  note('manual-only', valueOf('disable-model-invocation') === true);
-  return { ...(name && { name }), ...(description && { description }), traits: [...traits], size };
-}
-
 export function readHeader(bytes: Buffer): Header {
-  return headerOf(parseFrontmatter(bytes), bytes.length);
+  return headerOf(parseFrontmatter(bytes), bytes);
 }

@@ -1,7 +1,5 @@
-import { defineHarness, evidence, type Claims, type Harness } from './harness';
+import { ANY_DEPTH, defineHarness, evidence, type Claims, type Harness } from './harness';
 
-/** Stands for "as deep as it goes". */
-const ANY_DEPTH = 10;
 const pathTables = evidence(
   'reported',
   'vercel-labs/skills src/agents.ts; runkids/skillshare internal/config/targets.yaml',
@@ -35,6 +33,7 @@ export const DOCUMENTED: Harness[] = [
         ...atHome('.agents', '.cursor', '.claude', '.codex'),
       ],
       depth: ANY_DEPTH,
+naming: { byFolder: true },
     },
     folder('~/.cursor'),
   ),
@@ -89,8 +88,10 @@ export const DOCUMENTED: Harness[] = [
       depth: 1,
       sameName: 'first',
       reloads: true,
+prompt: { overhead: 0, budget: { characters: 50_000, loses: 'skills' } },
       tolerates: { 'name-mismatch': false, 'long-description': false },
     },
+folder('~/.config/zed', '~/AppData/Roaming/Zed'),
   ),
   defineHarness(
     { id: 'replit', name: 'Replit' },
@@ -117,7 +118,7 @@ export const DOCUMENTED: Harness[] = [
         ...skillsIn('.agents', '.openhands'),
         { path: '.openhands/microagents', odd: true },
         '~/.agents/skills',
-        { path: '~/.openhands/skills', owned: ['installed'] },
+        { path: '~/.openhands/skills', owned: ['installed'], reserved: ['installed'] },
         { path: '~/.openhands/microagents', odd: true },
       ],
       walk: 'cwd-and-git-root',
@@ -150,7 +151,7 @@ export const DOCUMENTED: Harness[] = [
       by: evidence('source', 'NousResearch/hermes-agent, agent/skill_utils.py'),
       roots: [
         ...skillsIn('.hermes', '.agents').map((path) => ({ path, needsTrust: true })),
-        { path: '~/.hermes/skills', owned: ['.hub', '.archive'] },
+        { path: '~/.hermes/skills', owned: ['.hub', '.archive'], reserved: ['.hub', '.archive'] },
       ],
       overrides: [{ variable: 'HERMES_HOME', replaces: '~/.hermes' }],
       installSigns: { state: ['~/.hermes/config.yaml'] },
@@ -158,6 +159,8 @@ export const DOCUMENTED: Harness[] = [
       followsLinks: true,
       depth: ANY_DEPTH,
       sameName: 'first',
+switches: { files: ['~/.hermes/config.yaml'], at: ['skills', 'disabled'], shape: 'names' },
+prompt: { overhead: 8, description: 60 },
     },
   ),
   defineHarness(
@@ -175,8 +178,8 @@ export const DOCUMENTED: Harness[] = [
   defineHarness(
     { id: 'aider', name: 'Aider', support: 'converted' },
     {
-      by: evidence('reported', 'Its command is aider, and files are passed to it with --read'),
-      installSigns: { programs: ['aider'] },
+      by: evidence('source', 'Aider-AI/aider at 5dc9490bb, aider/main.py', '2026-05-22'),
+      installSigns: { programs: ['aider'], state: ['~/.aider/installs.json'] },
     },
   ),
   defineHarness(
@@ -211,7 +214,7 @@ export const DOCUMENTED: Harness[] = [
       depth: 1,
       sameName: 'first',
     },
-    { ...folder('~/.kilocode'), roots: [{ path: '~/.kilocode/skills', odd: true }] },
+    { ...folder('~/.kilo', '~/.kilocode'), roots: [{ path: '~/.kilocode/skills', odd: true }] },
   ),
   defineHarness(
     { id: 'crush', name: 'Crush' },
@@ -239,6 +242,7 @@ export const DOCUMENTED: Harness[] = [
       followsLinks: true,
       sameName: 'distinct',
     },
+folder('~/.warp'),
   ),
   defineHarness(
     { id: 'droid', name: 'Factory Droid' },

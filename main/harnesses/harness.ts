@@ -1,3 +1,6 @@
+import type { Bundled, Naming, Plugins, Prompt, SameName, Switches, Trait, Walk } from './behaviour';
+
+export type { Trait };
 export type Unknown = 'unknown';
 
 /** Strongest first: the client was run; its code was read; its maker's docs were read; someone else said so. */
@@ -11,30 +14,8 @@ export interface Evidence {
   source: string;
 }
 
-/** Something about a `SKILL.md` that parsers differ on. */
-export type Trait =
-  | 'bom'
-  | 'no-frontmatter'
-  | 'unquoted-colon'
-  | 'broken-yaml'
-  | 'unusual-yaml'
-  | 'no-name'
-  | 'no-description'
-  | 'name-not-text'
-  | 'description-not-text'
-  | 'long-name'
-  | 'long-description'
-  | 'name-mismatch'
-  | 'empty-body'
-  | 'list-hint'
-  | 'disabled'
-  | 'manual-only';
-
-/**
- * Where project roots are looked for. `up` is every level from the starting folder to the git root, and only the
- * starting folder outside a repository; `up-always` keeps climbing outside one.
- */
-export type Walk = 'cwd' | 'git-root' | 'cwd-and-git-root' | 'up' | 'up-always';
+/** The `depth` of a harness that has no limit. It is as deep as Skillkeep looks. */
+export const ANY_DEPTH = 32;
 
 /** Facts that may differ between one harness's roots. */
 export interface Scanning {
@@ -58,6 +39,14 @@ export interface RootSpec extends Partial<Scanning> {
   needsTrust?: boolean;
   /** Entries that the harness itself manages. A final `*` stands for any ending. */
   owned?: string[];
+  /** Entries that it never loads as skills. */
+  reserved?: string[];
+  /** Not read as a project root in the home folder. */
+  notAtHome?: boolean;
+  /** A git worktree that lacks this root uses its main checkout's. */
+  sharedWithWorktrees?: boolean;
+  /** Any Markdown file directly in it is a skill. */
+  looseFiles?: boolean;
   evidence: Evidence;
 }
 
@@ -83,12 +72,6 @@ export interface InstallSigns {
   folders?: string[];
 }
 
-/**
- * What happens when two skills have one name. `first` follows the order of `roots`; `last-path` is the path
- * that sorts last; `distinct` lists each different content once.
- */
-export type SameName = 'first' | 'all' | 'distinct' | 'unpredictable' | 'last-path';
-
 export interface Facts extends Scanning {
   installSigns: InstallSigns | Unknown;
   overrides: Override[] | Unknown;
@@ -99,6 +82,25 @@ export interface Facts extends Scanning {
   nested: boolean | Unknown;
   /** A running conversation sees a changed skill. */
   reloads: boolean | Unknown;
+  /** Loads from a folder called `node_modules`. */
+  nodeModules: boolean | Unknown;
+  hardLinks: boolean | Unknown;
+  /** Follows a link that it would otherwise refuse, if that stays inside its root or skill. */
+  containedLinks: boolean | Unknown;
+  /** Two paths to one `SKILL.md` count once, whatever they are called. */
+  mergesLinks: boolean | Unknown;
+  /** Obeys a `.gitignore`, `.ignore` or `.fdignore` inside a root. */
+  ignoreFiles: boolean | Unknown;
+  /** A `SKILL.md` directly in a root is passed over, is one more skill, or is the root's only skill. */
+  rootFile: 'ignored' | 'also' | 'only' | Unknown;
+  limits: { skillsPerRoot?: number; fileBytes?: number } | Unknown;
+  naming: Naming | Unknown;
+  switches: Switches | Unknown;
+  /** A JSON map from folder to `TRUST_FOLDER`, `TRUST_PARENT` or `DO_NOT_TRUST`. */
+  trustFile: string | Unknown;
+  bundled: Bundled | Unknown;
+  plugins: Plugins | Unknown;
+  prompt: Prompt | Unknown;
 }
 
 export interface Identity {
@@ -135,6 +137,19 @@ const NOTHING_KNOWN: Record<keyof Facts, Unknown> = {
   tolerates: 'unknown',
   nested: 'unknown',
   reloads: 'unknown',
+  nodeModules: 'unknown',
+  hardLinks: 'unknown',
+  containedLinks: 'unknown',
+  mergesLinks: 'unknown',
+  ignoreFiles: 'unknown',
+  rootFile: 'unknown',
+  limits: 'unknown',
+  naming: 'unknown',
+  switches: 'unknown',
+  trustFile: 'unknown',
+  bundled: 'unknown',
+  plugins: 'unknown',
+  prompt: 'unknown',
 };
 
 /** Whatever no claim states is unknown. Roots keep the order in which they are claimed. */
@@ -155,4 +170,9 @@ export function evidence(how: Provenance, source: string, date = '2027-01-01'): 
 
 export function known<T>(fact: T | Unknown): T | undefined {
   return fact === 'unknown' ? undefined : fact;
+}
+
+/** The fact is known first-hand, so a prediction that rests on it is certain. */
+export function isSure(harness: Harness, fact: keyof Facts): boolean {
+  return (harness.evidence[fact]?.how ?? 'reported') !== 'reported';
 }

@@ -1,0 +1,125 @@
+import path from 'node:path';
+import { byText } from '../../../shared/text';
+import { known } from '../../harnesses/harness';
+import { isSkillFile, SKILL_FILE } from '../tree';
+import { acceptance } from './accept';
+import { mergeLinks, settle } from './precedence';
+import { applyReach } from './reach';
+import { switchedOffBy } from './switches';
+import { type Entry, type Found, groupBy, isLoaded, type SeenRoot, type View } from './view';
+
+function folderName({ root, found }: Pick<Entry, 'root' | 'found'>): string {
+  return found.parts.at(-1) ?? path.basename(root.path);
+}
+
+function entryOf(view: View, root: SeenRoot, found: Found): Entry {
+  const { hyphenates, byRealFolder, pluginManifests, byFolder, valid } = known(view.facts.naming) ?? {};
+  const folder = folderName({ root, found });
+  const declared = byFolder && valid?.test(found.header?.name ?? '') === false ? undefined : found.header?.name;
+  const plain = declared ?? (byRealFolder ? path.basename(found.realFolder) : folder);
+  const prefix = root.prefix ?? (pluginManifests && found.plugin);
+  const name = (prefix ? `${prefix}:` : '') + (hyphenates ? plain.replace(hyphenates, '-') : plain);
+  return { view, root, found, name, key: found.keys[0]!, certain: root.certain && view.unreadable.length === 0 };
+}
+
+/** Returns whether only its own frontmatter turns it off, which takes effect after it has beaten its rivals. */
+function applyParser(entry: Entry): boolean {
+  const { view, found } = entry;
+  if (!found.header) {
+    Object.assign(entry, { cause: 'parser', reason: `${SKILL_FILE} cannot be read`, certain: false });
+    return false;
+  }
+  const file = isSkillFile(found.file) ? found.file : SKILL_FILE;
+  const { loads, certain, reason, traits } = acceptance(view.facts, found.header, folderName(entry), file);
+  if (!loads && traits.join() === 'disabled') return true;
+  if (!loads) {
+    const isCaseFault = file !== SKILL_FILE && view.platform === 'linux' && entry.root.certain;
+    Object.assign(entry, { cause: 'parser', reason, certain: certain || isCaseFault });
+  } else if (!certain) Object.assign(entry, { reason, certain });
+  return false;
+}
+
+function applyLimit(entries: readonly Entry[], most: number): void {
+  for (const inRoot of groupBy(entries.filter(isLoaded), ({ root }) => root).values()) {
+    for (const entry of inRoot.sort((a, b) => byText(folderName(a), folderName(b))).slice(most)) {
+      Object.assign(entry, { cause: 'limit', reason: `it loads only the first ${most} skills of a root` });
+    }
+  }
+}
+
+/** What makes two skills the same one to this harness. */
+function identityOf(entry: Entry): string {
+  const { byFolder, ignoresCase } = known(entry.view.facts.naming) ?? {};
+  const identity = byFolder && !entry.root.prefix ? folderName(entry) : entry.name;
+  return ignoresCase ? identity.toLowerCase() : identity;
+}
+
+/** Where folders are the identity, a declared name is used only if no folder or stronger skill has it. */
+function shareOutNames(loaded: readonly Entry[]): void {
+  const folders = new Set(loaded.map(identityOf));
+  const renamed = loaded.filter((entry) => entry.name !== identityOf(entry));
+  for (const [name, [first, ...rest]] of groupBy(renamed, (entry) => entry.name)) {
+    for (const entry of folders.has(name) ? [first!, ...rest] : rest) entry.name = identityOf(entry);
+  }
+}
+
+function turnOff(entries: readonly Entry[]): void {
+  for (const entry of entries) {
+    const source = isLoaded(entry) && switchedOffBy(entry, identityOf(entry));
+    if (source) Object.assign(entry, { cause: 'off', reason: `${source} turns it off`, certain: entry.root.certain });
+  }
+}
+
+function foundIn({ survey }: SeenRoot, keys: ReadonlySet<string> | undefined): Found[] {
+  if (!keys) return [...survey.byEntry.values()].flat();
+  const found = new Set([...keys].flatMap((key) => survey.byKey.get(key) ?? []));
+  return [...found].sort((a, b) => byText(a.parts[0] ?? a.file, b.parts[0] ?? b.file));
+}
+
+/** The keys, with those of every skill that goes by one of them and by another. */
+export function withRelatives(views: readonly View[], start: Iterable<string>): Set<string> {
+  const surveys = new Set(views.flatMap(({ roots }) => roots.map(({ survey }) => survey)));
+  const keys = new Set(start);
+  for (const key of keys) {
+    for (const survey of surveys) for (const found of survey.byKey.get(key) ?? []) found.keys.forEach((one) => keys.add(one));
+  }
+  return keys;
+}
+
+export interface Narrowing {
+  /** Only skills with these keys, as `withRelatives` gives them. */
+  keys?: ReadonlySet<string>;
+  /** Leave out the limit on skills per root, which makes one skill's fate depend on all the others. */
+  unlimited?: boolean;
+}
+
+/** What a harness does with every file in its roots, strongest root first. */
+export function catalogOf(view: View, { keys, unlimited }: Narrowing = {}): Entry[] {
+  const { facts } = view;
+  const entries = view.roots.flatMap((root) => foundIn(root, keys).map((found) => entryOf(view, root, found)));
+  const selfDisabled: Entry[] = [];
+  for (const entry of entries) {
+    applyReach(entry);
+    if (isLoaded(entry) && applyParser(entry)) selfDisabled.push(entry);
+  }
+  const most = known(facts.limits)?.skillsPerRoot;
+  if (most && !unlimited) applyLimit(entries, most);
+  if (facts.mergesLinks === true) mergeLinks(entries.filter(isLoaded));
+  if (view.switches.length > 0) turnOff(entries);
+  for (const rivals of groupBy(entries.filter(isLoaded), identityOf).values()) settle(rivals);
+  for (const entry of selfDisabled.filter(isLoaded)) {
+    Object.assign(entry, { cause: 'off', reason: 'its frontmatter turns it off' });
+  }
+  if (known(facts.naming)?.byFolder) {
+    shareOutNames(entries.filter(isLoaded));
+    // A skill that lost by its folder is grouped with the winner, whatever name it declares.
+    for (const entry of entries) if (entry.rival) entry.key = entry.rival.key;
+  }
+  return entries;
+}
+
+/** Whether it replaces, or stands beside, a skill that comes with the harness. */
+export function clashesWithBundled(entry: Entry): boolean {
+  return isLoaded(entry) && entry.view.bundled.has(entry.name);
+}
+

@@ -1,0 +1,148 @@
+import path from 'node:path';
+import { nameKey } from '../../../shared/text';
+import type { Harness } from '../../harnesses/harness';
+import type { HarnessRoot } from '../../harnesses/roots';
+import type { Header } from '../header';
+
+/** A file in a root that some harness might take for a skill. */
+export interface Found {
+  /** The folders from the root down to it. Empty for a file directly in the root. */
+  parts: string[];
+  file: string;
+  realFolder: string;
+  realFile: string;
+  /** Absent when the file cannot be read. */
+  header?: Header;
+  /** Its declared name and then its folder's, as `groupKey` gives them. */
+  keys: string[];
+  /** A folder on the way is a link, which stays inside the root or leaves it. */
+  link?: 'contained' | 'leaves';
+  /** The file is a link, which stays inside the skill or leaves it. */
+  linkedFile?: 'contained' | 'leaves';
+  hardLinked?: boolean;
+  /** The name of the skill folder that it lies inside. */
+  within?: string;
+  /** An ignore file inside the root names it. */
+  ignored?: boolean;
+  /** The plugin whose checkout it really lies in. */
+  plugin?: string;
+  /** The library skill that it is, or is part of. `current` means it holds the library's present version. */
+  library?: { key: string; current: boolean };
+}
+
+/** What one folder holds, whoever reads it. */
+export interface Survey {
+  real: string;
+  /** By the name of the root's entry. */
+  byEntry: ReadonlyMap<string, readonly Found[]>;
+  byKey: ReadonlyMap<string, readonly Found[]>;
+}
+
+export interface SeenRoot extends Omit<HarnessRoot, 'scope'> {
+  scope: 'user' | 'project' | 'plugin';
+  survey: Survey;
+  /** That the harness reads it is known first-hand. */
+  certain: boolean;
+  /** The user's answer, for a root that needs trust. */
+  trusted?: boolean;
+  /** Put before its skills' names. */
+  prefix?: string;
+}
+
+/** One of the harness's own settings. The last that matches a skill decides. */
+export interface Switch {
+  off: boolean;
+  /** The settings file. */
+  source: string;
+  name?: RegExp;
+  /** Tried on the path of the skill's file and of its folder. */
+  path?: RegExp;
+  scope?: 'user' | 'project';
+}
+
+/** Everything that decides one harness's catalog in one starting folder. */
+export interface View {
+  id: string;
+  name: string;
+  enabled: boolean;
+  facts: Harness;
+  platform: NodeJS.Platform;
+  /** The roots that exist, strongest first. */
+  roots: SeenRoot[];
+  /** Where it looks, present or not. */
+  searched: string[];
+  switches: Switch[];
+  /** Settings files and roots that are there but cannot be read, so that nothing is certain. */
+  unreadable: string[];
+  /** By name, with the file where it can be read. */
+  bundled: Map<string, string | undefined>;
+}
+
+/**
+ * Why a file is not loaded. `hidden` is a place where nobody expects a skill; `blocked` is the doing of another file in
+ * the root; `same` is another path to a file that is
+ * loaded; `shadowed` lost to `rival`.
+ */
+export type Cause =
+  | 'hidden'
+  | 'depth'
+  | 'link'
+  | 'blocked'
+  | 'parser'
+  | 'untrusted'
+  | 'limit'
+  | 'off'
+  | 'same'
+  | 'shadowed';
+
+/** What one harness does with one file. */
+export interface Entry {
+  view: View;
+  root: SeenRoot;
+  found: Found;
+  /** What the harness lists it as. */
+  name: string;
+  /** Entries with one key may be rivals. */
+  key: string;
+  /** Absent when it is loaded. */
+  cause?: Cause;
+  /** A clause: why it is not loaded, or why that is in doubt. */
+  reason?: string;
+  certain: boolean;
+  rival?: Entry;
+  /** It won or lost a pick that cannot be predicted. */
+  tied?: boolean;
+}
+
+/** Equal for any two names that some harness takes to be the same. */
+export function groupKey(name: string): string {
+  return /^[a-z\d-]*$/.test(name) ? name : nameKey(name).replace(/[ :\\/<>*?"|]/g, '-');
+}
+
+export function folderOf({ root, found }: Entry): string {
+  return [root.path, ...found.parts].join(path.sep);
+}
+
+export function fileOf(entry: Entry): string {
+  return folderOf(entry) + path.sep + entry.found.file;
+}
+
+/** The skill as a whole: its folder, or its file where that lies directly in a root. */
+export function placeOf(entry: Entry): string {
+  return entry.found.parts.length > 0 ? folderOf(entry) : fileOf(entry);
+}
+
+export function isLoaded(entry: Entry): boolean {
+  return entry.cause === undefined;
+}
+
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
