@@ -72,9 +72,15 @@ export function headerOf(frontmatter: Frontmatter, bytes: Buffer): Header {
   note('empty-body', !/\S/.test(text.slice(bodyOffset)));
   note('list-hint', Array.isArray(valueOf('argument-hint')));
   note('metadata-not-map', typeof metadata !== 'object' || Array.isArray(metadata));
-  note('flag-not-boolean', FLAGS.some((key) => typeof (valueOf(key) ?? false) !== 'boolean'));
+  note(
+    'flag-not-boolean',
+    FLAGS.some((key) => typeof (valueOf(key) ?? false) !== 'boolean'),
+  );
   note('disabled', valueOf('disabled') === true || valueOf('enabled') === false);
-  note('manual-only', [true, 'true'].some((yes) => valueOf('disable-model-invocation') === yes));
+  note(
+    'manual-only',
+    [true, 'true'].some((yes) => valueOf('disable-model-invocation') === yes),
+  );
   note('model-only', valueOf('user-invocable') === false);
   note('conditional', Boolean(valueOf('paths')));
   return { ...(name && { name }), ...(description && { description }), traits: [...traits], size };

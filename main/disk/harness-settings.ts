@@ -59,7 +59,9 @@ export class SettingsReader {
     const rules = await this.read(file);
     const [, level] =
       Object.entries(isRecord(rules) ? rules : {})
-        .filter(([folder, level]) => isAtOrInside(dir, realPath(level === 'TRUST_PARENT' ? path.dirname(folder) : folder)))
+        .filter(([folder, level]) =>
+          isAtOrInside(dir, realPath(level === 'TRUST_PARENT' ? path.dirname(folder) : folder)),
+        )
         .sort(([a], [b]) => b.length - a.length)[0] ?? [];
     return level === undefined ? undefined : level !== 'DO_NOT_TRUST';
   }
@@ -74,7 +76,9 @@ export interface Plugin {
 export function pluginFinder(manifests: readonly string[]): (folder: string) => string | undefined {
   const answers = new Map<string, string | undefined>();
   const nameIn = (folder: string): string | undefined => {
-    const file = manifests.map((name) => path.join(folder, name)).find((one) => unlessFailing(() => stat(one))?.isFile());
+    const file = manifests
+      .map((name) => path.join(folder, name))
+      .find((one) => unlessFailing(() => stat(one))?.isFile());
     if (file === undefined) return undefined;
     try {
       const name = valueAt(JSON.parse(fs.readFileSync(file, 'utf8')), ['name']);

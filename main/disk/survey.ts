@@ -42,7 +42,9 @@ function list(folder: string): fs.Dirent[] | undefined {
 }
 
 function headerIn(file: string, size: number): Header | undefined {
-  return size > MOST_BYTES ? { traits: ['unusual-yaml'], size } : unlessFailing(() => readHeader(fs.readFileSync(file)));
+  return size > MOST_BYTES
+    ? { traits: ['unusual-yaml'], size }
+    : unlessFailing(() => readHeader(fs.readFileSync(file)));
 }
 
 function withIgnores(trail: Trail, names: readonly string[]): Trail {
@@ -127,11 +129,18 @@ export class RootSurvey implements Survey {
     }
     const found: Found[] = [];
     const queue = stats?.isDirectory() ? this.enter({ ...this.top, library: familiar?.library }, name, true) : [];
-    for (const trail of queue) if (queue.length <= MOST_FOLDERS || trail.within === undefined) this.visit(trail, guide, found, queue);
+    for (const trail of queue)
+      if (queue.length <= MOST_FOLDERS || trail.within === undefined) this.visit(trail, guide, found, queue);
     return found;
   }
 
-  private recall(name: string, place: string, content: NonNullable<Familiar['content']>, library: Found['library'], guide: Guide): Found[] {
+  private recall(
+    name: string,
+    place: string,
+    content: NonNullable<Familiar['content']>,
+    library: Found['library'],
+    guide: Guide,
+  ): Found[] {
     const { realFolder, headers } = content;
     const link = realFolder === place ? undefined : 'leaves';
     return headers.map(([relative, header]) => {
@@ -139,7 +148,7 @@ export class RootSurvey implements Survey {
       const file = inner.pop()!;
       const real = [realFolder, ...inner].join(path.sep);
       const within = inner.length > 0 ? name : undefined;
-      const trail = { ...this.top, parts: [name, ...inner], real, link, within, library } as const;
+      const trail: Trail = { ...this.top, parts: [name, ...inner], real, link, within, library };
       return this.describe(trail, file, real + path.sep + file, header, guide.pluginAbove(path.dirname(realFolder)));
     });
   }
@@ -168,8 +177,11 @@ export class RootSurvey implements Survey {
     if (trail.within !== undefined && !guide.nested) return;
     for (const entry of entries) {
       const isLink = entry.isSymbolicLink();
-      const isFolder = isLink ? unlessFailing(() => stat(trail.real + path.sep + entry.name))?.isDirectory() : entry.isDirectory();
-      if (isFolder && entry.name !== '.git' && queue.length < LIMITS.skillsPerLibrary) queue.push(...this.enter(trail, entry.name, isLink));
+      const isFolder = isLink
+        ? unlessFailing(() => stat(trail.real + path.sep + entry.name))?.isDirectory()
+        : entry.isDirectory();
+      if (isFolder && entry.name !== '.git' && queue.length < LIMITS.skillsPerLibrary)
+        queue.push(...this.enter(trail, entry.name, isLink));
     }
   }
 
@@ -186,7 +198,13 @@ export class RootSurvey implements Survey {
     return found;
   }
 
-  private describe(trail: Trail, file: string, realFile: string, header: Header | undefined, plugin: string | undefined): Found {
+  private describe(
+    trail: Trail,
+    file: string,
+    realFile: string,
+    header: Header | undefined,
+    plugin: string | undefined,
+  ): Found {
     const { parts, real, link, within, library, ignores } = trail;
     const folder = groupKey(parts.at(-1) ?? path.basename(this.real));
     const declared = header?.name === undefined ? folder : groupKey(header.name);

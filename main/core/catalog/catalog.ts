@@ -81,7 +81,8 @@ export function withRelatives(views: readonly View[], start: Iterable<string>): 
   const surveys = new Set(views.flatMap(({ roots }) => roots.map(({ survey }) => survey)));
   const keys = new Set(start);
   for (const key of keys) {
-    for (const survey of surveys) for (const found of survey.byKey.get(key) ?? []) found.keys.forEach((one) => keys.add(one));
+    for (const survey of surveys)
+      for (const found of survey.byKey.get(key) ?? []) found.keys.forEach((one) => keys.add(one));
   }
   return keys;
 }
@@ -122,4 +123,3 @@ export function catalogOf(view: View, { keys, unlimited }: Narrowing = {}): Entr
 export function clashesWithBundled(entry: Entry): boolean {
   return isLoaded(entry) && entry.view.bundled.has(entry.name);
 }
-

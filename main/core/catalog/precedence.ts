@@ -9,7 +9,8 @@ function isSameFile(a: Entry, b: Entry): boolean {
 function lose(entry: Entry, winner: Entry): void {
   entry.rival = winner;
   entry.cause = isSameFile(entry, winner) ? 'same' : 'shadowed';
-  entry.reason = entry.cause === 'same' ? `it is the same file as ${fileOf(winner)}` : `${placeOf(winner)} has its name`;
+  entry.reason =
+    entry.cause === 'same' ? `it is the same file as ${fileOf(winner)}` : `${placeOf(winner)} has its name`;
 }
 
 /** Leaves one of the paths that lead to each file. */
@@ -21,7 +22,8 @@ export function mergeLinks(entries: readonly Entry[]): void {
     else {
       lose(entry, first);
       // Within a root, the order of its folders decides which name is listed.
-      if (entry.root === first.root && entry.name !== first.name) first.certain = entry.certain = false;
+      if (entry.root !== first.root || entry.name === first.name) continue;
+for (const one of [first, entry]) Object.assign(one, { tied: true, certain: false });
     }
   }
 }

@@ -31,20 +31,34 @@ export function applyReach(entry: Entry): void {
   if (parts.some((part) => part.startsWith('.'))) {
     rule(entry, 'dotFolders', root.spec.dotFolders ?? facts.dotFolders, 'hidden', "a folder's name starts with a dot");
   }
-  if (parts.includes('node_modules')) rule(entry, 'nodeModules', facts.nodeModules, 'hidden', 'it lies in node_modules');
+  if (parts.includes('node_modules'))
+    rule(entry, 'nodeModules', facts.nodeModules, 'hidden', 'it lies in node_modules');
   if (parts.length > root.depth) {
     const isKnown = known(root.spec.depth ?? facts.depth) !== undefined;
     const reason = root.depth === 1 ? 'it lies in a grouping folder' : `it lies over ${root.depth} folders deep`;
-    rule(entry, 'depth', isKnown ? false : 'unknown', isKnown && found.within === undefined ? 'depth' : 'hidden', reason);
+    rule(
+      entry,
+      'depth',
+      isKnown ? false : 'unknown',
+      isKnown && found.within === undefined ? 'depth' : 'hidden',
+      reason,
+    );
   }
   if (facts.rootFile === 'only' && root.survey.byEntry.has(SKILL_FILE)) {
     const isThatFile = parts.length === 0 && found.file === SKILL_FILE;
-    rule(entry, 'rootFile', isThatFile, 'blocked', `a ${SKILL_FILE} directly in the root makes the whole root one skill`);
+    rule(
+      entry,
+      'rootFile',
+      isThatFile,
+      'blocked',
+      `a ${SKILL_FILE} directly in the root makes the whole root one skill`,
+    );
   }
   if (found.ignored && facts.ignoreFiles === true) {
     rule(entry, 'ignoreFiles', false, 'blocked', 'an ignore file in the root names it');
   }
-  if (found.link && !contained(found.link)) rule(entry, 'followsLinks', root.followsLinks, 'link', 'its folder is a link');
+  if (found.link && !contained(found.link))
+    rule(entry, 'followsLinks', root.followsLinks, 'link', 'its folder is a link');
   if (found.linkedFile && !contained(found.linkedFile)) {
     rule(entry, 'followsLinkedFile', root.followsLinkedFile, 'link', `its ${SKILL_FILE} is a link`);
   }

@@ -20,7 +20,9 @@ export function noteOn(entry: Entry): string | undefined {
   if (!entry.certain) return 'This rests on reports, not on the client, its source or its docs.';
   if (!isHiddenFromModel(entry)) return undefined;
   const isManual = found.header?.traits.includes('manual-only');
-  return isManual ? 'Only you can start it: the model is not told of it.' : 'It is offered once its paths match a file.';
+  return isManual
+    ? 'Only you can start it: the model is not told of it.'
+    : 'It is offered once its paths match a file.';
 }
 
 export function whySkipped(entry: Entry): string {
@@ -29,9 +31,15 @@ export function whySkipped(entry: Entry): string {
 }
 
 export function reportOf(view: View, entries: readonly Entry[], all = entries): HarnessCatalog {
-  const replaced = new Set(known(view.facts.bundled)?.clash === 'replaces' ? all.filter(clashesWithBundled).map(({ name }) => name) : []);
+  const replaced = new Set(
+    known(view.facts.bundled)?.clash === 'replaces' ? all.filter(clashesWithBundled).map(({ name }) => name) : [],
+  );
   const bundledFiles = new Set(view.bundled.values());
-  const about = (entry: Entry): HarnessCatalog['loads'][number] => ({ name: entry.name, path: fileOf(entry), certain: entry.certain });
+  const about = (entry: Entry): HarnessCatalog['loads'][number] => ({
+    name: entry.name,
+    path: fileOf(entry),
+    certain: entry.certain,
+  });
   return {
     id: view.id,
     name: view.name,

@@ -51,7 +51,10 @@ export function rootsFrom(harness: Harness, start: Start, env: Surroundings['env
     const roots: StartRoot[] = levelsOf(walk ?? 'cwd-and-git-root', start)
       .filter((level) => !(spec.notAtHome && level === start.home))
       // Every walk reads the top of a repository when started there.
-      .map((level) => ({ root: at(level), certain: isSure(harness, 'walk') || start.dir === (start.gitRoot ?? level) }));
+      .map((level) => ({
+        root: at(level),
+        certain: isSure(harness, 'walk') || start.dir === (start.gitRoot ?? level),
+      }));
     if (spec.sharedWithWorktrees && start.gitRoot && start.mainCheckout) {
       roots.push({ root: at(start.mainCheckout), certain: true, unless: at(start.gitRoot).path });
     }

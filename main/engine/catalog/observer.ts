@@ -144,7 +144,11 @@ export class Observer {
       }
     }
     return {
-id, name, enabled, facts, roots,
+      id,
+      name,
+      enabled,
+      facts,
+      roots,
       platform: host.platform,
       searched: [...new Set(searched.map(({ root }) => root.path))],
       switches: switches ? switchesOf(switches, settings) : [],

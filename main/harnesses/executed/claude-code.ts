@@ -1,15 +1,53 @@
 import { defineHarness, evidence } from '../harness';
 import { toleranceOf } from './tolerance';
 
-export const CLAUDE_CODE = defineHarness({ id: 'claude-code', name: 'Claude Code' }, {
-by: evidence('executed', '@anthropic-ai/claude-code 2.1.358'),
-roots: [{ path: '/etc/claude-code/.claude/skills', evidence: evidence('reported', 'Seen in a system call trace; its rank was not measured') }, { path: '~/.claude/skills', owned: ['synced'], reserved: ['synced'] }, { path: '.claude/skills', notAtHome: true, sharedWithWorktrees: true, reserved: ['synced'] }],
-overrides: [{ variable: 'CLAUDE_CONFIG_DIR', replaces: '~/.claude' }], installSigns: { programs: ['claude'], state: ['~/.claude.json'] },
-walk: 'up-to-home', sameName: 'first', naming: { byFolder: true, valid: /^\S+$/ }, followsLinks: true, followsLinkedFile: true, hardLinks: true, mergesLinks: true, depth: 1, dotFolders: true, nested: false, nodeModules: true, ignoreFiles: false, rootFile: 'ignored', tolerates: toleranceOf('claude-code'), reloads: true,
-switches: { files: ['~/.claude/settings.json', '.claude/settings.json', '.claude/settings.local.json'], at: ['skillOverrides'], shape: 'map', off: 'off' },
-bundled: { clash: 'replaces', names: `
+export const CLAUDE_CODE = defineHarness(
+  { id: 'claude-code', name: 'Claude Code' },
+  {
+    by: evidence('executed', '@anthropic-ai/claude-code 2.1.358'),
+    roots: [
+      {
+        path: '/etc/claude-code/.claude/skills',
+        evidence: evidence('reported', 'Seen in a system call trace; its rank was not measured'),
+      },
+      { path: '~/.claude/skills', owned: ['synced'], reserved: ['synced'] },
+      { path: '.claude/skills', notAtHome: true, sharedWithWorktrees: true, reserved: ['synced'] },
+    ],
+    overrides: [{ variable: 'CLAUDE_CONFIG_DIR', replaces: '~/.claude' }],
+    installSigns: { programs: ['claude'], state: ['~/.claude.json'] },
+    walk: 'up-to-home',
+    sameName: 'first',
+    naming: { byFolder: true, valid: /^\S+$/ },
+    followsLinks: true,
+    followsLinkedFile: true,
+    hardLinks: true,
+    mergesLinks: true,
+    depth: 1,
+    dotFolders: true,
+    nested: false,
+    nodeModules: true,
+    ignoreFiles: false,
+    rootFile: 'ignored',
+    tolerates: toleranceOf('claude-code'),
+    reloads: true,
+    switches: {
+      files: ['~/.claude/settings.json', '.claude/settings.json', '.claude/settings.local.json'],
+      at: ['skillOverrides'],
+      shape: 'map',
+      off: 'off',
+    },
+    bundled: {
+      clash: 'replaces',
+      names: `
         batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts loop
-        plugin-authoring run run-skill-generator simplify update-config verify workflow-authoring`.match(/\S+/g)! },
-plugins: { at: '~/.claude/plugins/installed_plugins.json', enabledBy: 'enabledPlugins', prefixed: true },
-prompt: { overhead: 5, description: 1536, budget: { characters: 23_500, loses: 'descriptions' }, hides: ['manual-only', 'conditional'] },
-});
+        plugin-authoring run run-skill-generator simplify update-config verify workflow-authoring`.match(/\S+/g)!,
+    },
+    plugins: { at: '~/.claude/plugins/installed_plugins.json', enabledBy: 'enabledPlugins', prefixed: true },
+    prompt: {
+      overhead: 5,
+      description: 1536,
+      budget: { characters: 23_500, loses: 'descriptions' },
+      hides: ['manual-only', 'conditional'],
+    },
+  },
+);

@@ -3,13 +3,41 @@ import { toleranceOf } from './tolerance';
 
 const CLIENT = '@google/gemini-cli 0.72.0';
 
-export const GEMINI = defineHarness({ id: 'gemini', name: 'Gemini CLI' }, {
-by: evidence('executed', CLIENT),
-roots: [{ path: '.agents/skills', needsTrust: true }, { path: '.gemini/skills', needsTrust: true }, '~/.agents/skills', '~/.gemini/skills'],
-overrides: [{ variable: 'GEMINI_CLI_HOME', replaces: '~' }], installSigns: { programs: ['gemini'], state: ['~/.gemini/projects.json'] },
-walk: 'cwd', sameName: 'first', naming: { hyphenates: /[:\\/<>*?"|]/g }, followsLinks: true, followsLinkedFile: true, hardLinks: true, mergesLinks: false, depth: 1, dotFolders: false, nested: false, nodeModules: false, ignoreFiles: false, rootFile: 'also', tolerates: toleranceOf('gemini'),
-switches: { files: ['~/.gemini/settings.json', '.gemini/settings.json'], at: ['skills', 'disabled'], shape: 'names', ignoresCase: true },
-bundled: { clash: 'replaces', names: ['antigravity-support', 'skill-creator'] },
-plugins: { at: '~/.gemini/extensions', manifest: 'gemini-extension.json', prefixed: false },
-prompt: { overhead: 97, path: 'absolute' },
-}, { by: evidence('source', CLIENT), trustFile: '~/.gemini/trustedFolders.json' });
+export const GEMINI = defineHarness(
+  { id: 'gemini', name: 'Gemini CLI' },
+  {
+    by: evidence('executed', CLIENT),
+    roots: [
+      { path: '.agents/skills', needsTrust: true },
+      { path: '.gemini/skills', needsTrust: true },
+      '~/.agents/skills',
+      '~/.gemini/skills',
+    ],
+    overrides: [{ variable: 'GEMINI_CLI_HOME', replaces: '~' }],
+    installSigns: { programs: ['gemini'], state: ['~/.gemini/projects.json'] },
+    walk: 'cwd',
+    sameName: 'first',
+    naming: { hyphenates: /[:\\/<>*?"|]/g },
+    followsLinks: true,
+    followsLinkedFile: true,
+    hardLinks: true,
+    mergesLinks: false,
+    depth: 1,
+    dotFolders: false,
+    nested: false,
+    nodeModules: false,
+    ignoreFiles: false,
+    rootFile: 'also',
+    tolerates: toleranceOf('gemini'),
+    switches: {
+      files: ['~/.gemini/settings.json', '.gemini/settings.json'],
+      at: ['skills', 'disabled'],
+      shape: 'names',
+      ignoresCase: true,
+    },
+    bundled: { clash: 'replaces', names: ['antigravity-support', 'skill-creator'] },
+    plugins: { at: '~/.gemini/extensions', manifest: 'gemini-extension.json', prefixed: false },
+    prompt: { overhead: 97, path: 'absolute' },
+  },
+  { by: evidence('source', CLIENT), trustFile: '~/.gemini/trustedFolders.json' },
+);

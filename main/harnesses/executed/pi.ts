@@ -1,11 +1,33 @@
 import { ANY_DEPTH, defineHarness, evidence } from '../harness';
 import { toleranceOf } from './tolerance';
 
-export const PI = defineHarness({ id: 'pi', name: 'Pi' }, {
-by: evidence('executed', '@mariozechner/pi-coding-agent 0.73.1'),
-roots: [{ path: '.pi/skills', looseFiles: true }, { path: '.agents/skills', walk: 'up-always', notAtHome: true }, { path: '~/.pi/agent/skills', looseFiles: true }, '~/.agents/skills'],
-overrides: [{ variable: 'PI_CODING_AGENT_DIR', replaces: '~/.pi/agent' }], installSigns: { programs: ['pi'], state: ['~/.pi/agent/auth.json'] },
-walk: 'cwd', sameName: 'first', naming: {}, followsLinks: true, followsLinkedFile: true, hardLinks: true, mergesLinks: true, depth: ANY_DEPTH, dotFolders: false, nested: false, nodeModules: false, ignoreFiles: true, rootFile: 'only', tolerates: toleranceOf('pi'),
-switches: { files: ['~/.pi/agent/settings.json', '.pi/settings.json'], at: ['skills'], shape: 'paths' },
-prompt: { overhead: 97, path: 'absolute', hides: ['manual-only'] },
-});
+export const PI = defineHarness(
+  { id: 'pi', name: 'Pi' },
+  {
+    by: evidence('executed', '@mariozechner/pi-coding-agent 0.73.1'),
+    roots: [
+      { path: '.pi/skills', looseFiles: true },
+      { path: '.agents/skills', walk: 'up-always', notAtHome: true },
+      { path: '~/.pi/agent/skills', looseFiles: true },
+      '~/.agents/skills',
+    ],
+    overrides: [{ variable: 'PI_CODING_AGENT_DIR', replaces: '~/.pi/agent' }],
+    installSigns: { programs: ['pi'], state: ['~/.pi/agent/auth.json'] },
+    walk: 'cwd',
+    sameName: 'first',
+    naming: {},
+    followsLinks: true,
+    followsLinkedFile: true,
+    hardLinks: true,
+    mergesLinks: true,
+    depth: ANY_DEPTH,
+    dotFolders: false,
+    nested: false,
+    nodeModules: false,
+    ignoreFiles: true,
+    rootFile: 'only',
+    tolerates: toleranceOf('pi'),
+    switches: { files: ['~/.pi/agent/settings.json', '.pi/settings.json'], at: ['skills'], shape: 'paths' },
+    prompt: { overhead: 97, path: 'absolute', hides: ['manual-only'] },
+  },
+);

@@ -1,6 +1,17 @@
 import type { Trait } from '../behaviour';
 
-const COLUMNS = ['claude-code', 'codex', 'copilot', 'gemini', 'opencode', 'qwen', 'cline', 'openclaw', 'pi', 'continue'];
+const COLUMNS = [
+  'claude-code',
+  'codex',
+  'copilot',
+  'gemini',
+  'opencode',
+  'qwen',
+  'cline',
+  'openclaw',
+  'pi',
+  'continue',
+];
 
 /** Whether each client listed a skill with the trait: yes, no, or it depends on more than the trait says. */
 // prettier-ignore
