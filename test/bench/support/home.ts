@@ -15,6 +15,8 @@ export const HARNESSES = ['claude-code', 'codex', 'continue', 'kiro', 'trae'];
 export function createStage(options) {
   const top = fs.realpathSync(fs.mkdtempSync(path.join(options.scratch, 'skillkeep-bench-')));
   const endings = [];
+  const remove = () => execFileSync('rm', ['-rf', top]);
+  process.on('exit', remove);
   const stage = {
     ...options,
     folder: (name) => fs.mkdtempSync(path.join(top, `${name}-`)),
@@ -24,9 +26,11 @@ export function createStage(options) {
       return { folder, names: fillLibrary(folder, amount, real) };
     },
     home: (library, config) => createHome(stage, library, config),
+    fresh: () => createStage(options),
     async close() {
       for (const ending of endings.splice(0).reverse()) await ending();
-      execFileSync('rm', ['-rf', top]);
+      process.off('exit', remove);
+      remove();
     },
   };
   return stage;
