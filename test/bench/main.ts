@@ -15,7 +15,19 @@ import { MAIN_HEAD, markdown, number } from './support/figures';
 import { createStage } from './support/home';
 import { npmPeer, versionOf } from './support/peers';
 
-const TABLE = { first, 'no-change': noChange, save, 'save-at-scale': saveAtScale, installers, notify, memory, tray, status, window, branch };
+const TABLE = {
+  first,
+  'no-change': noChange,
+  save,
+  'save-at-scale': saveAtScale,
+  installers,
+  notify,
+  memory,
+  tray,
+  status,
+  window,
+  branch,
+};
 /** These count work and not time, and mostly wait, so they run side by side once the rest are done. */
 const LONG = { idle, soak };
 const ROWS = { ...TABLE, wide, ...LONG };
@@ -34,8 +46,15 @@ function modes(typed) {
 const located = (typed) => path.resolve(process.env.INIT_CWD ?? '.', typed);
 
 const program = new Command('npm run bench --')
-  .description('Measures the built Skillkeep against its peers. Exits with 1 if a row fails or misses what it must reach.')
-  .addArgument(new Argument('[rows...]', '`table` is all but wide, idle and soak; by default, everything').choices([...Object.keys(ROWS), 'table']))
+  .description(
+    'Measures the built Skillkeep against its peers. Exits with 1 if a row fails or misses what it must reach.',
+  )
+  .addArgument(
+    new Argument('[rows...]', '`table` is all but wide, idle and soak; by default, everything').choices([
+      ...Object.keys(ROWS),
+      'table',
+    ]),
+  )
   .option('--skills <n>', 'the size of the library', whole, 1000)
   .option('--real <dir>', 'take skills from this folder, in place of generated ones', located)
   .option('--rounds <n>', 'runs of a first sync; quicker rows take a multiple', whole, 3)
@@ -52,7 +71,8 @@ const program = new Command('npm run bench --')
   .parse();
 
 const options = program.opts();
-if (process.platform !== 'linux' || !fs.existsSync('/usr/bin/time')) program.error('The benchmark needs Linux and GNU time.');
+if (process.platform !== 'linux' || !fs.existsSync('/usr/bin/time'))
+  program.error('The benchmark needs Linux and GNU time.');
 const asked = program.args.flatMap((name) => (name === 'table' ? Object.keys(TABLE) : name));
 const rows = Object.keys(ROWS).filter((name) => asked.length === 0 || asked.includes(name));
 const started = Date.now();

@@ -46,10 +46,14 @@ async function overflow(daemon, library, churn) {
 async function converge(daemon, churn) {
   const from = performance.now();
   const limits = { seconds: CONVERGE_SECONDS, everyMs: 500 };
-  await daemon.until('the roots to match the library', () => churn.behind().length === 0, limits).catch((error) => {
-    const behind = churn.behind();
-    throw new Error(`${error.message}${count(behind.length, 'path')} behind, such as ${behind.slice(0, 3).join(', ')}`);
-  });
+  await daemon
+    .until('the roots to match the library', () => churn.behind().length === 0, limits)
+    .catch((error) => {
+      const behind = churn.behind();
+      throw new Error(
+        `${error.message}${count(behind.length, 'path')} behind, such as ${behind.slice(0, 3).join(', ')}`,
+      );
+    });
   return performance.now() - from;
 }
 
@@ -63,7 +67,9 @@ async function settle(home, churn) {
     if (!open) throw new Error(`No finding reports the edit in ${slot}.`);
     await home.cli('resolve', open.id, 'keep-library');
     if (index > 0) continue;
-    const again = (await home.json('undo')).findings.find(({ paths, severity }) => paths[0] === slot && severity === 'error');
+    const again = (await home.json('undo')).findings.find(
+      ({ paths, severity }) => paths[0] === slot && severity === 'error',
+    );
     if (!again || !fs.readFileSync(file, 'utf8').includes(token)) lost.push(`${file} (not back after undo)`);
     else await home.cli('resolve', again.id, 'keep-library');
   }

@@ -27,7 +27,10 @@ function tableOf(mode, runs) {
     });
     const growths = ['ms', 'mb'].map((key) => {
       const worst = worstGrowth(runs, command, key);
-      if (worst?.share > 1) failures.push(`${command}, ${mode} mode: ${key === 'ms' ? 'time' : 'memory'} grew ${times(worst.growth)} in one step`);
+      if (worst?.share > 1)
+        failures.push(
+          `${command}, ${mode} mode: ${key === 'ms' ? 'time' : 'memory'} grew ${times(worst.growth)} in one step`,
+        );
       return !worst ? '' : worst.share > 1 ? `**${times(worst.growth)}**` : times(worst.growth);
     });
     return [command, ...cells, ...growths];

@@ -31,10 +31,14 @@ export class Churn {
     const line = `Edit ${++this.edits}.\n`;
     const chance = this.random();
     if (chance < 0.45) this.write(name, file, Buffer.concat([fs.readFileSync(at), Buffer.from(line)]));
-    else if (chance < 0.65) this.write(name, file, Buffer.concat([fs.readFileSync(at), Buffer.from(line)]), 'by rename');
+    else if (chance < 0.65)
+      this.write(name, file, Buffer.concat([fs.readFileSync(at), Buffer.from(line)]), 'by rename');
     else if (chance < 0.72) {
       fs.chmodSync(at, fs.statSync(at).mode ^ 0o111);
-      files.set(file, files.get(file).replace(/\d+$/, (bit) => String(bit ^ 0o100)));
+      files.set(
+        file,
+        files.get(file).replace(/\d+$/, (bit) => String(bit ^ 0o100)),
+      );
     } else if (chance < 0.9 && extra) {
       fs.rmSync(path.join(this.library.folder, name, extra.split('/')[0]), { recursive: true });
       for (const other of files.keys()) if (other.startsWith(`${extra.split('/')[0]}/`)) files.delete(other);
@@ -109,6 +113,10 @@ export class Churn {
     if (!adds) this.model.delete(name);
     if (!adds && !renames) return;
     this.model.set(fresh, new Map(files));
-    this.write(fresh, 'SKILL.md', fs.readFileSync(path.join(to, 'SKILL.md'), 'utf8').replace(/^name:.*$/m, `name: ${fresh}`));
+    this.write(
+      fresh,
+      'SKILL.md',
+      fs.readFileSync(path.join(to, 'SKILL.md'), 'utf8').replace(/^name:.*$/m, `name: ${fresh}`),
+    );
   }
 }
