@@ -2,6 +2,8 @@ import type { ContextCost } from '../../../shared/commands/catalog';
 import { count } from '../../../shared/text';
 import type { Prompt } from '../../harnesses/behaviour';
 import { known, type Harness } from '../../harnesses/harness';
+import type { Header } from '../header';
+import { SKILL_FILE } from '../tree';
 import { type Entry, isLoaded } from './view';
 
 const CHARACTERS_PER_TOKEN = 4;
@@ -54,4 +56,11 @@ export function costOf(facts: Harness, { skills, characters }: Weight): ContextC
     over: budget !== undefined && (characters > budget.characters || skills > (budget.skills ?? Infinity)),
     note: describe(prompt),
   };
+}
+
+/** What one library skill adds to a typical harness's prompt, whether or not any loads it now. */
+export function typicalTokens(skill: { name: string; path: string }, headers: readonly [string, Header][]): number {
+  const header = headers.find(([file]) => file === SKILL_FILE)?.[1];
+  const text = `${header?.name ?? skill.name}${header?.description ?? ''}${skill.path}/${SKILL_FILE}`;
+  return Math.ceil((TYPICAL.overhead + text.length) / CHARACTERS_PER_TOKEN);
 }

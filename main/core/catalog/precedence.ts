@@ -23,7 +23,7 @@ export function mergeLinks(entries: readonly Entry[]): void {
       lose(entry, first);
       // Within a root, the order of its folders decides which name is listed.
       if (entry.root !== first.root || entry.name === first.name) continue;
-for (const one of [first, entry]) Object.assign(one, { tied: true, certain: false });
+      for (const one of [first, entry]) Object.assign(one, { tied: true, certain: false });
     }
   }
 }
