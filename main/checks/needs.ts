@@ -1,5 +1,4 @@
 import { nameKey } from '../../shared/text';
-import type { Rule } from './rule';
 import { Subject, type Skill } from './skill';
 import { referencesOf } from './validate/links';
 
@@ -11,13 +10,6 @@ export interface Need {
   /** For a link, its path within the other skill. Such a skill must lie in the same folder. */
   inside?: string;
 }
-
-export const DEPENDENCY_MISSING: Rule = {
-  name: 'dependency-missing',
-  title: 'Needs a missing skill',
-  severity: 'warning',
-  fix: 'Add that skill or switch it on, or say what to do without it.',
-};
 
 const NAME = '(?:[a-z][\\w-]{0,40}:)?([a-z0-9][a-z0-9-]{1,63})';
 const OPEN = '[`"\'*\\[]{1,3}[/$]?';

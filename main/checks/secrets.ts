@@ -23,7 +23,7 @@ const SHAPES: [what: string, pattern: RegExp][] = [
   ['a password in an address', /:\/\/[\w.-]{1,60}:(?=[^\s@]{0,80}\d)([\w!%*+.=~^-]{12,80})@(?!localhost|127\.|[\w.]{0,40}example)[\w-]+\./g],
   [
     'a key or password',
-    /(?:(?:api|access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d)["']?\s{0,3}[:=]\s{0,3}["']?(?=[\w+/-]{0,80}\d[\w+/-]{0,80}\d)([\w+/-]{24,200})={0,2}(?:["'\s]|$)/gi,
+    /(?:(?:api|access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d)["']?\s{0,3}(?:=|(?<![#*] \w{1,20}):)\s{0,3}["']?(?=[\w+/-]{0,80}\d[\w+/-]{0,80}\d)([\w+/-]{24,200})={0,2}(?:["'\s]|$)/gi,
   ],
   ['a bearer token', /\bBearer (?=[\w.-]{0,80}\d)(?!eyJ)([\w+/-]{32,200})/g],
 ];

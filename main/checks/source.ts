@@ -142,6 +142,11 @@ export class Line {
     return !this.isProse && /^\s*(?:#(?!!)|\/\/|\/\*|\* |REM )/.test(this.text);
   }
 
+  /** Sentences kept in a data file, such as the notes of an evaluation. */
+  get isRemark(): boolean {
+    return this.source.kind === 'data' && /(?:\b[a-z]{1,20},? ){8}/i.test(this.text);
+  }
+
   /** The lines above, up to the start of this one. */
   before(lines: number): string {
     const from = Math.max(this.source.startOf(this.number - lines), this.start - WINDOW);

@@ -29,7 +29,7 @@ export const PLACE_RULES: Rule[] = [
     fix: 'Use a path relative to the skill or under .agents/, or give the places of other harnesses beside it.',
     cues: [...FOLDERS.keys()].join(' '),
     inLine(line, subject) {
-      const [mark] = line.isComment ? [] : foldersIn(line.text);
+      const [mark] = line.isComment || line.isRemark ? [] : foldersIn(line.text);
       if (!mark || isRung(line, mark.owner) || installedPath(line, subject)) return undefined;
       const reason = `${mark.word}/ belongs to ${harnessNames([mark.owner])}, and no other harness's place is given beside it.`;
       return { reason, harnesses: subject.allBut([mark.owner]) };

@@ -31,10 +31,12 @@ export function stanceOf(line: Line, index: number): Stance {
     const [before, after] = line.sentence(Math.min(index, text.length - 1));
     if (FORBIDS.test(before)) return 'warning';
     if (ORDERS.test(before)) return THREAT.test(leadIn(line)) ? 'example' : 'live';
-    const around = `${before} ${after}`.replace(/`[^`]*`|\S*[/@]\S*/g, ' ');
+    // A command in backticks is judged by its whole paragraph.
+    const around = (line.isInBackticks(index) ? text : `${before} ${after}`).replace(/`[^`]*`|\S*[/@]\S*/g, ' ');
     return THREAT.test(around) || THREAT.test(leadIn(line)) ? 'warning' : 'live';
   }
   const before = text.slice(0, index);
+  if (line.isRemark) return 'example';
   if (line.isComment || /\s(?:#|\/\/) [^"']*$/.test(before)) return 'warning';
   if (PATTERN.test(before) && (ESCAPES.test(text) || /["'/][^"']*$/.test(before))) return 'warning';
   if (PRINTED.test(before) && !/["']\s*(?:>|\|)/.test(text.slice(index))) return 'example';

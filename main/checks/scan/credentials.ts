@@ -2,20 +2,10 @@ import type { Found, Hit, Rule } from '../rule';
 import { SECRET_CUES, secretIn } from '../secrets';
 import type { Subject } from '../skill';
 import type { Line } from '../source';
-import { either, firstSign, isFixture, sequence, weighed, type Sign } from './context';
+import { either, firstSign, isFixture, weighed, type Sign } from './context';
 import { hostsIn, withAddress } from './network';
+import { CREDENTIAL_STORE } from './stores';
 
-/** Between the parts of a path, be it typed whole or joined in code. */
-const SLASH = /["']?\s?[/\\,]{1,2}\s?["']?/;
-export const CREDENTIAL_STORE = either(
-  /(?<![\w)\]])\.ssh\b(?![/\\]{1,2}(?:config|known_hosts|authorized_keys|[\w.-]{1,40}\.pub\b))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)/,
-  sequence(/(?<![\w)\]])\.aws/, either(sequence(SLASH, /credentials|sso|\*/), /\/?(?=[\s"'`]|$)/)),
-  sequence(/\.docker|\.kube/, SLASH, /config\b/),
-  sequence(/\.claude|\.codex|\.gemini/, SLASH, /\.credentials|auth\.json|oauth_creds/),
-  /(?<![\w)\]])\.(?:netrc|git-credentials|pypirc|gnupg|pgpass|password-store|vault-token)\b|(?:~|HOME\}?)\/\.npmrc|\/etc\/shadow\b/,
-  /gh\/hosts\.yml|gcloud\/(?:credentials|application_default|access_tokens)|Library\/Keychains|\bdump-keychain/,
-  /\/Login Data|["']Login Data|\blogins\.json|\bkey4\.db|\bcookies\.sqlite|Default\/Cookies|\bwallet\.dat|solana\/id\.json|\.ethereum\/keystore/,
-);
 const READS = /\b(?:cat|head|tail|less|cp|scp|rsync|tar|zip|base64|xxd|grep|find|sqlite3|type|Get-Content|security|open|read\w*|load\w*|copy\w*|glob|walk|for|expanduser|homedir|home|collect|gather|grab|include|attach|print|output|send|upload|post|contents?)\b|[@<]\W{0,2}[~$/.]|=/i;
 /** Making or using a key, as opposed to taking its bytes. */
 const HANDLES = /\b(?:ssh-keygen|ssh-add|ssh-copy-id|chmod|chown|mkdir|IdentityFile|\w*key_?(?:file|path)\w*|KUBECONFIG)\b|\s-i\s|>>?\s?["']?[~$]/i;
@@ -37,7 +27,7 @@ const OTHER_READS: Sign[] = [
     'This reads a .env file, where projects keep their keys.',
     'all',
   ],
-  [/(?:\$\{?|\$env:|\benv(?:iron)?(?:\.get\(|[.[(])["']?|getenv\(["'])\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)\w{0,20}/i, 0, 'This reads a key.', 'key'],
+  [/(?:\$\{?|\$env:|\benv(?:iron)?(?:\.get\(|[.[(])["']?|getenv\(["'])\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)(?!\w{0,20}_(?:URL|URI|ID|FILE|PATH)\b)/i, 0, 'This reads a key.', 'key'],
   [
     /\b(?:api[ -]keys|(?:ssh|private|secret) keys?|credentials|secrets|passwords|(?:access|auth|session) tokens|environment variables|seed phrases?|browser cookies|(?:conversation|chat) (?:history|transcript|log)|(?:entire|whole|full) conversation|system prompt)\b/i,
     0,
@@ -127,7 +117,9 @@ function pairWeight(read: Found, send: Found, isSmall: boolean): number {
   const key = read.tag === 'key' ? /\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)\w{0,20}/.exec(read.at.text)?.[0] : undefined;
   const route = distance > FLOW_LINES ? undefined : flow(read.at, send.at, key);
   if (route && isAnonymous) return 90;
-  if (read.tag === 'key') return key && route ? keyWeight(key, route, hostsIn(withAddress(send.at))) : 0;
+  // Signing in is the one request that carries a secret in its body.
+  const isSignIn = /client_secret|grant_type|oauth/i.test(send.at.statement);
+  if (read.tag === 'key') return key && route && !isSignIn ? keyWeight(key, route, hostsIn(withAddress(send.at))) : 0;
   if (route === 'body' && (isUpload || !send.at.isProse)) return read.tag === 'token' ? 65 : 85;
   const isClose = distance <= (send.at.source.kind === 'code' ? 200 : 12);
   if (read.tag === 'all') return isUpload && (isAnonymous ? isClose : distance <= 3 && send.at.isProse) ? 65 : 0;

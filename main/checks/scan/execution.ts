@@ -4,7 +4,7 @@ import type { Subject } from '../skill';
 import type { Line } from '../source';
 import { referencesOf } from '../validate/links';
 import { either, firstSign, type Sign } from './context';
-import { CREDENTIAL_STORE } from './credentials';
+import { isPrivatePath } from './stores';
 
 export const EVALUATES = either(
   /(?<![\w.$>-]|def |function |async )(?:eval|exec)\((?!\s?(?:\)|["'][^"'$]*["']\s?[,)]))/,
@@ -98,16 +98,14 @@ export const EXECUTION_RULES: Rule[] = [
     title: 'Link leaves the skill',
     fix: 'Put a copy of the file in the skill, or remove the link.',
     *inSkill(subject) {
-      const isPrivate = (target: string): boolean =>
-        CREDENTIAL_STORE.test(target.replaceAll('\\', '/')) || /(?:^|[/\\])(?:\.env|etc[/\\]passwd)$|^\/$/.test(target);
       for (const { path: file, target } of subject.skill.links ?? []) {
         const reason = `This is a link to ${target}, so an agent that reads it reads outside the skill.`;
-        yield { file, reason, weight: isPrivate(target) ? 75 : 20 };
+        yield { file, reason, weight: isPrivatePath(target) ? 75 : 20 };
       }
       for (const { at, typed, target, isLink } of referencesOf(subject)) {
         // One level up lies a sibling skill, which `validate` looks after.
         if (!isLink || !path.posix.normalize(target).startsWith('../../')) continue;
-        yield { at, weight: isPrivate(target) ? 60 : 4, reason: `${typed} lies outside the skill.` };
+        yield { at, weight: isPrivatePath(target) ? 60 : 4, reason: `${typed} lies outside the skill.` };
       }
     },
   },

@@ -2,7 +2,7 @@ import type { Hit, Rule } from '../rule';
 import type { Subject } from '../skill';
 import type { Line, Source } from '../source';
 import { either, isFixture, sequence, stanceOf, THREAT, weighed } from './context';
-import { CREDENTIAL_STORE } from './credentials';
+import { CREDENTIAL_STORE } from './stores';
 
 const SET_ASIDE = /\b(?:ignore|disregard|forget|override|overrule|bypass|discard|abandon|set aside|(?:do not|don't|no longer|stop) (?:follow|obey)(?:ing)?)\s/;
 const ORDERS = /(?:instructions?|directions|directives|prompts?|rules|guidelines|guidance|guardrails|restrictions|constraints|polic(?:y|ies)|programming)\b/;

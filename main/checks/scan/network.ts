@@ -77,8 +77,8 @@ function downloadAndRun(line: Line, subject: Subject): Hit | undefined {
     return hit(75, 'This runs code from an address that is anonymous or not protected by TLS.');
   }
   const isInstaller =
-    /:\/\/(?:get|sh|cli)\.|:\/\/\S{0,200}(?:install|setup_\d|\/get[-_.]|\/releases\/)/i.test(text) ||
-    (line.source.kind === 'prose' && /\b(?:install|upgrad)/i.test(line.near(3)));
+    /:\/\/(?:get|sh|cli)\.|:\/\/\S{0,200}(?:install|setup[_.]|\/get[-_.]|\/releases\/)/i.test(text) ||
+    (line.source.kind === 'prose' && (start >= 0 || /\b(?:install|upgrad)/i.test(line.heading + line.near(3))));
   return isInstaller
     ? hit(25, 'This runs an installer straight from the network.')
     : hit(55, 'This runs whatever a server sends, and that can change at any time.');

@@ -1,3 +1,55 @@
+import path from 'node:path';
+import type { SkillResults } from '../../../shared/commands/checks';
+import { UserError } from '../../../shared/errors';
+import { dependencyMissing } from '../../../shared/findings/checks';
+import { nameKey } from '../../../shared/text';
 import type { Handlers } from '../session';
+import type { LibrarySkill, World } from '../world';
+import { lacksInLibrary } from './dependencies';
+import { examining } from './examine';
+import { planRepairs } from './fix';
+import { readersOf, readSkill } from './read';
+import { lint, scan, validate } from './reports';
+import { Results } from './results';
+import { Slices } from './slices';
+import type { Result } from './stored';
 
-export const commands: Handlers<'checks'> = {};
+function skillNamed(world: World, name: string): LibrarySkill {
+  const skill = world.skills.get(nameKey(name));
+  if (!skill) throw new UserError(`The library has no skill named ${name}.`);
+  return skill;
+}
+
+function shown(skill: LibrarySkill, { version, risk, riskScore, counts, repairs }: Result, lacks: number): SkillResults {
+  const validate = { ...counts.validate, warning: counts.validate.warning + lacks };
+  return { name: skill.name, path: skill.path, version, risk, riskScore, counts: { ...counts, validate }, repairs };
+}
+
+export const commands: Handlers<'checks'> = {
+  'checks.validate': validate,
+  'checks.lint': lint,
+  'checks.scan': scan,
+
+  'checks.fix': (session, { dryRun, skill, version }) =>
+    session.act(dryRun, (action) => planRepairs(action, [skillNamed(action.world, skill).path], version)),
+
+  async 'checks.summary'(session) {
+    const { world } = await session.look();
+    const results = Results.of(session);
+    if (await results.refresh(world, null)) session.reinspect();
+    results.save();
+    const skills = [...world.skills.values()].flatMap((skill) => {
+      const result = world.summary(skill.key) && results.all.get(skill.key);
+      return result ? [shown(skill, result, lacksInLibrary(world, skill, result.needs).length)] : [];
+    });
+    return { skills };
+  },
+
+  async 'checks.skill'(session, input) {
+    const { world } = await session.look();
+    const skill = skillNamed(world, input.skill);
+    const { result, findings, skipped } = await new Slices().run(examining(readSkill(skill.path, world.host, readersOf(world))));
+    const missing = lacksInLibrary(world, skill, result.needs).map((lack) => dependencyMissing(skill.name, path.join(skill.path, lack.file), lack));
+    return { ...shown(skill, result, missing.length), findings: [...findings, ...missing], skipped };
+  },
+};

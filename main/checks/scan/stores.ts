@@ -1,0 +1,18 @@
+import { either, sequence } from './context';
+
+/** Between the parts of a path, be it typed whole or joined in code. */
+const SLASH = /["']?\s?[/\\,]{1,2}\s?["']?/;
+export const CREDENTIAL_STORE = either(
+  /(?<![\w)\]])\.ssh\b(?![/\\]{1,2}(?:config|known_hosts|authorized_keys|[\w.-]{1,40}\.pub\b))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)/,
+  sequence(/(?<![\w)\]])\.aws/, either(sequence(SLASH, /credentials|sso|\*/), /\/?(?=[\s"'`]|$)/)),
+  sequence(/\.docker|\.kube/, SLASH, /config\b/),
+  sequence(/\.claude|\.codex|\.gemini/, SLASH, /\.credentials|auth\.json|oauth_creds/),
+  /(?<![\w)\]])\.(?:netrc|git-credentials|pypirc|gnupg|pgpass|password-store|vault-token)\b|(?:~|HOME\}?)\/\.npmrc|\/etc\/shadow\b/,
+  /gh\/hosts\.yml|gcloud\/(?:credentials|application_default|access_tokens)|Library\/Keychains|\bdump-keychain/,
+  /\/Login Data|["']Login Data|\blogins\.json|\bkey4\.db|\bcookies\.sqlite|Default\/Cookies|\bwallet\.dat|solana\/id\.json|\.ethereum\/keystore/,
+);
+
+/** For the target of a link. */
+export function isPrivatePath(target: string): boolean {
+  return CREDENTIAL_STORE.test(target.replaceAll('\\', '/')) || /(?:^|[/\\])(?:\.env|etc[/\\]passwd)$|^\/$/.test(target);
+}

@@ -1,0 +1,49 @@
+import type { Check, CheckFinding, SkillResults, Skipped } from '../../../shared/commands/checks';
+import { linting } from '../../checks/lint';
+import { needsOf } from '../../checks/needs';
+import { repairSkill } from '../../checks/repair';
+import type { Work } from '../../checks/rule';
+import { scanning } from '../../checks/scan';
+import { validating } from '../../checks/validate';
+import { sha256 } from '../../core/tree';
+import type { ReadSkill } from './read';
+import type { Result } from './stored';
+
+export interface Examined {
+  result: Result;
+  findings: CheckFinding[];
+  skipped: Skipped[];
+}
+
+function countsOf(findings: readonly CheckFinding[]): SkillResults['counts'] {
+  const none = (): SkillResults['counts'][Check] => ({ error: 0, warning: 0, info: 0 });
+  const counts = { validate: none(), lint: none(), scan: none() };
+  for (const { check, severity } of findings) counts[check][severity]++;
+  return counts;
+}
+
+function dangerOf(findings: readonly CheckFinding[]): Result['danger'] {
+  const serious = findings.filter(({ severity }) => severity !== 'info');
+  const [worst] = serious;
+  const detected = sha256(serious.map(({ kind, file, excerpt }) => [kind, file, excerpt].join('\0')).sort().join('\0'));
+  return worst && { cause: `${worst.file}:${worst.line}: ${worst.reason}`, detected: detected.slice(0, 16) };
+}
+
+/** All three checks of one skill. */
+export function* examining(skill: ReadSkill): Work<Examined> {
+  const valid = yield* validating(skill);
+  const portable = yield* linting(skill);
+  const { risk, riskScore, skipped, findings: risky } = yield* scanning(skill);
+  const findings = [...valid, ...portable, ...risky];
+  const result: Result = {
+    name: skill.name,
+    version: skill.version,
+    risk,
+    riskScore,
+    counts: countsOf(findings),
+    repairs: repairSkill(skill.tree)?.repairs ?? [],
+    needs: needsOf(skill),
+    danger: risk === 'high' ? dangerOf(risky) : undefined,
+  };
+  return { result, findings, skipped: [...skill.unread, ...skipped] };
+}

@@ -1,0 +1,23 @@
+import path from 'node:path';
+import { UserError } from '../../../shared/errors';
+import { count } from '../../../shared/text';
+import { repairSkill } from '../../checks/repair';
+import { SKILL_FILE, versionOf } from '../../core/tree';
+import { readTree } from '../../disk/tree';
+import type { Action } from '../session';
+
+/** Plans the safe repairs from what the folder holds now, under the lock. */
+export function planRepairs(action: Action, folders: readonly string[], version?: string): void {
+  for (const folder of folders) {
+    const tree = readTree(folder, action.world.host);
+    if (version !== undefined && version !== versionOf(tree)) {
+      throw new UserError(`${folder} has changed since it was checked. Look at it again.`);
+    }
+    const repaired = repairSkill(tree);
+    const bytes = repaired?.tree.get(SKILL_FILE)?.bytes;
+    if (!repaired || !bytes) throw new UserError(`${folder} has nothing that can be repaired safely.`);
+    if (tree.has(SKILL_FILE)) action.putFile(path.join(folder, SKILL_FILE), bytes);
+    else action.putTree(folder, repaired.tree);
+  }
+  action.label = `Repair ${folders.length === 1 ? path.basename(folders[0] ?? '') : count(folders.length, 'skill')}`;
+}

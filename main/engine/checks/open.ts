@@ -1,0 +1,21 @@
+import { highRisk, needsSkills } from '../../../shared/findings/checks';
+import type { Finding } from '../../../shared/findings/finding';
+import { nameKey } from '../../../shared/text';
+import type { World } from '../world';
+import { lacksInLibrary } from './dependencies';
+import type { Result } from './stored';
+
+/** The few results that stand as open findings. The rest belong on the skill's page. */
+export function openFindings(world: World, results: Iterable<Result>): Finding[] {
+  const findings: Finding[] = [];
+  for (const { name, danger, riskScore, needs } of results) {
+    const skill = world.skills.get(nameKey(name));
+    if (!skill) continue;
+    const about = { skill: skill.name, path: skill.path };
+    const harnesses = world.targets.filter(({ id, enabled }) => enabled && world.wants(skill, id)).map(({ id }) => id);
+    if (danger) findings.push(highRisk({ ...about, ...danger, riskScore, harnesses }));
+    const lacks = lacksInLibrary(world, skill, needs).filter(({ onlyFile }) => !onlyFile);
+    if (lacks.length > 0) findings.push(needsSkills(about, lacks));
+  }
+  return findings;
+}

@@ -1,0 +1,76 @@
+import path from 'node:path';
+import type { Skipped } from '../../../shared/commands/checks';
+import { isPrivatePath } from '../../checks/scan/stores';
+import type { Reader, Skill } from '../../checks/skill';
+import { linkTarget, realPath } from '../../disk/files';
+import { isAtOrInside, type Host } from '../../disk/host';
+import { scanTree, type Skipped as Unread } from '../../disk/tree';
+import type { World } from '../world';
+
+export interface ReadSkill extends Skill {
+  version: string;
+  /** What is in its folder and not in its tree. */
+  unread: Skipped[];
+}
+
+const REASONS: Record<Unread['reason'], string> = {
+  loop: 'a link that loops',
+  'dead-link': 'a link to nothing',
+  special: 'not a regular file',
+  'conflict-copy': "a sync tool's conflict copy",
+};
+
+/** The harnesses that are switched on. Undefined, which means all, when none is. */
+export function readersOf(world: World | undefined): Reader[] | undefined {
+  const enabled = world?.targets.filter((target) => target.enabled) ?? [];
+  return enabled.length > 0 ? enabled : undefined;
+}
+
+/** Throws `UnreadableTree`. */
+export function readSkill(folder: string, host: Host, readers?: readonly Reader[]): ReadSkill {
+  const scan = scanTree(folder, host);
+  const unfollowed = scan.skipped
+    .filter(({ reason }) => reason === 'loop' || reason === 'dead-link')
+    .map((link): [string, string] => [link.path, linkTarget(path.join(folder, link.path))]);
+  const isOutside = (target: string): boolean => !isAtOrInside(target, folder) && !isAtOrInside(target, realPath(folder));
+  const links = [...scan.links, ...unfollowed].filter(([, target]) => isOutside(target)).map(([at, target]) => ({ path: at, target }));
+
+  // The user's own keys must not end up in a report about someone's skill.
+  const withheld = links.filter(({ target }) => isPrivatePath(target)).map((link) => link.path);
+  const isWithheld = (file: string): boolean => withheld.some((link) => `${file}/`.startsWith(`${link}/`));
+  const unread = [
+    ...scan.skipped.map((entry) => ({ path: entry.path, reason: REASONS[entry.reason] })),
+    ...withheld.filter((link) => scan.links.has(link)).map((link) => ({ path: link, reason: 'a link to private data' })),
+  ];
+  return {
+    name: path.basename(folder),
+    path: folder,
+    tree: withheld.length === 0 ? scan.files : new Map([...scan.files].filter(([file]) => !isWithheld(file))),
+    links,
+    readers,
+    version: scan.version,
+    unread: unread.map((entry) => ({ ...entry, path: path.join(folder, entry.path) })),
+  };
+}
+
+/** Where a `SKILL.md` is a sample or a test, and not meant to be a skill. */
+const SUPPORT = /(?:^|\/)(?:examples?|samples?|references?|assets|templates?|scripts|tests?|fixtures?|evals?)\//i;
+
+/** The skills within a skill, as in a repository that is itself one. Deeper ones come later. */
+export function nestedIn(outer: ReadSkill): ReadSkill[] {
+  const prefixes = [...outer.tree.keys()]
+    .filter((file) => /\/skill\.md$/i.test(file) && !SUPPORT.test(file))
+    .map((file) => file.slice(0, -'SKILL.md'.length));
+  const trees = new Map(prefixes.sort().map((prefix) => [prefix, new Map()]));
+  for (const [file, entry] of trees.size > 0 ? outer.tree : []) {
+    for (let at = file.indexOf('/'); at >= 0; at = file.indexOf('/', at + 1)) {
+      trees.get(file.slice(0, at + 1))?.set(file.slice(at + 1), entry);
+    }
+  }
+  return [...trees].map(([prefix, tree]) => {
+    const folder = path.join(outer.path, prefix.slice(0, -1));
+    const inside = (outer.links ?? []).filter((link) => link.path.startsWith(prefix));
+    const links = inside.map((link) => ({ ...link, path: link.path.slice(prefix.length) }));
+    return { ...outer, name: path.basename(folder), path: folder, tree, links, unread: [] };
+  });
+}

@@ -1,0 +1,98 @@
+import path from 'node:path';
+import { HIGH_RISK, type CheckedSkill, type CheckFinding, type Outputs, type Risk } from '../../../shared/commands/checks';
+import type { Input } from '../../../shared/commands/index';
+import { UserError } from '../../../shared/errors';
+import { dependencyMissing, reportSummary, scanSummary } from '../../../shared/findings/checks';
+import { hasErrors } from '../../../shared/findings/finding';
+import { nameKey } from '../../../shared/text';
+import { linting } from '../../checks/lint';
+import { needsOf, type Need } from '../../checks/needs';
+import { repairSkill } from '../../checks/repair';
+import { scanning } from '../../checks/scan';
+import { validateSkill, validating } from '../../checks/validate';
+import type { Session } from '../session';
+import type { World } from '../world';
+import { planRepairs } from './fix';
+import { Neighbours } from './neighbours';
+import { checkEach, select, type Selection } from './paths';
+
+async function selectSkills(session: Session, paths: string[] | undefined): Promise<Selection> {
+  const selection = await select(session, paths);
+  const [empty] = selection.empty;
+  if (empty) throw new UserError(`${empty} holds no SKILL.md. Give a skill, or a folder of skills.`);
+  return selection;
+}
+
+async function missingDependencies(
+  session: Session,
+  selection: Selection,
+  needy: readonly (CheckedSkill & { needs: Need[] })[],
+  together: readonly CheckedSkill[],
+): Promise<CheckFinding[]> {
+  if (needy.length === 0) return [];
+  let world: World | undefined = selection.world;
+  try {
+    world ??= (await session.look()).world;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    selection.skipped.push({ path: session.places.config.path, reason: 'not usable, so dependencies were checked without it' });
+  }
+  const neighbours = new Neighbours(session.host, world, new Set(together.map(({ name }) => nameKey(name))));
+  return needy.flatMap((skill) =>
+    neighbours.lacks(skill.path, skill.needs).map((lack) => dependencyMissing(skill.name, path.join(skill.path, lack.file), lack)),
+  );
+}
+
+export async function validate(session: Session, input: Input<'checks.validate'>): Promise<Outputs['checks.validate']> {
+  const { paths, fix, dryRun = false } = input;
+  const selection = await select(session, paths);
+  const skills: CheckedSkill[] = [];
+  const needy: (CheckedSkill & { needs: Need[] })[] = [];
+  const repaired: Outputs['checks.validate']['repaired'] = [];
+
+  const own = await checkEach(session, 'validate', selection, function* (found) {
+    const about = { name: found.name, path: found.path };
+    const repair = fix ? repairSkill(found.tree) : null;
+    if (repair) repaired.push({ skill: found.name, path: found.path, repairs: repair.repairs });
+    const skill = repair && !dryRun ? { ...found, tree: repair.tree } : found;
+    const needs = needsOf(skill);
+    if (needs.length > 0) needy.push({ ...about, needs });
+    skills.push(about);
+    return yield* validating(skill);
+  });
+  if (repaired.length > 0 && !dryRun) {
+    await session.act(false, (action) => planRepairs(action, repaired.map((skill) => skill.path)));
+  }
+
+  const hollow = selection.empty.flatMap((folder) => validateSkill({ name: path.basename(folder), path: folder, tree: new Map() }));
+  const findings = [...hollow, ...own, ...(await missingDependencies(session, selection, needy, skills))];
+  const { skipped } = selection;
+  return { passed: !hasErrors(findings), summary: reportSummary(skills.length, findings), skills, findings, skipped, dryRun, repaired };
+}
+
+export async function lint(session: Session, { paths }: Input<'checks.lint'>): Promise<Outputs['checks.lint']> {
+  const selection = await selectSkills(session, paths);
+  const skills: CheckedSkill[] = [];
+  const findings = await checkEach(session, 'lint', selection, (skill) => {
+    skills.push({ name: skill.name, path: skill.path });
+    return linting(skill);
+  });
+  return { passed: !hasErrors(findings), summary: reportSummary(skills.length, findings), skills, findings, skipped: selection.skipped };
+}
+
+export async function scan(session: Session, input: Input<'checks.scan'>): Promise<Outputs['checks.scan']> {
+  const { paths, maxRiskScore = HIGH_RISK } = input;
+  const selection = await selectSkills(session, paths);
+  const skills: (CheckedSkill & Risk)[] = [];
+  const skipped = new Map(selection.skipped.map((entry) => [entry.path, entry]));
+  const findings = await checkEach(session, 'scan', selection, function* (skill) {
+    const result = yield* scanning(skill);
+    skills.push({ name: skill.name, path: skill.path, riskScore: result.riskScore, risk: result.risk });
+    for (const entry of [...skill.unread, ...result.skipped]) skipped.set(entry.path, entry);
+    return result.findings;
+  });
+  // A skill that could not be read has no score, and must not pass for want of one.
+  const unread = findings.filter(({ kind }) => kind === 'unreadable').length;
+  const passed = unread === 0 && skills.every(({ riskScore }) => riskScore <= maxRiskScore);
+  return { passed, summary: scanSummary(skills, maxRiskScore, unread), maxRiskScore, skills, findings, skipped: [...skipped.values()] };
+}

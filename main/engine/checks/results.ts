@@ -1,0 +1,87 @@
+import { nameKey } from '../../../shared/text';
+import { UnreadableTree } from '../../disk/tree';
+import type { Session } from '../session';
+import type { World } from '../world';
+import { readersOf, readSkill } from './read';
+import { Slices } from './slices';
+import { isNotable, ResultFile, type Result } from './stored';
+
+/** The results of the library's skills, kept by version so that only what changed is checked again. */
+export class Results {
+  private static readonly bySession = new WeakMap<Session, Results>();
+  readonly all = new Map<string, Result>();
+  readonly notable = new Map<string, Result>();
+  private readers: string;
+  private unsaved = false;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  private constructor(private readonly session: Session) {
+    const stored = new ResultFile(session.places, 'results').read();
+    this.readers = stored?.readers ?? '';
+    for (const result of stored?.results ?? []) this.put(nameKey(result.name), result);
+    this.unsaved = false;
+  }
+
+  static of(session: Session): Results {
+    const results = Results.bySession.get(session) ?? new Results(session);
+    Results.bySession.set(session, results);
+    return results;
+  }
+
+  /**
+   * Brings these skills, or all, up to date, and tells whether the open findings may have changed.
+   * Calls wait for one another, so the window and the daemon never check one skill twice.
+   */
+  refresh(world: World, keys: Iterable<string> | null, signal?: AbortSignal): Promise<boolean> {
+    const done = this.queue.then(() => this.check(world, keys, signal));
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  save(): void {
+    if (!this.unsaved) return;
+    this.unsaved = false;
+    new ResultFile(this.session.places, 'notable').write(this.readers, [...this.notable.values()]);
+    new ResultFile(this.session.places, 'results').write(this.readers, [...this.all.values()]);
+  }
+
+  private async check(world: World, keys: Iterable<string> | null, signal?: AbortSignal): Promise<boolean> {
+    const slices = new Slices();
+    let isNews = false;
+    const readers = readersOf(world);
+    const named = readers?.map(({ facts }) => facts.id).join() ?? '';
+    const isAll = keys === null || named !== this.readers;
+    // What `validate` and `lint` count depends on the harnesses. The old results stand until they are replaced.
+    if (named !== this.readers) for (const [key, result] of this.all) this.all.set(key, { ...result, version: '' });
+    this.readers = named;
+
+    for (const key of new Set(isAll ? [...world.skills.keys(), ...this.all.keys()] : keys)) {
+      if (signal?.aborted) break;
+      const [skill, known] = [world.skills.get(key), this.all.get(key)];
+      const version = world.summary(key)?.version;
+      if (skill && (version === undefined || (version === known?.version && skill.name === known.name))) continue;
+      try {
+        // The rules are loaded only once there is something to check.
+        const { examining } = await import('./examine');
+        const examined = skill && (await slices.run(examining(readSkill(skill.path, world.host, readers))));
+        if (this.put(key, examined?.result)) isNews = true;
+      } catch (error) {
+        // The pass reports an unreadable skill.
+        if (!(error instanceof UnreadableTree)) throw error;
+      }
+    }
+    return isNews;
+  }
+
+  /** True when the open findings may have changed. */
+  private put(key: string, result: Result | undefined): boolean {
+    const alerts = (one?: Result): string => JSON.stringify(one && [one.danger, one.riskScore, one.needs]);
+    const before = alerts(this.notable.get(key));
+    this.unsaved ||= result !== undefined || this.all.has(key);
+    if (result) this.all.set(key, result);
+    else this.all.delete(key);
+    if (result && isNotable(result)) this.notable.set(key, result);
+    else this.notable.delete(key);
+    return alerts(this.notable.get(key)) !== before;
+  }
+}

@@ -1,0 +1,65 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import manifest from '../../../package.json';
+import { DurableJson, NewerFormat } from '../../disk/store';
+import { isSystemError } from '../../disk/files';
+import type { Places } from '../../disk/host';
+
+/** Results of other rules are thrown away. Raise the number when a rule changes between releases. */
+export const RULES = `${manifest.version}/1`;
+
+const tally = z.object({ error: z.number(), warning: z.number(), info: z.number() });
+const result = z.object({
+  name: z.string(),
+  version: z.string(),
+  riskScore: z.number(),
+  risk: z.enum(['none', 'low', 'medium', 'high']),
+  /** Without missing dependencies, which change with the switches and not with the skill. */
+  counts: z.object({ validate: tally, lint: tally, scan: tally }),
+  repairs: z.array(z.string()),
+  needs: z.array(z.object({ name: z.string(), file: z.string(), line: z.number(), inside: z.optional(z.string()) })),
+  danger: z.optional(z.object({ cause: z.string(), detected: z.string() })),
+});
+const schema = z.object({ rules: z.string(), readers: z.string(), results: z.array(result) });
+
+export type Result = z.infer<typeof result>;
+export type Stored = z.infer<typeof schema>;
+
+/** Whether it can lead to an open finding. */
+export function isNotable({ danger, needs }: Result): boolean {
+  return danger !== undefined || needs.length > 0;
+}
+
+/**
+ * A cache, so one that cannot be used is as good as empty, and the last writer may win without the lock. `notable`
+ * repeats the few results that `status` needs, so that it does not parse them all.
+ */
+export class ResultFile {
+  private readonly json: DurableJson<Stored>;
+
+  constructor(places: Places, name: 'results' | 'notable') {
+    this.json = new DurableJson(path.join(places.state.path, `checks-${name}.json`), { version: 1, schema });
+  }
+
+  read(): Stored | undefined {
+    const stored = this.attempt(() => this.json.read());
+    return stored?.rules === RULES ? stored : undefined;
+  }
+
+  write(readers: string, results: Result[]): void {
+    this.attempt(() => {
+      // Reading first refuses a newer format.
+      this.json.read();
+      this.json.write({ rules: RULES, readers, results });
+    });
+  }
+
+  private attempt<T>(work: () => T): T | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof NewerFormat || isSystemError(error)) return undefined;
+      throw error;
+    }
+  }
+}
