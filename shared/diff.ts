@@ -9,12 +9,21 @@ export interface DiffLine {
   right?: number;
 }
 
-/** A stretch that both sides changed differently. */
+/** A stretch in which the sides differ. */
 export interface Clash {
   /** The key for its pick: `path#n` for lines, or `path` for a whole file (binary, or deleted on one side). */
   id: string;
-  /** Null for a whole file. */
-  lines: { before: string[]; library: string[]; base: string[]; other: string[]; after: string[] } | null;
+  /** Set where only this side changed it, so a merge takes it without a pick. */
+  auto?: Side;
+  /** Null for a whole file. `at` is the stretch's first line on each side. */
+  lines: {
+    at: Record<Side, number>;
+    before: string[];
+    library: string[];
+    base: string[];
+    other: string[];
+    after: string[];
+  } | null;
 }
 
 export interface FileDiff {
@@ -24,7 +33,7 @@ export interface FileDiff {
   /** Binary, or too large to compare by line. It has no hunks. */
   opaque: boolean;
   hunks: DiffLine[][];
-  /** What a merge needs a pick for. */
+  /** Every stretch that a merge can take a pick for. Those without `auto` need one. */
   clashes: Clash[];
 }
 

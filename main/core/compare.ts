@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import type { DiffLine, FileDiff } from '../../shared/diff';
+import type { Clash, DiffLine, FileDiff } from '../../shared/diff';
 import { linesOf } from './lines';
 import { mergeTrees } from './merge';
 import { type Tree, differingPaths } from './tree';
@@ -8,7 +8,10 @@ import { type Tree, differingPaths } from './tree';
 const MOST_EDITS = 2000;
 
 function hunksOf(left: string[], right: string[]): DiffLine[][] {
-  const patch = structuredPatch('', '', left.join(''), right.join(''), '', '', { context: 3, maxEditLength: MOST_EDITS });
+  const patch = structuredPatch('', '', left.join(''), right.join(''), '', '', {
+    context: 3,
+    maxEditLength: MOST_EDITS,
+  });
   const replaced = (): string[] => [...left.map((line) => `-${line}`), ...right.map((line) => `+${line}`)];
   return (patch?.hunks ?? [{ oldStart: 1, newStart: 1, lines: replaced() }]).map(({ oldStart, newStart, lines }) =>
     lines
@@ -22,9 +25,15 @@ function hunksOf(left: string[], right: string[]): DiffLine[][] {
   );
 }
 
-/** How two trees differ, line endings aside. With `merge`, also what a merge from that base would need picks for. */
+/** How two trees differ, line endings aside. With `merge`, also what a merge from that base takes picks for. */
 export function compareTrees(left: Tree, right: Tree, merge?: { base: Tree | undefined }): FileDiff[] {
-  const clashes = merge ? mergeTrees(left, right, merge.base).clashes : [];
+  const clashes = new Map<string, Clash[]>();
+  for (const { path, ...clash } of merge ? mergeTrees(left, right, merge.base).stretches : []) {
+    clashes
+      .set(path, clashes.get(path) ?? [])
+      .get(path)!
+      .push(clash);
+  }
   return differingPaths(left, right).map((path) => {
     const [before, after] = [left.get(path), right.get(path)];
     const change = !before ? 'added' : !after ? 'removed' : before.textDigest === after.textDigest ? 'mode' : 'changed';
@@ -34,7 +43,7 @@ export function compareTrees(left: Tree, right: Tree, merge?: { base: Tree | und
       change,
       opaque: !leftLines || !rightLines,
       hunks: leftLines && rightLines ? hunksOf(leftLines, rightLines) : [],
-      clashes: clashes.filter((clash) => clash.path === path).map(({ id, lines }) => ({ id, lines })),
+      clashes: clashes.get(path) ?? [],
     };
   });
 }

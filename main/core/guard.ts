@@ -15,7 +15,14 @@ export interface LibraryCondition {
 }
 
 /** Whether the library can be trusted enough to write from. */
-export function guard({ failure, missing, gitOperation, present, known, vanished }: LibraryCondition): Hold | undefined {
+export function guard({
+  failure,
+  missing,
+  gitOperation,
+  present,
+  known,
+  vanished,
+}: LibraryCondition): Hold | undefined {
   if (failure) return { cause: 'unreadable', reason: failure };
   if (missing) return { cause: 'missing', vanished };
   if (gitOperation) return { cause: 'git', operation: gitOperation };

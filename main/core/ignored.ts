@@ -23,7 +23,8 @@ export const IGNORED_NAMES: readonly string[] = [
 const names = new Set(IGNORED_NAMES);
 
 /** Syncthing's and Dropbox's temporary files, and the swap and lock files of Vim, Emacs and JetBrains editors, and our own. */
-const temporary = /^(\.syncthing\..*\.tmp|~syncthing~.*\.tmp|\..+\.sw[nopx]|\.#.+|.+___jb_(tmp|old)___|\.skillkeep-.+\.tmp)$/;
+const temporary =
+  /^(\.syncthing\..*\.tmp|~syncthing~.*\.tmp|\..+\.sw[nopx]|\.#.+|.+___jb_(tmp|old)___|\.skillkeep-.+\.tmp)$/;
 const conflictCopy = /\.sync-conflict-\d{8}-\d{6}|\([^)]*conflicted copy[^)]*\)/;
 
 /** The losing side of a Syncthing or Dropbox conflict. */

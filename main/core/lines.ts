@@ -8,7 +8,11 @@ const MOST_LINES = 20_000;
 export function linesOf(file: TreeFile | undefined): string[] | undefined {
   if (!file) return [];
   if (file.size > MOST_BYTES || isBinary(file.bytes)) return undefined;
-  const lines = file.bytes.toString().replaceAll('\r\n', '\n').match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const lines =
+    file.bytes
+      .toString()
+      .replaceAll('\r\n', '\n')
+      .match(/[^\n]*\n|[^\n]+/g) ?? [];
   return lines.length > MOST_LINES ? undefined : lines;
 }
 

@@ -1,40 +1,68 @@
-import { diff3Merge, diffComm } from 'node-diff3';
-import type { Clash, Picks } from '../../shared/diff';
+import { diff3MergeRegions, diffComm, diffIndices } from 'node-diff3';
+import type { Clash, Picks, Side } from '../../shared/diff';
 import { linesOf, withoutEnding } from './lines';
-import { type Tree, type TreeFile, allPaths, sameFile, treeFile } from './tree';
+import { type Tree, type TreeFile, allPaths, parentsOf, sameFile, treeFile } from './tree';
+
+type Stretch = Clash & { path: string };
 
 export interface Merge {
   /** Absent while any clash lacks a pick, so markers and half-merged files cannot reach a skill. */
   tree?: Tree;
-  /** Those without a pick. */
-  clashes: (Clash & { path: string })[];
+  /** Everything that takes a pick. */
+  stretches: Stretch[];
+  /** Those that need one and have none. */
+  clashes: Stretch[];
 }
 
-type Region = { agreed: string[] } | { library: string[]; base: string[]; other: string[] };
+interface Region {
+  library: string[];
+  base: string[];
+  other: string[];
+}
 
 const CONTEXT_LINES = 3;
 
-function regionsOf(library: string[], base: string[] | undefined, other: string[]): Region[] {
-  if (base) {
-    return diff3Merge(library, base, other).map(({ ok, conflict }) =>
-      conflict ? { library: conflict.a, base: conflict.o, other: conflict.b } : { agreed: ok ?? [] },
-    );
-  }
-  return diffComm(library, other).map((part) =>
-    'common' in part ? { agreed: part.common } : { library: part.buffer1, base: [], other: part.buffer2 },
+const sameLines = (a: string[], b: string[]): boolean => a.length === b.length && a.every((line, at) => line === b[at]);
+
+function twoWay(library: string[], other: string[]): Region[] {
+  return diffComm(library, other).map(({ common, buffer1 = [], buffer2 = [] }) =>
+    common ? { library: common, base: common, other: common } : { library: buffer1, base: [], other: buffer2 },
   );
 }
 
-function shown(regions: Region[], index: number): Clash['lines'] {
-  const agreed = (region?: Region): string[] => (region && 'agreed' in region ? region.agreed : []);
-  const { library, base, other } = regions[index] as Exclude<Region, { agreed: string[] }>;
-  return {
-    before: agreed(regions[index - 1]).slice(-CONTEXT_LINES).map(withoutEnding),
-    library: library.map(withoutEnding),
-    base: base.map(withoutEnding),
-    other: other.map(withoutEnding),
-    after: agreed(regions[index + 1]).slice(0, CONTEXT_LINES).map(withoutEnding),
+/** diff3 leaves out what a change by one side replaced, which a person needs in order to refuse that change. */
+function threeWay(library: string[], base: string[], other: string[]): Region[] {
+  const changesAt = (lines: string[]): Map<number, string[]> =>
+    new Map(diffIndices(base, lines).map(({ buffer1: [start], buffer2Content }) => [start, buffer2Content]));
+  const [ours, theirs] = [changesAt(library), changesAt(other)];
+  const regions: Region[] = [];
+  let done = 0;
+  const addOneSided = (end: number): void => {
+    const replaced = base.slice(done, end);
+    const [left, right] = [ours.get(done), theirs.get(done)];
+    if (left || right) regions.push({ library: left ?? replaced, base: replaced, other: right ?? replaced });
   };
+  const add = (region: Region, start: number): void => {
+    regions.push(region);
+    done = start + region.base.length;
+  };
+  for (const region of diff3MergeRegions(library, base, other)) {
+    if (!region.stable) {
+      add({ library: region.aContent, base: region.oContent, other: region.bContent }, region.oStart);
+      for (const changes of [ours, theirs]) changes.delete(done);
+    } else if (region.buffer === 'o') {
+      const lines = region.bufferContent;
+      addOneSided(region.bufferStart);
+      add({ library: lines, base: lines, other: lines }, region.bufferStart);
+    }
+  }
+  addOneSided(base.length);
+  return regions;
+}
+
+/** The side that changed, if only one did. */
+function changedSide<T>(same: (a: T, b: T) => boolean, library: T, base: T, other: T): Side | undefined {
+  return same(other, base) ? 'library' : same(library, base) ? 'other' : undefined;
 }
 
 /**
@@ -43,43 +71,57 @@ function shown(regions: Region[], index: number): Clash['lines'] {
  */
 export function mergeTrees(library: Tree, other: Tree, base: Tree | undefined, picks: Picks = {}): Merge {
   const tree = new Map<string, TreeFile>();
-  const clashes: Merge['clashes'] = [];
-  const pickFor = (id: string): Picks[string] | undefined => (Object.hasOwn(picks, id) ? picks[id] : picks['*']);
+  const merge: Merge = { stretches: [], clashes: [] };
 
-  const pickSide = (path: string): 'library' | 'other' | undefined => {
-    const pick = pickFor(path);
-    if (pick === 'library' || pick === 'other') return pick;
-    clashes.push({ id: path, path, lines: null });
-    return undefined;
+  const pick = (stretch: Stretch): Picks[string] => {
+    const picked = Object.hasOwn(picks, stretch.id) ? picks[stretch.id] : (stretch.auto ?? picks['*']);
+    merge.stretches.push(stretch);
+    if (!picked || (picked === 'both' && !stretch.lines)) merge.clashes.push(stretch);
+    return picked ?? 'library';
   };
 
-  const mergeLines = (path: string, regions: Region[]): string => {
+  const mergeLines = (path: string, regions: Region[], hasBase: boolean): string => {
+    const next = { library: 1, other: 1 };
     let number = 0;
     const text = regions.map((region, index) => {
-      if ('agreed' in region) return region.agreed.join('');
-      const id = `${path}#${++number}`;
-      const pick = pickFor(id);
-      if (pick === 'both') return region.library.join('').replace(/(?<=[^\n])$/, '\n') + region.other.join('');
-      if (!pick) clashes.push({ id, path, lines: shown(regions, index) });
-      return pick ? region[pick].join('') : '';
+      const at = { ...next };
+      next.library += region.library.length;
+      next.other += region.other.length;
+      if (sameLines(region.library, region.other)) return region.library.join('');
+      const lines = {
+        at,
+        before: regions[index - 1]?.library.slice(-CONTEXT_LINES).map(withoutEnding) ?? [],
+        library: region.library.map(withoutEnding),
+        base: region.base.map(withoutEnding),
+        other: region.other.map(withoutEnding),
+        after: regions[index + 1]?.library.slice(0, CONTEXT_LINES).map(withoutEnding) ?? [],
+      };
+      const auto = hasBase ? changedSide(sameLines, region.library, region.base, region.other) : undefined;
+      const side = pick({ id: `${path}#${++number}`, path, auto, lines });
+      if (side !== 'both') return region[side].join('');
+      return region.library.join('').replace(/(?<=[^\n])$/, '\n') + region.other.join('');
     });
     return text.join('');
   };
 
   const mergeFile = (path: string): TreeFile | undefined => {
     const [ours, theirs, common] = [library.get(path), other.get(path), base?.get(path)];
-    if (sameFile(ours, theirs) || sameFile(theirs, common)) return ours;
-    if (sameFile(ours, common)) return theirs;
-    if (!ours || !theirs) return pickSide(path) === 'other' ? theirs : ours;
+    if (sameFile(ours, theirs)) return ours;
+    const whole = (auto?: Side): TreeFile | undefined =>
+      pick({ id: path, path, auto, lines: null }) === 'other' ? theirs : ours;
+    if (!ours || !theirs) return whole(changedSide(sameFile, ours, common, theirs));
     const executable = ours.executable === (common?.executable ?? false) ? theirs.executable : ours.executable;
     const modes = { executable, secret: ours.secret || theirs.secret };
-    if (theirs.textDigest === ours.textDigest || theirs.textDigest === common?.textDigest) return { ...ours, ...modes };
-    if (ours.textDigest === common?.textDigest) return { ...theirs, ...modes };
+    if (ours.textDigest === theirs.textDigest) return whole(executable === ours.executable ? 'library' : 'other');
     const [left, right, middle] = [linesOf(ours), linesOf(theirs), linesOf(common)];
-    if (!left || !right || !middle) return pickSide(path) === 'other' ? theirs : ours;
-    const text = mergeLines(path, regionsOf(left, common && middle, right));
+    if (!left || !right || !middle) {
+      return { ...whole(changedSide(Object.is, ours.textDigest, common?.textDigest, theirs.textDigest))!, ...modes };
+    }
+    const text = mergeLines(path, common ? threeWay(left, middle, right) : twoWay(left, right), common !== undefined);
+    // A result that is one side's text keeps that side's bytes, mixed line endings included.
+    const unmixed = text === left.join('') ? ours : text === right.join('') ? theirs : undefined;
     const usesCrlf = ours.digest !== ours.textDigest;
-    return { ...treeFile(Buffer.from(usesCrlf ? text.replaceAll('\n', '\r\n') : text)), ...modes };
+    return { ...(unmixed ?? treeFile(Buffer.from(usesCrlf ? text.replaceAll('\n', '\r\n') : text))), ...modes };
   };
 
   for (const path of allPaths(library, other)) {
@@ -87,12 +129,12 @@ export function mergeTrees(library: Tree, other: Tree, base: Tree | undefined, p
     if (file) tree.set(path, file);
   }
 
-  // One side made a file where the other made a folder. The pick on the file's path decides between them.
+  // One side made a file where the other made a folder.
   const paths = [...tree.keys()];
-  const folders = new Set(paths.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))));
+  const folders = new Set(paths.flatMap(parentsOf));
   for (const path of paths.filter((file) => folders.has(file))) {
-    const keepsFile = (pickSide(path) === 'other' ? other : library).has(path);
+    const keepsFile = (pick({ id: `${path}/`, path, lines: null }) === 'other' ? other : library).has(path);
     for (const lost of keepsFile ? paths.filter((inner) => inner.startsWith(`${path}/`)) : [path]) tree.delete(lost);
   }
-  return clashes.length > 0 ? { clashes } : { tree, clashes };
+  return merge.clashes.length > 0 ? merge : { ...merge, tree };
 }

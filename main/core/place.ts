@@ -21,10 +21,16 @@ function isLess(a: readonly number[], b: readonly number[]): boolean {
  * Chooses the roots for one skill. In order: every harness that wants it loads it; the fewest harnesses that are off
  * see it; the fewest see it twice; the fewest roots; those that have it already; those listed first.
  */
-export function place<Root extends PlaceableRoot>(roots: readonly Root[], wanted: readonly string[], off: readonly string[]): Root[] {
+export function place<Root extends PlaceableRoot>(
+  roots: readonly Root[],
+  wanted: readonly string[],
+  off: readonly string[],
+): Root[] {
   const open = roots.filter((root) => !root.fixed);
   const options = new Map(wanted.map((harness) => [harness, open.filter((root) => root.serves.includes(harness))]));
-  const fewestOptionsFirst = [...options].filter(([, some]) => some.length > 0).sort(([, a], [, b]) => a.length - b.length);
+  const fewestOptionsFirst = [...options]
+    .filter(([, some]) => some.length > 0)
+    .sort(([, a], [, b]) => a.length - b.length);
   let best: { chosen: Root[]; cost: number[] } | undefined;
   let tries = 0;
 

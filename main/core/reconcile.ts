@@ -16,6 +16,8 @@ export interface SlotRecord {
   claimed?: boolean;
   /** The mirror's stamp while it held the base. */
   stamp?: string;
+  /** The project that it is in. */
+  project?: string;
   /** Its disk does not keep the executable bit. */
   modeless?: boolean;
   /** Why the last write failed. */
@@ -69,12 +71,16 @@ export type Decision =
 /** A file that already matches the library or an unfinished write is not an edit, so an interrupted update resumes. */
 function isUnedited(actual: Content, { library, record, manifest }: Situation): boolean {
   if (!record) return false;
-  const ours = [record.method === 'mirror' && record.base, ...(record.pending ?? [])].filter((version) => typeof version === 'string');
+  const ours = [record.method === 'mirror' && record.base, ...(record.pending ?? [])].filter(
+    (version) => typeof version === 'string',
+  );
   if (ours.includes(actual.version)) return true;
   const known = ours.flatMap((version) => manifest(version) ?? []);
   if (known.length === 0) return false;
   if (library) known.push(library.files);
-  return allPaths(actual.files, ...known).every((path) => known.some((files) => sameFile(files.get(path), actual.files.get(path))));
+  return allPaths(actual.files, ...known).every((path) =>
+    known.some((files) => sameFile(files.get(path), actual.files.get(path))),
+  );
 }
 
 /** Content that is neither ours nor the library's. */
@@ -99,7 +105,10 @@ function reconcileLink({ target, leadsTo }: Extract<Slot, { kind: 'link' }>, sit
   return library && sameContent(leadsTo.files, library.files) ? 'forget' : differing(situation);
 }
 
-function reconcileFolder({ content, hasLinks, leftovers }: Extract<Slot, { kind: 'folder' }>, situation: Situation): Decision {
+function reconcileFolder(
+  { content, hasLinks, leftovers }: Extract<Slot, { kind: 'folder' }>,
+  situation: Situation,
+): Decision {
   const { library, method, record } = situation;
   if (content.files.size === 0 && !hasLinks) return method ? 'create' : 'forget';
   // Skillkeep puts no links in a mirror, so one that has some was arranged by hand.

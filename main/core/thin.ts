@@ -9,7 +9,7 @@ export interface Dated {
  * The versions that may go, most expendable first. One that was soon replaced goes before one that lasted, and the
  * older the sooner, so history grows sparse with age. Copies edited in a harness exist nowhere else and go last.
  */
-export function expendable(entries: readonly Dated[], needed: ReadonlySet<string>, now: number): string[] {
+export function expendable(entries: readonly Dated[], needed: Pick<ReadonlySet<string>, 'has'>, now: number): string[] {
   const last = [entries.at(-1), entries.findLast(({ origin }) => origin === 'library')].map((entry) => entry?.version);
   const worth = new Map<string, number>();
   entries.forEach(({ version, at, origin }, index) => {

@@ -24,6 +24,11 @@ export type Manifest = ReadonlyMap<string, FileEntry>;
 /** A skill's content in memory. */
 export type Tree = ReadonlyMap<string, TreeFile>;
 
+export interface Versioned {
+  version: string;
+  files: Tree;
+}
+
 export function sha256(content: Buffer | string): string {
   return createHash('sha256').update(content).digest('hex');
 }
@@ -69,4 +74,11 @@ export function isSkillFile(name: string): boolean {
 
 export function skillFileOf(manifest: Manifest): string | undefined {
   return manifest.has(SKILL_FILE) ? SKILL_FILE : [...manifest.keys()].find(isSkillFile);
+}
+
+/** `a/b/c` gives `a` and `a/b`. */
+export function parentsOf(path: string): string[] {
+  const parents = [];
+  for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) parents.push(path.slice(0, end));
+  return parents;
 }

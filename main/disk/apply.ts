@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UserError, errorCode } from '../../shared/errors';
 import { nameKey } from '../../shared/text';
-import { type Tree, type TreeFile, isSkillFile } from '../core/tree';
+import { type Tree, type TreeFile, isSkillFile, parentsOf } from '../core/tree';
 import { linkTarget, lstat, realPath, rename, signature, stat, unlessFailing, withFile } from './files';
 import type { Host } from './host';
 import { native } from './native';
@@ -10,7 +10,11 @@ import type { Staging } from './staging';
 import { type Scan, isUnchanged } from './tree';
 
 /** What a write expects to find. Whoever passes a folder has secured its content in history. */
-export type Present = { kind: 'absent' } | { kind: 'link'; target: string } | { kind: 'folder'; scan: Scan };
+export type Present =
+  | { kind: 'absent' }
+  | { kind: 'link'; target: string }
+  | { kind: 'folder'; scan: Scan }
+  | { kind: 'file'; stats: fs.Stats };
 
 /** Someone else wrote between the look and the write. Look again. */
 export class ChangedMeanwhile extends UserError {
@@ -26,13 +30,23 @@ const NO_LINKS = new Set(['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EINVAL', 
 
 function writeNew(file: string, { bytes, executable, secret }: TreeFile): fs.Stats {
   return withFile(file, 'wx', (executable ? 0o777 : 0o666) & (secret ? 0o700 : 0o777), (descriptor) => {
-    for (let written = 0; written < bytes.length; ) written += fs.writeSync(descriptor, bytes, written);
+    for (let written = 0; written < bytes.length;) written += fs.writeSync(descriptor, bytes, written);
     return fs.fstatSync(descriptor);
   });
 }
 
-function parentsOf(relative: string): string[] {
-  return [...relative.matchAll(/\//g)].map(({ index }) => relative.slice(0, index));
+function holds(file: string, present: Present): boolean {
+  const stats = lstat(file);
+  switch (present.kind) {
+    case 'absent':
+      return !stats;
+    case 'link':
+      return !!stats?.isSymbolicLink() && linkTarget(file) === path.resolve(path.dirname(file), present.target);
+    case 'folder':
+      return !!stats?.isDirectory() && isUnchanged(file, present.scan);
+    case 'file':
+      return signature(stats) === signature(present.stats);
+  }
 }
 
 /** Fills or empties one path. A harness that is reading sees whole files at every moment. */
@@ -81,7 +95,7 @@ export class Writer {
     if (present.kind === 'absent') return;
     this.expect(file, present);
     // On Windows this also removes a junction, live or dead, without entering it.
-    if (present.kind === 'link') return fs.unlinkSync(file);
+    if (present.kind !== 'folder') return fs.unlinkSync(file);
     const { scan } = present;
     const movedOut =
       !scan.leftovers &&
@@ -103,16 +117,9 @@ export class Writer {
   }
 
   private expect(file: string, present: Present): void {
-    const stats = lstat(file);
-    const holds =
-      present.kind === 'absent'
-        ? !stats
-        : present.kind === 'link'
-          ? stats?.isSymbolicLink() && linkTarget(file) === path.resolve(path.dirname(file), present.target)
-          : stats?.isDirectory() && isUnchanged(file, present.scan);
     // RACE: a save that lands between this check and the rename is displaced unseen.
     // No system has a compare-and-swap for files, so callers do nothing else in between.
-    if (!holds) throw new ChangedMeanwhile(file);
+    if (!holds(file, present)) throw new ChangedMeanwhile(file);
   }
 
   private build(folder: string, tree: Tree): Map<string, fs.Stats> {
@@ -152,7 +159,12 @@ export class Writer {
     fs.rmSync(staged, { recursive: true });
   }
 
-  private update(folder: string, tree: Tree, scan: Pick<Scan, 'files' | 'stats' | 'links'>, through: boolean): Map<string, fs.Stats> {
+  private update(
+    folder: string,
+    tree: Tree,
+    scan: Pick<Scan, 'files' | 'stats' | 'links'>,
+    through: boolean,
+  ): Map<string, fs.Stats> {
     const stats = new Map(scan.stats);
     const at = (relative: string): string => folder + path.sep + relative;
     const expectFile = (relative: string): void => {
@@ -184,7 +196,8 @@ export class Writer {
     // An old file goes first if a new one needs its name: as a folder, or in another case on a disk that ignores case.
     const newFiles = new Set(changed.map(([relative]) => nameKey(relative)));
     const newFolders = new Set([...newFiles].flatMap(parentsOf));
-    const inTheWay = (key: string): boolean => newFolders.has(key) || [key, ...parentsOf(key)].some((part) => newFiles.has(part));
+    const inTheWay = (key: string): boolean =>
+      newFolders.has(key) || [key, ...parentsOf(key)].some((part) => newFiles.has(part));
     for (const relative of obsolete) if (isSkillFile(relative) || inTheWay(nameKey(relative))) removeFile(relative);
 
     // SKILL.md goes last: a harness ignores a new folder until then, and never sees new instructions with old scripts.

@@ -2,16 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { nameKey } from '../../shared/text';
 import { expendable } from '../core/thin';
-import { type Tree, sha256 } from '../core/tree';
+import { type Versioned, sha256 } from '../core/tree';
 import { Archive } from './archive';
 import { stat, unlessAbsent } from './files';
 
 export const LIBRARY_ORIGIN = 'library';
-
-interface Versioned {
-  version: string;
-  files: Tree;
-}
 
 /** Enough for the skills that a person is working on. The rest are read again when needed. */
 const MOST_OPEN = 32;
@@ -73,7 +68,7 @@ export class History {
   }
 
   /** Brings the store under its budget, largest archives first, and never drops a version that `needed` names. */
-  thin(budget: number, needed: (key: string) => ReadonlySet<string>): void {
+  thin(budget: number, needed: (key: string) => Pick<ReadonlySet<string>, 'has'>): void {
     this.grown = false;
     const sizeOf = (file: string): number => stat(file)?.size ?? 0;
     const archives = this.files().map((file) => ({ file, size: sizeOf(file) }));

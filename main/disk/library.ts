@@ -67,7 +67,8 @@ export function findSkills(top: string, leave?: (folder: string) => boolean): Se
       try {
         const linked = entry.isSymbolicLink();
         const target = linked ? stat(child) : entry;
-        if (!target) search.unreadable.push({ path: child, reason: `it links to ${linkTarget(child)}, which is missing` });
+        if (!target)
+          search.unreadable.push({ path: child, reason: `it links to ${linkTarget(child)}, which is missing` });
         if (!target?.isDirectory()) continue;
         const childReal = linked ? realPath(child) : real + path.sep + name;
         if (isSkillFolder(child)) {
@@ -76,7 +77,8 @@ export function findSkills(top: string, leave?: (folder: string) => boolean): Se
         } else if (!groups.has(childReal) && !isAtOrInside(real, childReal) && group.length < LIMITS.depth) {
           const before = search.skills.length + search.unreadable.length;
           visit(child, childReal, [...group, name]);
-          if (group.length === 0 && before === search.skills.length + search.unreadable.length) search.hollow.push(child);
+          if (group.length === 0 && before === search.skills.length + search.unreadable.length)
+            search.hollow.push(child);
         }
       } catch (error) {
         if (!isSystemError(error)) throw error;

@@ -8,11 +8,10 @@ import { native } from './native';
 const PATIENCE_MS = 10 * 60_000;
 
 /** Keeps writing processes apart. The kernel drops the lock when its holder dies, so it is never stale. */
-export async function withLock<T>(stateFolder: string, work: () => T | Promise<T>): Promise<T> {
-  const file = path.join(stateFolder, 'lock');
+export async function withLock<T>(file: string, work: () => T | Promise<T>): Promise<T> {
   let descriptor = unlessAbsent(() => fs.openSync(file, 'r+'));
   if (descriptor === undefined) {
-    fs.mkdirSync(stateFolder, { recursive: true, mode: 0o700 });
+    fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     descriptor = fs.openSync(file, 'a', 0o600);
   }
   try {

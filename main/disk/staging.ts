@@ -38,7 +38,8 @@ export class Staging {
       }
       this.prepared.add(place);
       const used: string[] = [];
-      const next = (): string => used[used.push(`${place}${path.sep}${process.pid}-${Date.now()}-${this.counter++}`) - 1]!;
+      const next = (): string =>
+        used[used.push(`${place}${path.sep}${process.pid}-${Date.now()}-${this.counter++}`) - 1]!;
       try {
         return work({ next, exposed: last });
       } catch (error) {

@@ -55,8 +55,18 @@ function isSkillRecord(value: unknown): value is SkillRecord {
   return typeof name === 'string' && whole && Object(slots) === slots && Object.values(slots!).every(isSlot);
 }
 
-const schema = z.object({ generation: z.string(), memory: settings, skills: z.array(z.custom<SkillRecord>(isSkillRecord)) });
+const schema = z.object({
+  generation: z.string(),
+  memory: settings,
+  skills: z.array(z.custom<SkillRecord>(isSkillRecord)),
+});
 type Stored = z.infer<typeof schema>;
+
+function essence({ name, library, slots }: SkillRecord): string {
+  const { version, irregular, links, skipped } = library?.summary ?? {};
+  const unstamped = Object.entries(slots).map(([file, slot]) => JSON.stringify([file, { ...slot, stamp: undefined }]));
+  return JSON.stringify([name, library?.path, version, irregular, links, skipped]) + unstamped.sort().join();
+}
 
 function emptyState(): Stored {
   const memory = { configured: false, paused: false, environment: {}, linkless: {}, dismissed: [], announced: [] };
@@ -74,6 +84,8 @@ export class State {
   memory: Memory = emptyState().memory;
   private readonly adapter: DurableJson<Stored>;
   private readonly database: LowSync<Stored>;
+  /** Records whose stamps are newer than the files'. */
+  restamped = 0;
   private seen?: string;
   private journalBytes = 0;
   /** The journal may be appended to: the snapshot is sound, and the journal belongs to it and ends in a whole line. */
@@ -117,14 +129,13 @@ export class State {
   put(record: SkillRecord): void {
     const before = this.skills.get(nameKey(record.name));
     if (!before && !record.library && Object.keys(record.slots).length === 0) return;
-    const line = JSON.stringify({ skill: record });
-    if (before && line === JSON.stringify({ skill: before })) return;
-    this.append(line);
+    // Stamps only save work, so a change to them alone waits for the next checkpoint.
+    if (before && essence(before) === essence(record)) this.restamped++;
+    else this.append(JSON.stringify({ skill: record }));
     this.hold(record);
   }
 
-  /** Takes a record that differs only in what can be worked out again. It reaches the disk with the next checkpoint. */
-  hold(record: SkillRecord): void {
+  private hold(record: SkillRecord): void {
     if (record.library || Object.keys(record.slots).length > 0) this.skills.set(nameKey(record.name), record);
     else this.skills.delete(nameKey(record.name));
   }
@@ -147,6 +158,7 @@ export class State {
     this.database.write();
     fs.rmSync(this.files[1], { force: true });
     this.journalBytes = 0;
+    this.restamped = 0;
     this.appendable = true;
     this.seen = this.signatures();
   }

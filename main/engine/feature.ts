@@ -2,6 +2,8 @@ import type { Input } from '../../shared/commands/index';
 import type { Finding } from '../../shared/findings/finding';
 import type { Step } from '../../shared/status';
 import type { Tree } from '../core/tree';
+import type { Writer } from '../disk/apply';
+import type { History } from '../disk/history';
 import type { Action, Session } from './session';
 import type { World } from './world';
 
@@ -16,6 +18,15 @@ export interface Inspection {
   daemon: boolean;
 }
 
+export interface Upkeep {
+  /** Keys of the skills that the pass looked at. Null means everything. */
+  changed: ReadonlySet<string> | null;
+  /** Only say what would be written. Read-only commands ask this way too. */
+  dryRun: boolean;
+  history: History;
+  writer: Writer;
+}
+
 export interface Sides {
   left: { label: string; path: string; tree: Tree };
   right: { label: string; path: string; tree: Tree };
@@ -27,8 +38,8 @@ export interface Sides {
 export interface Feature {
   /** All of its open findings. Runs after the writes, and may not call `look`, `act` or `locked`. */
   inspect?(inspection: Inspection): Finding[] | Promise<Finding[]>;
-  /** Keeps derived files current after a writing pass, under the lock. Writes nothing when they already are. */
-  upkeep?(world: World): Step[] | Promise<Step[]>;
+  /** Keeps derived files current after a pass, under the lock. Writes nothing when they already are, or in a dry run. */
+  upkeep?(world: World, upkeep: Upkeep): Step[] | Promise<Step[]>;
   /** Things to tell the user after these steps. */
   notes?(world: World, steps: readonly Step[]): string[];
   /** Plans a choice, other than `dismiss`, on one of its own findings. */

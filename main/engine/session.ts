@@ -43,9 +43,9 @@ export interface Session {
   reinspect(): void;
 }
 
-export type Handlers<Area extends string> = {
+export type Handlers<Area extends string, Given = Session> = {
   [Name in CommandName as Name extends `${Area}.${string}` ? Name : never]: (
-    session: Session,
+    session: Given,
     input: Input<Name>,
   ) => Promise<Output<Name>>;
 };

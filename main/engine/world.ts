@@ -1,29 +1,12 @@
 import type { Config, HarnessSettings } from '../../shared/config/config';
 import type { Location, Method } from '../../shared/status';
-import type { Header } from '../core/frontmatter';
 import type { Host, Places } from '../disk/host';
+import type { FoundSkill } from '../disk/library';
+import type { SkillSummary } from '../disk/state';
 import type { Harness } from '../harnesses/harness';
 import type { HarnessRoot } from '../harnesses/roots';
 
-export interface LibrarySkill {
-  /** Its folder's name, which is also its slots' name. */
-  name: string;
-  /** `nameKey(name)`. */
-  key: string;
-  path: string;
-  real: string;
-  /** The grouping folders above it, joined with `/`. Empty at the top. */
-  group: string;
-}
-
-/** What a pass remembers of a version, so that nobody has to read it again. */
-export interface SkillSummary {
-  version: string;
-  /** Every `SKILL.md` in it, nested ones too, by relative path and in any letter case. */
-  headers: [path: string, header: Header][];
-  /** In the library, it holds links, hard links or ignored folders, so a harness may see more or less than this. */
-  irregular?: boolean;
-}
+export type { FoundSkill as LibrarySkill, SkillSummary };
 
 /** A harness that the config lists. */
 export interface Target {
@@ -56,10 +39,10 @@ export interface World {
   config: Config;
   library: Location & { real: string };
   /** By key. */
-  skills: ReadonlyMap<string, LibrarySkill>;
+  skills: ReadonlyMap<string, FoundSkill>;
   targets: Target[];
   /** Whether the switches and sets give this skill to this harness. */
-  wants(skill: LibrarySkill, harness: string): boolean;
+  wants(skill: FoundSkill, harness: string): boolean;
   /** Absent while the skill is unreadable or damaged. */
   summary(key: string): SkillSummary | undefined;
   /** The slots that Skillkeep looks after for this skill. Paths run through the root's real path. */

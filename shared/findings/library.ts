@@ -18,9 +18,15 @@ function holdWords(hold: Hold, path: string): [title: string, message: string] {
     case 'unreadable':
       return ['The library cannot be read', `The library ${path} cannot be read: ${hold.reason}.`];
     case 'git':
-      return [`Waiting for a git ${hold.operation}`, `A git ${hold.operation} is under way in ${path}. Finish or abort it.`];
+      return [
+        `Waiting for a git ${hold.operation}`,
+        `A git ${hold.operation} is under way in ${path}. Finish or abort it.`,
+      ];
     case 'missing':
-      return ['The library is missing', `The library ${path} is missing. Put it back, or set "library" in the config to where it is now.`];
+      return [
+        'The library is missing',
+        `The library ${path} is missing. Put it back, or set "library" in the config to where it is now.`,
+      ];
     case 'empty':
       return ['The library is empty', `The library ${path} is now empty: ${some(hold.vanished)} went.`];
     case 'vanished':
@@ -47,7 +53,9 @@ export function held(hold: Hold, path: string): Finding {
         ? { restore: `Restore ${gone} from history`, accept: `Remove ${gone} everywhere` }
         : hold.cause === 'missing'
           ? { accept: 'Start an empty library there' }
-          : {},
+          : hold.cause === 'config'
+            ? { restore: 'Restore the last working config' }
+            : {},
     lasting: true,
     // Whoever is running git knows it, and most operations end within a second.
     ...(hold.cause === 'git' && { notify: false }),
@@ -103,7 +111,11 @@ const SKIPPED = {
   'conflict-copy': "a file-sync tool's conflict copy",
 };
 
-export function leftOut(skill: string | undefined, path: string, files: readonly { path: string; reason: keyof typeof SKIPPED }[]): Finding {
+export function leftOut(
+  skill: string | undefined,
+  path: string,
+  files: readonly { path: string; reason: keyof typeof SKIPPED }[],
+): Finding {
   const what = some(files.map((file) => `${file.path} (${SKIPPED[file.reason]})`));
   return finding({
     kind: 'left-out',

@@ -49,7 +49,9 @@ export function edited(kind: 'drift' | 'conflict', place: SlotPlace, difference:
     kind,
     severity: 'error',
     ...about(place, difference.library),
-    title: both ? `${skill} changed in both ${whereIs(place)} and the library` : `${skill} was ${verb} in ${whereIs(place)}`,
+    title: both
+      ? `${skill} changed in both ${whereIs(place)} and the library`
+      : `${skill} was ${verb} in ${whereIs(place)}`,
     message: `${skill} was ${verb} in ${path}${files(difference.changed)}${both ? ', and the library has changed too' : ''}. It stays as it is until you choose what to keep.`,
     choices: sides(difference, both ? 'merge' : difference.replaced ? 'keep-library' : 'adopt'),
     comparable: true,

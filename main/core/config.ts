@@ -1,0 +1,119 @@
+import { type Document, LineCounter, isMap, isNode, isScalar, parseDocument } from 'yaml';
+import type { core } from 'zod/mini';
+import { CONFIG_VERSION, type Config, configSchema } from '../../shared/config/config';
+import { UserError, errorMessage } from '../../shared/errors';
+import { nameKey } from '../../shared/text';
+import { HARNESSES, harnessById } from '../harnesses/registry';
+import { didYouMean } from './suggest';
+
+interface Problem {
+  at: PropertyKey[];
+  cause: string;
+}
+
+const TYPES: Record<string, string> = {
+  boolean: 'true or false',
+  string: 'text',
+  array: 'a list',
+  object: 'a map of settings',
+  record: 'a map of settings',
+  int: 'a whole number',
+};
+
+function explain(issue: core.$ZodIssue, above: PropertyKey[]): Problem {
+  const at = [...above, ...issue.path];
+  const name = at.length > 0 ? `"${at.filter((key) => typeof key === 'string').join('.')}"` : 'the config';
+  const expected = (issues: core.$ZodIssue[]): string =>
+    issues.map((one) => (one.code === 'invalid_type' ? (TYPES[one.expected] ?? one.expected) : '')).join(', or ');
+  switch (issue.code) {
+    case 'invalid_union': {
+      // The alternative of the right type knows what is really wrong.
+      const firsts = issue.errors.flatMap((issues) => issues.slice(0, 1));
+      const closest = firsts.find(({ code, path }) => code !== 'invalid_type' || path.length > 0);
+      return closest ? explain(closest, at) : { at, cause: `${name} must be ${expected(firsts)}.` };
+    }
+    case 'invalid_type':
+      return { at, cause: `${name} must be ${expected([issue])}.` };
+    case 'invalid_value':
+      return { at, cause: `${name} must be one of ${issue.values.join(', ')}.` };
+    case 'unrecognized_keys': {
+      const key = issue.keys[0]!;
+      const hint = harnessById(key)
+        ? ' A harness goes under "harnesses:", indented like the others.'
+        : didYouMean(key, at.length > 0 ? [] : Object.keys(configSchema.shape));
+      return { at: [...at, key], cause: `"${key}" is not a setting${at.length > 0 ? ` of ${name}` : ''}.${hint}` };
+    }
+    default:
+      return { at, cause: `${name} cannot be empty.` };
+  }
+}
+
+export function unknownHarness(id: string, custom: readonly string[] = []): string {
+  return `There is no harness "${id}".${didYouMean(id, [...HARNESSES.map((harness) => harness.id), ...custom])}`;
+}
+
+function harnessProblem({ harnesses = {} }: Config): Problem | undefined {
+  const seen = new Set<string>();
+  for (const [id, entry] of Object.entries(harnesses)) {
+    const { like, root } = typeof entry === 'boolean' ? { like: undefined, root: undefined } : entry;
+    const at = ['harnesses', id];
+    if (seen.has(nameKey(id))) return { at, cause: `"${id}" is listed twice.` };
+    seen.add(nameKey(id));
+    if (like !== undefined && !harnessById(like)) return { at: [...at, 'like'], cause: unknownHarness(like) };
+    if (root !== undefined || harnessById(id)) continue;
+    const cause = like
+      ? `"${id}" needs a "root".`
+      : `${unknownHarness(id)} For a folder of your own, give it a "root".`;
+    return { at, cause };
+  }
+  return undefined;
+}
+
+function offsetOf(document: Document, at: PropertyKey[]): number {
+  for (let depth = at.length; depth > 0; depth--) {
+    const parent = depth === 1 ? document.contents : document.getIn(at.slice(0, depth - 1), true);
+    const node = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === at[depth - 1])?.key
+      : document.getIn(at.slice(0, depth), true);
+    if (isNode(node) && node.range) return node.range[0];
+  }
+  return 0;
+}
+
+/** Throws a `UserError` with the file, line and cause. */
+export function parseConfig(text: string, file: string): Config {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const fail = (offset: number, cause: string): never => {
+    throw new UserError(`${file}:${Math.max(1, lineCounter.linePos(offset).line)}: ${cause}`);
+  };
+  if (text.includes('\0')) fail(0, 'It is not UTF-8 text. Save it as UTF-8.');
+  const [error] = document.errors;
+  if (error) fail(error.pos[0], `This is not valid YAML: ${error.message}.`);
+
+  let data: unknown;
+  try {
+    data = document.toJS() ?? {};
+  } catch (failure) {
+    fail(0, `This is not valid YAML: ${errorMessage(failure)}.`);
+  }
+  // A key with nothing under it, as when every entry is commented out, says nothing.
+  if (isMap(document.contents)) data = Object.fromEntries(Object.entries(data!).filter(([, value]) => value !== null));
+  const { version } = data as Config;
+  if (typeof version === 'number' && version > CONFIG_VERSION) {
+    fail(offsetOf(document, ['version']), `It has version ${version}, which needs a newer Skillkeep.`);
+  }
+  const result = configSchema.safeParse(data);
+  const problem = result.success ? harnessProblem(result.data) : explain(result.error.issues[0]!, []);
+  return problem ? fail(offsetOf(document, problem.at), problem.cause) : result.data!;
+}
+
+/** The text with the edit made, and its comments and line endings kept. */
+export function editConfigText(text: string, edit: (document: Document) => void): string {
+  const document = parseDocument(text);
+  const before = document.toString();
+  edit(document);
+  if (document.toString() === before) return text;
+  const edited = document.toString({ lineWidth: 0 });
+  return text.includes('\r\n') ? edited.replace(/\r?\n/g, '\r\n') : edited;
+}

@@ -1,0 +1,63 @@
+// Reads and writes whatever is at a path, for actions and for undoing them.
+import fs from 'node:fs';
+import { UserError } from '../../shared/errors';
+import { LIMITS } from '../core/limits';
+import { type Tree, type Versioned, treeFile, versionOf } from '../core/tree';
+import type { Present, Writer } from './apply';
+import { lstat, writeDurably } from './files';
+import type { Host } from './host';
+import { scanTree } from './tree';
+
+/** What a path holds. A single file is stored as a tree of one. */
+export type Held = { kind: 'absent' } | { kind: 'link'; target: string } | ({ kind: 'tree' | 'file' } & Versioned);
+
+const ONLY_FILE = 'content';
+
+/** The slash keeps it apart from every skill's name. */
+export function fileHistoryName(file: string): string {
+  return `file/${file}`;
+}
+
+export function isFileHistory(name: string): boolean {
+  return name.includes('/');
+}
+
+export function fileContent(bytes: Buffer, mode = 0o644): Versioned {
+  // The mode is restored only where the file is gone, so it is no part of the version.
+  const files = new Map([[ONLY_FILE, { ...treeFile(bytes), secret: (mode & 0o077) === 0 }]]);
+  return { version: versionOf(files), files };
+}
+
+export function bytesOf(files: Tree): Buffer {
+  return files.get(ONLY_FILE)!.bytes;
+}
+
+export function readPlace(file: string, host: Host): { held: Held; present: Present } {
+  const stats = lstat(file);
+  if (!stats || stats.isSymbolicLink()) {
+    const held = stats ? ({ kind: 'link', target: fs.readlinkSync(file) } as const) : ({ kind: 'absent' } as const);
+    return { held, present: held };
+  }
+  if (stats.isDirectory()) {
+    const scan = scanTree(file, host);
+    const held: Held =
+      scan.files.size > 0 ? { kind: 'tree', version: scan.version, files: scan.files } : { kind: 'absent' };
+    return { held, present: { kind: 'folder', scan } };
+  }
+  if (!stats.isFile() || stats.size > LIMITS.bytesPerSkill)
+    throw new UserError(`${file} is not an ordinary file, so it is left alone.`);
+  return {
+    held: { kind: 'file', ...fileContent(fs.readFileSync(file), stats.mode) },
+    present: { kind: 'file', stats },
+  };
+}
+
+export function writePlace(writer: Writer, file: string, held: Held, present: Present, through: boolean): void {
+  if (held.kind === 'absent') writer.remove(file, present);
+  else if (held.kind === 'link') writer.putLink(file, held.target, present);
+  else if (held.kind === 'tree') writer.putTree(file, held.files, present, through);
+  else {
+    if (present.kind !== 'file') writer.remove(file, present);
+    writeDurably(file, bytesOf(held.files), held.files.get(ONLY_FILE)!.secret ? 0o600 : 0o666);
+  }
+}

@@ -1,0 +1,116 @@
+import type { Outcome, Status, Step } from '../../../shared/status';
+import { count, listed } from '../../../shared/text';
+import { editConfigText } from '../../core/config';
+import { FEATURES } from '../features';
+import type { Keeper } from '../keeper';
+import { pass } from '../pass/pass';
+import { findingsOf, inOrder, statusOf } from '../status';
+import { commit, effectsOf, supposing } from './commit';
+import { Draft } from './draft';
+
+const DONE: Record<Step['kind'], [verb: string, noun: string]> = {
+  link: ['made', 'link'],
+  mirror: ['made', 'mirror'],
+  update: ['updated', 'mirror'],
+  remove: ['removed', 'slot'],
+  write: ['wrote', 'file'],
+};
+
+function tally(steps: readonly Step[], dryRun: boolean): string {
+  if (steps.length === 0) return 'Nothing to write';
+  if (dryRun) return `${count(steps.length, 'write')} to make`;
+  const parts = Object.entries(DONE).flatMap(([kind, [verb, noun]]) => {
+    const amount = steps.filter((step) => step.kind === kind).length;
+    return amount > 0 ? [`${verb} ${count(amount, noun)}`] : [];
+  });
+  return listed(parts).replace(/^./, (first) => first.toUpperCase());
+}
+
+export function outcomeOf(
+  keeper: Keeper,
+  status: Status,
+  dryRun: boolean,
+  steps: Step[],
+  draft?: Pick<Draft, 'label' | 'notes'>,
+): Outcome {
+  const more =
+    dryRun || steps.length === 0 ? [] : FEATURES.flatMap((feature) => feature.notes?.(keeper.world(), steps) ?? []);
+  return {
+    ...status,
+    dryRun,
+    summary: draft?.label || tally(steps, dryRun),
+    undoable: false,
+    steps,
+    notes: [...(draft?.notes ?? []), ...more],
+  };
+}
+
+/** The names that a daemon's picture may be wrong about, in ways that matter to a choice. */
+function unsettled({ picture }: Keeper): string[] {
+  return [...picture!.reports].filter(([, { findings, due }]) => findings.length + due.length > 0).map(([key]) => key);
+}
+
+/** Undoing a first run takes the config away, so what was placed under it has to go first. What was found stays. */
+async function withdraw(keeper: Keeper, draft: Draft): Promise<Step[]> {
+  const { state } = keeper.workshop;
+  for (const record of state.skills.values()) {
+    const placed = Object.entries(record.slots).filter(([file, { found }]) => !found && !draft.puts.has(file));
+    state.put({ ...record, slots: Object.fromEntries(placed) });
+  }
+  const configText = editConfigText(draft.picture.configText!, (document) => document.set('harnesses', {}));
+  const supposed = { configText, library: new Map(), records: state.skills, memory: state.memory };
+  const { steps } = (await pass(keeper.workshop, { mode: 'write', supposed }))!;
+  draft.memory = { configured: false, environment: {} };
+  return steps;
+}
+
+/** Writes and syncs one action on the present picture. The caller holds the lock, unless it is a dry run. */
+export async function perform(
+  keeper: Keeper,
+  dryRun: boolean,
+  draft: Draft,
+): Promise<{ steps: Step[]; undoable: boolean; preview?: Status }> {
+  const { workshop } = keeper;
+  const withdraws = !dryRun && draft.picture.configText !== undefined && draft.configText === undefined;
+  const withdrawn = withdraws ? await withdraw(keeper, draft) : [];
+  const effects = effectsOf(workshop, draft, !dryRun);
+  if (dryRun) {
+    const { picture, steps } = (await keeper.pass({ mode: 'look', supposed: supposing(workshop, draft, effects) }))!;
+    const dismissed = new Set(draft.memory.dismissed ?? workshop.state.memory.dismissed);
+    const findings = inOrder(findingsOf(workshop, picture).filter(({ id }) => !dismissed.has(id)));
+    const direct = new Set(effects.steps.map((step) => step.path));
+    const following = draft.syncs ? steps.filter((step) => !direct.has(step.path)) : [];
+    return {
+      steps: [...effects.steps, ...following],
+      undoable: false,
+      preview: statusOf(workshop, picture, findings, steps.length),
+    };
+  }
+  const undoable = !draft.isEmpty() && commit(workshop, draft, effects);
+  const isLocal =
+    [...draft.puts.values()].every(({ library, slot }) => library ?? slot) &&
+    !draft.memory.environment &&
+    !draft.memory.linkless;
+  const names = [...draft.puts.values(), ...draft.claims.values()].map(({ name }) => name);
+  const scope = isLocal ? new Set([...names, ...draft.releases, ...unsettled(keeper)]) : undefined;
+  const { steps } = (await keeper.pass({ mode: draft.syncs ? 'write' : 'look', scope, relist: true }))!;
+  return { steps: [...withdrawn, ...effects.steps, ...steps], undoable };
+}
+
+export function act(
+  keeper: Keeper,
+  dryRun: boolean,
+  plan: (action: Draft) => void | Promise<void>,
+  mendsConfig = false,
+): Promise<Outcome> {
+  const work = async (): Promise<Outcome> => {
+    const scope = keeper.live && keeper.picture ? new Set(unsettled(keeper)) : undefined;
+    await keeper.pass({ mode: dryRun ? 'look' : 'keep', scope, relist: true });
+    if (!mendsConfig) keeper.needConfig();
+    const draft = new Draft(keeper.world(), await keeper.findings(), keeper.picture!);
+    await plan(draft);
+    const { steps, undoable, preview } = await perform(keeper, dryRun, draft);
+    return { ...outcomeOf(keeper, preview ?? (await keeper.status()), dryRun, steps, draft), undoable };
+  };
+  return dryRun ? keeper.inTurn(work) : keeper.locked(work);
+}

@@ -1,0 +1,163 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { UserError, errorMessage } from '../../../shared/errors';
+import type { Step } from '../../../shared/status';
+import { nameKey } from '../../../shared/text';
+import type { SlotRecord } from '../../core/reconcile';
+import type { Tree } from '../../core/tree';
+import { type Change, type StoredContent, dropAction, storeAction } from '../../disk/actions';
+import { isSystemError, linkTarget, unlessFailing } from '../../disk/files';
+import { LIBRARY_ORIGIN } from '../../disk/history';
+import { type Held, fileHistoryName, isFileHistory, readPlace, writePlace } from '../../disk/place';
+import type { Memory, SkillRecord } from '../../disk/state';
+import type { PassRequest, Workshop } from '../pass/run';
+import type { Draft, Put } from './draft';
+
+export function stored(held: Held): StoredContent {
+  return 'version' in held ? { kind: held.kind, version: held.version } : held;
+}
+
+export function isSame(a: StoredContent, b: StoredContent): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+/** The content that a stored action names. */
+export function recalled({ history }: Workshop, { name, path: file }: Change, content: StoredContent): Held {
+  if (!('version' in content)) return content;
+  const files = history.of(name).tree(content.version);
+  if (!files) throw new UserError(`History no longer has what ${file} held, so it cannot be put back.`);
+  return { ...content, files };
+}
+
+/** What an action comes to, given the disk as it is now. */
+export interface Effects {
+  writes: { put: Put; change: Change }[];
+  /** Everything that undo must know. */
+  changes: Change[];
+  /** The records that differ afterwards, by key. */
+  records: Map<string, SkillRecord>;
+  steps: Step[];
+}
+
+/** With `secure`, whatever would be displaced is made durable in history first. */
+export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Effects {
+  const { host, state, history } = workshop;
+  const effects: Effects = { writes: [], changes: [], records: new Map(), steps: [] };
+  const amend = (name: string, edit: (record: SkillRecord) => void): void => {
+    const key = nameKey(name);
+    const record = effects.records.get(key) ?? state.skills.get(key) ?? { name, slots: {} };
+    const copy = { ...record, slots: { ...record.slots } };
+    edit(copy);
+    effects.records.set(key, copy);
+  };
+  const setSlot = (name: string, file: string, slot?: SlotRecord): void =>
+    amend(name, ({ slots }) => void (slot ? (slots[file] = slot) : delete slots[file]));
+  const observe = (file: string, given: string, library?: string): Change => {
+    const { held } = readPlace(file, host);
+    const name = held.kind === 'file' && !isFileHistory(given) ? fileHistoryName(file) : given;
+    if (secure && 'version' in held) history.secure(name, held, library ? LIBRARY_ORIGIN : file);
+    return { path: file, name, library, before: stored(held) };
+  };
+
+  for (const put of draft.puts.values()) {
+    const { name, held, library } = put;
+    const change = { ...observe(put.path, name, library), after: stored(held) };
+    if (put.slot) setSlot(name, put.path, put.slot.record);
+    // A skill that the user removes has not vanished, however many go at once.
+    if (library && held.kind === 'absent' && state.skills.get(nameKey(name))?.library?.path === library) {
+      amend(name, (record) => delete record.library);
+    }
+    if (isSame(change.before, change.after)) continue;
+    effects.writes.push({ put, change });
+    effects.changes.push(change);
+    const kind = held.kind === 'absent' ? 'remove' : held.kind === 'link' ? 'link' : 'write';
+    effects.steps.push({
+      kind,
+      path: library ?? put.path,
+      ...(!isFileHistory(change.name) && { skill: name }),
+      harnesses: [],
+    });
+  }
+
+  for (const [file, { name, version }] of draft.claims) {
+    const record = state.skills.get(nameKey(name))?.slots[file];
+    const change = { ...observe(file, name), record };
+    const { before } = change;
+    if (before.kind === 'tree' && before.version !== version && !record?.modeless) {
+      throw new UserError(`${file} has changed since it was shown. Look at it again.`);
+    }
+    const project = draft.picture.layout.roots.get(path.dirname(file))?.project?.real ?? record?.project;
+    const ours: SlotRecord =
+      before.kind === 'link' ? { method: 'link', target: linkTarget(file) } : { method: 'mirror', base: version };
+    setSlot(name, file, { ...ours, claimed: true, project, modeless: record?.modeless });
+    effects.changes.push(change);
+  }
+
+  // Undoing an accepted loss brings the skill back.
+  for (const key of draft.releases) {
+    const { name, library } = state.skills.get(key)!;
+    const { before: after, ...change } = observe(library!.path, name);
+    effects.changes.push({
+      ...change,
+      library: library!.path,
+      before: { kind: 'tree', version: library!.summary.version },
+      after,
+    });
+    amend(name, (record) => delete record.library);
+  }
+  return effects;
+}
+
+/** The world after the action, for a pass that only looks. */
+export function supposing({ state }: Workshop, draft: Draft, effects: Effects): PassRequest['supposed'] {
+  const library = new Map<string, Tree | string | null>();
+  for (const { library: file, held } of draft.puts.values()) {
+    if (file) library.set(file, held.kind === 'absent' ? null : held.kind === 'link' ? held.target : held.files);
+  }
+  const records = new Map([...state.skills, ...effects.records]);
+  return { configText: draft.configText, library, records, memory: { ...state.memory, ...draft.memory } };
+}
+
+/** Writes all of it or none. It is stored first, so that even half an action, left by a crash, can be undone. */
+export function commit(workshop: Workshop, draft: Draft, { writes, changes, records }: Effects): boolean {
+  const { host, state, writer, staging, places } = workshop;
+  const keys = Object.keys(draft.memory) as (keyof Memory)[];
+  const memory = keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, state.memory[key]])) : undefined;
+  const isUndoable = !draft.undoes && (changes.length > 0 || memory !== undefined);
+  const file = isUndoable
+    ? storeAction(places.state.path, { label: draft.label, at: Date.now(), changes, memory })
+    : undefined;
+  const begun: Effects['writes'] = [];
+  try {
+    if (draft.createsLibrary) fs.mkdirSync(draft.library, { recursive: true });
+    for (const write of writes) {
+      const { put, change } = write;
+      const { held, present } = readPlace(put.path, host);
+      if (!isSame(stored(held), change.before)) throw new UserError(`${put.path} has just changed. Try again.`);
+      begun.push(write);
+      writePlace(writer, put.path, put.held, present, !put.slot);
+    }
+  } catch (error) {
+    const isBack = ({ put, change }: Effects['writes'][number]): boolean | undefined =>
+      unlessFailing(() => {
+        const { held, present } = readPlace(put.path, host);
+        // Someone may have saved there in the meantime.
+        if ('version' in held) workshop.history.secure(change.name, held, put.path);
+        if (!isSame(stored(held), change.before))
+          writePlace(writer, put.path, recalled(workshop, change, change.before), present, !put.slot);
+        return true;
+      });
+    const undone = begun.reverse().map(isBack).every(Boolean);
+    if (file && undone) dropAction(file);
+    if (!isSystemError(error)) throw error;
+    throw new UserError(
+      `${draft.label} failed: ${errorMessage(error)}. ${undone ? 'Nothing was changed.' : 'What it replaced is in history.'}`,
+    );
+  } finally {
+    staging.close();
+  }
+  for (const record of records.values()) state.put(record);
+  state.remember(draft.memory);
+  if (draft.undoes) dropAction(draft.undoes);
+  return isUndoable;
+}

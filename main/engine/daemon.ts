@@ -1,0 +1,234 @@
+import type { CommandName, Input, Output, Run } from '../../shared/commands/index';
+import { errorMessage } from '../../shared/errors';
+import { watchLimit } from '../../shared/findings/library';
+import type { DaemonEvent, Outcome, Status } from '../../shared/status';
+import { type Host, currentHost } from '../disk/host';
+import { gitOperation } from '../disk/repository';
+import { announcementOf, noteworthy } from './announce';
+import { runnerOf } from './engine';
+import { FEATURES } from './features';
+import { Keeper } from './keeper';
+import { sync } from './sync/sync';
+import { Schedule } from './watch/schedule';
+import { watchList } from './watch/targets';
+import { WatchSet } from './watch/watch-set';
+
+export interface Daemon {
+  run: Run;
+  /** Resolves once it is watching and in step. */
+  ready: Promise<void>;
+  /** Events may have been lost, as after sleep. */
+  wake(): void;
+  stop(): Promise<void>;
+}
+
+const TICK_MS = 1000;
+/** A backstop for what no watcher reports, such as a write through a hard link. */
+const RESCAN_MS = 15 * 60_000;
+/** While watches are refused or a write keeps failing. Never more than a twentieth of the time is spent on it. */
+const RETRY_MS = { watching: 3000, writing: 60_000 };
+/** Findings that follow a notification this closely wait, and share the next. */
+const ANNOUNCE_GAP_MS = 2000;
+/** Shorter work does not make the icon flicker. */
+const BUSY_MS = 200;
+
+class Loop {
+  readonly keeper: Keeper;
+  private readonly schedule = new Schedule((kind) =>
+    this.guarded(() => (kind === 'eager' ? this.eager() : this.settled())),
+  );
+  private readonly watches = new WatchSet(() => this.schedule.settle());
+  private readonly tasks = new Set<Promise<unknown>>();
+  private stops: (() => void)[] = [];
+  private lastFull = { at: Date.now(), took: 0 };
+  private lastTick = Date.now();
+  private lastAnnounced = 0;
+  private owed = false;
+  private failed = false;
+  private stopped = false;
+
+  constructor(
+    host: Host,
+    private readonly emit: (event: DaemonEvent) => void,
+  ) {
+    this.keeper = new Keeper(host, (progress) => emit({ event: 'progress', ...progress }));
+  }
+
+  async start(): Promise<void> {
+    const { keeper, watches } = this;
+    keeper.live = {
+      findings: () => (watches.limit ? [watchLimit(keeper.picture!.layout.library.path, watches.limit)] : []),
+      rescan: () => this.schedule.settle(),
+      refresh: () => this.guarded(() => this.publish()),
+    };
+    // Mirrors are filled before they are watched, and looked at again once they are.
+    await this.syncWhatIsDue(true);
+    await watches.update(watchList(keeper, this.schedule));
+    await this.syncWhatIsDue(true);
+    await this.publish();
+    if (this.stopped) return;
+    const ticker = setInterval(() => this.guarded(() => this.tick()), TICK_MS);
+    this.stops = [
+      () => clearInterval(ticker),
+      ...FEATURES.flatMap((feature) => feature.background?.(keeper, () => keeper.world()) ?? []),
+    ];
+    this.emit({ event: 'ready' });
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    this.schedule.stop();
+    for (const stop of this.stops) stop();
+    while (this.tasks.size > 0) await Promise.allSettled(this.tasks);
+    await this.keeper.inTurn(() => {});
+    await this.watches.update([]);
+  }
+
+  wake(): void {
+    this.guarded(() => this.watches.rebuild());
+  }
+
+  /** Work that `stop` must wait for. */
+  track<T>(task: Promise<T>): Promise<T> {
+    const forget = (): void => void this.tasks.delete(task);
+    this.tasks.add(task);
+    task.then(forget, forget);
+    return task;
+  }
+
+  /** Follows a command that may have written. */
+  afterCommand(outcome: Status & Partial<Outcome>): void {
+    const { steps, dryRun: _dryRun, summary: _summary, undoable: _undoable, notes: _notes, ...status } = outcome;
+    if (steps?.length) this.emit({ event: 'steps', steps });
+    this.emit({ event: 'status', status });
+    this.guarded(async () => {
+      await this.rewatch();
+      await this.announce(status);
+    });
+  }
+
+  private guarded(work: () => Promise<void>): void {
+    if (this.stopped) return;
+    this.track(work()).catch((error: unknown) => {
+      this.failed = true;
+      this.emit({ event: 'error', message: errorMessage(error) });
+    });
+  }
+
+  private mode(): 'keep' | 'write' {
+    return this.keeper.memory().paused ? 'keep' : 'write';
+  }
+
+  private async eager(): Promise<void> {
+    const result = await this.keeper.locked(() =>
+      this.keeper.pass({ mode: this.mode(), ...this.schedule.take('eager') }),
+    );
+    if (!result) return;
+    this.schedule.settle(result.scope!);
+    if (result.steps.length > 0) this.emit({ event: 'steps', steps: result.steps });
+  }
+
+  private async settled(): Promise<void> {
+    await this.syncWhatIsDue(false);
+    await this.publish();
+    await this.rewatch();
+  }
+
+  private async syncWhatIsDue(everything: boolean): Promise<void> {
+    const { keeper, schedule } = this;
+    let busy = false;
+    const timer = setTimeout(() => this.emit({ event: 'working', working: (busy = true) }), BUSY_MS);
+    try {
+      await keeper.locked(async () => {
+        const due = schedule.take('settled');
+        const [before, started] = [keeper.picture, Date.now()];
+        const { steps } = await sync(keeper, { mode: this.mode(), ...due, ...(everything && { scope: undefined }) });
+        if (keeper.picture !== before) this.lastFull = { at: Date.now(), took: Date.now() - started };
+        if (steps.length > 0) this.emit({ event: 'steps', steps });
+        const { library, hold } = keeper.picture!;
+        if (due.timing !== 'quiet' && !hold && library.vanished.length > 0) schedule.awaitQuiet();
+      });
+    } finally {
+      clearTimeout(timer);
+      if (busy) this.emit({ event: 'working', working: false });
+    }
+  }
+
+  private async rewatch(): Promise<void> {
+    // Whatever changed between the pass and the new watch raised no event.
+    if (!this.stopped && (await this.watches.update(watchList(this.keeper, this.schedule)))) this.schedule.settle();
+  }
+
+  private async publish(): Promise<void> {
+    const status = await this.keeper.status();
+    this.failed = status.findings.some(({ kind }) => kind === 'write-failed' || kind === 'unreadable');
+    this.emit({ event: 'status', status });
+    await this.announce(status);
+  }
+
+  /** Each subject once for as long as it is open, across restarts and across daemons. */
+  private async announce({ findings, settings, configured }: Status): Promise<void> {
+    const { keeper } = this;
+    const { state } = keeper.workshop;
+    const open = noteworthy(findings);
+    const isKnown = (subjects: string[]): boolean => subjects.join() === open.map(({ subject }) => subject).join();
+    this.owed = false;
+    if (!configured || isKnown(state.memory.announced)) return;
+    const sinceLast = Date.now() - this.lastAnnounced;
+    const isMidBurst = !this.schedule.isIdle() && keeper.picture!.library.vanished.length > 0;
+    if (sinceLast < ANNOUNCE_GAP_MS || isMidBurst) return void (this.owed = true);
+
+    await keeper.locked(() => {
+      const known = new Set(keeper.memory().announced);
+      const fresh = open.filter(({ subject }) => !known.has(subject));
+      if (fresh.length > 0 && settings.notifications) {
+        this.lastAnnounced = Date.now();
+        this.emit({ event: 'announce', ...announcementOf(fresh, keeper.host.home) });
+      }
+      // A hold hides other findings without settling them.
+      const announced = keeper.picture!.hold
+        ? [...known, ...fresh.map(({ subject }) => subject)]
+        : open.map(({ subject }) => subject);
+      state.remember({ announced });
+    });
+  }
+
+  private async tick(): Promise<void> {
+    const now = Date.now();
+    const hasSlept = now - this.lastTick > 30 * TICK_MS;
+    this.lastTick = now;
+    if (hasSlept) return this.watches.rebuild();
+    const { hold, layout } = this.keeper.picture!;
+    const interval = this.watches.limit ? RETRY_MS.watching : this.failed ? RETRY_MS.writing : RESCAN_MS;
+    const isDue = now - this.lastFull.at > Math.max(interval, 20 * this.lastFull.took);
+    if (isDue) this.lastFull.at = now;
+    if (isDue || (hold?.cause === 'git' && !gitOperation(layout.library.real, this.keeper.host)))
+      this.schedule.settle();
+    else if (this.owed) await this.announce(await this.keeper.status());
+    await this.watches.check();
+  }
+}
+
+export function startDaemon({
+  host = currentHost(),
+  onEvent,
+}: {
+  host?: Host;
+  onEvent: (event: DaemonEvent) => void;
+}): Daemon {
+  const loop = new Loop(host, onEvent);
+  const ready = loop.track(loop.start());
+  const run = runnerOf(loop.keeper);
+  return {
+    ready,
+    wake: () => loop.wake(),
+    stop: () => loop.stop(),
+    async run<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
+      await ready;
+      const output = await loop.track(run(name, input));
+      const { dryRun } = output as Partial<Outcome>;
+      if ('verdict' in output && (dryRun === false || name === 'sync.pause')) loop.afterCommand(output);
+      return output;
+    },
+  };
+}

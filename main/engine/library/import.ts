@@ -1,0 +1,180 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Candidate, Variant } from '../../../shared/commands/library';
+import { UserError } from '../../../shared/errors';
+import { byText, count, listed, nameKey } from '../../../shared/text';
+import { type Manifest, differingPaths, sameContent } from '../../core/tree';
+import { lstat, realPath, realPlace, stat, unlessFailing } from '../../disk/files';
+import { expandPath, isAtOrInside, isInside } from '../../disk/host';
+import { findSkills, isSkillFolder } from '../../disk/library';
+import { isPlugin } from '../../disk/slot';
+import { type Scan, UnreadableTree, scanTree } from '../../disk/tree';
+import type { Draft } from '../action/draft';
+import type { Keeper } from '../keeper';
+import type { Root } from '../pass/layout';
+import type { Picture } from '../pass/run';
+import { skillsAt } from '../pass/strangers';
+import { isCandidate } from '../pass/survey';
+import { adoptOrigins } from '../sources/foreign-lock';
+import type { World } from '../world';
+
+interface Copy {
+  path: string;
+  /** Absent for a folder that the user named outside every root. */
+  root?: Root;
+  scan: Scan;
+}
+
+/** Every copy of one name, in groups of equal content, newest first. */
+interface Group {
+  name: string;
+  /** The library's skill of this name. */
+  library?: Manifest;
+  variants: Copy[][];
+}
+
+const modified = ({ scan }: Copy): number =>
+  [...scan.stats.values()].reduce((time, { mtimeMs }) => Math.max(time, mtimeMs), 0);
+const newest = (copies: Copy[]): number => Math.max(...copies.map(modified));
+
+/** What a config that is not written yet would see. Call it in turn. */
+export async function supposedPicture(keeper: Keeper, configText: string): Promise<Picture> {
+  const { skills: records, memory } = keeper.workshop.state;
+  return (await keeper.pass({ mode: 'look', supposed: { configText, library: new Map(), records, memory } }))!.picture;
+}
+
+/** The skills in the user's roots that Skillkeep does not look after. */
+function foundInRoots(picture: Picture): Omit<Copy, 'scan'>[] {
+  const ours = new Set([...picture.reports.values()].flatMap(({ slots }) => slots.map((slot) => slot.path)));
+  return picture.layout.areas[0]!.roots.filter(({ role }) => role === 'ordinary').flatMap((root) => {
+    const names = unlessFailing(() => fs.readdirSync(root.real))?.filter((name) => isCandidate(root, name)) ?? [];
+    const entries = names.map((name) => path.join(root.real, name)).filter((entry) => !ours.has(entry));
+    return entries.flatMap((entry) => skillsAt(picture, entry).map((folder) => ({ path: folder, root })));
+  });
+}
+
+function skillsNamed(typed: string, picture: Picture, world: World): string[] {
+  const given = expandPath(typed, world.host, process.cwd());
+  const stats = stat(given);
+  if (!stats) throw new UserError(`${given} does not exist.`);
+  const folder = stats.isFile() ? path.dirname(given) : given;
+  const roots = [...picture.layout.roots.values()];
+  const isOwned = (place: string): boolean =>
+    roots.some(
+      (root) => isInside(place, root.real) && root.isOwned(path.relative(root.real, place).split(path.sep)[0]!),
+    );
+  if (isOwned(realPlace(folder))) throw new UserError(`${folder} belongs to its harness, so it is not imported.`);
+  if (isSkillFolder(folder)) return [realPlace(folder)];
+  const { skills } = stats.isFile()
+    ? { skills: [] }
+    : findSkills(realPath(folder), (inner) => isOwned(inner) || isPlugin(inner));
+  if (skills.length === 0) throw new UserError(`${given} holds no skill: there is no SKILL.md in it.`);
+  return skills.map((skill) => skill.path);
+}
+
+function groupsOf(picture: Picture, world: World, found: Omit<Copy, 'scan'>[], notes: string[]): Group[] {
+  const groups = new Map<string, Group>();
+  for (const place of found) {
+    try {
+      const name = path.basename(place.path);
+      const own = picture.library.skills.get(nameKey(name));
+      const group = groups.get(nameKey(name)) ?? {
+        name,
+        library: own && scanTree(own.real, world.host).files,
+        variants: [],
+      };
+      const copy = { ...place, scan: scanTree(place.path, world.host) };
+      if (group.library && sameContent(group.library, copy.scan.files)) continue;
+      const variant = group.variants.find(([first]) => sameContent(first!.scan.files, copy.scan.files));
+      if (variant) variant.push(copy);
+      else group.variants.push([copy]);
+      groups.set(nameKey(name), group);
+    } catch (error) {
+      if (!(error instanceof UnreadableTree)) throw error;
+      notes.push(error.message);
+    }
+  }
+  for (const { variants } of groups.values()) variants.sort((a, b) => newest(b) - newest(a));
+  return [...groups.values()].sort((a, b) => byText(a.name, b.name));
+}
+
+function candidateOf({ name, library, variants }: Group): Candidate {
+  const variantOf = (copies: Copy[]): Variant => ({
+    version: copies[0]!.scan.version,
+    files: copies[0]!.scan.files.size,
+    modified: new Date(newest(copies)).toISOString(),
+    copies: copies.map((copy) => ({ path: copy.path, harnesses: copy.root?.audience.map(({ id }) => id) ?? [] })),
+    differs: differingPaths(variants[0]![0]!.scan.files, copies[0]!.scan.files),
+  });
+  return { name, taken: library !== undefined, variants: variants.map(variantOf) };
+}
+
+export function candidatesIn(picture: Picture, world: World): Candidate[] {
+  return groupsOf(picture, world, foundInRoots(picture), []).map(candidateOf);
+}
+
+/** Where a copy must go on living, if the library should link to it rather than hold a copy of it. */
+function homeOf({ path: folder, root, scan }: Copy, picture: Picture): string | undefined {
+  if (!root) return undefined;
+  const real = realPath(folder);
+  const inDotfiles = ![...picture.layout.roots.keys()].some((other) => isInside(real, other));
+  // A copy would cut these off from the dotfiles or repository that their owner edits and pulls.
+  return inDotfiles || scan.links.size > 0 || lstat(path.join(real, '.git')) ? real : undefined;
+}
+
+function take(action: Draft, picture: Picture, name: string, copies: Copy[]): void {
+  const destination = path.join(action.library, name);
+  if (stat(destination)?.isDirectory() && scanTree(destination, action.world.host).files.size > 0) {
+    throw new UserError(`${destination} exists and is not a skill. Move it away before importing ${name}.`);
+  }
+  const home = copies.map((copy) => homeOf(copy, picture)).find(Boolean);
+  if (home) action.putLink(destination, home);
+  else action.putTree(destination, copies[0]!.scan.files);
+  if (home) action.notes.push(`${name} stays in ${home}, and the library links to it.`);
+  for (const copy of copies) {
+    const isSlot = path.dirname(copy.path) === copy.root?.real && copy.root.audience.length > 0;
+    const isKept = homeOf(copy, picture) !== undefined && !lstat(copy.path)?.isSymbolicLink();
+    if (isSlot && !isKept) action.claim(copy.path, copy.scan.version);
+  }
+}
+
+/** Takes the named copies, and with `all` every name that has just one content. */
+export function planImport(
+  action: Draft,
+  picture: Picture,
+  { paths = [], all }: { paths?: string[]; all?: boolean },
+): { imported: string[]; left: Candidate[] } {
+  const { world } = action;
+  const inRoots = foundInRoots(picture);
+  const known = new Set(inRoots.map((copy) => copy.path));
+  const isNew = (folder: string): boolean =>
+    !picture.library.keys.has(realPath(folder)) && !isAtOrInside(realPath(folder), action.library);
+  const named = new Set(paths.flatMap((typed) => skillsNamed(typed, picture, world)).filter(isNew));
+  const keys = new Set([...named].map((folder) => nameKey(path.basename(folder))));
+  const found = [...[...named].filter((folder) => !known.has(folder)).map((folder) => ({ path: folder })), ...inRoots];
+
+  const taken: { name: string; from: string }[] = [];
+  const left: Candidate[] = [];
+  const wanted = found.filter((copy) => all || keys.has(nameKey(path.basename(copy.path))));
+  for (const group of groupsOf(picture, world, wanted, action.notes)) {
+    const picked = group.variants.filter((copies) => copies.some((copy) => named.has(copy.path)));
+    const [copies, ...rivals] = picked.length > 0 ? picked : group.variants;
+    if (group.library || rivals.length > 0) left.push(candidateOf(group));
+    else {
+      take(action, picture, group.name, copies!);
+      taken.push({ name: group.name, from: copies![0]!.path });
+    }
+  }
+  const imported = taken.map(({ name }) => name);
+  if (taken.length > 0)
+    adoptOrigins(
+      action,
+      imported,
+      taken.map(({ from }) => from),
+    );
+  action.label =
+    taken.length === 0
+      ? 'Nothing to import'
+      : `Import ${taken.length > 3 ? count(taken.length, 'skill') : listed(imported)}`;
+  return { imported, left };
+}

@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { writeFailed } from '../../../shared/findings/slots';
+import { LIMITS } from '../../core/limits';
+import { versionsInActions } from '../../disk/actions';
+import { stat } from '../../disk/files';
+import { LIBRARY_ORIGIN } from '../../disk/history';
+import { fileContent, fileHistoryName } from '../../disk/place';
+import type { Run } from './run';
+import { failureReason } from './write';
+
+/** The daemon folds the journal into the state file only now and then, since that costs as much as the library is large. */
+const DAEMON_JOURNAL_BYTES = 2 ** 20;
+/** Fewer stale stamps than this cost less to work around than "nothing to do writes nothing" is worth. */
+const MOST_STALE_STAMPS = 250;
+
+function chore(run: Run, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    run.picture.troubles = [writeFailed(run.places.state.path, ['The state'], failureReason(error), [])];
+  }
+}
+
+/** Before a full writing pass: clears what a killed one left, and records what must outlive the config and the shell. */
+export function prepare(run: Run): void {
+  const { layout, configText } = run.picture;
+  const roots = [...layout.roots.values()].filter(({ role }) => role === 'ordinary').map(({ real }) => real);
+  const formerRoots = [...run.records.values()].flatMap(({ slots }) =>
+    Object.keys(slots).map((file) => path.dirname(file)),
+  );
+  run.staging.sweep([...new Set([layout.library.real, ...roots, ...formerRoots])]);
+  chore(run, () => {
+    if (!stat(layout.library.real)) fs.mkdirSync(layout.library.real, { recursive: true });
+    if (run.request.supposed) return;
+    run.state.remember({ configured: true, environment: layout.environment });
+    run.history.keep(fileHistoryName(run.places.config.path), fileContent(Buffer.from(configText!)), LIBRARY_ORIGIN);
+  });
+}
+
+function thinHistory({ history, places, picture, state }: Run): void {
+  let undoable: Set<string> | undefined;
+  history.thin(LIMITS.historyBytes, (key) => {
+    const { slots = {}, library } = state.skills.get(key) ?? {};
+    const bases = Object.values(slots).flatMap(({ base = '', pending = [] }) => [base, ...pending]);
+    const own = new Set([...bases, library?.summary.version, ...(picture.reports.get(key)?.shown ?? [])]);
+    undoable ??= versionsInActions(places.state.path);
+    return { has: (version) => own.has(version) || undoable!.has(version) };
+  });
+}
+
+/** After a writing pass. An eager one does nothing that can wait. */
+export function finish(run: Run, scope: ReadonlySet<string> | null): void {
+  const { state, history, request } = run;
+  run.staging.close();
+  chore(run, () => {
+    if (request.timing === 'eager') return;
+    if (!scope && history.grown) thinHistory(run);
+    const now = Date.now();
+    for (const { record, stamp, from } of run.fresh) if (from < now) record.stamp = stamp;
+    const hasManyStamps = !scope && state.restamped + run.fresh.length > MOST_STALE_STAMPS;
+    if (hasManyStamps || state.needsCheckpoint(request.timing ? DAEMON_JOURNAL_BYTES : 0)) state.checkpoint();
+  });
+}

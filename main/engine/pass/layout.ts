@@ -1,0 +1,191 @@
+import path from 'node:path';
+import type { Config } from '../../../shared/config/config';
+import type { Finding } from '../../../shared/findings/finding';
+import { nestedRoot, rootMoved } from '../../../shared/findings/library';
+import type { Location } from '../../../shared/status';
+import { type MethodChoice, chooseMethod } from '../../core/method';
+import { type Selector, selector } from '../../core/selection';
+import { realPath, stat, unlessFailing } from '../../disk/files';
+import { type Host, type Places, expandPath, isInside } from '../../disk/host';
+import { readOrigins } from '../../disk/origins';
+import { type Project, projectsOf } from '../../disk/projects';
+import type { Memory } from '../../disk/state';
+import { customHarness, harnessById } from '../../harnesses/registry';
+import { type HarnessRoot, ownedIn, projectRoots, userRoots, variablesOf } from '../../harnesses/roots';
+import type { Target } from '../world';
+
+/** One real folder, however many harnesses read it and by whatever paths. */
+export interface Root extends MethodChoice {
+  real: string;
+  readers: { target: Target; fact: HarnessRoot }[];
+  /** Its enabled readers, each once. */
+  audience: { id: string; name: string }[];
+  /** `library` and `refused` roots are never written to or searched. */
+  role: 'ordinary' | 'library' | 'refused';
+  project?: Project;
+  isOwned(entry: string): boolean;
+}
+
+/** The user's roots, or one project's. Skills are placed in each on its own. */
+export interface Area {
+  project?: Project;
+  roots: Root[];
+}
+
+/** What the config means on this machine. */
+export interface Layout {
+  config: Config;
+  library: Location & { real: string };
+  targets: Target[];
+  selector: Selector;
+  projects: Project[];
+  areas: Area[];
+  /** By real path. */
+  roots: Map<string, Root>;
+  /** The variables in force for each target, to be recorded. */
+  environment: Memory['environment'];
+  findings: Finding[];
+}
+
+export function libraryLocation(config: Config, host: Host, places: Places): Layout['library'] {
+  const location = config.library
+    ? { path: expandPath(config.library, host, places.folder), from: 'config' }
+    : { path: path.join(places.folder, 'skills'), from: places.config.from };
+  return { ...location, real: realPath(location.path) };
+}
+
+export function variablesNow({ facts }: Pick<Target, 'facts'>, host: Host): Record<string, string> {
+  return Object.fromEntries(variablesOf(facts).flatMap((name) => (host.env[name] ? [[name, host.env[name]]] : [])));
+}
+
+export function targetsOf(config: Config, host: Host, places: Places, recorded: Memory['environment']): Target[] {
+  return Object.entries(config.harnesses ?? {}).map(([id, entry]) => {
+    const settings = typeof entry === 'boolean' ? { enabled: entry } : entry;
+    const facts = harnessById(settings.like ?? id) ?? customHarness(id);
+    // A login item lacks the shell's variables, and must not move skills for that.
+    const env = Object.hasOwn(recorded, id) ? recorded[id]! : variablesNow({ facts }, host);
+    const roots = userRoots(facts, { ...host, env }, settings.root && expandPath(settings.root, host, places.folder));
+    return { id, name: harnessById(id)?.name ?? id, enabled: settings.enabled ?? true, settings, facts, env, roots };
+  });
+}
+
+/** A target whose variables, in this process, name another root than the recorded ones. */
+function moved(target: Target, host: Host): Finding[] {
+  const now = variablesNow(target, host);
+  const changed = Object.keys(now).filter((name) => now[name] !== target.env[name]);
+  if (!target.enabled || target.settings.root || changed.length === 0) return [];
+  const paths = userRoots(target.facts, host).map((root) => root.path);
+  const isSame = paths.join() === target.roots.map((root) => root.path).join();
+  return isSame ? [] : [rootMoved(target, changed, paths)];
+}
+
+/** Real paths miss a bind mount, and another spelling on a disk that ignores case. */
+function identity(real: string): string {
+  const stats = unlessFailing(() => stat(real));
+  return stats?.ino && Number.isSafeInteger(stats.ino) ? `${stats.dev} ${stats.ino}` : real;
+}
+
+export function buildLayout(
+  config: Config,
+  host: Host,
+  places: Places,
+  memory: Memory,
+  origins = readOrigins(places),
+): Layout {
+  const library = libraryLocation(config, host, places);
+  const targets = targetsOf(config, host, places, memory.environment);
+  const projects = projectsOf(config, host, places);
+  const findings = targets.flatMap((target) => moved(target, host));
+  const libraryIdentity = identity(library.real);
+  const roots = new Map<string, Root>();
+
+  const rootOf = (real: string, readers: Root['readers'], project?: Project): Root => {
+    const enabled = readers.filter(({ target }) => target.enabled);
+    const choice = chooseMethod(
+      enabled.map(({ target, fact }) => ({
+        name: target.name,
+        mode: target.settings.mode,
+        followsLinks: fact.followsLinks,
+      })),
+      config.mode ?? 'auto',
+      host.platform,
+    );
+    const linkless = choice.method === 'link' && memory.linkless[real];
+    const owned = [real, readers[0]!.fact.path].map((spelled) =>
+      ownedIn(
+        spelled,
+        readers.map(({ fact }) => fact),
+      ),
+    );
+    return {
+      real,
+      readers,
+      audience: [...new Map(enabled.map(({ target: { id, name } }) => [id, { id, name }])).values()],
+      role: identity(real) === libraryIdentity ? 'library' : 'ordinary',
+      project,
+      isOwned: (entry) => owned.some((test) => test(entry)),
+      ...(linkless ? { method: 'mirror', reason: linkless } : choice),
+    };
+  };
+
+  const areaOf = (factsOf: (target: Target) => HarnessRoot[], project?: Project): Area => {
+    const folders = new Map<string, { real: string; readers: Root['readers'] }>();
+    for (const target of targets) {
+      for (const fact of factsOf(target)) {
+        const real = realPath(fact.path);
+        // A cloned repository can link its roots to anywhere.
+        if (project && (roots.has(real) || !isInside(real, project.real))) continue;
+        const key = identity(real);
+        folders
+          .set(key, folders.get(key) ?? { real, readers: [] })
+          .get(key)!
+          .readers.push({ target, fact });
+      }
+    }
+    const own = [...folders.values()].map(({ real, readers }) => rootOf(real, readers, project));
+    for (const root of own) roots.set(root.real, root);
+    return { project, roots: own };
+  };
+
+  const areas = [areaOf((target) => target.roots)];
+  for (const project of projects.filter(({ problem, skills, sets }) => !problem && skills.length + sets.length > 0)) {
+    areas.push(areaOf((target) => projectRoots(target.facts, project.real, target.env), project));
+  }
+
+  const folders = [library.real, ...roots.keys()];
+  for (const root of roots.values()) {
+    // Of two nested folders the outer is refused, since its skills would be the other's parents. The library never is.
+    const other = isInside(root.real, library.real)
+      ? library.real
+      : folders.find((folder) => isInside(folder, root.real));
+    if (!other || root.role === 'library') continue;
+    root.role = 'refused';
+    if (root.audience.length > 0)
+      findings.push(
+        nestedRoot(
+          root.real,
+          other,
+          root.audience.map(({ id }) => id),
+        ),
+      );
+  }
+
+  const environment = Object.fromEntries(targets.map(({ id, env }) => [id, env as Record<string, string>]));
+  return {
+    config,
+    library,
+    targets,
+    selector: selector(config, origins),
+    projects,
+    areas,
+    roots,
+    environment,
+    findings,
+  };
+}
+
+/** Whether the library and each root still lead where they did. Writing through a stale real path could hit the library. */
+export function isCurrent({ library, roots }: Layout): boolean {
+  const stays = ({ real, readers }: Root): boolean => realPath(readers[0]!.fact.path) === real;
+  return realPath(library.path) === library.real && [...roots.values()].every(stays);
+}

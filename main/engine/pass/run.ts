@@ -1,0 +1,102 @@
+import type { Finding } from '../../../shared/findings/finding';
+import type { Hold } from '../../../shared/findings/library';
+import type { Progress, Step } from '../../../shared/status';
+import type { SlotRecord } from '../../core/reconcile';
+import type { Writer } from '../../disk/apply';
+import type { History } from '../../disk/history';
+import type { Host, Places } from '../../disk/host';
+import type { Staging } from '../../disk/staging';
+import type { SkillRecord, SkillSummary, State } from '../../disk/state';
+import type { PlacedSlot } from '../world';
+import type { Layout, Root } from './layout';
+import type { LibraryIndex, Supposed } from './library';
+
+/** What a pass works with. */
+export interface Workshop {
+  host: Host;
+  places: Places;
+  state: State;
+  history: History;
+  staging: Staging;
+  writer: Writer;
+  progress(progress: Progress): void;
+}
+
+export interface PassRequest {
+  /** `look` writes nothing, `keep` only history, and `write` everything. */
+  mode: 'look' | 'keep' | 'write';
+  /** Names of skills, as spelled where they were seen. Absent means everything. */
+  scope?: ReadonlySet<string>;
+  /** Folders may have come or gone in the library. */
+  relist?: boolean;
+  /**
+   * Set by the daemon. `eager` follows a save at once, and leaves whatever could be a passing state to the `settled`
+   * pass that comes after it. Skills that left the library leave the harnesses only in a `quiet` one.
+   */
+  timing?: 'eager' | 'settled' | 'quiet';
+  /** For a dry run: the outcome of an action that has not been written. */
+  supposed?: {
+    configText?: string;
+    library: Supposed;
+    records: ReadonlyMap<string, SkillRecord>;
+    memory: State['memory'];
+  };
+}
+
+export interface Failure {
+  folder: string;
+  skill: string;
+  reason: string;
+  harnesses: string[];
+}
+
+/** What a pass found for one name. */
+export interface Report {
+  summary?: SkillSummary;
+  slots: PlacedSlot[];
+  findings: Finding[];
+  failures: Failure[];
+  /** Writes that are due and were not made. */
+  due: Step[];
+  /** Versions that its findings show, which history must keep. */
+  shown: string[];
+  /** Ids of findings about plain edits to a mirror, which `onDrift: merge` may settle. */
+  mergeable: string[];
+}
+
+export function emptyReport(): Report {
+  return { slots: [], findings: [], failures: [], due: [], shown: [], mergeable: [] };
+}
+
+/** What passes know. A full pass makes a new one, and a scoped pass amends it. */
+export interface Picture {
+  /** The config's text, and the signatures of the files that the layout came from. */
+  configText?: string;
+  sources: string;
+  layout: Layout;
+  library: LibraryIndex;
+  hold?: Hold;
+  /** By key. */
+  reports: Map<string, Report>;
+  /** By key: every spelling under which a root was seen to have it. */
+  spellings: Map<string, Set<string>>;
+  /** Roots that could not be listed, with the finding that says so. */
+  closed: Map<Root, Finding>;
+  /** Failures that belong to no skill. */
+  troubles: Finding[];
+}
+
+/** One pass in progress. */
+export interface Run extends Workshop {
+  request: PassRequest;
+  /** The request's, unless a hold has lowered it. */
+  mode: PassRequest['mode'];
+  picture: Picture;
+  records: ReadonlyMap<string, SkillRecord>;
+  /** In a full pass, each root's entries. */
+  listings?: Map<Root, Set<string>>;
+  hasHistory(key: string): boolean;
+  steps: Step[];
+  /** Stamps of the mirrors just written, which count only once the clock has moved on. */
+  fresh: { record: SlotRecord; stamp: string; from: number }[];
+}

@@ -1,0 +1,177 @@
+import type { Finding } from '../../../shared/findings/finding';
+import { unreadable } from '../../../shared/findings/library';
+import {
+  type SlotPlace,
+  blocked,
+  brokenLink,
+  collision,
+  contested,
+  edited,
+  orphaned,
+  unmanaged,
+} from '../../../shared/findings/slots';
+import type { Step } from '../../../shared/status';
+import { type Decision, type Slot, type SlotRecord, reconcile } from '../../core/reconcile';
+import { type Manifest, type Tree, differingPaths, skillFileOf, versionOf } from '../../core/tree';
+import { isAtOrInside } from '../../disk/host';
+import type { FoundSkill } from '../../disk/library';
+import { isTracked } from '../../disk/repository';
+import { contentOf, readSlot } from '../../disk/slot';
+import type { Scan } from '../../disk/tree';
+import type { Seat } from './placement';
+import type { Run } from './run';
+
+/** One name in a pass: the library's skill, read whole, if there is one. */
+export interface Subject {
+  name: string;
+  library?: { skill: FoundSkill; scan: Scan };
+}
+
+export interface Plan extends Seat {
+  slot: Slot<Scan>;
+  decision: Decision | 'keep';
+  finding?: Finding;
+}
+
+export const EMPTY_VERSION = versionOf(new Map());
+const REPAIR_WINDOW_MS = 10 * 60_000;
+
+export function isWrite({ decision }: Pick<Plan, 'decision'>): boolean {
+  return decision === 'create' || decision === 'update' || decision === 'replace' || decision === 'remove';
+}
+
+/** Putting back a slot of ours that someone removed. */
+export function isRepair({ decision, record }: Plan): boolean {
+  return decision === 'create' && record?.base !== undefined && !record.pending && !record.claimed;
+}
+
+export function recentRepairs(record: SlotRecord | undefined): number[] {
+  return record?.repairs?.filter((at) => Date.now() - at < REPAIR_WINDOW_MS) ?? [];
+}
+
+export function harnessesOf({ root }: Seat): string[] {
+  return root?.audience.map(({ id }) => id) ?? [];
+}
+
+/** A folder that holds ignored files cannot give way to a link. */
+export function fillsWithLink({ method, slot, decision }: Plan): boolean {
+  return method === 'link' && decision !== 'update' && !(slot.kind === 'folder' && slot.leftovers);
+}
+
+export function stepOf(plan: Plan, { name }: Subject): Step {
+  const { decision } = plan;
+  const kind = decision === 'remove' || decision === 'update' ? decision : fillsWithLink(plan) ? 'link' : 'mirror';
+  return { kind, path: plan.path, skill: name, harnesses: harnessesOf(plan) };
+}
+
+/** On a disk with no executable bit, a file is taken to have the one that it was given. */
+export function withModesOf(scan: Scan, given: readonly (Manifest | undefined)[]): Scan {
+  const files: Tree = new Map(
+    [...scan.files].map(([file, entry]) => {
+      const original = given.map((manifest) => manifest?.get(file)).find(Boolean);
+      return [file, { ...entry, executable: original?.executable ?? false, secret: original?.secret }];
+    }),
+  );
+  return { ...scan, files, version: versionOf(files) };
+}
+
+function findingOf(plan: Plan, { name, library }: Subject, base: () => Manifest | undefined): Finding | undefined {
+  const { slot, decision, record, root } = plan;
+  const place: SlotPlace = { skill: name, path: plan.path, readers: root?.audience ?? [] };
+  const content = contentOf(slot);
+  const whole = content !== undefined && skillFileOf(content.files) !== undefined;
+  // What else lies in a project, or in a root that nobody who wants this skill reads, is its owner's affair.
+  const matters = record !== undefined || plan.method !== undefined || (!root?.project && (plan.heard || !library));
+  if (!matters) return undefined;
+  if (slot.kind === 'unreadable')
+    return unreadable(library || record ? name : undefined, plan.path, slot.reason, harnessesOf(plan));
+  if (decision === 'broken-link' && slot.kind === 'link')
+    return brokenLink(place, slot.target, plan.method !== undefined);
+  if (decision === 'unmanaged') return whole ? unmanaged(place, content.version) : undefined;
+  if (decision !== 'drift' && decision !== 'conflict' && decision !== 'collision') return undefined;
+  if (!content) return blocked(place, 'something that is not a skill is in the way. Move it');
+  if (!library) return orphaned(place, content.version, whole);
+  const difference = {
+    library: library.skill.path,
+    versions: [library.scan.version, content.version],
+    changed: differingPaths(base() ?? library.scan.files, content.files),
+    replaced: record?.method === 'link' || slot.kind === 'link',
+    whole,
+  };
+  if (decision !== 'collision') return edited(decision, place, difference);
+  return whole || plan.method ? collision(place, difference) : undefined;
+}
+
+/** Why a write that the table calls for must not be made. */
+function objection(run: Run, plan: Plan, { name, library }: Subject): Finding | undefined {
+  const place: SlotPlace = { skill: name, path: plan.path, readers: plan.root?.audience ?? [] };
+  const isExplicit = run.mode === 'write' && !run.request.timing;
+  if (isRepair(plan) && !isExplicit && recentRepairs(plan.record).length >= 3) return contested(place);
+  const inProject = plan.root?.project ?? plan.record?.project;
+  if (inProject && isTracked(plan.path, run.host)) {
+    return blocked(
+      place,
+      'git tracks it, and Skillkeep never changes a tracked file. Untrack it, or take the skill out of this project',
+    );
+  }
+  const leadsOut = (target: string): boolean => !isAtOrInside(target, library!.skill.real);
+  if (inProject && plan.method && !fillsWithLink(plan) && [...library!.scan.links.values()].some(leadsOut)) {
+    return blocked(
+      place,
+      'it links to files outside itself, which are not copied into a project. Replace those links with real files',
+    );
+  }
+  return undefined;
+}
+
+/** Looks at one slot and decides. Nothing is written. */
+export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
+  const { name, library } = subject;
+  const { record } = seat;
+  const manifest = (version?: string): Manifest | undefined =>
+    version === undefined ? undefined : version === EMPTY_VERSION ? new Map() : run.history.of(name).manifest(version);
+  let slot = readSlot(seat.path, run.host, library?.skill.real);
+  if (slot.kind === 'folder' && record?.modeless) {
+    slot = { ...slot, content: withModesOf(slot.content, [library?.scan.files, manifest(record.base)]) };
+  }
+  const plan: Plan = {
+    ...seat,
+    slot,
+    decision: reconcile({ library: library?.scan, method: seat.method, slot, record, manifest }),
+  };
+
+  // A project's own copy stays the project's, even while it equals the library's.
+  if (plan.decision === 'record' && seat.root?.project && !record && slot.kind === 'folder')
+    return { ...plan, decision: 'forget' };
+  // An unmounted project is not a deleted one.
+  if (
+    slot.kind === 'absent' &&
+    record?.project &&
+    run.picture.layout.projects.some(({ problem, real }) => problem && real === record.project)
+  ) {
+    return { ...plan, decision: 'keep' };
+  }
+  const objected = isWrite(plan) ? objection(run, plan, subject) : undefined;
+  if (!objected) return { ...plan, finding: findingOf(plan, subject, () => manifest(record?.base)) };
+  // A slot that has been committed since it was placed now belongs to the repository.
+  return plan.decision === 'remove'
+    ? { ...plan, decision: 'forget' }
+    : { ...plan, decision: 'keep', finding: objected };
+}
+
+/** The record of a slot that is right as it is. */
+export function agreed({ slot, method, record, root }: Plan, version: string): SlotRecord {
+  const has = slot.kind === 'link' ? 'link' : 'mirror';
+  const wasOurs = record !== undefined && (record.method === has || record.pending !== undefined);
+  const repairs = recentRepairs(record);
+  return {
+    method: has,
+    base: version,
+    ...(slot.kind === 'link' && { target: slot.target }),
+    ...((!wasOurs || record.found === method) && { found: method }),
+    ...(root?.project && { project: root.project.real }),
+    ...(record?.modeless && { modeless: true }),
+    ...(repairs.length > 0 && { repairs }),
+    ...(slot.kind === 'folder' && { stamp: slot.content.stamp }),
+  };
+}

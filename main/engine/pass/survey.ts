@@ -1,0 +1,150 @@
+import fs from 'node:fs';
+import { UserError, errorMessage } from '../../../shared/errors';
+import { type Hold, unreadable } from '../../../shared/findings/library';
+import { nameKey } from '../../../shared/text';
+import { parseConfig } from '../../core/config';
+import { guard } from '../../core/guard';
+import { isIgnored } from '../../core/ignored';
+import { readConfigText } from '../../disk/config';
+import { isAbsence, isSystemError, signature, stat, unlessFailing } from '../../disk/files';
+import { isSkillFolder } from '../../disk/library';
+import { originsPath } from '../../disk/origins';
+import { gitOperation } from '../../disk/repository';
+import { type Layout, type Root, buildLayout, isCurrent, libraryLocation } from './layout';
+import { type LibraryIndex, indexLibrary, movedSkills } from './library';
+import type { PassRequest, Picture, Run, Workshop } from './run';
+
+/** What a pass is to look at. */
+export interface Survey extends Pick<Run, 'picture' | 'listings'> {
+  /** Null for everything. */
+  scope: Set<string> | null;
+}
+
+function sourcesOf({ places }: Workshop): string {
+  return [places.config.path, originsPath(places)].map((file) => signature(unlessFailing(() => stat(file)))).join();
+}
+
+function holdOn({ host }: Workshop, layout: Layout, library: LibraryIndex): Hold | undefined {
+  return guard({ ...library, gitOperation: gitOperation(layout.library.real, host) });
+}
+
+export function isCandidate(root: Root, name: string): boolean {
+  return !name.startsWith('.') && !isIgnored(name) && !root.isOwned(name);
+}
+
+function spell(picture: Picture, name: string): string {
+  const key = nameKey(name);
+  picture.spellings.set(key, (picture.spellings.get(key) ?? new Set<string>()).add(name));
+  return key;
+}
+
+function listRoots(picture: Picture): Map<Root, Set<string>> {
+  const listings = new Map<Root, Set<string>>();
+  for (const root of picture.layout.roots.values()) {
+    if (root.role !== 'ordinary') continue;
+    try {
+      const names = fs.readdirSync(root.real).filter((name) => isCandidate(root, name));
+      listings.set(root, new Set(names));
+      for (const name of names) spell(picture, name);
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      if (isAbsence(error)) listings.set(root, new Set());
+      else
+        picture.closed.set(
+          root,
+          unreadable(
+            undefined,
+            root.real,
+            errorMessage(error),
+            root.audience.map(({ id }) => id),
+          ),
+        );
+    }
+  }
+  return listings;
+}
+
+/** A picture with no skills and no roots, for when there is no config to follow. */
+function blank(layout: Layout, sources: string, configText?: string, hold?: Hold): Picture {
+  const library = {
+    skills: new Map(),
+    keys: new Map(),
+    rivals: new Map(),
+    frozen: new Map(),
+    findings: [],
+    missing: false,
+    present: 0,
+    known: 0,
+    vanished: [],
+  };
+  return {
+    configText,
+    sources,
+    layout,
+    library,
+    hold,
+    reports: new Map(),
+    spellings: new Map(),
+    closed: new Map(),
+    troubles: [],
+  };
+}
+
+export function surveyAll(workshop: Workshop, { supposed }: PassRequest, before?: Picture): Survey {
+  const { host, places, state } = workshop;
+  const memory = supposed?.memory ?? state.memory;
+  const records = supposed?.records ?? state.skills;
+  const sources = sourcesOf(workshop);
+  const file = places.config.path;
+  let text: string | undefined;
+  let layout: Layout;
+  try {
+    text = supposed?.configText ?? readConfigText(file);
+    if (text === undefined && memory.configured)
+      throw new UserError(`${file} is missing. Put it back, or run "skillkeep init".`);
+    const config = text === undefined ? {} : parseConfig(text, file);
+    // An editor that has truncated the file, or a lost list, must not read as "switch everything off".
+    if (
+      text !== undefined &&
+      !config.harnesses &&
+      [...records.values()].some(({ slots }) => Object.keys(slots).length > 0)
+    ) {
+      throw new UserError(`${file}:1: It lists no harnesses any more. If you mean that, write "harnesses: {}".`);
+    }
+    layout = buildLayout(config, host, places, memory);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const last = before?.layout ?? buildLayout({}, host, places, memory, new Map());
+    return { picture: blank(last, sources, text, { cause: 'config', reason: error.message }), scope: null };
+  }
+
+  const picture = blank(layout, sources, text);
+  picture.library = indexLibrary(layout, records, supposed?.library);
+  // A default library that never held anything is not lost, only not made yet.
+  if (
+    picture.library.known === 0 &&
+    (supposed?.configText || layout.library.path === libraryLocation({}, host, places).path)
+  )
+    picture.library.missing = false;
+  picture.hold = holdOn(workshop, layout, picture.library);
+  return { picture, listings: listRoots(picture), scope: null };
+}
+
+/** Amends the picture for some names. Returns nothing when more may have changed than they can account for. */
+export function surveySome(workshop: Workshop, request: PassRequest, picture: Picture): Survey | undefined {
+  if (picture.hold || picture.sources !== sourcesOf(workshop) || !isCurrent(picture.layout)) return undefined;
+  const scope = new Set([...request.scope!].map((name) => spell(picture, name)));
+  const hasGone = (key: string): boolean => {
+    const skill = picture.library.skills.get(key);
+    return skill
+      ? !unlessFailing(() => isSkillFolder(skill.path))
+      : workshop.state.skills.get(key)?.library !== undefined;
+  };
+  const relists = request.relist || picture.library.vanished.length > 0 || [...scope].some(hasGone);
+  const library = relists ? indexLibrary(picture.layout, workshop.state.skills) : picture.library;
+  if (holdOn(workshop, picture.layout, library)) return undefined;
+  if (relists)
+    for (const key of [...movedSkills(picture.library, library), ...library.vanished.map(nameKey)]) scope.add(key);
+  picture.library = library;
+  return { picture, scope };
+}

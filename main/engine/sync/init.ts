@@ -1,0 +1,80 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { Document } from 'yaml';
+import { CONFIG_VERSION } from '../../../shared/config/config';
+import { UserError } from '../../../shared/errors';
+import { listed } from '../../../shared/text';
+import { unknownHarness } from '../../core/config';
+import { realPath, stat, unlessFailing } from '../../disk/files';
+import { type Host, type Places, expandPath, portablePath } from '../../disk/host';
+import { installCheck } from '../../disk/installed';
+import { isSkillFolder } from '../../disk/library';
+import type { Harness } from '../../harnesses/harness';
+import { HARNESSES, harnessById } from '../../harnesses/registry';
+import { userRoots } from '../../harnesses/roots';
+import type { Draft } from '../action/draft';
+import type { Action } from '../session';
+
+/** Harnesses that are installed, or whose own root holds someone's skills. */
+export function detectHarnesses(host: Host): Harness[] {
+  const isInstalled = installCheck(host);
+  const taken = new Set<string>();
+  return HARNESSES.filter((harness) => {
+    const root = userRoots(harness, host).find(({ own }) => own)?.path;
+    // Skills in a root that several read speak only for the first of them, and those in `.agents` for none.
+    const isTelling =
+      root !== undefined && !taken.has(root) && !/[/\\]\.?agents[/\\]/.test(root.slice(host.home.length));
+    if (root) taken.add(root);
+    const holdsSkills = (): boolean | undefined =>
+      unlessFailing(() => fs.readdirSync(root!).some((name) => isSkillFolder(path.join(root!, name))));
+    return isInstalled(harness) || (isTelling && holdsSkills());
+  });
+}
+
+export function libraryFolder(typed: string, host: Host): string {
+  const folder = expandPath(typed, host, process.cwd());
+  if (stat(folder)?.isDirectory() === false)
+    throw new UserError(`${folder} is a file, and the library must be a folder.`);
+  if (realPath(folder) === realPath(host.home))
+    throw new UserError('The library cannot be the home folder itself. Choose a folder in it.');
+  return folder;
+}
+
+export function firstConfig(host: Host, places: Places, choice: { library?: string; harnesses?: string[] }): string {
+  const ids = choice.harnesses ?? detectHarnesses(host).map(({ id }) => id);
+  const unknown = ids.find((id) => !harnessById(id));
+  if (unknown) throw new UserError(unknownHarness(unknown));
+  const library = choice.library ? libraryFolder(choice.library, host) : path.join(places.folder, 'skills');
+  const document = new Document({
+    version: CONFIG_VERSION,
+    library: portablePath(library, host),
+    mode: 'auto',
+    onDrift: 'ask',
+    harnesses: Object.fromEntries(ids.map((id) => [id, true])),
+  });
+  const comments = {
+    mode: ' auto | link | mirror',
+    onDrift: ' ask | merge: adopt harness-side edits that merge cleanly',
+  };
+  for (const [key, comment] of Object.entries(comments)) Object.assign(document.get(key, true) as object, { comment });
+  return document.toString();
+}
+
+export function planInit(action: Draft, choice: { library?: string; harnesses?: string[] }): void {
+  const { host, places } = action.world;
+  const harnesses = choice.harnesses ?? detectHarnesses(host).map(({ id }) => id);
+  action.putFile(places.config.path, firstConfig(host, places, { ...choice, harnesses }));
+  if (choice.library) action.createLibrary(libraryFolder(choice.library, host));
+  else action.createLibrary(path.join(places.folder, 'skills'));
+  const names = harnesses.map((id) => harnessById(id)!.name);
+  action.label = names.length > 0 ? `Set up Skillkeep for ${listed(names)}` : 'Set up Skillkeep';
+  if (names.length === 0) action.notes.push('No harness was found. Switch one on with "skillkeep enable HARNESS".');
+}
+
+/** On a machine with no config, makes `init` part of this action. */
+export function ensureConfig(action: Action): void {
+  const draft = action as Draft;
+  const { label } = draft;
+  if (draft.configText === undefined && !draft.picture.hold) planInit(draft, {});
+  draft.label = label;
+}

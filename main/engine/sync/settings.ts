@@ -1,0 +1,143 @@
+import { type Document, isMap, isScalar } from 'yaml';
+import type { Input } from '../../../shared/commands/index';
+import type { HarnessSettings } from '../../../shared/config/config';
+import { UserError } from '../../../shared/errors';
+import { count, listed, nameKey } from '../../../shared/text';
+import { unknownHarness } from '../../core/config';
+import { didYouMean } from '../../core/suggest';
+import { expandPath, portablePath } from '../../disk/host';
+import { harnessById } from '../../harnesses/registry';
+import type { Draft } from '../action/draft';
+import type { Keeper } from '../keeper';
+import type { LibrarySkill, World } from '../world';
+import { ensureConfig, libraryFolder } from './init';
+
+export function skillNamed({ skills }: World, name: string): LibrarySkill {
+  const skill = skills.get(nameKey(name));
+  if (skill) return skill;
+  throw new UserError(
+    `The library has no skill "${name}".${didYouMean(
+      name,
+      [...skills.values()].map((one) => one.name),
+    )}`,
+  );
+}
+
+/** Changes one harness's entry, and keeps it as short as it can be. An undefined value removes that setting. */
+function editHarness(document: Document, id: string, change: HarnessSettings): void {
+  const list = document.get('harnesses', true);
+  if (!isMap(list)) document.set('harnesses', document.createNode({}));
+  else if (list.items.length === 0) list.flow = false;
+  const at = ['harnesses', id];
+  const entry = document.getIn(at, true);
+  if (!isMap(entry)) {
+    const settings = document.createNode(isScalar(entry) && entry.value === false ? { enabled: false } : {}, {
+      flow: true,
+    });
+    document.setIn(at, Object.assign(settings, { comment: isScalar(entry) ? entry.comment : undefined }));
+  }
+  for (const [key, value] of Object.entries(change)) {
+    const isDefault =
+      value === undefined || (key === 'enabled' && value === true) || (Array.isArray(value) && value.length === 0);
+    if (isDefault) document.deleteIn([...at, key]);
+    else document.setIn([...at, key], Array.isArray(value) ? document.createNode(value, { flow: true }) : value);
+  }
+  const edited = document.getIn(at, true);
+  if (!isMap(edited) || edited.items.length > Number(edited.has('enabled'))) return;
+  document.setIn(at, Object.assign(document.createNode(edited.get('enabled') !== false), { comment: edited.comment }));
+}
+
+function harnessNamed(
+  { targets }: World,
+  typed: string,
+): { id: string; name: string; enabled: boolean; settings: HarnessSettings } {
+  const key = nameKey(typed.trim());
+  const target = targets.find(({ id }) => nameKey(id) === key);
+  const harness = harnessById(key);
+  if (target) return target;
+  if (harness) return { id: harness.id, name: harness.name, enabled: false, settings: {} };
+  throw new UserError(
+    unknownHarness(
+      typed,
+      targets.map(({ id }) => id),
+    ),
+  );
+}
+
+export function planSwitch(
+  action: Draft,
+  { harnesses, on, skills: names }: Omit<Input<'sync.switch'>, 'dryRun'>,
+): void {
+  const { world, picture } = action;
+  const targets = harnesses.map((typed) => harnessNamed(world, typed));
+  const skills = names?.map((name) => skillNamed(world, name));
+  ensureConfig(action);
+  action.editConfig((document) => {
+    for (const { id, name, enabled, settings } of targets) {
+      if (!skills) editHarness(document, id, { enabled: on });
+      else if (enabled) {
+        const keys = new Set(skills.map(({ key }) => key));
+        const others = (list: string[] = []): string[] => list.filter((skill) => !keys.has(nameKey(skill)));
+        const [skip, also] = [others(settings.skip), others(settings.also)];
+        const bySets = { sets: settings.sets };
+        const exceptions = skills.filter((skill) => !on || !picture.layout.selector.wants(skill, bySets));
+        (on ? also : skip).push(...exceptions.map((skill) => skill.name));
+        editHarness(document, id, { skip, also });
+      } else if (on) throw new UserError(`${name} is not switched on. Run "skillkeep enable ${id}" first.`);
+      else if (!world.targets.some((target) => target.id === id))
+        throw new UserError(`${name} is not in the config. Enable or disable it as a whole first.`);
+    }
+  });
+  const who =
+    targets.length > 3 ? count(targets.length, 'harness', 'harnesses') : listed(targets.map(({ name }) => name));
+  const what = skills && (skills.length > 3 ? count(skills.length, 'skill') : listed(skills.map(({ name }) => name)));
+  action.label = what ? `Switch ${what} ${on ? 'on' : 'off'} for ${who}` : `Switch ${who} ${on ? 'on' : 'off'}`;
+}
+
+/** A change of method is the moment to try links again where they once failed. */
+function retryLinks(action: Draft, { workshop }: Keeper): void {
+  if (Object.keys(workshop.state.memory.linkless).length > 0) action.memory.linkless = {};
+}
+
+export function planConfigure(
+  action: Draft,
+  keeper: Keeper,
+  { library, mode, onDrift, notifications }: Input<'sync.configure'>,
+): void {
+  const { host } = action.world;
+  const folder = library === undefined ? undefined : libraryFolder(library, host);
+  const changes = Object.entries({
+    library: folder && portablePath(folder, host),
+    mode,
+    onDrift,
+    notifications,
+  }).filter(([, value]) => value !== undefined);
+  ensureConfig(action);
+  action.editConfig((document) => changes.forEach(([key, value]) => document.set(key, value)));
+  if (folder) action.createLibrary(folder);
+  if (mode) retryLinks(action, keeper);
+  action.label = `Set ${listed(changes.map(([key, value]) => `${key} to ${value}`))}`;
+}
+
+export function planTarget(
+  action: Draft,
+  keeper: Keeper,
+  { id, root, like, mode, remove }: Input<'sync.target'>,
+): void {
+  const { host, targets } = action.world;
+  const isNew = root !== undefined && !harnessById(id) && !targets.some((target) => target.id === id);
+  if (isNew && !/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(id))
+    throw new UserError(`"${id}" cannot name a target. Use letters, digits and hyphens.`);
+  const target = isNew ? { id, name: id } : harnessNamed(action.world, id);
+  ensureConfig(action);
+  action.editConfig((document) => {
+    if (remove) return void (document.hasIn(['harnesses', target.id]) && document.deleteIn(['harnesses', target.id]));
+    editHarness(document, target.id, {
+      ...(like && { like }),
+      ...(root !== undefined && { root: root ? portablePath(expandPath(root, host, process.cwd()), host) : undefined }),
+      ...(mode && { mode: mode === 'auto' && (action.world.config.mode ?? 'auto') === 'auto' ? undefined : mode }),
+    });
+  });
+  if (mode) retryLinks(action, keeper);
+  action.label = `${remove ? 'Remove' : isNew ? 'Add' : 'Change'} ${target.name}`;
+}

@@ -1,0 +1,130 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type FSWatcher, watch } from 'chokidar';
+import { isAbsence, isSystemError, lstat } from '../../disk/files';
+import { isInside } from '../../disk/host';
+
+export interface FolderWatchOptions {
+  /** How many levels of folders below the top are watched. */
+  depth: number;
+  /** Whether to leave out an entry and all below it, given its names from the top down. */
+  ignores(names: string[]): boolean;
+  /** Called for every event, ignored or not, so that an overflow can be told by counting. */
+  onEvent(): void;
+  onChange(file: string): void;
+  onError(error: unknown): void;
+}
+
+interface Armed {
+  handle: fs.FSWatcher;
+  children: Map<string, Armed>;
+}
+
+/**
+ * Watches one real folder, or one file. On macOS and Windows chokidar has one recursive handle for it. On Linux,
+ * where that would cost it six times the CPU and three times the memory, it has the top and plain handles have the rest.
+ */
+export class FolderWatch {
+  readonly ready: Promise<void>;
+  private readonly watcher: FSWatcher;
+  private readonly below = new Map<string, Armed>();
+  private readonly byHand: boolean;
+  private closed = false;
+
+  constructor(
+    private readonly top: string,
+    private readonly options: FolderWatchOptions,
+  ) {
+    this.byHand = process.platform === 'linux' && options.depth > 0;
+    this.watcher = watch(top, {
+      ignoreInitial: true,
+      followSymlinks: false,
+      atomic: false,
+      // Any finite depth turns the recursive handle off.
+      depth: this.byHand || options.depth === 0 ? 0 : undefined,
+      ignored: (file) => this.isIgnored(file),
+    });
+    this.watcher
+      // Ordinary events miss a second write that soon follows a first, so the raw ones lead.
+      .on('raw', (type, name, details) => {
+        const { watchedPath = top } = details as { watchedPath?: string };
+        const file = name ? path.resolve(watchedPath, name) : top;
+        this.heard(file, type === 'rename' && watchedPath === top ? this.below : undefined);
+      })
+      .on('all', (_, file) => this.isIgnored(file) || options.onChange(file))
+      .on('error', (error) => this.failed(error));
+    this.ready = new Promise((resolve) => this.watcher.once('ready', resolve)).then(() => {
+      if (this.byHand && !this.closed) this.armChildren(top, this.below);
+    });
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    for (const name of this.below.keys()) this.disarm(this.below, name);
+    await this.ready;
+    await this.watcher.close();
+  }
+
+  private namesOf(file: string): string[] {
+    return isInside(file, this.top) ? file.slice(this.top.length + 1).split(path.sep) : [];
+  }
+
+  private isIgnored(file: string): boolean {
+    const names = this.namesOf(file);
+    return names.length > this.options.depth + 1 || (names.length > 0 && this.options.ignores(names));
+  }
+
+  /** `siblings` is given when the entry may have been created, removed or replaced. */
+  private heard(file: string, siblings: Map<string, Armed> | undefined): void {
+    this.options.onEvent();
+    if (this.closed || this.isIgnored(file)) return;
+    if (siblings && this.byHand && file !== this.top) {
+      // Always afresh: ext4 reuses inode numbers, so a replaced folder cannot be told from the old one.
+      this.disarm(siblings, path.basename(file));
+      this.attempt(() => lstat(file)?.isDirectory() && this.arm(file, siblings));
+    }
+    this.options.onChange(file);
+  }
+
+  private arm(folder: string, siblings: Map<string, Armed>): void {
+    if (this.namesOf(folder).length > this.options.depth || this.isIgnored(folder)) return;
+    const children = new Map<string, Armed>();
+    // The handle comes before the listing, so that nothing made in between is missed.
+    const handle = fs.watch(folder, (type, name) =>
+      this.heard(name ? folder + path.sep + name : folder, name && type === 'rename' ? children : undefined),
+    );
+    handle.on('error', (error) => this.failed(error));
+    siblings.set(path.basename(folder), { handle, children });
+    this.armChildren(folder, children);
+  }
+
+  private armChildren(folder: string, children: Map<string, Armed>): void {
+    this.attempt(() => {
+      for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
+        if (entry.isDirectory() && !children.has(entry.name))
+          this.attempt(() => this.arm(folder + path.sep + entry.name, children));
+      }
+    });
+  }
+
+  private disarm(siblings: Map<string, Armed>, name: string): void {
+    const armed = siblings.get(name);
+    if (!armed) return;
+    armed.handle.close();
+    for (const child of armed.children.keys()) this.disarm(armed.children, child);
+    siblings.delete(name);
+  }
+
+  private attempt(work: () => unknown): void {
+    try {
+      work();
+    } catch (error) {
+      if (!isSystemError(error)) throw error;
+      this.failed(error);
+    }
+  }
+
+  private failed(error: unknown): void {
+    if (!isAbsence(error)) this.options.onError(error);
+  }
+}

@@ -1,0 +1,82 @@
+import type { PassRequest } from '../pass/run';
+
+export type Due = Pick<PassRequest, 'scope' | 'relist' | 'timing'>;
+
+/** After a save: long enough for the write that follows a truncation. */
+const SAVE_MS = 1;
+/** After a folder came or went in the library: long enough for a copy to fill it. */
+const FOLDER_MS = 25;
+/** After the last event, before anything is repaired or reported. */
+const SETTLE_MS = 150;
+/** A stream of events that never ends must not put off that look for ever. */
+const LONGEST_WAIT_MS = 2000;
+/** After the library's last change, before a skill that left it leaves the harnesses. */
+const QUIET_MS = 1000;
+
+/** Turns hints into passes: an eager one at once for the library, and a settled one when the events have stopped. */
+export class Schedule {
+  private saved = new Set<string>();
+  private unsettled = new Set<string>();
+  private relist = { eager: false, settled: false };
+  private everything = false;
+  private libraryChanged = 0;
+  private settleBy = Infinity;
+  private readonly timers: Partial<Record<'eager' | 'settled', NodeJS.Timeout>> = {};
+  private stopped = false;
+
+  /** `run` is told which pass is due, and calls `take` when it is ready to run it. */
+  constructor(private readonly run: (kind: 'eager' | 'settled') => void) {}
+
+  isIdle(): boolean {
+    return this.settleBy === Infinity;
+  }
+
+  /** Something in the library changed: inside the named skill, or else in its folders. */
+  library(name: string | undefined, folders: boolean): void {
+    this.libraryChanged = Date.now();
+    if (name) this.saved.add(name);
+    if (folders) this.relist = { eager: true, settled: true };
+    this.timers.eager ??= this.start('eager', folders ? FOLDER_MS : SAVE_MS);
+    this.settle(name ? [name] : []);
+  }
+
+  /** Without names, everything. */
+  settle(names?: Iterable<string>, wait = SETTLE_MS): void {
+    if (names) for (const name of names) this.unsettled.add(name);
+    else this.everything = true;
+    this.settleBy = Math.min(this.settleBy, Date.now() + LONGEST_WAIT_MS);
+    clearTimeout(this.timers.settled);
+    this.timers.settled = this.start('settled', Math.min(wait, this.settleBy - Date.now()));
+  }
+
+  /** Comes back for skills that have left the library, once it has been quiet. */
+  awaitQuiet(): void {
+    this.settle([], Math.max(SETTLE_MS, this.libraryChanged + QUIET_MS - Date.now()));
+  }
+
+  take(kind: 'eager' | 'settled'): Due {
+    clearTimeout(this.timers[kind]);
+    delete this.timers[kind];
+    const relist = this.relist[kind];
+    this.relist[kind] = false;
+    const { saved, unsettled, everything } = this;
+    if (kind === 'eager') {
+      this.saved = new Set();
+      return { scope: saved, relist, timing: 'eager' };
+    }
+    this.unsettled = new Set();
+    this.everything = false;
+    this.settleBy = Infinity;
+    const timing = Date.now() - this.libraryChanged >= QUIET_MS ? 'quiet' : 'settled';
+    return { scope: everything ? undefined : unsettled, relist, timing };
+  }
+
+  stop(): void {
+    this.stopped = true;
+    for (const timer of Object.values(this.timers)) clearTimeout(timer);
+  }
+
+  private start(kind: 'eager' | 'settled', wait: number): NodeJS.Timeout | undefined {
+    return this.stopped ? undefined : setTimeout(() => this.run(kind), wait);
+  }
+}
