@@ -13,7 +13,7 @@ export async function sync(keeper: Keeper, request: PassRequest): Promise<{ step
 
   const { planCleanMerge } = await import('../library/resolve');
   const tried = new Set(keeper.workshop.state.memory.dismissed);
-  for (const key of [...picture.reports.keys()]) {
+  for (const key of picture.reports.keys()) {
     // Each merge changes the library, and with it the ids of the skill's other findings.
     for (;;) {
       const report = keeper.picture!.reports.get(key);

@@ -53,7 +53,7 @@ export class FolderWatch {
       })
       .on('all', (_, file) => this.isIgnored(file) || options.onChange(file))
       .on('error', (error) => this.failed(error));
-    this.ready = new Promise((resolve) => this.watcher.once('ready', resolve)).then(() => {
+    this.ready = new Promise<void>((resolve) => this.watcher.once('ready', resolve)).then(() => {
       if (this.byHand && !this.closed) this.armChildren(top, this.below);
     });
   }
