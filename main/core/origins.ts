@@ -9,6 +9,8 @@ export interface Origin {
   ref?: string;
   /** The skill's folder in the source, `.` for the top. */
   path: string;
+  /** The name that it was given in place of its own. Every version from the source is renamed first. */
+  as?: string;
   commit?: string;
   /** `contentHash` of the source's version, the base of the next merge. Absent when another tool added it. */
   hash?: string;

@@ -12,6 +12,9 @@ export interface Repository extends Pick<GitOptions, 'host' | 'prompt' | 'signal
   folder: string;
 }
 
+/** The server did not answer, as opposed to refusing. */
+export class Offline extends UserError {}
+
 const SILENCE_SECONDS = 30;
 const MAX_ENTRIES = 1_000_000;
 
@@ -62,17 +65,21 @@ export async function contact(
   try {
     return await git(['--git-dir=.', ...command, '--', address.url, ...refs], options);
   } catch (error) {
-    throw error instanceof UserError ? new UserError(`Cannot reach ${address.source}. ${error.message}`) : error;
+    throw error instanceof UserError ? new Offline(`Cannot reach ${address.source}. ${error.message}`) : error;
   }
 }
 
 export function unreachable({ source }: Address, result: GitResult): UserError {
   const login = /authenticat|could not read (username|password)|permission denied \(|error: 40[13]/i;
-  return new UserError(
-    login.test(result.stderr)
-      ? `Git could not log in to ${source}: ${gitReason(result)}. Check the address, and that "git ls-remote" reaches it.`
-      : `Cannot reach ${source}: ${gitReason(result)}. Check the address and the connection.`,
-  );
+  const silent =
+    /could not resolve|failed to connect|unable to (connect|look up)|connect to host|timed out|connection reset/i;
+  const reason = gitReason(result);
+  if (login.test(result.stderr)) {
+    return new UserError(`Git could not log in to ${source}: ${reason}. Check the address, and your git login for it.`);
+  }
+  return silent.test(result.stderr)
+    ? new Offline(`Cannot reach ${source}: ${reason}. Check the address and the connection.`)
+    : new UserError(`Cannot read ${source}: ${reason}. Check the address.`);
 }
 
 /** `--keep` and `--progress` make git report as data arrives, which tells a slow server from a silent one. */

@@ -11,6 +11,7 @@ export const originSchema = z.object({
   source: z.string(),
   ref: z.optional(z.string()),
   path: z.string(),
+  as: z.optional(z.string()),
   commit: z.optional(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))),
   hash: z.optional(hashSchema),
   foreignHash: z.optional(z.string()),
@@ -34,8 +35,8 @@ export function readOrigins(places: Places): Map<string, Origin> {
 }
 
 /** With its keys in one order, so that equal origins are equal text. */
-export function tidyOrigin({ source, ref, path: folder, commit, hash, foreignHash, pinned }: Origin): Origin {
-  return { source, ref, path: folder, commit, hash, foreignHash, pinned: pinned || undefined };
+export function tidyOrigin({ source, ref, path: folder, as, commit, hash, foreignHash, pinned }: Origin): Origin {
+  return { source, ref, path: folder, as, commit, hash, foreignHash, pinned: pinned || undefined };
 }
 
 export function originsText(origins: Origins): string {

@@ -1,3 +1,140 @@
-import type { Parent } from '../command';
+import { hasErrors } from '../../../shared/findings/finding';
+import { command, family, repeatable, type Parent } from '../command';
+import type { Context } from '../context';
+import { printOutcome } from '../print/outcome';
+import { printAdd, printLock, printProblems, printSources, printUpdate } from '../print/sources';
+import { registerRemote } from './remote';
+import { registerSets } from './sets';
+import { sourceFrom } from './source-argument';
 
-export function register(_program: Parent): void {}
+const group = 'Sources';
+const ALLOW_RISKY: [string, string] = ['--allow-risky', 'accept a skill whose risk score is high'];
+const PROJECT: [string, string] = ['--project <dir>', "use this project's lockfile and skills, not the library's"];
+
+interface AddOptions {
+  skill?: string[];
+  except?: string[];
+  harness?: string[];
+  project?: string;
+  ref?: string;
+  path?: string;
+  as?: string;
+  allowRisky?: boolean;
+  replace?: boolean;
+}
+
+function withProject<Options extends { project?: string }>({ absolute, dryRun }: Context, options: Options): Options {
+  return { ...options, dryRun, project: options.project === undefined ? undefined : absolute(options.project) };
+}
+
+export function register(program: Parent): void {
+  command(program, 'add', {
+    group,
+    summary: 'Add skills from a git repository or a folder',
+    details: 'It validates and scans them first, and then adds all of them or none.',
+    writes: true,
+    arguments: [['<source>', 'owner/repo, a git URL with an optional #ref or #ref:folder, or a folder']],
+    options: [
+      repeatable('--skill <name>', 'take only this skill, by name or folder'),
+      repeatable('--except <name>', 'leave this skill out'),
+      repeatable('--harness <harness>', 'give them only to this harness, or to all'),
+      ['--project <dir>', 'give them only to this project'],
+      ['--ref <ref>', 'the branch, tag or commit to take'],
+      ['--path <folder>', 'look only in this folder of the source'],
+      ['--as <name>', 'give one skill another name'],
+      ['--replace', 'replace a library skill of the same name'],
+      ALLOW_RISKY,
+    ],
+    examples: ['add anthropics/skills --dry-run', 'add anthropics/skills --skill pdf --harness codex'],
+    run: (context, source: string, { skill, harness, ...options }: AddOptions) =>
+      context.run('sources.add', {
+        ...withProject(context, options),
+        source: sourceFrom(context, source),
+        skills: skill,
+        harnesses: harness,
+      }),
+    print: printAdd,
+    failed: ({ blockers, findings }) => blockers.length > 0 || hasErrors(findings),
+  });
+
+  command(program, 'update', {
+    group,
+    summary: 'Fetch newer versions and merge them with your edits',
+    writes: true,
+    arguments: [['[skill...]', 'these skills, or else all that are not pinned']],
+    options: [['--ref <ref>', 'follow this branch, tag or commit from now on'], ALLOW_RISKY],
+    examples: ['update --dry-run', 'update pdf'],
+    run: ({ run, dryRun }, skills: string[], options: { ref?: string; allowRisky?: boolean }) =>
+      run('sources.update', { ...options, dryRun, skills }),
+    print: printUpdate,
+    failed: ({ updates, findings }) =>
+      hasErrors(findings) || updates.some(({ state }) => ['conflict', 'risky', 'failed'].includes(state)),
+  });
+
+  for (const pinned of [true, false]) {
+    command(program, pinned ? 'pin' : 'unpin', {
+      group,
+      summary: pinned ? 'Keep skills at their present version' : 'Let pinned skills be updated again',
+      writes: true,
+      arguments: [['<skill...>', 'skills that were added from a source']],
+      run: ({ run, dryRun }, skills: string[]) => run('sources.pin', { dryRun, skills, pinned }),
+      print: (out, outcome) => printOutcome(out, outcome),
+    });
+  }
+
+  command(program, 'remove', {
+    group,
+    summary: 'Remove skills from the library and every harness',
+    details: 'They stay in history, and undo brings them back.',
+    writes: true,
+    arguments: [['<skill...>', 'library skills']],
+    examples: ['remove pdf --dry-run'],
+    run: ({ run, dryRun }, skills: string[]) => run('sources.remove', { dryRun, skills }),
+    print: (out, outcome) => printOutcome(out, outcome),
+  });
+
+  const sources = family(program, 'source', { group, summary: 'List sources, and look for updates in the background' });
+  command(sources, 'list', {
+    summary: 'List added skills by source',
+    run: ({ run }) => run('sources.list', {}),
+    print: printSources,
+  });
+  command(sources, 'auto-check', {
+    summary: 'Let the daemon look for updates once a day',
+    details: 'It tells you of them and never applies one.',
+    writes: true,
+    options: [['--off', 'stop looking']],
+    run: ({ run, dryRun }, { off }: { off?: boolean }) => run('sources.configure', { dryRun, checkUpdates: !off }),
+    print: (out, outcome) => printOutcome(out, outcome),
+  });
+
+  command(program, 'lock', {
+    group,
+    summary: 'Write or check skillkeep.lock',
+    writes: true,
+    options: [['--check', 'write nothing, and fail if the lockfile is stale or a copy differs from it'], PROJECT],
+    examples: ['lock', 'lock --project . --check'],
+    run: (context, options: { check?: boolean; project?: string }) =>
+      context.run('sources.lock', withProject(context, options)),
+    print: printLock,
+    failed: ({ problems }) => problems.length > 0,
+  });
+
+  command(program, 'install', {
+    group,
+    summary: 'Rebuild the skills that skillkeep.lock pins',
+    writes: true,
+    options: [PROJECT, ['--replace', 'overwrite skills that were edited here'], ALLOW_RISKY],
+    examples: ['install', 'install --project .'],
+    run: (context, options: { project?: string; replace?: boolean; allowRisky?: boolean }) =>
+      context.run('sources.install', withProject(context, options)),
+    print(out, result) {
+      printProblems(out, result.problems);
+      printOutcome(out, result);
+    },
+    failed: ({ problems, findings }) => problems.length > 0 || hasErrors(findings),
+  });
+
+  registerSets(program);
+  registerRemote(program);
+}

@@ -1,0 +1,133 @@
+import type { Output as Result } from '../../../shared/commands/index';
+import type { LockProblem, Offer, Risk, SkillUpdate } from '../../../shared/commands/sources';
+import { count } from '../../../shared/text';
+import type { Output } from '../output';
+import { bold, dim, green, red, yellow, type Style, type Text } from '../text';
+import { printComparison } from './comparison';
+import { printFindings, tally } from './findings';
+import { printOutcome } from './outcome';
+
+const UPDATE_STYLES: Record<SkillUpdate['state'], Style> = {
+  current: dim,
+  pinned: dim,
+  updated: green,
+  merged: green,
+  gone: yellow,
+  conflict: red,
+  risky: red,
+  failed: red,
+};
+
+function short(commit: string | null): string {
+  return commit?.slice(0, 7) ?? '';
+}
+
+function riskOf({ score, high }: Risk): Text {
+  return high ? red(`${score} (high)`) : score;
+}
+
+function offerRow({ name, path, files, selected, state, reason, risk, findings }: Offer): Text[] {
+  const plan = !selected
+    ? dim('left out')
+    : { new: green('add'), present: dim('present'), clash: yellow('clash'), unusable: red('unusable') }[state];
+  const serious = findings.filter(({ severity }) => severity !== 'info');
+  return [plan, name, files, riskOf(risk), tally(serious), dim(path, reason && `: ${reason}`)];
+}
+
+export function printAdd(out: Output, result: Result<'sources.add'>): void {
+  const { source, commit, offers, blockers, dryRun } = result;
+  out.line(bold(source), commit && dim(` at ${short(commit)}`));
+  const shown = dryRun ? offers : offers.filter(({ selected }) => selected);
+  out.table(shown.map(offerRow), { head: ['', 'Skill', 'Files', 'Risk', 'Checks', 'Folder'], indent: 2, right: [2] });
+  const chosen = offers.filter(({ selected }) => selected);
+  const worthReading = chosen.flatMap(({ findings, risk }) =>
+    findings.filter(
+      ({ severity }) => severity === 'error' || (severity === 'warning' && (risk.high || chosen.length === 1)),
+    ),
+  );
+  printFindings(out, worthReading, { resolvable: false, perKind: dryRun ? Infinity : 3 });
+  if (blockers.length === 0) return printOutcome(out, result);
+  out.heading(result.summary);
+  for (const blocker of blockers) out.paragraph(blocker, 2);
+}
+
+export function printUpdate(out: Output, result: Result<'sources.update'>): void {
+  for (const { skill, diff, risk } of result.updates) {
+    if (!diff || !risk) continue;
+    out.heading(skill);
+    printComparison(out, diff);
+    if (risk.after.score === risk.before.score && risk.added.length === 0) continue;
+    out.gap();
+    out.line('Risk: ', riskOf(risk.before), ' before, ', riskOf(risk.after), ' now');
+    printFindings(out, risk.added, { resolvable: false });
+  }
+  out.gap();
+  const news = result.updates.filter(({ state }) => state !== 'current');
+  const current = result.updates.length - news.length;
+  out.table(news.map(({ state, message }) => [UPDATE_STYLES[state](state), message]));
+  if (news.length > 0 && current > 0) out.line(dim(`${count(current, 'other skill')} up to date.`));
+  printOutcome(out, result);
+}
+
+export function printSources(out: Output, { sources }: Result<'sources.list'>): void {
+  if (sources.length === 0) out.line('No skill was added from a source.');
+  for (const { source, skills } of sources) {
+    out.heading(source);
+    const rows = skills.map(({ name, ref, commit, pinned, outdated }) => [
+      name,
+      dim(ref),
+      dim(short(commit)),
+      pinned ? 'pinned' : outdated && yellow('update available'),
+    ]);
+    out.table(rows, { indent: 2 });
+  }
+}
+
+export function printProblems(out: Output, problems: readonly LockProblem[]): void {
+  out.table(
+    problems.map(({ message, path }) => [red(message), dim(path)]),
+    { indent: 2 },
+  );
+}
+
+export function printLock(out: Output, { summary, problems, notes, path }: Result<'sources.lock'>): void {
+  out.paragraph(bold(summary));
+  printProblems(
+    out,
+    problems.map((problem) => (problem.path === path ? { ...problem, path: '' } : problem)),
+  );
+  for (const note of notes) out.paragraph(note);
+}
+
+export function printSets(out: Output, { sets }: Result<'sources.sets'>): void {
+  if (sets.length === 0) {
+    out.line('There are no sets yet. Grouping folders and sources become sets by themselves.');
+    return out.next([['set', 'add', 'NAME', 'SKILL'], 'Make one']);
+  }
+  const rows = sets.map(({ name, kind, on, skills, missing, tokens, harnesses, projects }) => [
+    name,
+    on ? green('on') : dim('off'),
+    kind,
+    skills.length,
+    tokens.toLocaleString('en-US'),
+    [
+      [...harnesses, ...projects].join(', '),
+      missing.length > 0 && yellow(` (not in the library: ${missing.join(', ')})`),
+    ],
+  ]);
+  out.table(rows, { head: ['Set', 'State', 'Kind', 'Skills', 'Tokens', 'Assigned to'], right: [3, 4] });
+}
+
+export function printRemote(out: Output, { url, branch, auto, syncedAt, error }: Result<'sources.remote'>): void {
+  if (!url) {
+    out.line('No remote is set.');
+    return out.next([['remote', 'set', 'URL'], 'Share the library through a git repository']);
+  }
+  out.table([
+    ['Remote', url],
+    ['Branch', branch],
+    ['Syncs', auto ? 'in the background' : 'on request'],
+    ['Last sync', syncedAt ? new Date(syncedAt).toLocaleString() : 'never'],
+    ...(error ? [['Last error', red(error)]] : []),
+  ]);
+}

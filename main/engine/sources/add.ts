@@ -1,0 +1,186 @@
+import path from 'node:path';
+import type { Input, Output } from '../../../shared/commands/index';
+import type { AddPlan, Offer } from '../../../shared/commands/sources';
+import { UserError } from '../../../shared/errors';
+import { listed, nameKey } from '../../../shared/text';
+import { validateSkill } from '../../checks/validate';
+import { contentHash, type Origin, type Origins } from '../../core/origins';
+import { checkFolder, checkRef, parsePointer, sameSource } from '../../core/source-address';
+import { sameContent, type Tree } from '../../core/tree';
+import { portablePath } from '../../disk/host';
+import { readOrigins } from '../../disk/origins';
+import { locate, readSkills, splitRefAndPath, withSnapshot } from '../../disk/snapshot';
+import { readTree } from '../../disk/tree';
+import type { Action, Session } from '../session';
+import type { World } from '../world';
+import { type Arrival, giveToHarnesses, giveToProject } from './audience';
+import { named, placeClaimer, projectFolder, refusal, unfitPlace } from './library';
+import { candidatesIn, pick } from './offers';
+import { editOrigins } from './origins';
+import { dropConflict, keepTree } from './records';
+import { renamed } from '../../core/rename';
+import { assess, tooRisky } from './risk';
+import { refuseIfMoved, shownOf } from './shown';
+
+type Request = Input<'sources.add'>;
+
+interface Item {
+  offer: Offer;
+  /** Absent when it is unusable. `tree` differs from `upstream` only by a new name. */
+  content?: { tree: Tree; upstream: Tree; origin: Origin; left: string[] };
+}
+
+async function fetchItems(
+  session: Session,
+  input: Request,
+): Promise<Omit<AddPlan, 'offers' | 'blockers' | 'shown'> & { items: Item[] }> {
+  const { host } = session;
+  const access = { host, prompt: true };
+  const pointer = parsePointer(input.source);
+  const address = locate(pointer, host, host.home);
+  const source = address.local ? portablePath(address.url, host) : address.source;
+  session.progress({ label: `Fetching ${source}`, done: 0, total: 1 });
+  const within = pointer.refAndPath ? await splitRefAndPath(access, address, pointer.refAndPath) : pointer;
+  const ref = input.ref === undefined ? within.ref : checkRef(input.ref);
+  const below = input.path === undefined ? within.path : checkFolder(input.path);
+  const names = [...(input.skills ?? []), ...(pointer.skill ? [pointer.skill] : [])];
+
+  return withSnapshot(access, address, ref, async (snapshot) => {
+    const { commit } = snapshot;
+    const all = await candidatesIn(snapshot, source, below);
+    if (all.length === 0) throw new UserError(`${source} has no skills: no folder in it holds a SKILL.md.`);
+    const chosen = names.length > 0 ? pick(all, names, source) : new Set(all.filter(({ aside }) => !aside));
+    for (const candidate of pick(all, input.except ?? [], source)) chosen.delete(candidate);
+    if (input.as !== undefined && chosen.size !== 1)
+      throw new UserError('--as names one skill. Choose it with --skill.');
+    const shown = names.length > 0 ? [...chosen] : all;
+    const skills = await readSkills(snapshot, new Set(shown.map((candidate) => candidate.path)));
+
+    const items = shown.map((candidate, done): Item => {
+      session.progress({ label: 'Checking skills', done, total: shown.length });
+      const selected = chosen.has(candidate);
+      const name = (selected ? input.as?.trim() : undefined) ?? candidate.name;
+      const { path: folder, description, aside } = candidate;
+      const about = { name, path: folder, description, selected };
+      const read = skills.get(folder)!;
+      const unfit = name.includes('/') ? 'a name cannot hold a /' : unfitPlace(name);
+      if ('problem' in read || unfit) {
+        const reason = 'problem' in read ? read.problem : unfit;
+        const nothing = { files: 0, bytes: 0, risk: { score: 0, high: false }, findings: [] };
+        return { offer: { ...about, ...nothing, state: 'unusable', reason } };
+      }
+      const as = name === candidate.name ? undefined : name;
+      const tree = as ? renamed(read.tree, as) : read.tree;
+      const { risk, findings } = assess(name, folder, tree);
+      const offer: Offer = {
+        ...about,
+        files: tree.size,
+        bytes: [...tree.values()].reduce((sum, { size }) => sum + size, 0),
+        state: 'new',
+        reason: selected ? undefined : aside,
+        risk,
+        findings: [...findings, ...validateSkill({ name, path: folder, tree })],
+      };
+      const origin = { source, ref, path: folder, as, commit, hash: contentHash(tree) };
+      return { offer, content: { tree, upstream: read.tree, origin, left: read.left } };
+    });
+    return { source, commit: commit ?? null, items };
+  });
+}
+
+function isFrom(known: Origin | undefined, { source, path: folder }: Origin): boolean {
+  return known !== undefined && sameSource(known.source, source) && known.path === folder;
+}
+
+/** Sets each offer's state against the library, and returns what stands in the way of the selected ones. */
+function weigh(world: World, origins: Origins, items: Item[], input: Request): string[] {
+  const blockers: string[] = [];
+  const claim = placeClaimer(world);
+  const taken = new Map<string, string>();
+  for (const { offer, content } of items) {
+    const { name, selected } = offer;
+    const key = nameKey(name);
+    const block = (reason: string): void => void (selected && blockers.push(reason));
+    const skill = world.skills.get(key);
+    if (!content) {
+      block(`${name} cannot be added: ${offer.reason}. Leave it out with --except.`);
+      continue;
+    }
+    if (selected && taken.has(key)) block(`${taken.get(key)} and ${offer.path} are both called ${name}. Choose one.`);
+    else if (selected && !skill) {
+      const obstacle = claim(name);
+      if (obstacle) block(`${name} cannot be added: ${obstacle}. Give it another name with --as.`);
+    }
+    if (selected) taken.set(key, offer.path);
+    if (skill) {
+      const known = origins.get(key);
+      const again = isFrom(known, content.origin);
+      const onlyEdited = again && known?.hash === content.origin.hash && !input.replace;
+      offer.state = onlyEdited || sameContent(readTree(skill.path, world.host), content.tree) ? 'present' : 'clash';
+      if (offer.state === 'present') continue;
+      const way = again
+        ? `Get this version with "skillkeep update ${name}"`
+        : 'Give the new one another name with --as';
+      if (!input.replace) block(`The library has a different ${name}. ${way}, or use --replace.`);
+    }
+    if (offer.risk.high && !input.allowRisky) block(tooRisky(name, offer.risk));
+  }
+  if (!items.some(({ offer }) => offer.selected)) blockers.push('No skill is selected. Name one with --skill.');
+  return blockers;
+}
+
+function plan(action: Action, items: Item[], input: Request, project: string | undefined): void {
+  const { world } = action;
+  const arrivals: Arrival[] = [];
+  const written: string[] = [];
+  const origins = editOrigins(action, (all) => {
+    for (const { offer, content } of items) {
+      if (!offer.selected || !content) continue;
+      const key = nameKey(offer.name);
+      const skill = world.skills.get(key);
+      arrivals.push({ key, name: skill?.name ?? offer.name, group: skill?.group ?? '', fresh: !skill });
+      const known = all.get(key);
+      if (offer.state !== 'present') {
+        action.putTree(skill?.path ?? path.join(world.library.path, offer.name), content.tree);
+        dropConflict(action, 'update', key);
+        written.push(offer.name);
+      } else if (
+        known?.hash === content.origin.hash &&
+        known?.ref === content.origin.ref &&
+        isFrom(known, content.origin)
+      ) {
+        continue;
+      }
+      all.set(key, { ...content.origin, pinned: isFrom(known, content.origin) && known?.pinned });
+      if (!input.dryRun) keepTree(world.places, key, content.tree);
+      if (content.left.length > 0) {
+        action.notes.push(`${offer.name} comes without its submodules and dead links: ${listed(content.left)}.`);
+      }
+    }
+  });
+  const harnesses = input.harnesses ?? [];
+  if (project) giveToProject(action, arrivals, project, harnesses.length === 0);
+  if (harnesses.length > 0) giveToHarnesses(action, arrivals, harnesses, origins);
+
+  action.label = `Add ${named(written.length > 0 ? written : arrivals.map(({ name }) => name))}`;
+  const present = items.filter(({ offer }) => offer.selected && offer.state === 'present');
+  if (present.length > 0)
+    action.notes.push(`Already in the library: ${named(present.map(({ offer }) => offer.name))}.`);
+}
+
+export async function add(session: Session, input: Request): Promise<Output<'sources.add'>> {
+  const project = input.project === undefined ? undefined : projectFolder(session, input.project);
+  const { items, ...fetched } = await fetchItems(session, input);
+  const upstreams = (some: Item[]): Tree[] => some.flatMap(({ content }) => (content ? [content.upstream] : []));
+  refuseIfMoved(input.shown, upstreams(items.filter(({ offer }) => offer.selected)));
+
+  let blockers: string[] = [];
+  const outcome = await session.act(input.dryRun, (action) => {
+    blockers = weigh(action.world, readOrigins(session.places), items, input);
+    if (blockers.length === 0) plan(action, items, input, project);
+    else if (!input.dryRun) throw refusal('Nothing was added.', blockers);
+  });
+  const summary = blockers.length > 0 ? 'Nothing can be added yet.' : outcome.summary;
+  const offers = items.map(({ offer }) => offer);
+  return { ...outcome, summary, ...fetched, shown: shownOf(upstreams(items)), offers, blockers };
+}

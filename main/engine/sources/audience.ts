@@ -1,0 +1,77 @@
+import { UserError } from '../../../shared/errors';
+import { nameKey } from '../../../shared/text';
+import type { Origins } from '../../core/origins';
+import { configuredSets, type Selectable, selector } from '../../core/selection';
+import { didYouMean } from '../../core/suggest';
+import { editProject } from '../../disk/project-config';
+import { harnessById, HARNESSES } from '../../harnesses/registry';
+import type { Action } from '../session';
+import type { Target, World } from '../world';
+import { including, putSet, setHarnessLists, without } from './config-edits';
+
+/** A set that is switched off keeps its skills from every harness, while projects still get them. */
+export const PROJECT_ONLY = 'project-only';
+
+export interface Arrival extends Selectable {
+  /** False for a skill that the library had already, which nobody loses. */
+  fresh: boolean;
+}
+
+export function targetNamed(world: World, typed: string): Target | undefined {
+  return world.targets.find(({ id }) => nameKey(id) === nameKey(typed.trim()));
+}
+
+function harnessIds(world: World, typed: readonly string[]): Set<string> {
+  const enabled = world.targets.filter((target) => target.enabled).map(({ id }) => id);
+  const idsOf = (name: string): string[] => {
+    if (nameKey(name.trim()) === 'all') return enabled;
+    const target = targetNamed(world, name);
+    if (target?.enabled === false) {
+      throw new UserError(`${target.name} is switched off. Switch it on with "skillkeep enable ${target.id}" first.`);
+    }
+    const id = (target ?? harnessById(nameKey(name.trim())))?.id;
+    if (id) return [id];
+    const known = [...enabled, ...HARNESSES.map((harness) => harness.id)];
+    throw new UserError(`There is no harness called ${name}.${didYouMean(name, known)}`);
+  };
+  return new Set(typed.flatMap(idsOf));
+}
+
+/** Gives the skills to these harnesses, and keeps new ones from the rest. */
+export function giveToHarnesses(action: Action, skills: Arrival[], typed: readonly string[], origins: Origins): void {
+  const { world } = action;
+  const chosen = harnessIds(world, typed);
+  const { wants } = selector(world.config, origins);
+  const names = skills.map(({ name }) => name);
+  const namesOf = (test: (skill: Arrival) => boolean): string[] => skills.filter(test).map(({ name }) => name);
+  action.editConfig((document) => {
+    for (const { id, enabled, settings } of world.targets) {
+      if (chosen.delete(id)) {
+        const skip = without(settings.skip, names);
+        const lacking = namesOf((skill) => !wants(skill, { ...settings, skip }));
+        if (lacking.length > 0 || skip.length < (settings.skip?.length ?? 0)) {
+          setHarnessLists(document, id, { skip, also: including(settings.also, lacking) });
+        }
+      } else if (enabled) {
+        const unwanted = namesOf((skill) => skill.fresh && wants(skill, settings));
+        if (unwanted.length > 0) setHarnessLists(document, id, { skip: including(settings.skip, unwanted) });
+      }
+    }
+    for (const id of chosen) {
+      setHarnessLists(document, id, { sets: [], also: names });
+      action.notes.push(`${id} was not in the config, so it gets only what you give it by name.`);
+    }
+  });
+}
+
+/** Gives the skills to a project, and keeps new ones out of the user's own roots. */
+export function giveToProject(action: Action, skills: Arrival[], folder: string, alone: boolean): void {
+  const { world } = action;
+  const fresh = skills.filter((skill) => skill.fresh).map(({ name }) => name);
+  const names = skills.map(({ name }) => name);
+  const set = configuredSets(world.config).get(PROJECT_ONLY);
+  action.editConfig((document) => {
+    editProject(document, folder, world, (current) => ({ skills: including(current.skills, names) }));
+    if (alone && fresh.length > 0) putSet(document, set?.name ?? PROJECT_ONLY, false, including(set?.skills, fresh));
+  });
+}

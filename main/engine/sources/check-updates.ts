@@ -1,0 +1,34 @@
+import { contentHash } from '../../core/origins';
+import { readOrigins } from '../../disk/origins';
+import { readTree } from '../../disk/tree';
+import type { Session } from '../session';
+import type { World } from '../world';
+import { openNotices } from './records';
+import { addedSkills } from './update';
+import { fetchUpstreams } from './upstream';
+
+const HOUR_MS = 3_600_000;
+const EVERY_MS = 24 * HOUR_MS;
+
+/** Asks each source for its newest version, once a day, and only takes note of it. */
+export async function checkUpdatesIfDue(session: Session, world: World, signal: AbortSignal): Promise<void> {
+  const { host, places } = session;
+  if (Math.abs(Date.now() - (openNotices(places).data.checkedAt ?? 0)) < EVERY_MS) return;
+  const skills = addedSkills(world, readOrigins(places)).filter(({ origin }) => !origin.pinned);
+  if (skills.length === 0) return;
+  const upstreams = await fetchUpstreams({ host, signal, base: places.folder }, skills, ({ ref }) => ref);
+  await session.locked(() => {
+    const store = openNotices(places);
+    const earlier = new Map(store.data.outdated.map((notice) => [notice.key, notice]));
+    store.data.outdated = [...upstreams].flatMap(([{ key, path, origin }, upstream]) => {
+      if ('problem' in upstream) return earlier.get(key) ?? [];
+      const to = upstream.origin.hash!;
+      return to === (origin.hash ?? contentHash(readTree(path, host))) ? [] : [{ key, from: origin.hash, to }];
+    });
+    // When no source answered, the machine is probably offline, so it asks again in an hour.
+    const answered = [...upstreams.values()].some((upstream) => 'tree' in upstream);
+    store.data.checkedAt = Date.now() - (answered ? 0 : EVERY_MS - HOUR_MS);
+    store.write();
+  });
+  session.reinspect();
+}

@@ -1,0 +1,68 @@
+import { type Document, isMap, isScalar, isSeq, type YAMLMap } from 'yaml';
+import { nameKey } from '../../../shared/text';
+
+/** The map at `key`, made if need be. `grow` says what a short form such as `codex: true` stands for. */
+export function mapAt(
+  document: Document,
+  parent: YAMLMap | Document,
+  key: string,
+  grow: (value: unknown) => object = () => ({}),
+): YAMLMap {
+  const node = parent.get(key, true) as unknown;
+  if (isMap(node)) return node;
+  const map = document.createNode(grow(isScalar(node) ? node.value : node)) as YAMLMap;
+  if (isScalar(node)) map.commentBefore = node.comment;
+  parent.set(key, map);
+  return map;
+}
+
+/** Makes the list at `key` hold these names, or removes it. Names that stay keep their comments. */
+export function setList(document: Document, parent: YAMLMap, key: string, names: readonly string[] | undefined): void {
+  const list = parent.get(key);
+  if (!names) parent.delete(key);
+  else if (!isSeq(list)) parent.set(key, document.createNode(names, { flow: names.length < 8 }));
+  else {
+    const nodes = new Map(list.items.filter(isScalar).map((node) => [node.value, node]));
+    list.items = names.map((name) => nodes.get(name) ?? document.createNode(name));
+  }
+}
+
+export function without(names: readonly string[] = [], dropped: readonly string[], keyOf = nameKey): string[] {
+  const keys = new Set(dropped.map(keyOf));
+  return names.filter((name) => !keys.has(keyOf(name)));
+}
+
+export function including(names: readonly string[] = [], added: readonly string[], keyOf = nameKey): string[] {
+  return [...names, ...without(added, names, keyOf)];
+}
+
+export type HarnessLists = { skip?: string[]; also?: string[]; sets?: string[] };
+
+/** Sets the lists that are named. An empty `sets` means "no set", so it stays; other empty lists go. */
+export function setHarnessLists(document: Document, id: string, lists: HarnessLists): void {
+  const harnesses = mapAt(document, document, 'harnesses');
+  const settings = mapAt(document, harnesses, id, (value) => (value === false ? { enabled: false } : {}));
+  for (const [key, names] of Object.entries(lists)) {
+    setList(document, settings, key, key === 'sets' || names?.length ? names : undefined);
+  }
+  if (settings.items.every(({ key }) => String(key) === 'enabled')) {
+    const short = document.createNode(settings.get('enabled') ?? true);
+    short.comment = settings.commentBefore;
+    harnesses.set(id, short);
+  }
+}
+
+/** Writes a set in its shortest form. One that is on and lists nothing needs no entry. */
+export function putSet(document: Document, name: string, on: boolean, skills: readonly string[] | undefined): void {
+  const sets = mapAt(document, document, 'sets');
+  if (!skills && on) sets.delete(name);
+  else if (!skills) sets.set(name, false);
+  else if (on && !isMap(sets.get(name))) setList(document, sets, name, skills);
+  else {
+    const entry = mapAt(document, sets, name, (list) => (isSeq(list) ? { skills: list } : {}));
+    setList(document, entry, 'skills', skills);
+    if (on) entry.delete('enabled');
+    else entry.set('enabled', false);
+  }
+  if (sets.items.length === 0) document.delete('sets');
+}

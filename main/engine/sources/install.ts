@@ -1,0 +1,179 @@
+import path from 'node:path';
+import type { Input, Output } from '../../../shared/commands/index';
+import type { LockProblem } from '../../../shared/commands/sources';
+import { UserError } from '../../../shared/errors';
+import { nameKey } from '../../../shared/text';
+import { contentHash, type Origin } from '../../core/origins';
+import { isFolderSource, parseAddress, redact } from '../../core/source-address';
+import type { Tree } from '../../core/tree';
+import { lstat, realPath, stat } from '../../disk/files';
+import { isSkillFolder } from '../../disk/library';
+import { type Lock, type LockEntry, LOCKFILE, originOfEntry, readLock } from '../../disk/lockfile';
+import { readOrigins } from '../../disk/origins';
+import { readTree } from '../../disk/tree';
+import type { Action, Session } from '../session';
+import type { World } from '../world';
+import { named, placeClaimer, projectFolder, refusal, unfitPlace } from './library';
+import { editOrigins } from './origins';
+import { rootsIn, unfitCopy } from './project-copies';
+import { dropConflict, keepTree, keptTree } from './records';
+import { assess, tooRisky } from './risk';
+import { reachOf } from './update';
+import { fetchUpstreams, type Wanted } from './upstream';
+
+type Request = Input<'sources.install'>;
+
+interface Need {
+  name: string;
+  entry: LockEntry;
+  /** Folders that lack the locked content. */
+  folders: string[];
+  /** The first of them that holds something which only its owner may give up. */
+  occupied?: string;
+  /** A folder that has the locked content. */
+  sound?: string;
+}
+
+const NOTHING = 'Nothing was installed.';
+
+function libraryFolders(world: World): (name: string, entry: LockEntry) => string[] {
+  const claim = placeClaimer(world);
+  return (name, { group }) => {
+    const skill = world.skills.get(nameKey(name));
+    const place = group ? `${group}/${name}` : name;
+    const obstacle = skill ? undefined : claim(place);
+    if (obstacle) throw new UserError(`${NOTHING} ${name} has no place: ${obstacle}.`);
+    return [skill?.path ?? path.join(world.library.path, place)];
+  };
+}
+
+function projectFolders(world: World, project: string): (name: string, entry: LockEntry) => string[] {
+  const roots = rootsIn(project);
+  return (name, { copies = [] }) => {
+    const own = world.skills.get(nameKey(name))?.real;
+    const folders = copies.flatMap((copy) => {
+      const folder = path.join(project, copy);
+      const unfit = unfitCopy(project, roots, name, copy);
+      if (!unfit) return [realPath(folder)];
+      // A link to the library is this machine's own doing, and fine while it leads to the locked content.
+      if (own === realPath(folder)) return [];
+      throw new UserError(`${NOTHING} ${name} has no place: ${unfit}.`);
+    });
+    return [...new Set(folders)];
+  };
+}
+
+function needsOf(world: World, lock: Lock, project: string | undefined): Need[] {
+  const foldersOf = project ? projectFolders(world, project) : libraryFolders(world);
+  const origins = readOrigins(world.places);
+  const keys = new Set<string>();
+  return [...lock].map(([name, entry]) => {
+    const key = nameKey(name);
+    const unfit = name.includes('/') ? 'a name cannot hold a /' : unfitPlace(name);
+    if (unfit || keys.has(key)) throw new UserError(`${NOTHING} The lockfile lists ${name}, but ${unfit ?? 'twice'}.`);
+    keys.add(key);
+    const need: Need = { name, entry, folders: [] };
+    for (const folder of foldersOf(name, entry)) {
+      if (lstat(folder) && !(stat(folder)?.isDirectory() && isSkillFolder(folder))) {
+        throw new UserError(`${NOTHING} ${folder} is in the way of ${name}.`);
+      }
+      const hash = lstat(folder) && contentHash(readTree(folder, world.host));
+      if (hash === entry.hash) need.sound = folder;
+      else need.folders.push(folder);
+      // A version that came from a source and was never edited is nobody's work.
+      const isUnedited = hash === origins.get(key)?.hash || keptTree(world.places, key, hash) !== undefined;
+      if (hash && hash !== entry.hash && !isUnedited) need.occupied ??= folder;
+    }
+    return need;
+  });
+}
+
+/** Exactly the locked content of each, or a refusal. */
+async function fetchLocked(session: Session, base: string, wanted: Wanted[]): Promise<Map<string, Tree>> {
+  const reach = reachOf(session, base);
+  const found = await fetchUpstreams(reach, wanted, ({ commit, ref }) => commit ?? ref);
+  const matches = (item: Wanted): boolean => {
+    const upstream = found.get(item)!;
+    return 'tree' in upstream && upstream.origin.hash === item.origin.hash;
+  };
+  // A folder was read as it stood, which may not be what its commit holds.
+  const uncommitted = wanted.filter(
+    (item) => !matches(item) && item.origin.commit && isFolderSource(item.origin.source),
+  );
+  for (const [item, upstream] of await fetchUpstreams(reach, uncommitted, ({ ref }) => ref)) found.set(item, upstream);
+
+  const trees = new Map<string, Tree>();
+  const refusals = new Set<string>();
+  for (const [item, upstream] of found) {
+    const { name, origin } = item;
+    if ('problem' in upstream) refusals.add(upstream.problem);
+    else if (matches(item)) trees.set(name, upstream.tree);
+    else refusals.add(`${name} from ${redact(origin.source)} does not match its hash in the lockfile.`);
+  }
+  if (refusals.size > 0) throw refusal(NOTHING, [...refusals]);
+  return trees;
+}
+
+function rebuildable({ entry }: Need): Origin | undefined {
+  return entry.edited ? undefined : originOfEntry(entry);
+}
+
+function plan(
+  action: Action,
+  needs: Need[],
+  trees: Map<string, Tree>,
+  input: Request,
+): { installed: string[]; problems: LockProblem[] } {
+  const { host, places } = action.world;
+  const installed: string[] = [];
+  const problems: LockProblem[] = [];
+  const blockers: string[] = [];
+  for (const { name, entry, folders, occupied, sound } of needs) {
+    if (folders.length === 0) continue;
+    const tree = sound ? readTree(sound, host) : trees.get(name);
+    if (!tree) {
+      const why = entry.source ? 'was edited after it was added' : 'has no source';
+      problems.push({ skill: name, path: folders[0]!, message: `${name} ${why}, so it cannot be rebuilt.` });
+      continue;
+    }
+    if (occupied && !input.replace)
+      blockers.push(`${occupied} differs from the lockfile. Use --replace to overwrite it.`);
+    const risk = sound || input.allowRisky ? undefined : assess(name, folders[0]!, tree).risk;
+    if (risk?.high) blockers.push(tooRisky(name, risk));
+    for (const folder of folders) action.putTree(folder, tree);
+    installed.push(name);
+  }
+  if (blockers.length > 0) throw refusal(NOTHING, blockers);
+  if (!input.dryRun) for (const [name, tree] of trees) keepTree(places, nameKey(name), tree);
+  action.label = `Install ${named(installed)}`;
+  return { installed, problems };
+}
+
+export async function install(session: Session, input: Request): Promise<Output<'sources.install'>> {
+  const project = input.project === undefined ? undefined : projectFolder(session, input.project);
+  const base = project ?? session.places.folder;
+  const lock = readLock(path.join(base, LOCKFILE));
+  if (!lock) throw new UserError(`There is no ${path.join(base, LOCKFILE)}. Write one with "skillkeep lock".`);
+  const wanted = needsOf((await session.look()).world, lock, project).flatMap((need) => {
+    const origin = need.sound || need.folders.length === 0 ? undefined : rebuildable(need);
+    return origin ? [{ name: need.name, origin }] : [];
+  });
+  const trees = await fetchLocked(session, base, wanted);
+
+  let result: ReturnType<typeof plan> = { installed: [], problems: [] };
+  const outcome = await session.act(input.dryRun, (action) => {
+    const needs = needsOf(action.world, lock, project);
+    result = plan(action, needs, trees, input);
+    if (project) return;
+    editOrigins(action, (origins) => {
+      for (const need of needs) {
+        const origin = rebuildable(need);
+        if (!origin) continue;
+        origins.set(nameKey(need.name), { ...origin, source: parseAddress(origin.source).source });
+        if (trees.has(need.name)) dropConflict(action, 'update', nameKey(need.name));
+      }
+    });
+  });
+  const idle = result.problems.length > 0 ? NOTHING : 'Everything in the lockfile is installed.';
+  return { ...outcome, ...result, summary: result.installed.length > 0 ? outcome.summary : idle };
+}

@@ -1,0 +1,82 @@
+import path from 'node:path';
+import { UserError } from '../../../shared/errors';
+import type { Finding } from '../../../shared/findings/finding';
+import { count, listed, nameKey } from '../../../shared/text';
+import { isIgnored } from '../../core/ignored';
+import { LIMITS } from '../../core/limits';
+import { unsafeName } from '../../core/listing';
+import { didYouMean } from '../../core/suggest';
+import { lstat } from '../../disk/files';
+import { reach } from '../../disk/projects';
+import { expandPath } from '../../disk/host';
+import { isSkillFolder } from '../../disk/library';
+import type { LibrarySkill, World } from '../world';
+
+export function skillsNamed(world: World, names: readonly string[]): LibrarySkill[] {
+  const find = (name: string): LibrarySkill => {
+    const skill = world.skills.get(nameKey(name.trim()));
+    if (skill) return skill;
+    const known = [...world.skills.values()].map((other) => other.name);
+    throw new UserError(`The library has no skill called ${name}.${didYouMean(name, known)}`);
+  };
+  return [...new Set(names.map(find))];
+}
+
+/** Its folder below the library, with `/`. */
+export function placeOf({ group, name }: LibrarySkill): string {
+  return group ? `${group}/${name}` : name;
+}
+
+/** Why the library would not find a skill in this folder, or could not hold one there on every system. A clause. */
+export function unfitPlace(place: string): string | undefined {
+  const names = place.split('/');
+  if (names.length > LIMITS.depth) return 'its folder is too deep';
+  const hidden = names.find((name) => name.startsWith('.') || isIgnored(name));
+  return names.map(unsafeName).find(Boolean) ?? (hidden && `the library does not read a folder called ${hidden}`);
+}
+
+/**
+ * Hands out folders for new skills, or says in a clause why not. No skill may land on, in or around something else,
+ * whether that is on disk already or was handed out earlier.
+ */
+export function placeClaimer(world: World): (place: string) => string | undefined {
+  const skills = new Set<string>();
+  const groups = new Set<string>();
+  return (place) => {
+    const unfit = unfitPlace(place);
+    if (unfit) return unfit;
+    const names = place.split('/');
+    const above = names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'));
+    const at = (folder: string): string => path.join(world.library.path, folder);
+    const isTaken = (folder: string): boolean =>
+      skills.has(nameKey(folder)) || Boolean(lstat(at(folder))?.isFile()) || isSkillFolder(at(folder));
+    const obstacle =
+      groups.has(nameKey(place)) || skills.has(nameKey(place)) || lstat(at(place)) ? place : above.find(isTaken);
+    if (obstacle) return `${at(obstacle)} is in the way`;
+    skills.add(nameKey(place));
+    for (const folder of above) groups.add(nameKey(folder));
+    return undefined;
+  };
+}
+
+export function refuseIfHeld(findings: readonly Finding[]): void {
+  const hold = findings.find(({ kind }) => kind === 'held');
+  if (hold) throw new UserError(hold.message);
+}
+
+export function projectFolder({ host }: Pick<World, 'host'>, typed: string): string {
+  const folder = expandPath(typed, host, host.home);
+  const { problem } = reach(folder);
+  if (problem) throw new UserError(`There is no project folder at ${folder} (${problem}).`);
+  return folder;
+}
+
+/** "notes", "a and b", or "12 skills". */
+export function named(names: readonly string[]): string {
+  return names.length > 0 && names.length <= 3 ? listed(names) : count(names.length, 'skill');
+}
+
+export function refusal(verdict: string, reasons: readonly string[]): UserError {
+  const more = reasons.length > 5 ? [`There are ${reasons.length - 5} more.`] : [];
+  return new UserError([verdict, ...reasons.slice(0, 5), ...more].join(' '));
+}

@@ -1,0 +1,165 @@
+import path from 'node:path';
+import type { Input, Output } from '../../../shared/commands/index';
+import type { LockProblem } from '../../../shared/commands/sources';
+import { UserError } from '../../../shared/errors';
+import type { Finding } from '../../../shared/findings/finding';
+import { count, nameKey } from '../../../shared/text';
+import { contentHash, type Origin } from '../../core/origins';
+import { parseAddress } from '../../core/source-address';
+import { realPath, stat } from '../../disk/files';
+import { expandPath, isInside } from '../../disk/host';
+import { type Lock, type LockEntry, LOCKFILE, lockText, originOfEntry, readLock, tidyEntry } from '../../disk/lockfile';
+import { readOrigins } from '../../disk/origins';
+import { readTree } from '../../disk/tree';
+import type { Session } from '../session';
+import type { World } from '../world';
+import { FOREIGN_PROJECT_LOCK, readForeignLock } from './foreign-lock';
+import { named, projectFolder, refusal, refuseIfHeld } from './library';
+import { copiesIn } from './project-copies';
+
+/** The lock as it would be written now, and the copies that disagree with it. */
+interface Survey {
+  lock: Lock;
+  problems: LockProblem[];
+}
+
+function hashAt(world: World, folder: string): string {
+  return contentHash(readTree(folder, world.host));
+}
+
+function entryOf(hash: string, origin: Origin | undefined): LockEntry {
+  if (!origin) return { hash };
+  const edited = origin.hash !== undefined && origin.hash !== hash;
+  return { ...origin, source: parseAddress(origin.source).source, hash, edited };
+}
+
+function surveyLibrary(world: World, findings: readonly Finding[]): Survey {
+  refuseIfHeld(findings);
+  const origins = readOrigins(world.places);
+  const { lock, problems }: Survey = { lock: new Map(), problems: [] };
+  const disputed = new Map<string, string[]>();
+  for (const { kind, skill, paths } of findings) {
+    if (!skill || !['drift', 'conflict', 'collision'].includes(kind)) continue;
+    disputed.set(nameKey(skill), [...(disputed.get(nameKey(skill)) ?? []), ...paths]);
+  }
+  for (const { key, name, group, path: folder } of world.skills.values()) {
+    const hash = hashAt(world, folder);
+    lock.set(name.normalize('NFC'), { ...entryOf(hash, origins.get(key)), group: group.normalize('NFC') });
+    const behind = world.slots(key).flatMap((slot) => (slot.inStep ? [] : [slot.path]));
+    for (const copy of new Set([...behind, ...(disputed.get(key) ?? [])])) {
+      if (!stat(copy)?.isDirectory() || hashAt(world, copy) === hash) continue;
+      problems.push({ skill: name, path: copy, message: `This copy of ${name} differs from the library.` });
+    }
+  }
+  return { lock, problems };
+}
+
+function surveyProject(world: World, project: string, locked: Lock | undefined): Survey {
+  const { host, places } = world;
+  const origins = readOrigins(places);
+  const foreign = readForeignLock(path.join(project, FOREIGN_PROJECT_LOCK), host);
+  const real = realPath(project);
+  const portable = (origin: Origin | undefined): Origin | undefined => {
+    const folder = origin && parseAddress(origin.source).local && expandPath(origin.source, host, places.folder);
+    if (!folder || !isInside(folder, project)) return origin;
+    return { ...origin, source: ['.', ...path.relative(project, folder).split(path.sep)].join('/') };
+  };
+  const entryFor = (name: string, key: string, hash: string): LockEntry => {
+    const earlier = locked?.get(name);
+    const origin = origins.get(key);
+    // The lockfile first, since it is all that a teammate's machine knows.
+    if (earlier?.hash === hash && earlier.commit && !earlier.edited) return earlier;
+    const isOurs = world.slots(key).some((slot) => isInside(slot.path, real));
+    if (origin && (origin.hash === hash || isOurs)) return entryOf(hash, portable(origin));
+    if (earlier?.hash === hash) return earlier;
+    return entryOf(hash, portable(foreign.get(key) ?? undefined) ?? (earlier && originOfEntry(earlier)));
+  };
+
+  const { lock, problems }: Survey = { lock: new Map(), problems: [] };
+  for (const copy of copiesIn(project)) {
+    const name = copy.name.normalize('NFC');
+    const hash = hashAt(world, copy.path);
+    const entry = lock.get(name) ?? { ...entryFor(name, copy.key, hash), copies: [] };
+    lock.set(name, entry);
+    if (entry.hash !== hash) {
+      problems.push({ skill: name, path: copy.path, message: `${copy.relative} differs from ${entry.copies![0]}.` });
+    }
+    entry.copies!.push(copy.relative.normalize('NFC'));
+  }
+  return { lock, problems };
+}
+
+function staleness(file: string, locked: Lock | undefined, now: Lock, inProject: boolean): LockProblem[] {
+  if (!locked) return [{ path: file, message: 'There is no lockfile.' }];
+  const difference = (was: LockEntry | undefined, is: LockEntry | undefined): string | undefined => {
+    if (!was) return 'is not in the lockfile';
+    if (!is) return 'is locked, but not here';
+    if (was.hash !== is.hash) return 'differs from its locked content';
+    if (!inProject)
+      return JSON.stringify(tidyEntry(was)) === JSON.stringify(tidyEntry(is))
+        ? undefined
+        : 'has another source, pin or folder than is locked';
+    // An equal copy in one more root is only a teammate with another harness.
+    const lost = was.copies?.find((copy) => !is.copies?.includes(copy));
+    return lost && `is missing from ${lost}`;
+  };
+  return [...new Set([...locked.keys(), ...now.keys()])].flatMap((skill) => {
+    const clause = difference(locked.get(skill), now.get(skill));
+    return clause ? [{ skill, path: file, message: `${skill} ${clause}.` }] : [];
+  });
+}
+
+function notesOn(lock: Lock): string[] {
+  const names = (test: (entry: LockEntry) => unknown): string[] =>
+    [...lock].flatMap(([name, entry]) => (test(entry) ? [name] : []));
+  const own = names(({ source, edited }) => !source || edited);
+  const local = names(
+    ({ source, edited }) => source && !edited && parseAddress(source).local && !source.startsWith('./'),
+  );
+  const loose = names(({ source, edited, commit }) => source && !edited && !commit && !parseAddress(source).local);
+  return [
+    own.length > 0 && `Written or edited here, so install can check but not rebuild: ${named(own)}.`,
+    local.length > 0 && `From a folder, which install will need at the same path: ${named(local)}.`,
+    loose.length > 0 && `No commit is known for ${named(loose)}, so install works only until the source changes.`,
+  ].filter((note) => note !== false);
+}
+
+export async function lock(session: Session, input: Input<'sources.lock'>): Promise<Output<'sources.lock'>> {
+  const project = input.project === undefined ? undefined : projectFolder(session, input.project);
+  const file = path.join(project ?? session.places.folder, LOCKFILE);
+  const locked = readLock(file);
+  const { world, findings } = await session.look();
+  const survey = project ? surveyProject(world, project, locked) : surveyLibrary(world, findings);
+  const skills = count(survey.lock.size, 'skill');
+  const about = { dryRun: Boolean(input.dryRun), path: file, skills: survey.lock.size };
+
+  if (input.check) {
+    const problems = [...staleness(file, locked, survey.lock, Boolean(project)), ...survey.problems];
+    const ok = problems.length === 0;
+    const summary = ok
+      ? `${file} matches: ${skills}.`
+      : `${file} does not match: ${count(problems.length, 'problem')}.`;
+    return { ...about, ok, changed: false, summary, problems, notes: [] };
+  }
+  if (project && survey.problems.length > 0) {
+    throw refusal(
+      'A skill is locked at one version, so make its copies agree.',
+      survey.problems.map(({ message }) => message),
+    );
+  }
+  if (locked?.size && survey.lock.size === 0) {
+    throw new UserError(`${file} lists skills, and none is here. Run "skillkeep install" first, or delete the file.`);
+  }
+  const text = lockText(survey.lock);
+  const changed = !locked || lockText(locked) !== text;
+  if (changed && !input.dryRun) {
+    await session.act(false, (action) => {
+      action.label = `Write ${LOCKFILE}`;
+      action.putFile(file, text);
+    });
+  }
+  const summary = changed
+    ? `${input.dryRun ? 'Would lock' : 'Locked'} ${skills} in ${file}.`
+    : `${file} is up to date.`;
+  return { ...about, ok: true, changed, summary, problems: survey.problems, notes: notesOn(survey.lock) };
+}

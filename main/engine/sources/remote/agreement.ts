@@ -1,0 +1,95 @@
+import type { LowSync } from 'lowdb';
+import * as z from 'zod/mini';
+import type { Places } from '../../../disk/host';
+import { openStore } from '../../../disk/store';
+import type { Action } from '../../session';
+import type { World } from '../../world';
+import { type Agreed, agreedSchema, putRecord, readConflicts, readRecord, recordsPath } from '../records';
+import type { Remote } from './address';
+import type { RemoteRepository } from './repository';
+import { NO_SETTINGS, type Settings, settingsSchema } from './settings';
+
+/** The bases of the next exchange. Without them nothing is deleted on either side, and differences become conflicts. */
+export interface Agreement {
+  skills: Map<string, Agreed>;
+  settings: Settings;
+  /** The last pull, and the last that changed settings. */
+  pull: number;
+  settingsPull: number;
+}
+
+const schema = z.object({
+  remote: z.string(),
+  library: z.string(),
+  commit: z.optional(z.string()),
+  skills: z.array(z.tuple([z.string(), agreedSchema])),
+  settings: settingsSchema,
+  settingsPull: z.number(),
+});
+
+function open(places: Places): LowSync<z.infer<typeof schema>> {
+  const nothing = { remote: '', library: '', skills: [], settings: NO_SETTINGS, settingsPull: 0 };
+  return openStore(recordsPath(places, 'remote', 'agreement.json'), { version: 1, schema }, nothing);
+}
+
+function pullPath(places: Places): string {
+  return recordsPath(places, 'remote', 'pull.json');
+}
+
+/** Counts a pull inside its action. Undo turns the count back, and what the pull brought is then not pushed as a deletion. */
+export function countPull(action: Action, pull: number): void {
+  putRecord(action, pullPath(action.world.places), { pull });
+}
+
+export async function readAgreement(
+  { places, library }: World,
+  remote: Remote,
+  repository: RemoteRepository,
+  head: string | undefined,
+): Promise<Agreement> {
+  const stored = open(places).data;
+  const pull = readRecord(pullPath(places), z.object({ pull: z.number() }))?.pull ?? 0;
+  // A branch that was deleted or rewritten says nothing about what anyone removed.
+  const holds =
+    stored.remote === remote.shown &&
+    stored.library === library.real &&
+    head !== undefined &&
+    stored.commit !== undefined &&
+    (await repository.descends(head, stored.commit));
+  if (!holds) return { skills: new Map(), settings: NO_SETTINGS, pull, settingsPull: 0 };
+
+  const skills = new Map(stored.skills.filter(([, agreed]) => (agreed.pull ?? 0) <= pull));
+  for (const conflict of readConflicts(places)) {
+    if (conflict.kind === 'remote' && conflict.settled && conflict.source === remote.shown)
+      skills.set(conflict.key, conflict.to);
+  }
+  const undone = stored.settingsPull > pull;
+  return {
+    skills,
+    pull,
+    settings: undone ? NO_SETTINGS : stored.settings,
+    settingsPull: undone ? 0 : stored.settingsPull,
+  };
+}
+
+/** Needs the remote's lock. */
+export function writeAgreement(
+  { places, library }: World,
+  remote: Remote,
+  commit: string | undefined,
+  agreement: Agreement,
+): void {
+  const store = open(places);
+  const { skills, settings, settingsPull } = agreement;
+  const data = schema.parse({
+    remote: remote.shown,
+    library: library.real,
+    commit,
+    skills: [...skills],
+    settings,
+    settingsPull,
+  });
+  if (JSON.stringify(data) === JSON.stringify(store.data)) return;
+  store.data = data;
+  store.write();
+}

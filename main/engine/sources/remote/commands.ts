@@ -1,0 +1,85 @@
+import type { Input, Output } from '../../../../shared/commands/index';
+import { UserError } from '../../../../shared/errors';
+import type { Outcome } from '../../../../shared/status';
+import { count } from '../../../../shared/text';
+import { checkRef, parsePointer, redact } from '../../../core/source-address';
+import { expandPath, portablePath } from '../../../disk/host';
+import type { Session } from '../../session';
+import { mapAt } from '../config-edits';
+import { named } from '../library';
+import { openNotices } from '../records';
+import { DEFAULT_BRANCH, remoteOf } from './address';
+import { exchange } from './exchange';
+
+export async function status(session: Session): Promise<Output<'sources.remote'>> {
+  const { config } = (await session.look()).world;
+  const remote = remoteOf(config);
+  const notice = openNotices(session.places).data.remote;
+  const last = notice?.url === remote?.shown ? notice : undefined;
+  return {
+    url: remote ? redact(remote.url) : null,
+    branch: remote?.branch ?? DEFAULT_BRANCH,
+    auto: remote?.auto ?? false,
+    checkUpdates: config.checkUpdates ?? false,
+    syncedAt: last?.syncedAt ?? null,
+    error: last?.failure?.message ?? null,
+  };
+}
+
+function addressToStore({ host }: Session, typed: string): { url: string; branch?: string } {
+  const { source, url, local, ref, path, skill, refAndPath } = parsePointer(typed);
+  if (path || skill || refAndPath) throw new UserError('A remote is a whole repository. Give its address alone.');
+  if (local) return { url: portablePath(expandPath(url, host, host.home), host) };
+  if (redact(url) !== url && !source.includes('@')) {
+    throw new UserError(`The config must not hold a login. Give ${source}, and let git's credential helper log in.`);
+  }
+  return { url: source, branch: ref };
+}
+
+export function configure(session: Session, input: Input<'sources.configure'>): Promise<Outcome> {
+  const { checkUpdates } = input;
+  const given = typeof input.remote === 'string' ? addressToStore(session, input.remote) : undefined;
+  const typedBranch = input.branch === undefined ? given?.branch : checkRef(input.branch);
+  return session.act(input.dryRun, (action) => {
+    const before = remoteOf(action.world.config);
+    const url = given?.url ?? before?.url;
+    const changesRemote = given !== undefined || typedBranch !== undefined || input.auto !== undefined;
+    action.label =
+      input.remote === null ? 'Disconnect the remote' : changesRemote ? 'Set the remote' : 'Change update checks';
+    action.editConfig((document) => {
+      if (checkUpdates) document.set('checkUpdates', true);
+      else if (checkUpdates === false) document.delete('checkUpdates');
+      if (input.remote === null) return void document.delete('remote');
+      if (!changesRemote) return;
+      if (!url) throw new UserError('No remote is set. Set one with "skillkeep remote set URL".');
+      const branch = typedBranch ?? before?.branch ?? DEFAULT_BRANCH;
+      const auto = input.auto ?? before?.auto ?? false;
+      const entry = mapAt(document, document, 'remote');
+      entry.set('url', url);
+      if (branch === DEFAULT_BRANCH) entry.delete('branch');
+      else entry.set('branch', branch);
+      if (auto) entry.set('auto', true);
+      else entry.delete('auto');
+    });
+  });
+}
+
+export async function sync(
+  session: Session,
+  { dryRun }: Input<'sources.syncRemote'>,
+): Promise<Output<'sources.syncRemote'>> {
+  const remote = remoteOf((await session.look()).world.config);
+  if (!remote) throw new UserError('No remote is set. Set one with "skillkeep remote set URL".');
+  const { outcome, notes, ...moved } = await exchange(session, remote, { dryRun });
+  const { pulled, pushed, conflicts, withheld } = moved;
+  const parts = [
+    pulled.length > 0 && `${dryRun ? 'Would pull' : 'Pulled'} ${named(pulled)}.`,
+    pushed.length > 0 && `${dryRun ? 'Would push' : 'Pushed'} ${named(pushed)}.`,
+    conflicts.length > 0 && `${count(conflicts.length, 'conflict')} to settle.`,
+    withheld.length > 0 && `${dryRun ? 'Would withhold' : 'Withheld'} ${named(withheld)}, which may hold a secret.`,
+  ].filter(Boolean);
+  // The push came after the action's pass, so its findings are newer than that outcome.
+  const findings = dryRun ? outcome!.findings : (await session.look()).findings;
+  const summary = parts.join(' ') || (notes.length > 0 ? 'Nothing was exchanged.' : `In step with ${remote.shown}.`);
+  return { ...outcome!, ...moved, findings, summary, notes: [...notes, ...outcome!.notes] };
+}

@@ -1,0 +1,226 @@
+import path from 'node:path';
+import type { Exchange } from '../../../../shared/commands/sources';
+import { UserError } from '../../../../shared/errors';
+import type { Finding } from '../../../../shared/findings/finding';
+import type { Outcome } from '../../../../shared/status';
+import { count } from '../../../../shared/text';
+import { secretsIn } from '../../../checks/secrets';
+import { guard } from '../../../core/guard';
+import { contentHash } from '../../../core/origins';
+import { Offline } from '../../../disk/git-repository';
+import { withLock } from '../../../disk/lock';
+import { readOrigins } from '../../../disk/origins';
+import type { Action, Session } from '../../session';
+import type { World } from '../../world';
+import { named, refuseIfHeld } from '../library';
+import {
+  conflictPath,
+  dropConflict,
+  keepTree,
+  type Notices,
+  openNotices,
+  putRecord,
+  readConflicts,
+  recordsPath,
+} from '../records';
+import type { Remote } from './address';
+import { type Agreement, countPull, readAgreement, writeAgreement } from './agreement';
+import { type Move, type Plan, planSkills, versionHere } from './plan';
+import { RemoteRepository } from './repository';
+import * as settings from './settings';
+import { readRemote, type RemoteSide } from './sides';
+
+export interface Occasion {
+  dryRun?: boolean;
+  /** Set in the background, where nobody is there to log in or to confirm. */
+  signal?: AbortSignal;
+}
+
+interface Round extends Plan {
+  world: World;
+  agreement: Agreement;
+  ours: settings.Settings;
+  /** What the remote will hold. */
+  shared: settings.Settings;
+  /** Everything that has to be written here. */
+  writes: ((action: Action) => void)[];
+  pullsSettings: boolean;
+}
+
+const ATTEMPTS = 4;
+
+function namesOf(items: readonly { name: string }[]): string[] {
+  return items.map(({ name }) => name);
+}
+
+function pullWrite({ from, to }: Move): (action: Action) => void {
+  return (action) => {
+    const at = (place: string): string => path.join(action.world.library.path, place);
+    if (to) action.putTree(at(to.path), to.tree);
+    if (from && from !== to?.path) action.putTree(at(from), null);
+  };
+}
+
+/** Opens the plan's conflicts, and closes the ones that it no longer has. */
+function conflictWrites({ places }: World, remote: Remote, plan: Plan, dryRun?: boolean): Round['writes'] {
+  const stale = new Map(readConflicts(places).flatMap((old) => (old.kind === 'remote' ? [[old.key, old]] : [])));
+  const writes = plan.conflicts.flatMap(({ key, other, base, to }): Round['writes'] => {
+    const old = stale.get(key);
+    stale.delete(key);
+    const record = {
+      kind: 'remote',
+      key,
+      source: remote.shown,
+      other: contentHash(other),
+      base: base && contentHash(base),
+      to,
+    };
+    if (old && settings.same({ ...old, to: old.to.signature }, { ...record, to: to.signature })) return [];
+    const write = (action: Action): void => {
+      if (!dryRun) for (const tree of base ? [other, base] : [other]) keepTree(places, key, tree, true);
+      putRecord(action, conflictPath(places, 'remote', key), record);
+    };
+    return [write];
+  });
+  return [...writes, ...[...stale.keys()].map((key) => (action: Action) => dropConflict(action, 'remote', key))];
+}
+
+async function planRound(
+  { world, findings }: { world: World; findings: Finding[] },
+  remote: Remote,
+  repository: RemoteRepository,
+  side: RemoteSide,
+  { dryRun, signal }: Occasion,
+): Promise<Round> {
+  refuseIfHeld(findings);
+  const agreement = await readAgreement(world, remote, repository, side.snapshot.commit);
+  const plan = await planSkills(world, findings, repository, side, agreement);
+  const vanished = namesOf(plan.pulls.filter(({ to }) => !to));
+  const known = world.skills.size;
+  if (signal && guard({ missing: false, known, present: known - vanished.length, vanished })) {
+    throw new UserError(
+      `The remote would remove ${named(vanished)} here. If that is right, run "skillkeep remote sync".`,
+    );
+  }
+
+  const ours = settings.settingsOf(world, readOrigins(world.places));
+  const theirs = side.settings ?? settings.NO_SETTINGS;
+  const merged = settings.mergeSettings(side.settings ? agreement.settings : settings.NO_SETTINGS, ours, theirs);
+  // An origin describes content, so it waits with a skill that is withheld.
+  const origins = {
+    ...merged.origins,
+    ...Object.fromEntries(plan.withheld.map(({ key }) => [key, theirs.origins[key]!])),
+  };
+  const edits = settings.settingsEdits(ours, merged);
+  const writes = [...plan.pulls.map(pullWrite), ...edits];
+  if (writes.length > 0) writes.push((action) => countPull(action, agreement.pull + 1));
+  writes.push(...conflictWrites(world, remote, plan, dryRun));
+  return { ...plan, world, agreement, ours, shared: { ...merged, origins }, writes, pullsSettings: edits.length > 0 };
+}
+
+/** Records what was pulled, then pushes. False when another machine pushed first. */
+async function conclude(
+  round: Round,
+  remote: Remote,
+  repository: RemoteRepository,
+  side: RemoteSide,
+): Promise<boolean> {
+  const { world, agreement, agreed, pushes, ours, shared } = round;
+  const head = side.snapshot.commit;
+  const settingsPull = round.pullsSettings ? agreement.pull + 1 : agreement.settingsPull;
+  const record = (commit: string | undefined, base: settings.Settings): void =>
+    writeAgreement(world, remote, commit, {
+      ...agreement,
+      skills: agreed,
+      settings: settings.asBase(base, ours),
+      settingsPull,
+    });
+  record(head, side.settings ?? settings.NO_SETTINGS);
+  if (pushes.length === 0 && settings.same(shared, side.settings)) return true;
+
+  const text = settings.settingsText(shared);
+  const [secret] = secretsIn(text);
+  if (secret) throw new UserError(`Nothing was pushed: the config or origins.json seems to hold ${secret.what}.`);
+  const commit = await repository.commit(head, {
+    message: pushes.length > 0 ? `Change ${named(namesOf(pushes))}\n` : 'Change settings\n',
+    removed: pushes.flatMap(({ from }) => from ?? []),
+    skills: pushes.flatMap(({ to }) => (to ? [[to.path, to.tree]] : [])),
+    files: [[settings.SETTINGS_FILE, text]],
+  });
+  if (!(await repository.push(commit))) return false;
+  const { skills } = await readRemote(repository, commit);
+  for (const { key, to } of pushes) {
+    if (to) agreed.set(key, { ...skills.get(key)!, version: versionHere(world, to.tree), pull: agreed.get(key)?.pull });
+    else agreed.delete(key);
+  }
+  record(commit, shared);
+  return true;
+}
+
+function notice(session: Session, remote: Remote, change: Partial<NonNullable<Notices['remote']>>): Promise<void> {
+  return session.locked(() => {
+    const store = openNotices(session.places);
+    const before = store.data.remote?.url === remote.shown ? store.data.remote : undefined;
+    store.data.remote = { url: remote.shown, withheld: [], ...before, ...change };
+    if (!settings.same(before, store.data.remote)) store.write();
+  });
+}
+
+/** One exchange. In the background it makes no action, and so no pass, unless something has to be written here. */
+export async function exchange(
+  session: Session,
+  remote: Remote,
+  occasion: Occasion,
+): Promise<Exchange & { outcome?: Outcome; notes: string[] }> {
+  const { host, places } = session;
+  const { dryRun, signal } = occasion;
+  const rounds = async (repository: RemoteRepository): ReturnType<typeof exchange> => {
+    const pulled = new Set<string>();
+    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+      session.progress({ label: `Fetching ${remote.shown}`, done: 0, total: 1 });
+      const side = await readRemote(repository, await repository.fetch());
+      let round = signal && (await planRound(await session.look(), remote, repository, side, occasion));
+      let outcome: Outcome | undefined;
+      if (!round || round.writes.length > 0) {
+        outcome = await session.act(dryRun, async (action) => {
+          round = await planRound(action, remote, repository, side, occasion);
+          for (const write of round.writes) write(action);
+          action.label = round.pulls.length > 0 ? `Pull ${named(namesOf(round.pulls))}` : 'Pull from the remote';
+        });
+      }
+      const { pulls, pushes, conflicts, withheld, notes } = round!;
+      for (const name of namesOf(pulls)) pulled.add(name);
+      if (!dryRun) {
+        if (!(await conclude(round!, remote, repository, side))) continue;
+        const held = withheld.map(({ key, version, where }) => ({ key, version, where }));
+        const isNews = !signal || outcome || pushes.length > 0;
+        await notice(session, remote, {
+          withheld: held,
+          failure: undefined,
+          ...(isNews && { syncedAt: new Date().toISOString() }),
+        });
+      }
+      return {
+        outcome,
+        notes,
+        pulled: [...pulled],
+        pushed: namesOf(pushes),
+        conflicts: namesOf(conflicts),
+        withheld: namesOf(withheld),
+      };
+    }
+    throw new UserError(`${remote.shown} changed during each of ${count(ATTEMPTS, 'attempt')} to push. Try again.`);
+  };
+
+  const run = (): ReturnType<typeof exchange> =>
+    RemoteRepository.open({ host, places, remote, dryRun, signal, prompt: !signal }, rounds);
+  if (dryRun) return run();
+  try {
+    // A lock of its own, held while the network is waited for, so that passes go on meanwhile.
+    return await withLock(recordsPath(places, 'remote'), run);
+  } catch (error) {
+    if (error instanceof UserError)
+      await notice(session, remote, { failure: { message: error.message, offline: error instanceof Offline } });
+    throw error;
+  }
+}

@@ -1,0 +1,162 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Finding } from '../../../../shared/findings/finding';
+import { nameKey } from '../../../../shared/text';
+import { findSecrets } from '../../../checks/secrets';
+import { isIgnored } from '../../../core/ignored';
+import { mergeTrees } from '../../../core/merge';
+import { sameContent, type Tree, versionOf } from '../../../core/tree';
+import { lstat, stat, unlessAbsent, unlessFailing } from '../../../disk/files';
+import { readTree } from '../../../disk/tree';
+import type { World } from '../../world';
+import { placeClaimer, placeOf } from '../library';
+import { type Agreed, readAllowed } from '../records';
+import type { Agreement } from './agreement';
+import type { RemoteRepository } from './repository';
+import { type RemoteSide, treesOf, unfitToPush } from './sides';
+
+/** A skill arrives at `to`, leaves `from`, or both. Each is a folder below the library. */
+export interface Move {
+  key: string;
+  name: string;
+  from?: string;
+  to?: { path: string; tree: Tree };
+}
+
+export interface Plan {
+  pulls: Move[];
+  pushes: Move[];
+  conflicts: { key: string; name: string; other: Tree; base?: Tree; to: Agreed }[];
+  withheld: { key: string; name: string; version: string; where: string }[];
+  /** The bases once the pulls are in. */
+  agreed: Map<string, Agreed>;
+  notes: string[];
+}
+
+/** Windows has no executable bit, so a file there keeps the one that the remote has. */
+function withModes(tree: Tree, remote: Tree | undefined): Tree {
+  return new Map(
+    [...tree].map(([file, entry]) => [file, { ...entry, executable: remote?.get(file)?.executable ?? false }]),
+  );
+}
+
+/** The version that the library will have once it holds this tree. */
+export function versionHere({ host }: World, tree: Tree): string {
+  return versionOf(host.platform === 'win32' ? withModes(tree, undefined) : tree);
+}
+
+/** A dead link on the way, as to a disk that is not mounted, is not a deletion. Ignored names may stay behind. */
+function isGone({ library }: World, place: string): boolean {
+  const names = place.split('/');
+  const folders = names.map((_, index) => path.join(library.path, ...names.slice(0, index + 1)));
+  const isDeadLink = (folder: string): boolean => Boolean(lstat(folder) && !stat(folder));
+  const remains = (): string[] => unlessAbsent(() => fs.readdirSync(folders.at(-1)!)) ?? [];
+  return unlessFailing(() => !folders.some(isDeadLink) && remains().every(isIgnored)) ?? false;
+}
+
+/** Decides each skill from three things: the library, the remote, and what they held when they last agreed. */
+export async function planSkills(
+  world: World,
+  findings: readonly Finding[],
+  repository: RemoteRepository,
+  side: RemoteSide,
+  agreement: Agreement,
+): Promise<Plan> {
+  const bases = agreement.skills;
+  const plan: Plan = { pulls: [], pushes: [], conflicts: [], withheld: [], agreed: new Map(bases), notes: [] };
+  const skip = (name: string, why: string): void => void plan.notes.push(`${name} was left out: ${why}.`);
+
+  const damaged = new Set(findings.flatMap(({ kind, skill }) => (kind === 'damaged' && skill ? [nameKey(skill)] : [])));
+  const changes = [
+    ...new Set([...world.skills.keys(), ...side.skills.keys(), ...side.unusable.keys(), ...bases.keys()]),
+  ].flatMap((key) => {
+    const [skill, remote, base] = [world.skills.get(key), side.skills.get(key), bases.get(key)];
+    const name = skill?.name ?? path.posix.basename((remote ?? base)?.path ?? key);
+    const version = world.summary(key)?.version;
+    // Unreadable is not absent: a skill counts as deleted only once nothing is left of it to restore or to read.
+    const unreadable = skill ? !version : base && (damaged.has(key) || !isGone(world, base.path));
+    if (unreadable || side.unusable.has(key)) {
+      skip(name, side.unusable.get(key) ?? 'it cannot be read here');
+      return [];
+    }
+    const here = version !== base?.version || (skill && placeOf(skill)) !== base?.path;
+    const there = remote?.signature !== base?.signature || remote?.path !== base?.path;
+    if (!skill && !remote) plan.agreed.delete(key);
+    else if (here || there) return [{ key, name, skill, remote, base, here, there }];
+    else plan.agreed.set(key, { ...base!, ...remote });
+    return [];
+  });
+  const theirs = await treesOf(
+    repository,
+    side,
+    changes.flatMap(({ key, remote }) => (remote ? [[key, remote]] : [])),
+  );
+  const common = await treesOf(
+    repository,
+    side,
+    changes.flatMap(({ key, base, here, there }) => (base && here && there ? [[key, base]] : [])),
+  );
+
+  const claim = placeClaimer(world);
+  const pushes: (Move & { before?: Tree })[] = [];
+  for (const { key, name, skill, remote, base, here, there } of changes) {
+    const other = theirs.get(key);
+    const local = skill && readTree(skill.path, world.host);
+    const ours = local && world.host.platform === 'win32' ? withModes(local, other) : local;
+    const place = skill && placeOf(skill);
+    if (!remote || !other) {
+      // An edit beats a deletion, in both directions.
+      if (here) pushes.push({ key, name, to: { path: place!, tree: ours! } });
+      else plan.pulls.push({ key, name, from: place });
+      if (here && base) plan.notes.push(`${name} was removed on another machine but edited here, so it stays.`);
+      plan.agreed.delete(key);
+      continue;
+    }
+    if (!ours && !there) {
+      pushes.push({ key, name, from: remote.path });
+      continue;
+    }
+
+    const to: Agreed = { ...remote, version: versionHere(world, other), pull: base?.pull };
+    const tree = !ours || !here ? other : !there ? ours : mergeTrees(ours, other, common.get(key)).tree;
+    if (!tree) {
+      plan.conflicts.push({ key, name, other, base: common.get(key), to });
+      continue;
+    }
+    const destination = place && base && place !== base.path ? place : remote.path;
+    const obstacle = destination === place ? undefined : claim(destination);
+    if (obstacle) {
+      skip(name, obstacle);
+      continue;
+    }
+    if (!ours && base) plan.notes.push(`${name} was removed here but edited on another machine, so it is back.`);
+    const isPulled = !ours || destination !== place || !sameContent(tree, ours);
+    const isPushed = destination !== remote.path || !sameContent(tree, other);
+    if (isPulled) plan.pulls.push({ key, name, from: place, to: { path: destination, tree } });
+    if (isPushed) pushes.push({ key, name, from: remote.path, to: { path: destination, tree }, before: other });
+    if (isPulled) to.pull = agreement.pull + 1;
+    else if (!isPushed) to.version = versionOf(local!);
+    plan.agreed.set(key, to);
+  }
+
+  const allowed = new Set(readAllowed(world.places));
+  const publishable = pushes.filter(({ key, name, to, before }) => {
+    if (!to) return true;
+    // A line that the remote has already is not published by this push.
+    const lineOf = (tree: Tree, file: string, line: number): string | undefined =>
+      tree.get(file)?.bytes.toString().split(/\r?\n/)[line - 1];
+    const known = new Set(before && findSecrets(before).map(({ file, line }) => lineOf(before, file, line)));
+    const secret = findSecrets(to.tree).find(({ file, line }) => !known.has(lineOf(to.tree, file, line)));
+    const version = versionHere(world, to.tree);
+    if (!secret || allowed.has(version)) return true;
+    plan.withheld.push({ key, name, version, where: `${secret.what} in ${secret.file}, line ${secret.line}` });
+    return false;
+  });
+  const emptied = new Set(publishable.flatMap(({ from }) => from ?? []));
+  plan.pushes = publishable.filter(({ name, to }) => {
+    const unfit = to && unfitToPush(side, to.path, to.tree, emptied);
+    if (unfit) skip(name, unfit);
+    return !unfit;
+  });
+  return plan;
+}

@@ -1,0 +1,117 @@
+// The remote is reached through a bare repository in the state folder. The library's own .git, if any, is never used.
+import fs from 'node:fs';
+import path from 'node:path';
+import { UserError } from '../../../../shared/errors';
+import { type Address, checkRef, parseAddress } from '../../../core/source-address';
+import type { Tree } from '../../../core/tree';
+import { gitReason } from '../../../disk/git';
+import * as git from '../../../disk/git-repository';
+import type { Places } from '../../../disk/host';
+import { type Access, locate } from '../../../disk/snapshot';
+import { recordsPath } from '../records';
+import type { Remote } from './address';
+
+export const SKILLS_FOLDER = 'skills';
+const OUTGOING = 'refs/skillkeep/outgoing';
+
+export interface Outgoing {
+  message: string;
+  /** Folders below the library to empty. */
+  removed: string[];
+  skills: [place: string, tree: Tree][];
+  files: [name: string, text: string][];
+}
+
+export class RemoteRepository {
+  private readonly address: Address;
+  private readonly branch: string;
+
+  private constructor(
+    readonly local: git.Repository,
+    remote: Remote,
+    places: Places,
+  ) {
+    this.address = locate(parseAddress(remote.url), local.host, places.folder);
+    this.branch = `refs/heads/${checkRef(remote.branch)}`;
+  }
+
+  /** A dry run fetches to a temporary repository that borrows the objects of the lasting one. */
+  static async open<T>(
+    { places, remote, dryRun, ...access }: Access & { places: Places; remote: Remote; dryRun?: boolean },
+    work: (repository: RemoteRepository) => Promise<T>,
+  ): Promise<T> {
+    const folder = recordsPath(places, 'remote', 'objects.git');
+    const exists = fs.existsSync(path.join(folder, 'objects'));
+    if (!dryRun) {
+      if (!exists) await git.initialise({ ...access, folder });
+      return work(new RemoteRepository({ ...access, folder }, remote, places));
+    }
+    return git.inTemporaryRepository(access, (local) => {
+      if (exists)
+        fs.writeFileSync(path.join(local.folder, 'objects/info/alternates'), `${path.join(folder, 'objects')}\n`);
+      return work(new RemoteRepository(local, remote, places));
+    });
+  }
+
+  /** The branch's commit, or undefined while the remote has no such branch. */
+  async fetch(): Promise<string | undefined> {
+    // Only the holder of the remote's lock gets here, so a ref lock is what a killed git left behind.
+    for (const ref of ['head', 'outgoing']) {
+      fs.rmSync(path.join(this.local.folder, 'refs/skillkeep', `${ref}.lock`), { force: true });
+    }
+    const refs = [`+${this.branch}:refs/skillkeep/head`];
+    const result = await git.fetch(this.local, this.address, refs, '--no-write-fetch-head');
+    if (result.ok) return git.commitOf(this.local, 'refs/skillkeep/head');
+    if (git.isMissingRef(result)) return undefined;
+    throw git.unreachable(this.address, result);
+  }
+
+  async descends(commit: string, ancestor: string): Promise<boolean> {
+    return commit === ancestor || (await git.attempt(this.local, ['merge-base', '--is-ancestor', ancestor, commit])).ok;
+  }
+
+  /** Builds the commit from memory, so that what is pushed is exactly what was checked for secrets. */
+  async commit(parent: string | undefined, { message, removed, skills, files }: Outgoing): Promise<string> {
+    const configured = await git.attempt(this.local, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']);
+    const fallback = `Skillkeep <skillkeep@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
+    const data = (bytes: Buffer): (string | Buffer)[] => [`data ${bytes.length}\n`, bytes, '\n'];
+    // Paths hold no control character or backslash, and for the rest JSON quotes as git does.
+    const put = (file: string, bytes: Buffer, executable = false): (string | Buffer)[] => [
+      `M ${executable ? 100755 : 100644} inline ${JSON.stringify(file)}\n`,
+      ...data(bytes),
+    ];
+    const stream = [
+      `commit ${OUTGOING}\ncommitter ${configured.ok ? configured.stdout.toString().trim() : fallback}\n`,
+      ...data(Buffer.from(message)),
+      parent ? `from ${parent}\n` : '',
+      ...removed.map((place) => `D ${JSON.stringify(`${SKILLS_FOLDER}/${place}`)}\n`),
+      ...skills.flatMap(([place, tree]) =>
+        [...tree].flatMap(([file, { bytes, executable }]) =>
+          put(`${SKILLS_FOLDER}/${place}/${file}`, bytes, executable),
+        ),
+      ),
+      ...files.flatMap(([name, text]) => put(name, Buffer.from(text))),
+      'done\n',
+    ];
+    // --force lets our own scratch ref move. It has no bearing on the push.
+    const command = ['-c', 'core.ignorecase=false', 'fast-import', '--quiet', '--force', '--done'];
+    await git.run(
+      this.local,
+      command,
+      Buffer.concat(stream.map((part) => (typeof part === 'string' ? Buffer.from(part) : part))),
+    );
+    return (await git.commitOf(this.local, OUTGOING))!;
+  }
+
+  /** Never forced. False when another machine pushed first. */
+  async push(commit: string): Promise<boolean> {
+    const command = ['push', '--progress', '--porcelain', '--no-follow-tags'];
+    const result = await git.contact(this.local, this.address, command, [`${commit}:${this.branch}`]);
+    if (result.ok) return true;
+    const rejection = /^!\t.*\t(.+)$/m.exec(result.stdout.toString())?.[1];
+    if (!rejection) throw git.unreachable(this.address, result);
+    if (/fetch first|non-fast-forward|failed to update ref|cannot lock ref|incorrect old value/.test(rejection))
+      return false;
+    throw new UserError(`${this.address.source} refused the push: ${gitReason(result)}.`);
+  }
+}

@@ -1,0 +1,145 @@
+// The part of the config that means the same on every machine, and the origins. Paths, modes, which harnesses are on,
+// projects and everything that uses the network stay where they were set.
+import { isDeepStrictEqual } from 'node:util';
+import * as z from 'zod/mini';
+import { byText } from '../../../../shared/text';
+import type { Origins } from '../../../core/origins';
+import { configuredSets } from '../../../core/selection';
+import { redact } from '../../../core/source-address';
+import { originSchema, tidyOrigin } from '../../../disk/origins';
+import { type JsonFormat, jsonText } from '../../../disk/versioned-json';
+import type { Action } from '../../session';
+import type { World } from '../../world';
+import { putSet, setHarnessLists } from '../config-edits';
+import { editOrigins } from '../origins';
+
+export const SETTINGS_FILE = 'skillkeep.json';
+
+const names = z.optional(z.array(z.string()));
+export const settingsSchema = z.object({
+  onDrift: z.optional(z.enum(['ask', 'merge'])),
+  notifications: z.optional(z.boolean()),
+  sets: z.record(z.string(), z.object({ skills: names, on: z.boolean() })),
+  harnesses: z.record(z.string(), z.object({ skip: names, also: names, sets: names })),
+  origins: z.record(z.string(), originSchema),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const NO_SETTINGS: Settings = { sets: {}, harnesses: {}, origins: {} };
+
+export const settingsFormat: JsonFormat<Settings> = {
+  version: 1,
+  schema: settingsSchema,
+  advice: 'Repair it in the remote, or delete it there.',
+};
+
+/** Sorted and without what is unset, so that equal settings compare and print as equal. */
+function canonical<T>(value: T): T {
+  if (Array.isArray(value)) return [...new Set(value)].sort() as T;
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).filter(([, inner]) => inner !== undefined);
+  return Object.fromEntries(
+    entries.sort(([a], [b]) => byText(a, b)).map(([key, inner]) => [key, canonical(inner)]),
+  ) as T;
+}
+
+export function same(a: unknown, b: unknown): boolean {
+  return isDeepStrictEqual(canonical(a), canonical(b));
+}
+
+export function settingsText(settings: Settings): string {
+  return jsonText({ version: settingsFormat.version, ...canonical(settings) });
+}
+
+/** An empty `sets` means "no set". The others mean the same empty as absent. */
+function listsOf(skip?: string[], also?: string[], sets?: string[]): Settings['harnesses'][string] {
+  return { skip: skip?.length ? skip : undefined, also: also?.length ? also : undefined, sets };
+}
+
+export function settingsOf({ config, targets }: World, origins: Origins): Settings {
+  return {
+    onDrift: config.onDrift,
+    notifications: config.notifications,
+    sets: Object.fromEntries(
+      [...configuredSets(config).values()].map(({ name, on, skills }) => [name, { skills, on }]),
+    ),
+    harnesses: Object.fromEntries(
+      targets.map(({ id, settings: { skip, also, sets } }) => [id, listsOf(skip, also, sets)]),
+    ),
+    origins: Object.fromEntries(
+      [...origins].map(([key, origin]) => [key, tidyOrigin({ ...origin, source: redact(origin.source) })]),
+    ),
+  };
+}
+
+type Merger<T> = (base: T | undefined, ours: T | undefined, theirs: T | undefined) => T | undefined;
+
+/** Where both sides changed a value, `both` decides. By default the remote wins, and a change beats a removal. */
+function merged<T>(both: Merger<T> = (_, ours, theirs) => theirs ?? ours): Merger<T> {
+  return (base, ours, theirs) => (same(theirs, base) ? ours : same(ours, base) ? theirs : both(base, ours, theirs));
+}
+
+const mergeNames = merged<string[]>((base, ours, theirs) => {
+  const [was, left, right] = [new Set(base), new Set(ours), new Set(theirs)];
+  return [...new Set([...left, ...right])].filter((name) => !was.has(name) || (left.has(name) && right.has(name)));
+});
+
+function mergeRecords<T>(merge: Merger<T>, ...records: Record<string, T>[]): Record<string, T> {
+  const [base, ours, theirs] = records.map((record) => new Map(Object.entries(record)));
+  const keys = new Set([...ours!.keys(), ...theirs!.keys()]);
+  const entries = [...keys].map((key) => [key, merge(base!.get(key), ours!.get(key), theirs!.get(key))] as const);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Record<string, T>;
+}
+
+/** Lists merge name by name, so settings never need a decision. A harness that is not listed here keeps the remote's. */
+export function mergeSettings(base: Settings, ours: Settings, theirs: Settings): Settings {
+  const mergeSet = merged<Settings['sets'][string]>((was, left, right) => ({
+    skills: mergeNames(was?.skills, left?.skills, right?.skills),
+    on: merged<boolean>()(was?.on ?? true, left?.on ?? true, right?.on ?? true) ?? true,
+  }));
+  const mergeHarness: Merger<Settings['harnesses'][string]> = (was, left, right) => {
+    if (!left) return right;
+    const list = (key: 'skip' | 'also' | 'sets'): string[] | undefined =>
+      mergeNames(was?.[key], left[key], right?.[key]);
+    const lists = listsOf(list('skip'), list('also'), list('sets'));
+    return same(lists, {}) ? undefined : lists;
+  };
+  return {
+    onDrift: merged<Settings['onDrift']>()(base.onDrift, ours.onDrift, theirs.onDrift),
+    notifications: merged<boolean>()(base.notifications, ours.notifications, theirs.notifications),
+    sets: mergeRecords(mergeSet, base.sets, ours.sets, theirs.sets),
+    harnesses: mergeRecords(mergeHarness, base.harnesses, ours.harnesses, theirs.harnesses),
+    origins: mergeRecords(merged(), base.origins, ours.origins, theirs.origins),
+  };
+}
+
+/** What this machine has taken in. Otherwise a harness that it lists later would seem to have dropped its lists. */
+export function asBase(settings: Settings, ours: Settings): Settings {
+  const harnesses = Object.entries(settings.harnesses).filter(([id]) => Object.hasOwn(ours.harnesses, id));
+  return { ...settings, harnesses: Object.fromEntries(harnesses) };
+}
+
+/** What has to be written here to go from `ours` to `next`. Empty when nothing does. */
+export function settingsEdits(ours: Settings, next: Settings): ((action: Action) => void)[] {
+  const edits: Parameters<Action['editConfig']>[0][] = [];
+  for (const key of ['onDrift', 'notifications'] as const) {
+    if (ours[key] === next[key]) continue;
+    edits.push((document) => (next[key] === undefined ? document.delete(key) : document.set(key, next[key])));
+  }
+  for (const name of new Set([...Object.keys(ours.sets), ...Object.keys(next.sets)])) {
+    const set = next.sets[name];
+    if (!same(ours.sets[name], set)) edits.push((document) => putSet(document, name, set?.on ?? true, set?.skills));
+  }
+  for (const [id, lists] of Object.entries(ours.harnesses)) {
+    const { skip, also, sets } = next.harnesses[id] ?? {};
+    if (same(lists, { skip, also, sets })) continue;
+    edits.push((document) => setHarnessLists(document, id, { skip, also, sets }));
+  }
+  const editConfig = (action: Action): void => action.editConfig((document) => edits.forEach((edit) => edit(document)));
+  const replaceOrigins = (action: Action): void =>
+    void editOrigins(action, (origins) => {
+      origins.clear();
+      for (const [key, origin] of Object.entries(next.origins)) origins.set(key, origin);
+    });
+  return [...(edits.length > 0 ? [editConfig] : []), ...(same(ours.origins, next.origins) ? [] : [replaceOrigins])];
+}

@@ -1,0 +1,107 @@
+import path from 'node:path';
+import { UserError } from '../../../../shared/errors';
+import { byText, nameKey } from '../../../../shared/text';
+import { filesOf, folderAt, type ListedFile, type Listing, listingOf, skillsIn } from '../../../core/listing';
+import { sha256, type Tree } from '../../../core/tree';
+import { commitSnapshot, readSkills, type Snapshot } from '../../../disk/snapshot';
+import { parseVersioned } from '../../../disk/versioned-json';
+import { unfitPlace } from '../library';
+import type { Agreed } from '../records';
+import { type RemoteRepository, SKILLS_FOLDER } from './repository';
+import { type Settings, SETTINGS_FILE, settingsFormat } from './settings';
+
+export type RemoteSkill = Pick<Agreed, 'path' | 'signature' | 'commit'>;
+
+/** What the remote's branch holds. */
+export interface RemoteSide {
+  snapshot: Snapshot;
+  /** By key. */
+  skills: Map<string, RemoteSkill>;
+  /** By key, why it cannot be taken. It is not absent, so neither side is touched. */
+  unusable: Map<string, string>;
+  /** Absent until a first push. */
+  settings?: Settings;
+}
+
+function signatureOf(files: Map<string, ListedFile>): string {
+  const lines = [...files].map(([file, { id, executable }]) => `${file}\0${id}${executable ? 'x' : '-'}`);
+  return sha256(lines.sort(byText).join('\0')).slice(0, 20);
+}
+
+export async function readRemote(repository: RemoteRepository, commit: string | undefined): Promise<RemoteSide> {
+  const empty: Snapshot = { listing: new Map(), read: async () => [] };
+  const snapshot = commit ? await commitSnapshot(repository.local, commit) : empty;
+  const side: RemoteSide = { snapshot, skills: new Map(), unusable: new Map() };
+  const library: Listing = folderAt(snapshot.listing, SKILLS_FOLDER) ?? new Map();
+  const groupsOnly: Listing = new Map([...library].filter(([, { kind }]) => kind === 'folder'));
+  for (const { path: place, inside } of skillsIn(groupsOnly)) {
+    const key = nameKey(path.posix.basename(place));
+    if (inside) continue;
+    try {
+      const twin = side.skills.get(key)?.path;
+      const unfit = twin ? `${twin} and ${place} have one name` : unfitPlace(place);
+      if (unfit) throw new UserError(unfit);
+      const signature = signatureOf(filesOf(folderAt(library, place)!).files);
+      side.skills.set(key, { path: place, signature, commit: commit! });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      side.unusable.set(key, error.message);
+    }
+  }
+  const file = snapshot.listing.get(SETTINGS_FILE);
+  if (file?.kind === 'file') {
+    const [bytes] = await snapshot.read([file.id]);
+    side.settings = parseVersioned(bytes!, `The remote's ${SETTINGS_FILE}`, settingsFormat);
+  }
+  return side;
+}
+
+/** The content of skills at their commits, by key. One that cannot be read is left out. */
+export async function treesOf(
+  repository: RemoteRepository,
+  { snapshot: head }: RemoteSide,
+  wanted: [key: string, skill: RemoteSkill][],
+): Promise<Map<string, Tree>> {
+  const trees = new Map<string, Tree>();
+  for (const commit of new Set(wanted.map(([, skill]) => skill.commit))) {
+    const group = wanted.filter(([, skill]) => skill.commit === commit);
+    const folderOf = (skill: RemoteSkill): string => `${SKILLS_FOLDER}/${skill.path}`;
+    const snapshot = commit === head.commit ? head : await commitSnapshot(repository.local, commit);
+    const skills = await readSkills(
+      snapshot,
+      group.map(([, skill]) => folderOf(skill)),
+    );
+    for (const [key, skill] of group) {
+      const read = skills.get(folderOf(skill))!;
+      if ('tree' in read) trees.set(key, read.tree);
+    }
+  }
+  return trees;
+}
+
+/** Why a skill cannot be pushed to this folder: another machine could not write it, or the remote has other files there. */
+export function unfitToPush(
+  side: RemoteSide,
+  place: string,
+  tree: Tree,
+  emptied: ReadonlySet<string>,
+): string | undefined {
+  const unfit = unfitPlace(place);
+  if (unfit) return unfit;
+  try {
+    filesOf(listingOf([...tree].map(([file, { size }]) => [file, { kind: 'file', id: '', size, executable: false }])));
+  } catch (error) {
+    if (error instanceof UserError) return error.message;
+    throw error;
+  }
+  const names = place.split('/');
+  let entry = side.snapshot.listing.get(SKILLS_FOLDER);
+  for (const [index, name] of names.entries()) {
+    const above = names.slice(0, index).join('/');
+    if (!entry || emptied.has(above)) return undefined;
+    const isSkill = index > 0 && side.skills.get(nameKey(names[index - 1]!))?.path === above;
+    if (entry.kind !== 'folder' || isSkill) return `the remote's ${SKILLS_FOLDER}/${above} is in the way`;
+    entry = entry.entries.get(name);
+  }
+  return entry && !emptied.has(place) ? `the remote's ${SKILLS_FOLDER}/${place} is in the way` : undefined;
+}

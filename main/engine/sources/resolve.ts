@@ -1,0 +1,80 @@
+import path from 'node:path';
+import type { Input } from '../../../shared/commands/index';
+import { UserError } from '../../../shared/errors';
+import type { Finding } from '../../../shared/findings/finding';
+import { count, nameKey } from '../../../shared/text';
+import { mergeTrees } from '../../core/merge';
+import type { Tree } from '../../core/tree';
+import { readTree } from '../../disk/tree';
+import type { Sides } from '../feature';
+import type { Action } from '../session';
+import type { World } from '../world';
+import { placeClaimer } from './library';
+import { editOrigins } from './origins';
+import { allow, type Conflict, conflictPath, dropConflict, keptTree, putRecord, readConflict } from './records';
+import { renamed } from '../../core/rename';
+
+function conflictOf({ paths }: Finding): Conflict {
+  const conflict = readConflict(paths[1]!);
+  if (!conflict) throw new UserError('That conflict has just been settled. Look at the status again.');
+  return conflict;
+}
+
+export function compare({ host, places }: World, finding: Finding): Sides {
+  const { kind, key, source, other, base } = conflictOf(finding);
+  const tree = keptTree(places, key, other);
+  if (!tree) {
+    const command = kind === 'update' ? 'update' : 'remote sync';
+    throw new UserError(
+      `The other version of ${finding.skill} is no longer stored. Fetch it with "skillkeep ${command}".`,
+    );
+  }
+  const folder = finding.paths[0]!;
+  return {
+    left: { label: 'Library', path: folder, tree: readTree(folder, host) },
+    right: { label: kind === 'update' ? 'Upstream' : 'Remote', path: source, tree },
+    base: keptTree(places, key, base),
+  };
+}
+
+function keepBeside(action: Action, tree: Tree, name: string): void {
+  const { world } = action;
+  const taken = world.skills.has(nameKey(name)) ? 'the library has a skill of that name' : undefined;
+  const obstacle = name.includes('/') ? 'a name cannot hold a /' : (taken ?? placeClaimer(world)(name));
+  if (obstacle) throw new UserError(`The other version cannot be called ${name}: ${obstacle}. Give it another name.`);
+  action.putTree(path.join(world.library.path, name), renamed(tree, name));
+  action.notes.push(`The other version is now the skill ${name}.`);
+}
+
+export function resolve(action: Action, finding: Finding, { choice, name, picks }: Input<'library.resolve'>): void {
+  const { world } = action;
+  const skill = finding.skill!;
+  if (choice === 'publish') {
+    action.label = `Allow ${skill} to be published`;
+    action.notes.push('The next sync with the remote pushes it.');
+    return allow(action, world.summary(nameKey(skill))!.version);
+  }
+
+  const conflict = conflictOf(finding);
+  const { left, right, base } = compare(world, finding);
+  action.label = `Settle the conflict in ${skill}`;
+  if (choice === 'adopt') action.putTree(left.path, right.tree);
+  if (choice === 'keep-both') keepBeside(action, right.tree, name?.trim() ?? `${skill}-${right.label.toLowerCase()}`);
+  if (choice === 'merge') {
+    const { tree, clashes } = mergeTrees(left.tree, right.tree, base, picks);
+    if (!tree) {
+      const ids = clashes.map(({ id }) => id).join(', ');
+      throw new UserError(`The merge has ${count(clashes.length, 'clash', 'clashes')} (${ids}). Pick a side for each.`);
+    }
+    action.putTree(left.path, tree);
+  }
+
+  // Whatever was chosen, the other version has now been seen, so it is the base of the next merge.
+  if (conflict.kind === 'remote') {
+    putRecord(action, conflictPath(world.places, 'remote', conflict.key), { ...conflict, settled: true });
+  } else {
+    const { key, to } = conflict;
+    editOrigins(action, (origins) => origins.set(key, { ...to, pinned: origins.get(key)?.pinned }));
+    dropConflict(action, 'update', key);
+  }
+}

@@ -1,0 +1,25 @@
+import { type CheckFinding, HIGH_RISK } from '../../../shared/commands/checks';
+import type { Risk } from '../../../shared/commands/sources';
+import { scanSkill } from '../../checks/scan';
+import type { Tree } from '../../core/tree';
+
+export interface Assessment {
+  risk: Risk;
+  findings: CheckFinding[];
+}
+
+export function assess(name: string, path: string, tree: Tree): Assessment {
+  const { riskScore, findings } = scanSkill({ name, path, tree });
+  return { risk: { score: riskScore, high: riskScore > HIGH_RISK }, findings };
+}
+
+/** Findings that the earlier version did not have, wherever in their file they have moved to. */
+export function newFindings(before: Assessment, after: Assessment): CheckFinding[] {
+  const keyOf = ({ kind, file, excerpt }: CheckFinding): string => `${kind}\0${file}\0${excerpt}`;
+  const known = new Set(before.findings.map(keyOf));
+  return after.findings.filter((found) => !known.has(keyOf(found)));
+}
+
+export function tooRisky(name: string, { score }: Risk): string {
+  return `${name} has a high risk, ${score} of 100. Read its findings, and use --allow-risky if you trust it.`;
+}

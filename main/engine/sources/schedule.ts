@@ -1,0 +1,40 @@
+import { UserError } from '../../../shared/errors';
+import type { Session } from '../session';
+import type { World } from '../world';
+import { remoteOf } from './remote/address';
+
+const TICK_MS = 60_000;
+const FIRST_TICK_MS = 5000;
+const EXCHANGE_EVERY_MS = 5 * 60_000;
+
+/** The only use of the network that no command asked for. Both jobs are off until the config turns them on. */
+export function startSchedule(session: Session, currentWorld: () => World | undefined): () => void {
+  const stopped = new AbortController();
+  const { signal } = stopped;
+  let exchangedAt = 0;
+
+  const work = async (): Promise<void> => {
+    const world = currentWorld();
+    const remote = world && remoteOf(world.config);
+    if (!world || !(remote?.auto || world.config.checkUpdates)) return;
+    if (world.config.checkUpdates) await (await import('./check-updates')).checkUpdatesIfDue(session, world, signal);
+    if (!remote?.auto || Math.abs(Date.now() - exchangedAt) < EXCHANGE_EVERY_MS) return;
+    exchangedAt = Date.now();
+    await (await import('./remote/exchange')).exchange(session, remote, { signal });
+  };
+  const tick = async (): Promise<void> => {
+    try {
+      await work();
+    } catch (error) {
+      // A failed exchange has become a finding, and is tried again.
+      if (!(error instanceof UserError) && !signal.aborted) throw error;
+    } finally {
+      if (!signal.aborted) timer = setTimeout(tick, TICK_MS).unref();
+    }
+  };
+  let timer = setTimeout(tick, FIRST_TICK_MS).unref();
+  return () => {
+    clearTimeout(timer);
+    stopped.abort();
+  };
+}

@@ -1,0 +1,185 @@
+import type { Input, Output } from '../../../shared/commands/index';
+import type { SkillUpdate } from '../../../shared/commands/sources';
+import { UserError } from '../../../shared/errors';
+import { count } from '../../../shared/text';
+import { compareTrees } from '../../core/compare';
+import { mergeTrees } from '../../core/merge';
+import { contentHash, type Origin, type Origins } from '../../core/origins';
+import { checkRef, redact } from '../../core/source-address';
+import { sameContent, type Tree } from '../../core/tree';
+import { readOrigins } from '../../disk/origins';
+import { readTree } from '../../disk/tree';
+import type { Action, Session } from '../session';
+import type { LibrarySkill, World } from '../world';
+import { named, skillsNamed } from './library';
+import { editOrigins } from './origins';
+import { conflictPath, dropConflict, keepTree, keptTree, putRecord } from './records';
+import { assess, newFindings, tooRisky } from './risk';
+import { refuseIfMoved, shownOf } from './shown';
+import { fetchUpstreams, findForeignBases, type Reach, type Upstream, type Wanted } from './upstream';
+
+type Request = Input<'sources.update'>;
+export type Added = LibrarySkill & Wanted;
+type Verdict = Pick<SkillUpdate, 'state' | 'message' | 'diff' | 'risk'>;
+
+/** The named skills, which must have a source, or else all that have one. */
+export function addedSkills(world: World, origins: Origins, names: readonly string[] = []): Added[] {
+  return (names.length > 0 ? skillsNamed(world, names) : [...world.skills.values()]).flatMap((skill) => {
+    const origin = origins.get(skill.key);
+    if (!origin && names.length > 0) throw new UserError(`${skill.name} was not added from a source.`);
+    return origin ? [{ ...skill, origin }] : [];
+  });
+}
+
+export function reachOf(session: Session, base = session.places.folder): Reach {
+  const onSource: Reach['onSource'] = (source, done, total) =>
+    session.progress({ label: `Fetching ${source}`, done, total });
+  return { host: session.host, prompt: true, base, onSource };
+}
+
+/** What each skill's source held when it was taken: kept here, or still unedited, or fetched again. */
+async function findBases(session: Session, upstreams: Map<Added, Upstream>): Promise<Map<Added, Tree>> {
+  const bases = new Map<Added, Tree>();
+  const lacking: Added[] = [];
+  for (const [skill, upstream] of upstreams) {
+    if ('problem' in upstream) continue;
+    const { hash } = skill.origin;
+    const known =
+      keptTree(session.places, skill.key, hash) ?? (upstream.origin.hash === hash ? upstream.tree : undefined);
+    const local = known ?? readTree(skill.path, session.host);
+    if (known || [hash, upstream.origin.hash].includes(contentHash(local))) bases.set(skill, local);
+    else lacking.push(skill);
+  }
+  const reach = reachOf(session);
+  const byCommit = lacking.filter(({ origin }) => origin.commit);
+  for (const [skill, old] of await fetchUpstreams(reach, byCommit, ({ commit }) => commit)) {
+    if ('tree' in old && old.origin.hash === skill.origin.hash) bases.set(skill, old.tree);
+  }
+  const foreign = lacking.filter(({ origin }) => origin.foreignHash);
+  return new Map([...bases, ...(await findForeignBases(reach, foreign))]);
+}
+
+/** Plans one skill, and moves its entry in `origins` when the upstream version is taken. */
+function planUpdate(
+  action: Action,
+  origins: Map<string, Origin>,
+  skill: Added,
+  { tree: theirs, origin: to }: Extract<Upstream, { tree: Tree }>,
+  base: Tree | undefined,
+  input: Request,
+): Verdict {
+  const { host, places } = action.world;
+  const { key, name, origin: from } = skill;
+  const keep = (tree: Tree, durable?: boolean): string =>
+    input.dryRun ? contentHash(tree) : keepTree(places, key, tree, durable);
+  const advance = (): void => {
+    keep(theirs);
+    origins.set(key, to);
+    dropConflict(action, 'update', key);
+  };
+  if (base && sameContent(base, theirs)) {
+    // The commit stays while the content does, so that a busy repository does not keep a lockfile stale.
+    if (to.hash !== from.hash || to.path !== from.path || to.ref !== origins.get(key)?.ref) advance();
+    else dropConflict(action, 'update', key);
+    return { state: 'current', message: `${name} is up to date.` };
+  }
+
+  const ours = readTree(skill.path, host);
+  const [before, after] = [assess(name, skill.path, base ?? ours), assess(name, skill.path, theirs)];
+  const at = (commit: string | undefined): string => (commit ? ` at ${commit.slice(0, 7)}` : '');
+  const shown = {
+    risk: { before: before.risk, after: after.risk, added: newFindings(before, after) },
+    diff: {
+      left: base ? { label: `As added${at(from.commit)}`, path: from.path } : { label: 'Library', path: skill.path },
+      right: { label: `Upstream${at(to.commit)}`, path: to.path },
+      files: compareTrees(base ?? ours, theirs),
+    },
+  };
+  // A risk that was accepted before needs no second decision, unless the update adds to it.
+  const isRiskier = after.risk.score > before.risk.score || shown.risk.added.length > 0;
+  if (after.risk.high && isRiskier && !input.allowRisky) {
+    return { ...shown, state: 'risky', message: `The new version of ${tooRisky(name, after.risk)}` };
+  }
+
+  const { tree } = mergeTrees(ours, theirs, base);
+  if (!tree) {
+    const sides = { other: keep(theirs, true), base: base && keep(base, true) };
+    putRecord(action, conflictPath(places, 'update', key), {
+      kind: 'update',
+      key,
+      source: to.source,
+      ...sides,
+      from: from.hash,
+      to,
+    });
+    return {
+      ...shown,
+      state: 'conflict',
+      message: `The update of ${name} clashes with your edits, which stay in use.`,
+    };
+  }
+  if (!sameContent(tree, ours)) action.putTree(skill.path, tree);
+  advance();
+  const changes = `${count(shown.diff.files.length, 'file')} changed upstream`;
+  return sameContent(tree, theirs)
+    ? { ...shown, state: 'updated', message: `${name}: ${changes}.` }
+    : { ...shown, state: 'merged', message: `${name}: ${changes}, and your edits are kept.` };
+}
+
+export async function update(session: Session, input: Request): Promise<Output<'sources.update'>> {
+  if (input.ref !== undefined && !input.skills?.length) throw new UserError('Name the skills that --ref is for.');
+  const ref = input.ref === undefined ? undefined : checkRef(input.ref);
+  const { world } = await session.look();
+  const skills = addedSkills(world, readOrigins(session.places), input.skills).map((skill) =>
+    ref ? { ...skill, origin: { ...skill.origin, ref } } : skill,
+  );
+  const fetched = skills.filter(({ key, origin }) => !origin.pinned && world.summary(key));
+  const upstreams = await fetchUpstreams(reachOf(session), fetched, (origin) => origin.ref);
+  const failures = [...upstreams.values()].flatMap((found) =>
+    'problem' in found && !found.gone ? [found.problem] : [],
+  );
+  if (failures.length > 0 && failures.length === fetched.length) throw new UserError([...new Set(failures)].join(' '));
+  const trees = [...upstreams.values()].flatMap((upstream) => ('tree' in upstream ? [upstream.tree] : []));
+  refuseIfMoved(input.shown, trees);
+  const bases = await findBases(session, upstreams);
+
+  let updates: SkillUpdate[] = [];
+  const outcome = await session.act(input.dryRun, (action) => {
+    editOrigins(action, (origins) => {
+      const verdictOn = (skill: Added, upstream: Upstream | undefined): Verdict => {
+        const { key, name, origin } = skill;
+        const now = origins.get(key);
+        if (now?.pinned) return { state: 'pinned', message: `${name} is pinned.` };
+        if (!upstream) return { state: 'failed', message: `${name} cannot be read in the library.` };
+        if ('problem' in upstream) return { state: upstream.gone ? 'gone' : 'failed', message: upstream.problem };
+        if (
+          now?.hash !== origin.hash ||
+          now?.source !== origin.source ||
+          action.world.skills.get(key)?.path !== skill.path
+        ) {
+          return { state: 'failed', message: `${name} was changed by another command meanwhile. Try again.` };
+        }
+        return planUpdate(action, origins, skill, upstream, bases.get(skill), input);
+      };
+      updates = skills.map((skill) => {
+        const upstream = upstreams.get(skill);
+        const to = upstream && 'origin' in upstream ? upstream.origin.commit : undefined;
+        const { source, commit } = skill.origin;
+        return {
+          skill: skill.name,
+          source: redact(source),
+          from: commit ?? null,
+          to: to ?? null,
+          ...verdictOn(skill, upstream),
+        };
+      });
+    });
+    const touched = updates.filter(({ state }) => ['updated', 'merged', 'conflict'].includes(state));
+    action.label = `Update ${named((touched.length > 0 ? touched : updates).map(({ skill }) => skill))}`;
+  });
+  const taken = updates.some(({ state }) => state === 'updated' || state === 'merged');
+  const allCurrent = updates.every(({ state }) => state === 'current');
+  const idle =
+    skills.length === 0 ? 'No skill was added from a source.' : allCurrent ? 'Up to date.' : 'Nothing was updated.';
+  return { ...outcome, summary: taken ? outcome.summary : idle, shown: shownOf(trees), updates };
+}

@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto';
+import { UserError } from '../../../shared/errors';
+import { folderAt, isSkill } from '../../core/listing';
+import { contentHash, type Origin } from '../../core/origins';
+import { type Address, checkFolder, checkRef, parseAddress } from '../../core/source-address';
+import type { Tree } from '../../core/tree';
+import { attempt, fetchCommit, inTemporaryRepository, run } from '../../disk/git-repository';
+import { type Access, commitSnapshot, locate, readSkills, type Snapshot, withSnapshot } from '../../disk/snapshot';
+import { candidateFinder, candidatesIn } from './offers';
+import { renamed } from '../../core/rename';
+
+/** A skill's name and where to look for it. */
+export interface Wanted {
+  name: string;
+  origin: Origin;
+}
+
+/** `origin` describes the version found. `gone` tells a source that answered from one that did not. */
+export type Upstream = { tree: Tree; origin: Origin } | { problem: string; gone?: boolean };
+
+export interface Reach extends Access {
+  /** Where a relative source starts. */
+  base: string;
+  onSource?(source: string, done: number, total: number): void;
+}
+
+const VERSIONS_SEARCHED = 100;
+
+function addressOf({ source }: Origin, { host, base }: Reach): Address {
+  return locate(parseAddress(source), host, base);
+}
+
+/** Repositories get rearranged, so a skill that is not at its path is looked for by name. */
+async function foldersOf(snapshot: Snapshot, wanted: readonly Wanted[]): Promise<(string | undefined)[]> {
+  const folders = wanted.map(({ origin }) => checkFolder(origin.path));
+  const isThere = (folder: string): boolean => isSkill(folderAt(snapshot.listing, folder));
+  if (folders.every(isThere)) return folders;
+  const find = candidateFinder(await candidatesIn(snapshot, wanted[0]!.origin.source));
+  return folders.map((folder, index) => (isThere(folder) ? folder : find(wanted[index]!.name)?.path));
+}
+
+/** Fetches each source once, at the ref that `refOf` gives. A source that fails does not stop the others. */
+export async function fetchUpstreams<Item extends Wanted>(
+  reach: Reach,
+  wanted: readonly Item[],
+  refOf: (origin: Origin) => string | undefined,
+): Promise<Map<Item, Upstream>> {
+  const groups = new Map<string, Item[]>();
+  for (const item of wanted) {
+    const key = `${item.origin.source}\0${refOf(item.origin)}`;
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  const found = new Map<Item, Upstream>();
+  const { host, prompt, signal } = reach;
+  for (const [done, group] of [...groups.values()].entries()) {
+    const { origin: first } = group[0]!;
+    try {
+      const address = addressOf(first, reach);
+      reach.onSource?.(address.source, done, groups.size);
+      await withSnapshot({ host, prompt, signal }, address, refOf(first), async (snapshot) => {
+        const folders = await foldersOf(snapshot, group);
+        const skills = await readSkills(snapshot, new Set(folders.filter((folder) => folder !== undefined)));
+        for (const [index, item] of group.entries()) {
+          const folder = folders[index];
+          const read = folder === undefined ? undefined : skills.get(folder);
+          if (!read) found.set(item, { problem: `${address.source} no longer has ${item.name}.`, gone: true });
+          else if ('problem' in read) found.set(item, { problem: `${item.name} cannot be used: ${read.problem}.` });
+          else {
+            const tree = item.origin.as ? renamed(read.tree, item.name) : read.tree;
+            const version = { path: folder!, commit: snapshot.commit, hash: contentHash(tree) };
+            const origin = { ...item.origin, ...version, source: address.source, foreignHash: undefined };
+            found.set(item, { tree, origin });
+          }
+        }
+      });
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      for (const item of group) found.set(item, { problem: error.message });
+    }
+  }
+  return found;
+}
+
+/** How the `skills` tool hashes a folder that does not come from GitHub. */
+function foreignFolderHash(tree: Tree): string {
+  const hash = createHash('sha256');
+  for (const [file, { bytes }] of [...tree].sort(([a], [b]) => a.localeCompare(b))) hash.update(file).update(bytes);
+  return hash.digest('hex');
+}
+
+/** The `skills` tool records no commit, only a hash, so the versions that it installed are looked for in history. */
+export async function findForeignBases<Item extends Wanted>(
+  reach: Reach,
+  wanted: readonly Item[],
+): Promise<Map<Item, Tree>> {
+  const bases = new Map<Item, Tree>();
+  const { host, prompt, signal } = reach;
+  const keyOf = ({ origin }: Wanted): string => `${origin.source}\0${origin.ref}`;
+  for (const key of new Set(wanted.map(keyOf))) {
+    const group = wanted.filter((item) => keyOf(item) === key);
+    const { origin: first } = group[0]!;
+    await inTemporaryRepository({ host, prompt, signal }, async (repository) => {
+      const head = await fetchCommit(repository, addressOf(first, reach), first.ref && checkRef(first.ref), true);
+      for (const item of group) {
+        const folder = checkFolder(item.origin.path);
+        const log = await run(repository, [
+          '--literal-pathspecs',
+          'rev-list',
+          `-${VERSIONS_SEARCHED}`,
+          head,
+          '--',
+          folder,
+        ]);
+        for (const commit of log.toString().split('\n').filter(Boolean)) {
+          const read = (await readSkills(await commitSnapshot(repository, commit), [folder])).get(folder)!;
+          if ('problem' in read) continue;
+          const treeId = await attempt(repository, ['rev-parse', `${commit}:${folder === '.' ? '' : folder}`]);
+          if (![treeId.stdout.toString().trim(), foreignFolderHash(read.tree)].includes(item.origin.foreignHash!))
+            continue;
+          bases.set(item, read.tree);
+          break;
+        }
+      }
+    }).catch((error: unknown) => {
+      // Without a base every difference becomes a clash to decide, which loses nothing.
+      if (!(error instanceof UserError)) throw error;
+    });
+  }
+  return bases;
+}

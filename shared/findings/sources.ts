@@ -1,0 +1,67 @@
+import { count, listed } from '../text';
+import { finding, type Finding } from './finding';
+
+/** `record` is the file that holds the conflict, which also tells it from the pass's own. */
+export function sourceConflict(
+  { skill, path, record, content }: { skill: string; path: string; record: string; content: string },
+  kind: 'update' | 'remote',
+  source: string,
+): Finding {
+  const theirs = kind === 'update' ? 'upstream' : 'remote';
+  return finding({
+    kind: 'conflict',
+    severity: 'error',
+    skill,
+    harnesses: [],
+    paths: [path, record],
+    title: kind === 'update' ? `An update clashes with your edits to ${skill}` : `${skill} differs on another machine`,
+    message: `${skill} in ${path} clashes with the version in ${source}. Yours stays in use and both are kept. Merge them, or choose one.`,
+    choices: { merge: 'Merge', 'keep-library': 'Keep mine', adopt: `Take the ${theirs} one`, 'keep-both': 'Keep both' },
+    comparable: true,
+    content,
+  });
+}
+
+function some(names: readonly string[]): string {
+  return listed(names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
+}
+
+export function updatesAvailable(skills: readonly string[], content: string): Finding {
+  return finding({
+    kind: 'update-available',
+    severity: 'info',
+    harnesses: [],
+    paths: [],
+    title: `${count(skills.length, 'skill')} can be updated`,
+    message: `There is a newer version of ${some(skills)}. Nothing was changed. See what is new with "skillkeep update --dry-run".`,
+    notify: true,
+    content,
+  });
+}
+
+export function secretWithheld(skill: string, path: string, where: string, version: string): Finding {
+  return finding({
+    kind: 'secret-withheld',
+    severity: 'error',
+    skill,
+    harnesses: [],
+    paths: [path],
+    title: `${skill} was not pushed`,
+    message: `${skill} was not pushed, because it seems to hold a secret: ${where}. Take that out of ${path}, or allow this version to be published.`,
+    choices: { publish: 'Publish anyway' },
+    content: version,
+  });
+}
+
+/** Being offline is ordinary, so only a failure that needs a person is announced. */
+export function remoteFailed(message: string, offline: boolean): Finding {
+  return finding({
+    kind: 'remote-failed',
+    severity: offline ? 'info' : 'warning',
+    harnesses: [],
+    paths: [],
+    title: 'Not in step with the remote',
+    message: offline ? `${message} Your changes wait here for the next sync with the remote.` : message,
+    content: String(offline),
+  });
+}

@@ -1,0 +1,273 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { runCli } from '../cli/run';
+import { tempFolder, writeFiles } from '../support/files';
+import { LIBRARY, tempHome } from '../support/home';
+import { bareRepository, git, serve, steps, tempRepository } from './repositories';
+
+const TOKEN = ['ghp', 'Zq7Lm2Xv9Rt4Kd8Wn3Bc6Hj1Fs5Pg0Ya7Ue2'].join('_');
+
+function machine(remote, names = [], config = {}) {
+  const library = Object.fromEntries(names.map((name) => [name, { 'SKILL.md': steps(path.basename(name)) }]));
+  const home = tempHome({ config: { remote: remote.dir, ...config }, library });
+  return {
+    ...home,
+    exchange: (input) => home.run('sources.syncRemote', input),
+    edit: (name, changes) => home.write(`${LIBRARY}/${name}/SKILL.md`, steps(name, changes)),
+    text: (name) => home.read(`.claude/skills/${name}/SKILL.md`),
+  };
+}
+
+async function inTurn(...machines) {
+  for (const each of machines) await each.exchange();
+}
+
+async function pair(names = ['notes', 'pdf']) {
+  const remote = bareRepository();
+  const [a, b] = [machine(remote, names), machine(remote)];
+  await inTurn(a, b);
+  return { remote, a, b };
+}
+
+/** Commits to the remote as a person with a clone would. */
+function byHand(remote, change) {
+  const clone = tempFolder();
+  git(clone, 'clone', '-q', remote.dir, '.');
+  change(clone);
+  git(clone, 'add', '-A');
+  git(clone, 'commit', '-q', '-m', 'By hand');
+  git(clone, 'push', '-q', 'origin', 'HEAD:main');
+}
+
+test('two machines converge after edits to different skills and to different lines', async () => {
+  const { remote, a, b } = await pair();
+  a.edit('notes', { 1: 'From A.' });
+  b.edit('pdf', { 1: 'From B.' });
+  await inTurn(a, b, a);
+  for (const each of [a, b])
+    expect([each.text('notes'), each.text('pdf')]).toEqual([
+      steps('notes', { 1: 'From A.' }),
+      steps('pdf', { 1: 'From B.' }),
+    ]);
+
+  a.edit('notes', { 1: 'A again.' });
+  b.edit('notes', { 1: 'From A.', 5: 'And B.' });
+  await inTurn(a, b, a);
+  for (const each of [a, b]) expect(each.text('notes')).toBe(steps('notes', { 1: 'A again.', 5: 'And B.' }));
+
+  const [head, before] = [remote.git('rev-parse', 'main'), b.snapshot('.skillkeep')];
+  expect(await b.exchange()).toMatchObject({ pulled: [], pushed: [], findings: [] });
+  expect([remote.git('rev-parse', 'main'), b.snapshot('.skillkeep')]).toEqual([head, before]);
+});
+
+test.each([
+  ['merge', { '*': 'both' }, 'From B.\nFrom A.'],
+  ['keep-library', undefined, 'From B.'],
+  ['adopt', undefined, 'From A.'],
+])('an edit to the same line is one finding with both versions kept, and %s converges', async (choice, picks, line) => {
+  const { remote, a, b } = await pair();
+  a.edit('notes', { 1: 'From A.' });
+  b.edit('notes', { 1: 'From B.' });
+  b.edit('pdf', { 2: 'Unrelated.' });
+  await inTurn(a, b);
+  const findings = [...(await a.exchange()).findings, ...(await b.exchange()).findings];
+  expect(findings).toMatchObject([{ kind: 'conflict', skill: 'notes' }]);
+  expect([a.text('notes'), b.text('notes')]).toEqual([
+    steps('notes', { 1: 'From A.' }),
+    steps('notes', { 1: 'From B.' }),
+  ]);
+  expect(remote.git('show', 'main:skills/notes/SKILL.md')).toContain('From A.');
+  expect(a.text('pdf')).toContain('Unrelated.');
+
+  expect((await b.run('library.resolve', { id: findings[0].id, choice, picks })).findings).toEqual([]);
+  await inTurn(b, a, b);
+  for (const each of [a, b]) expect(each.text('notes')).toBe(steps('notes', { 1: line }));
+});
+
+test('removals and moves travel, and an edit beats a removal', async () => {
+  const { a, b } = await pair(['gone', 'moved', 'one', 'two', 'x', 'y', 'z']);
+  await a.run('sources.remove', { skills: ['gone', 'one'] });
+  a.edit('two', { 1: 'Wanted.' });
+  fs.mkdirSync(a.path(LIBRARY, 'group'));
+  fs.renameSync(a.path(LIBRARY, 'moved'), a.path(LIBRARY, 'group/moved'));
+  await b.run('sources.remove', { skills: ['two'] });
+  b.edit('one', { 1: 'Wanted.' });
+  b.edit('moved', { 1: 'Edited.' });
+  await inTurn(a, b, a);
+  for (const each of [a, b]) {
+    expect(each.list(LIBRARY)).toEqual(['group', 'one', 'two', 'x', 'y', 'z']);
+    expect(each.text('moved') + each.text('one') + each.text('two')).toMatch(/Edited[^]*Wanted[^]*Wanted/);
+  }
+});
+
+test('sets, switches and sources travel; paths, harnesses and state do not', async () => {
+  const remote = bareRepository();
+  const harnesses = { 'claude-code': { skip: ['sql'] }, codex: { skip: ['git'] } };
+  const a = machine(remote, ['git', 'sql'], { mode: 'mirror', onDrift: 'merge', harnesses, sets: { work: ['git'] } });
+  const b = machine(remote, ['react'], { sets: { work: ['react'] } });
+  const kit = tempRepository({ 'pdf/SKILL.md': steps('pdf') });
+  await a.run('sources.add', { source: kit.url });
+  await inTurn(a, b, a);
+
+  expect(b.list('.claude/skills')).toEqual(['git', 'pdf', 'react']);
+  expect(b.read('.skillkeep/config.yaml')).toMatch(/^(?![^]*(mirror|codex))[^]*onDrift: merge/);
+  for (const each of [a, b])
+    expect((await each.run('sources.sets')).sets).toMatchObject([{ name: 'kit' }, { skills: ['git', 'react'] }]);
+  expect(remote.git('ls-tree', '--name-only', 'main')).toBe('skillkeep.json\nskills');
+  expect(remote.git('show', 'main:skillkeep.json')).not.toContain(a.dir);
+
+  await b.run('sync.switch', { harnesses: ['codex'], on: true });
+  kit.commit({ 'pdf/SKILL.md': steps('pdf', { 1: 'Newer.' }) });
+  await b.run('sources.update');
+  await a.run('sources.switchSet', { name: 'work', on: false });
+  await inTurn(b, a, b);
+  expect([a.text('pdf'), a.list('.agents/skills'), b.list('.agents/skills')]).toEqual([
+    steps('pdf', { 1: 'Newer.' }),
+    ['pdf', 'sql'],
+    ['pdf', 'sql'],
+  ]);
+});
+
+test('a skill with a secret never reaches the remote, while the rest does', async () => {
+  const { remote, a } = await pair();
+  a.write(`${LIBRARY}/notes/.env`, `GITHUB_TOKEN=${TOKEN}\n`);
+  a.edit('pdf', { 1: 'Fine.' });
+  const held = await runCli(a, 'remote', 'sync', '--json');
+  expect([held.code, held.json().pushed, held.stdout.includes(TOKEN)]).toEqual([1, ['pdf'], false]);
+  expect(remote.git('log', '--all', '-p')).not.toContain(TOKEN);
+
+  const { id } = held.json().findings.find(({ kind }) => kind === 'secret-withheld');
+  await a.run('library.resolve', { id, choice: 'publish' });
+  expect((await a.exchange()).pushed).toEqual(['notes']);
+  a.edit('notes', { 1: 'Later.' });
+  expect((await a.exchange()).pushed).toEqual(['notes']);
+  a.write(`${LIBRARY}/notes/more.md`, TOKEN.replace('Zq7', 'Yw4'));
+  expect((await a.exchange()).withheld).toEqual(['notes']);
+});
+
+test('a push that loses a race is merged and made again, never forced', async () => {
+  const { remote, a, b } = await pair();
+  const before = remote.git('rev-parse', 'main');
+  b.edit('pdf', { 1: 'From B.' });
+  await b.exchange();
+  const rival = remote.git('rev-parse', 'main');
+  remote.git('update-ref', 'refs/heads/main', before);
+  // Puts the rival's commit in place between A's fetch and its push.
+  const racer = `[ -e raced ] || { touch raced; git update-ref refs/heads/main ${rival}; }`;
+  fs.writeFileSync(path.join(remote.dir, 'racer'), `#!/bin/sh\n(${racer}) >&2\nexec "$@"\n`, { mode: 0o755 });
+  a.write('.gitconfig', `[uploadpack]\npackObjectsHook = ${path.join(remote.dir, 'racer')}\n`);
+  byHand(remote, (clone) => writeFiles(clone, { 'README.md': 'Mine' }));
+  a.edit('notes', { 1: 'From A.' });
+
+  expect(await a.exchange()).toMatchObject({ pushed: ['notes'] });
+  expect(remote.git('rev-parse', 'main^')).toBe(rival);
+  expect(a.text('pdf')).toContain('From B.');
+});
+
+test('being offline changes nothing, is no error, and the next sync catches up', async () => {
+  const { remote, a, b } = await pair();
+  const { address, close } = await serve(() => {});
+  close();
+  a.write('.gitconfig', `[url "http://${address}/"]\ninsteadOf = ${remote.dir}\n`);
+  a.edit('notes', { 1: 'On a train.' });
+  await expect(a.exchange()).rejects.toThrow(/Cannot reach/);
+  expect((await a.sync()).findings).toMatchObject([{ kind: 'remote-failed', severity: 'info' }]);
+
+  a.remove('.gitconfig');
+  expect((await a.exchange()).findings).toEqual([]);
+  await b.exchange();
+  expect(b.text('notes')).toContain('On a train.');
+});
+
+test('losing the state, a skill file, the library or the branch deletes nothing anywhere', async () => {
+  const { remote, a, b } = await pair();
+  const inRemote = () => remote.git('ls-tree', '--name-only', 'main:skills');
+  await b.run('library.undo');
+  expect(await b.exchange()).toMatchObject({ pulled: ['notes', 'pdf'], pushed: [] });
+
+  a.remove(`${LIBRARY}/notes/SKILL.md`);
+  expect((await a.exchange()).pushed).toEqual([]);
+  a.remove(LIBRARY);
+  await expect(a.exchange()).rejects.toMatchObject({ name: 'UserError' });
+  expect(inRemote()).toBe('notes\npdf');
+
+  b.remove((await b.run('sync.status')).state.path);
+  b.remove(`${LIBRARY}/pdf`);
+  expect((await b.exchange()).pulled).toEqual(['pdf']);
+  remote.git('update-ref', '-d', 'refs/heads/main');
+  await b.exchange();
+  expect([b.list(LIBRARY), inRemote()]).toEqual([['notes', 'pdf'], 'notes\npdf']);
+});
+
+test("the library's own repository and the remote's other files are left alone", async () => {
+  const remote = bareRepository();
+  byHand(remote, (clone) => writeFiles(clone, { 'README.md': 'Mine', 'skills/docs/index.md': 'Not a skill' }));
+  const a = machine(remote, ['notes', 'docs']);
+  git(a.path('.skillkeep'), 'init', '-q');
+  const before = a.snapshot();
+  expect(await a.exchange({ dryRun: true })).toMatchObject({ pushed: ['notes'], summary: 'Would push notes.' });
+  expect([a.snapshot(), remote.git('rev-list', '--count', 'main')]).toEqual([before, '1']);
+
+  const own = a.snapshot('.skillkeep/.git');
+  expect((await a.exchange()).notes[0]).toMatch(/docs was left out.*in the way/);
+  expect(a.snapshot('.skillkeep/.git')).toEqual(own);
+  expect(remote.git('ls-tree', '-r', '--name-only', 'main').split('\n')).toEqual([
+    'README.md',
+    'skillkeep.json',
+    'skills/docs/index.md',
+    'skills/notes/SKILL.md',
+  ]);
+});
+
+test('what a remote holds is checked like any source', async () => {
+  const { remote, a } = await pair();
+  byHand(remote, (clone) => {
+    fs.symlinkSync('../../..', path.join(clone, 'skills/notes/out'));
+    writeFiles(clone, { 'skills/.hidden/SKILL.md': steps('hidden') });
+  });
+  expect(await a.exchange()).toMatchObject({
+    pulled: [],
+    pushed: [],
+    notes: [expect.stringContaining('leads outside'), expect.stringContaining('.hidden')],
+  });
+  expect([a.list(LIBRARY), a.list(`${LIBRARY}/notes`)]).toEqual([['notes', 'pdf'], ['SKILL.md']]);
+
+  byHand(remote, (clone) => writeFiles(clone, { 'skillkeep.json': '{ "version": 2 }' }));
+  await expect(a.exchange()).rejects.toThrow(/newer than this Skillkeep/);
+  await expect(a.run('sources.configure', { remote: 'https://me:hunter2@example.invalid/kit' })).rejects.toThrow(
+    /^(?!.*hunter2).*must not hold a login/,
+  );
+});
+
+test('the daemon syncs only when told to, and asks before a sweeping removal', async () => {
+  const { remote, a, b } = await pair(['one', 'two', 'three']);
+  a.edit('one', { 1: 'From A.' });
+  await a.exchange();
+  const timers = vi.spyOn(globalThis, 'setTimeout');
+  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+  onTestFinished(() => void (vi.useRealTimers(), timers.mockRestore()));
+  const daemon = await b.daemon();
+  const [tick] = timers.mock.calls.find(([work]) => work.name === 'tick');
+  const later = () => (vi.setSystemTime(Date.now() + 600_000), tick());
+
+  await later();
+  await daemon.run('sources.configure', { auto: true });
+  await daemon.run('sync.pause', { paused: true });
+  await later();
+  expect(b.text('one')).toBe(steps('one'));
+  await daemon.run('sync.pause', { paused: false });
+  await later();
+  expect(b.text('one')).toContain('From A.');
+
+  const before = b.snapshot();
+  await later();
+  expect(
+    Object.entries(b.snapshot()).filter(([file, stamp]) => before[file] !== stamp && fs.lstatSync(file).isFile()),
+  ).toEqual([]);
+
+  byHand(remote, (clone) => fs.rmSync(path.join(clone, 'skills'), { recursive: true }));
+  await later();
+  await expect.poll(daemon.findings).toMatchObject([{ kind: 'remote-failed', severity: 'warning' }]);
+  expect(b.list(LIBRARY)).toHaveLength(3);
+});
