@@ -71,7 +71,7 @@ function startupScript(command: string[], variables: Variables): string {
 }
 
 /** A login item does not see the shell's variables, and must use the same config and lock as this process. */
-function ownVariables(host: Host): Variables {
+export function ownVariables(host: Host): Variables {
   const { folder, config, state } = placesOf(host);
   const all: Variables = [
     [config.from, folder],
