@@ -1,0 +1,69 @@
+import { expect } from 'vitest';
+import { skillText } from '../support/files';
+import { LIBRARY, tempHome } from '../support/home';
+import { desktopTest, startApp } from './support/app';
+import { button, expectText, goTo, shows, undo } from './window-helpers';
+
+const text = (first, last) => skillText('notes', `${first}\n${'Unchanged.\n'.repeat(8)}${last}\n`);
+const [IN_LIBRARY, LINKED, MIRRORED] = [LIBRARY, '.claude/skills', '.continue/skills'].map(
+  (root) => `${root}/notes/SKILL.md`,
+);
+const EVERYWHERE = [IN_LIBRARY, LINKED, MIRRORED, '.qwen/skills/notes/SKILL.md'];
+
+desktopTest(
+  'a conflict is two clicks from its notification; then undo, a stale choice, picks and a restore',
+  async () => {
+    const home = tempHome({
+      config: { harnesses: { 'claude-code': true, continue: true, qwen: { mode: 'mirror' } } },
+      library: { 'notes/SKILL.md': text('Start.', 'End.') },
+    });
+    const app = await startApp(home);
+    await expectText(home, EVERYWHERE, text('Start.', 'End.'));
+
+    home.write(MIRRORED, text('Start.', 'End with a summary.'));
+    home.write(IN_LIBRARY, text('Start with a date.', 'End.'));
+    await expect.poll(() => app.notifications.list()).toHaveLength(1);
+    expect(await app.hasWindow()).toBe(false);
+    await app.notifications.click();
+    const page = await app.window();
+    await shows(page, 'with a summary');
+    expect(await page.locator('.diff-sides strong').allTextContents()).toEqual([
+      expect.stringMatching(/library/i),
+      expect.stringContaining('Continue'),
+    ]);
+    await button(page, 'Merge').click();
+    await expectText(home, EVERYWHERE, text('Start with a date.', 'End with a summary.'));
+    await shows(page, 'Nothing needs attention');
+
+    await undo(page);
+    await expectText(home, [IN_LIBRARY, LINKED], text('Start with a date.', 'End.'));
+    await expectText(home, [MIRRORED], text('Start.', 'End with a summary.'));
+
+    // The copy changes again while its diff is on screen.
+    await button(page, 'Review').click();
+    await shows(page, 'with a summary');
+    home.write(MIRRORED, text('Start with a title.', 'End with a question.'));
+    await shows(page, 'This changed again');
+    expect(await page.getByText('with a question').count()).toBe(0);
+    await button(page, "Keep the library's").click();
+    await page.getByRole('contentinfo').getByLabel('Failed').waitFor();
+    expect(home.read(MIRRORED)).toBe(text('Start with a title.', 'End with a question.'));
+
+    // Both sides changed the first line, so merging waits for a pick. The other hunk is turned down.
+    await button(page, 'Show the new version').click();
+    await shows(page, 'choose what to keep in 1 place');
+    expect(await button(page, 'Merge').isDisabled()).toBe(true);
+    await page.getByRole('radiogroup').first().getByLabel('Continue').check();
+    await page.getByRole('radiogroup').last().getByLabel('Library').check();
+    await button(page, 'Merge').click();
+    await expectText(home, EVERYWHERE, text('Start with a title.', 'End.'));
+
+    await goTo(page, 'Skills');
+    await page.getByRole('rowheader').getByText('notes').click();
+    await goTo(page, 'History');
+    await page.getByRole('group', { name: 'Versions' }).getByRole('button').last().click();
+    await shows(page, 'with a title');
+    await button(page, 'Restore this version').click();
+    await expectText(home, EVERYWHERE, text('Start.', 'End.'));
+  },
+);
