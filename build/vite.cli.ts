@@ -14,6 +14,7 @@ export default defineConfig({
     target: 'node20.19',
     outDir: 'dist/cli',
     reportCompressedSize: false,
+    license: { fileName: 'bundled-licenses.md' },
     rolldownOptions: {
       input: { skillkeep: 'main/cli/skillkeep.ts' },
       output: {

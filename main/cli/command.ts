@@ -39,8 +39,11 @@ export interface Declaration<Parameters extends unknown[], Result extends object
   /** The result for people. */
   print?(out: Output, result: Result, ...parameters: Given<Parameters>): void;
   /** Whether to exit with 1. By default, when the result's `findings` hold an error. */
-  failed?(result: Result, ...parameters: Given<Parameters>): boolean;
+  failed?(result: NoInfer<Result>, ...parameters: Given<Parameters>): boolean;
 }
+
+/** Commander has no place for examples, and the manual repeats them. */
+export const examplesOf = new WeakMap<Command, string[]>();
 
 function describe(parent: Parent, name: string, { summary, details, group }: About): Command {
   const node = parent.node.command(name).summary(summary);
@@ -63,7 +66,10 @@ export function command<Parameters extends unknown[], Result extends object | un
     node.addOption(Array.isArray(option) ? new Option(...option) : option);
   if (declaration.writes) node.option('--dry-run', 'show what would change, and write nothing');
   node.option('--json', 'print JSON');
-  if (examples) node.addHelpText('after', `\nExamples:\n${examples.map((line) => `  skillkeep ${line}`).join('\n')}`);
+  if (examples) {
+    examplesOf.set(node, examples);
+    node.addHelpText('after', `\nExamples:\n${examples.map((line) => `  skillkeep ${line}`).join('\n')}`);
+  }
 
   return node.action(() =>
     parent.execute(node.opts(), async (context) => {

@@ -87,7 +87,7 @@ export class Output {
         const lead = [blank(indent), ...padded.slice(0, -1).flat()];
         const room = ((this.stream.isTTY && this.stream.columns) || Infinity) - widthOf(lead);
         const lines = wrap(padded.at(-1) ?? [], room < NARROWEST ? Infinity : room);
-        return lines.map((line, index) => [...(index === 0 ? lead : [blank(widthOf(lead))]), ...line]);
+        return lines.map((line, index) => trimmed([...(index === 0 ? lead : [blank(widthOf(lead))]), ...line]));
       }),
     );
   }
@@ -122,11 +122,16 @@ export class Output {
     if (lines.length === 0) return;
     const paint = ({ text, codes }: Span): string =>
       this.colour && codes.length > 0 ? `\x1b[${codes.join(';')}m${text}\x1b[0m` : text;
-    const text = lines.map((spans) => `${spans.map(paint).join('').trimEnd()}\n`).join('');
+    const text = lines.map((spans) => `${spans.map(paint).join('')}\n`).join('');
     this.stream.write(this.gapWanted ? `\n${text}` : text);
     this.started = true;
     this.gapWanted = false;
   }
+}
+
+function trimmed(spans: Span[]): Span[] {
+  const end = spans.findLastIndex(({ text }) => text.trim() !== '');
+  return spans.slice(0, end + 1).map((span, index) => (index === end ? { ...span, text: span.text.trimEnd() } : span));
 }
 
 function blank(width: number): Span {

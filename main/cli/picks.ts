@@ -57,11 +57,11 @@ export async function settlePicks(context: Context, comparison: Comparison, type
   }
 
   const picks = new Map<string, Pick>();
-  for (const { id, path } of clashes) {
-    const pick = given.get(id) ?? given.get(path) ?? given.get('*');
+  for (const { id, path, auto } of clashes) {
+    const pick = given.get(id) ?? (auto ? undefined : (given.get(path) ?? given.get('*')));
     if (pick) picks.set(id, pick);
   }
-  const open = clashes.filter(({ id }) => !picks.has(id));
+  const open = clashes.filter(({ id, auto }) => !auto && !picks.has(id));
   if (open.length > 0 && !context.interactive) {
     throw new UserError(
       `Both sides changed ${listed(open.map(({ id }) => id))}, so the merge needs a pick. Nothing was changed.\n` +

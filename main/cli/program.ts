@@ -8,8 +8,9 @@ import * as library from './commands/library';
 import * as projects from './commands/projects';
 import * as sources from './commands/sources';
 import * as sync from './commands/sync';
+import * as system from './commands/system';
 
-const AREAS = [sync, library, catalog, harnesses, projects, sources, checks];
+const AREAS = [sync, library, catalog, harnesses, projects, sources, checks, system];
 
 /** The whole tree of commands. `configure` runs first, since commands copy their parent's settings when declared. */
 export function createProgram(execute: Parent['execute'], configure?: (program: Command) => void): Command {

@@ -1,5 +1,7 @@
+import fs from 'node:fs';
 import type { DaemonEvent } from '../../shared/status';
 import { startDaemon } from '../engine/daemon';
+import { placesOf } from '../engine/system/host';
 import { notify } from '../engine/system/notifier';
 import type { Context } from './context';
 import type { Output } from './output';
@@ -34,8 +36,11 @@ function narrator(out: Output): (event: DaemonEvent) => void {
 
 export async function watch({ host, json, out, run, untilStopped }: Context): Promise<undefined> {
   const stopped = untilStopped();
-  if (!(await run('sync.status', {})).configured) await run('sync.init', {});
   const show = json ? (event: DaemonEvent): void => out.json(event) : narrator(out);
+  if (!fs.existsSync(placesOf(host).config.path)) {
+    const { steps } = await run('sync.run', {});
+    show({ event: 'steps', steps });
+  }
   const daemon = startDaemon({
     host,
     onEvent(event) {

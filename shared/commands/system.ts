@@ -8,10 +8,10 @@ export const inputs = {
   'system.log': z.object({ lines: z.optional(z.int().check(z.positive())) }),
   /** Works whatever is wrong, a broken config included. */
   'system.doctor': z.object({}),
-  /** Turns every placed link into a real copy, removes the login item and the service, and stops placing. */
+  /** Turns every placed link into a real copy, removes the login item and the service, and sets `mode: mirror`. */
   'system.eject': z.object({ dryRun }),
-  /** Writes or removes the systemd user unit or launchd agent that runs this program's `watch`. */
-  'system.service': z.object({ dryRun, install: z.boolean() }),
+  /** What a shell can complete. */
+  'system.names': z.object({ of: z.enum(['skills', 'harnesses']) }),
 };
 
 export interface LogEntry {
@@ -21,20 +21,12 @@ export interface LogEntry {
   message: string;
 }
 
-export interface ServiceChange {
-  dryRun: boolean;
-  manager: 'systemd' | 'launchd';
-  path: string;
-  changed: boolean;
-  /** The shell command that starts or stops it in this login session. */
-  next: string | null;
-}
-
 export interface Outputs {
   /** Oldest first. */
   'system.log': { path: string; entries: LogEntry[] };
   /** `report` is plain text that is fit to paste. `problems` are what would stop Skillkeep from working. */
   'system.doctor': { report: string; problems: string[] };
-  'system.eject': Outcome & { copies: number };
-  'system.service': ServiceChange;
+  /** `remaining` are the links that could not become copies. */
+  'system.eject': Outcome & { copies: number; remaining: string[] };
+  'system.names': { names: { name: string; about?: string }[] };
 }

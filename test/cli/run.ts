@@ -10,7 +10,7 @@ export async function runCliWith({ terminal = false, columns = 100, answers = []
   const stream = (name) => ({ isTTY: terminal, columns, write: (text) => (written[name] += text) });
   const code = await main(
     args,
-    { stdin, stdout: stream('stdout'), stderr: stream('stderr'), cwd: cwd ?? home.dir },
+    { stdin, stdout: stream('stdout'), stderr: stream('stderr'), cwd: cwd ?? home.dir, untilStopped: async () => {} },
     home.host,
   );
   return { code, ...written, json: () => JSON.parse(written.stdout) };

@@ -76,7 +76,7 @@ export function register(program: Parent): void {
       const { finding } = comparison;
       printFinding(out, finding, false);
       printComparison(out, comparison);
-      for (const clash of finding.choices.includes('merge') ? clashesOf(comparison) : []) {
+      for (const clash of clashesOf(comparison).filter(({ auto }) => !auto)) {
         out.heading(yellow('clash '), clash.id);
         printClash(out, clash);
       }

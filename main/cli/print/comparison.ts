@@ -21,11 +21,12 @@ export function printComparison(out: Output, { left, right, files }: Comparison)
     out.line('The two are the same.');
   }
   for (const file of files) {
+    const clashes = file.clashes.filter(({ auto }) => !auto).length;
     out.gap();
     out.line(
       cyan(file.path),
       dim(`  ${CHANGES[file.change]}`, file.opaque && ', binary or too large to show'),
-      file.clashes.length > 0 && yellow(`  ${count(file.clashes.length, 'clash', 'clashes')} in a merge`),
+      clashes > 0 && yellow(`  ${count(clashes, 'clash', 'clashes')} in a merge`),
     );
     for (const hunk of file.hunks) out.verbatim([dim(hunkHeader(hunk)), ...hunk.map(diffLine)]);
   }

@@ -3,9 +3,9 @@ import type { LogEntry } from '../../../shared/commands/system';
 import type { Finding } from '../../../shared/findings/finding';
 import type { DaemonEvent, Status } from '../../../shared/status';
 import { count } from '../../../shared/text';
+import { redact } from '../../core/source-address';
 import type { Places } from '../../disk/host';
 import { appendLog } from '../../disk/log';
-import { withoutCredentials } from './redact';
 
 type Entry = Omit<LogEntry, 'at'>;
 
@@ -51,7 +51,7 @@ export function eventLogger(places: Places): (event: DaemonEvent) => void {
       }
       case 'error':
         // A timer can meet the same failure all day.
-        return event.message === lastError ? [] : [{ level: 'error', message: withoutCredentials(event.message) }];
+        return event.message === lastError ? [] : [{ level: 'error', message: `Failed: ${redact(event.message)}` }];
       default:
         return [];
     }

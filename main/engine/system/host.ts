@@ -1,2 +1,2 @@
 // The command line needs these before it loads the engine, and may not import from main/disk.
-export { currentHost, expandPath, type Host } from '../../disk/host';
+export { currentHost, expandPath, placesOf, type Host } from '../../disk/host';

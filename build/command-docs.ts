@@ -1,0 +1,68 @@
+import type { Command } from 'commander';
+import { examplesOf } from '../main/cli/command';
+import { createProgram } from '../main/cli/program';
+
+const INTRODUCTION = `# Commands
+
+<!-- Written by \`npm run docs\` from the commands' own help. -->
+
+Every command takes \`--help\` and \`--json\`. Those that write take \`--dry-run\`, which shows the plan and writes nothing.
+None asks a question unless it runs on a terminal. Colour is used only on a terminal, and \`NO_COLOR\` turns it off.
+
+| Exit status | Meaning |
+|---|---|
+| 0 | Done, with nothing to decide |
+| 1 | An error-level finding is open, or a check failed |
+| 2 | It could not run: a mistyped command, a wrong config, a refused choice |
+
+With \`--json\` the output is one object, with absolute paths. A command that could not run prints
+\`{"error": {"kind", "message"}}\`, where \`kind\` is \`usage\`, \`refused\`, \`system\` or \`bug\`. The fields of each answer are the
+\`Outputs\` types in \`shared/commands/\`.
+`;
+
+function cell(text: string): string {
+  return text.replaceAll('|', '\\|');
+}
+
+function leaves(node: Command): Command[] {
+  const children = node.createHelp().visibleCommands(node);
+  return children.length === 0 ? [node] : children.flatMap(leaves);
+}
+
+function nameOf(node: Command): string {
+  return node.parent?.parent ? `${nameOf(node.parent)} ${node.name()}` : node.name();
+}
+
+function entry(node: Command): string {
+  const help = node.createHelp();
+  const options = node.options.filter(({ long }) => long !== '--json' && long !== '--dry-run');
+  const rows = [
+    ...node.registeredArguments.map((argument) => [argument.name(), help.argumentDescription(argument)]),
+    ...options.map((option) => [option.flags, help.optionDescription(option)]),
+  ].map(([term = '', meaning = '']) => `| \`${cell(term)}\` | ${cell(meaning)} |`);
+  const dryRun = node.options.some(({ long }) => long === '--dry-run') ? '[--dry-run]' : '';
+  const usage = node.usage().replace('[options]', options.length > 0 ? '[options]' : '');
+  const examples = examplesOf.get(node)?.map((line) => `skillkeep ${line}`);
+  return [
+    `### ${nameOf(node)}`,
+    `\`${['skillkeep', nameOf(node), usage.trim(), dryRun].filter(Boolean).join(' ')}\``,
+    node.description(),
+    rows.length > 0 && ['| Argument | Meaning |', '|---|---|', ...rows].join('\n'),
+    examples && ['```sh', ...examples, '```'].join('\n'),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function commandsPage(): string {
+  const program = createProgram(async () => {});
+  const groups = new Map<string, Command[]>();
+  for (const node of program.createHelp().visibleCommands(program)) {
+    const title = node.helpGroup().replace(/:$/, '');
+    groups.set(title, [...(groups.get(title) ?? []), ...leaves(node)]);
+  }
+  const link = (node: Command): string => `[${nameOf(node)}](#${nameOf(node).replaceAll(' ', '-')})`;
+  const index = [...groups].map(([title, nodes]) => `| ${title} | ${nodes.map(link).join(', ')} |`);
+  const sections = [...groups].map(([title, nodes]) => [`## ${title} commands`, ...nodes.map(entry)].join('\n\n'));
+  return `${[INTRODUCTION.trimEnd(), ['| Group | Commands |', '|---|---|', ...index].join('\n'), ...sections].join('\n\n')}\n`;
+}

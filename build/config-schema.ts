@@ -1,0 +1,61 @@
+import * as z from 'zod/mini';
+import { configSchema } from '../shared/config/config';
+import { HARNESSES } from '../main/harnesses/registry';
+
+/** What an editor shows for each key, by its path. `*` is any name or list item. */
+const DESCRIPTIONS: Record<string, string> = {
+  version: 'The format of this file.',
+  library: 'The folder of skills. The default is skills, beside this file.',
+  mode: 'How skills are placed. auto links where every reader is known to follow links, and mirrors elsewhere.',
+  onDrift: 'What happens to an edit made in a harness. merge adopts it if it merges cleanly.',
+  notifications: 'Whether the daemon raises notifications.',
+  harnesses:
+    'true gives a harness the library. false keeps the library out of its sight. One not listed is left alone.',
+  'harnesses.*.enabled': 'false keeps the library out of its sight.',
+  'harnesses.*.mode': 'How its skills are placed.',
+  'harnesses.*.like': 'The harness whose rules it follows, as for a second account.',
+  'harnesses.*.root': 'The folder that it reads skills from.',
+  'harnesses.*.skip': 'Skills that it must not get.',
+  'harnesses.*.sets': 'It gets only these sets.',
+  'harnesses.*.also': 'Skills that it gets whatever the sets say.',
+  projects: 'Project folders to watch and diagnose.',
+  'projects.*.path': 'The project’s folder.',
+  'projects.*.skills': 'Library skills to place in the project’s roots.',
+  'projects.*.sets': 'Sets to place in the project’s roots.',
+  'projects.*.share': 'Makes the project’s own skills visible to every enabled harness.',
+  'projects.*.exclude': 'Keeps what is placed there out of git status. On unless false.',
+  sets: 'Named groups of skills. A list names the skills; true or false switches a grouping folder or a source.',
+  'sets.*.skills': 'The skills in the set.',
+  'sets.*.enabled': 'false switches the set off.',
+  remote: 'A git repository that shares the library between machines.',
+  'remote.url': 'Its address.',
+  'remote.branch': 'Its branch.',
+  'remote.auto': 'Whether the daemon exchanges changes with it unasked.',
+  checkUpdates: 'Lets the daemon ask sources for newer versions. It never applies one.',
+};
+
+type Schema = z.core.JSONSchema.JSONSchema;
+
+function describe(schema: Schema | Schema[] | boolean | undefined, at: string[]): void {
+  if (typeof schema !== 'object') return;
+  if (Array.isArray(schema)) return schema.forEach((variant) => describe(variant, at));
+  describe(schema.anyOf, at);
+  describe(schema.additionalProperties ?? (schema.items as Schema | undefined), [...at, '*']);
+  for (const [key, property] of Object.entries(schema.properties ?? {})) {
+    const name = [...at, key].join('.');
+    if (!DESCRIPTIONS[name]) throw new Error(`The config key ${name} needs a description in build/config-schema.ts.`);
+    Object.assign(property, { description: DESCRIPTIONS[name] });
+    describe(property, [...at, key]);
+  }
+}
+
+export function configSchemaPage(): string {
+  // Editors' YAML support reads draft 7.
+  const schema: Schema = z.toJSONSchema(configSchema, { target: 'draft-7', io: 'input' });
+  describe(schema, []);
+  // Examples, since a target of one's own may have any name.
+  Object.assign(schema.properties?.harnesses ?? {}, {
+    propertyNames: { type: 'string', examples: HARNESSES.map(({ id }) => id) },
+  });
+  return `${JSON.stringify({ title: 'Skillkeep config.yaml', ...schema }, null, 2)}\n`;
+}

@@ -1,0 +1,74 @@
+// Not part of the command contract: it names a program to run at login, which the window must not be able to do.
+import fs from 'node:fs';
+import path from 'node:path';
+import { UserError } from '../../../shared/errors';
+import { ownVariables } from '../../disk/autostart';
+import { lstat, realPath, unlessAbsent, writeDurably } from '../../disk/files';
+import type { Host } from '../../disk/host';
+import { serviceOf, type Launch, type Service } from '../../disk/service';
+
+export interface Program {
+  /** Node, or Electron acting as Node. */
+  runtime: string;
+  script: string;
+  electron: boolean;
+}
+
+export interface ServiceChange {
+  dryRun: boolean;
+  manager: Service['manager'];
+  path: string;
+  changed: boolean;
+  /** The shell command that starts or stops it in this login session. */
+  next: string | null;
+}
+
+/** Homebrew deletes the versioned folder that Node really runs from at each upgrade. These links outlast it. */
+const LASTING_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/home/linuxbrew/.linuxbrew/bin/node'];
+/** npx's cache, a mounted AppImage, and a quarantined macOS app. */
+const TEMPORARY = /\/(_npx\/|\.mount_|AppTranslocation\/)/;
+
+function launchOf(host: Host, { runtime, script, electron }: Program): Launch {
+  if (TEMPORARY.test(runtime) || TEMPORARY.test(script)) {
+    throw new UserError(`Skillkeep is running from a temporary place, ${script}. Install it, then try again.`);
+  }
+  const env = Object.fromEntries(ownVariables(host));
+  // A service starts with a bare PATH, in which git may be missing.
+  if (host.env.PATH) env.PATH = host.env.PATH.split(':').filter(path.isAbsolute).join(':');
+  if (electron) Object.assign(env, { ELECTRON_RUN_AS_NODE: '1', ELECTRON_NO_ASAR: '1' });
+  const lasting = LASTING_NODES.find((link) => realPath(link) === runtime);
+  return { command: [lasting ?? runtime, script, 'watch'], env };
+}
+
+function requireService(host: Host): Service {
+  const service = serviceOf(host);
+  if (service) return service;
+  throw new UserError('A service needs systemd or launchd. Here, use the tray app and switch on its start at login.');
+}
+
+/** The service's files that exist. */
+export function serviceFiles(host: Host): string[] {
+  const service = serviceOf(host);
+  return [service?.enabler, service?.file].filter((file) => file !== undefined).filter(lstat);
+}
+
+export function installService(host: Host, program: Program, dryRun: boolean): ServiceChange {
+  const { manager, file, enabler, text, start } = requireService(host);
+  const wanted = text(launchOf(host, program));
+  const stale = unlessAbsent(() => fs.readFileSync(file, 'utf8')) !== wanted;
+  const disabled = enabler !== undefined && !lstat(enabler);
+  // launchd refuses a file that others can write to.
+  if (stale && !dryRun) writeDurably(file, wanted, 0o644);
+  if (disabled && !dryRun) {
+    fs.mkdirSync(path.dirname(enabler), { recursive: true });
+    fs.symlinkSync(file, enabler);
+  }
+  return { dryRun, manager, path: file, changed: stale || disabled, next: start };
+}
+
+export function uninstallService(host: Host, dryRun: boolean): ServiceChange {
+  const { manager, file, stop } = requireService(host);
+  const files = serviceFiles(host);
+  if (!dryRun) for (const found of files) fs.rmSync(found);
+  return { dryRun, manager, path: file, changed: files.length > 0, next: files.length > 0 ? stop : null };
+}
