@@ -26,7 +26,7 @@ export async function main(
     },
     (root) =>
       root
-        .configureHelp({ styleTitle: (title) => `\x1b[1m${title}\x1b[0m` })
+        .configureHelp({ styleTitle: (title) => `\x1b[1m${title}\x1b[0m`, subcommandTerm: (node) => node.name() })
         .configureOutput({
           writeOut: (text) => terminal.stdout.write(text),
           writeErr: (text) => terminal.stderr.write(text),

@@ -5,10 +5,11 @@ import type { Hint, Output } from '../output';
 import { printFindings } from '../print/findings';
 import { printOutcome } from '../print/outcome';
 import { printHarnesses, printLocations, verdict } from '../print/status';
-import { localTime } from '../print/time';
 import { dim } from '../text';
 
 const MODES = ['auto', 'link', 'mirror'];
+/** After this long, the last action is no longer offered for undoing. */
+const RECENT_MS = 24 * 3600_000;
 
 function importHint({ findings }: Status): Hint {
   const found = new Set(findings.filter(({ kind }) => kind === 'unmanaged').map(({ skill }) => skill)).size;
@@ -25,21 +26,23 @@ function printStatus(out: Output, status: Status, all: boolean): void {
   out.paragraph(verdict(status));
   printLocations(out, status);
   printHarnesses(out, status, all);
-  printFindings(out, status.findings, { perKind: all ? Infinity : 3 });
+  // One hint stands for all the skills that could be imported.
+  const findings = status.findings.filter(({ kind }) => all || kind !== 'unmanaged');
+  printFindings(out, findings, { perKind: all ? Infinity : 3 });
   const { configured, paused, pending, lastAction } = status;
   out.next(
     !configured && [['sync'], 'Detect harnesses and write the config'],
     configured && pending > 0 && [['sync'], `Make ${count(pending, 'waiting change')}`],
     paused && [['resume'], 'Let the daemon write again'],
     configured && startHint(status),
-    lastAction && [['undo'], `Take back “${lastAction.label}” of ${localTime(lastAction.at)}`],
+    lastAction && Date.now() - Date.parse(lastAction.at) < RECENT_MS && [['undo'], `Take back “${lastAction.label}”`],
   );
 }
 
 function printInit(out: Output, outcome: Outcome): void {
   printLocations(out, outcome);
   printHarnesses(out, outcome);
-  printOutcome(out, outcome, importHint(outcome), [['sync'], 'Place the library’s skills in these harnesses']);
+  printOutcome(out, outcome, startHint(outcome), outcome.pending > 0 && [['sync'], 'Place the library’s skills in these harnesses']);
 }
 
 export function register(program: Parent): void {
@@ -50,7 +53,11 @@ export function register(program: Parent): void {
       'Runs one pass. With no config it does `init` first. It never overwrites an edit or a skill that it did not place.',
     writes: true,
     run: ({ run, dryRun }) => run('sync.run', { dryRun }),
-    print: (out, outcome) => printOutcome(out, outcome, startHint(outcome)),
+    print(out, outcome) {
+      const isQuiet = outcome.steps.length === 0 && !outcome.dryRun;
+      const summary = isQuiet ? `${outcome.summary}. ${outcome.verdict}` : outcome.summary;
+      printOutcome(out, { ...outcome, summary }, startHint(outcome));
+    },
   });
 
   command(program, 'status', {

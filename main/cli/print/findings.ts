@@ -15,7 +15,7 @@ export interface FindingsOptions {
 export function printFinding(out: Output, finding: Finding, resolvable = true): void {
   const { severity, title, kind, message } = finding;
   out.gap();
-  out.paragraph([SEVERITY_STYLES[severity](severity), ' ', bold(title), ' ', dim(`[${kind}]`)]);
+  out.paragraph([SEVERITY_STYLES[severity](severity, ':'), ' ', bold(title), ' ', dim(`[${kind}]`)]);
   out.paragraph(message, 2);
   if (resolvable) printChoices(out, finding, 4);
 }

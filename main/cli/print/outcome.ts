@@ -38,14 +38,15 @@ export function stepRows(steps: readonly Step[], listAll = false): Text[][] {
 
 /** What was done, what is left to decide, and what to run next. A dry run lists every step. */
 export function printOutcome(out: Output, outcome: Outcome, ...hints: Hint[]): void {
+  const wrote = outcome.undoable || outcome.steps.length > 0;
   out.gap();
-  out.paragraph([outcome.dryRun && yellow('Dry run: '), bold(outcome.summary)]);
+  out.paragraph([outcome.dryRun ? yellow('Dry run: ') : wrote && green('Done: '), bold(outcome.summary)]);
   out.table(stepRows(outcome.steps, outcome.dryRun), { indent: 2 });
   out.gap();
   for (const note of outcome.notes) out.paragraph(note);
 
   const errors = outcome.findings.filter(({ severity }) => severity === 'error');
-  const others = outcome.findings.filter(({ severity }) => severity !== 'error');
+  const others = outcome.findings.filter(({ severity, kind }) => severity !== 'error' && kind !== 'unmanaged');
   printFindings(out, errors, { perKind: 3 });
   out.next(
     ...hints,
