@@ -75,15 +75,19 @@ export function skillsIn(listing: Listing, at = '.', inside?: string): { path: s
 /** Where a link ends, found without touching a disk. Undefined when it is dead. */
 function follow(skill: Listing, link: string[], shown: string): { at: string[]; entry: Entry } | undefined {
   let at: string[] = [];
-  let entry: Entry | undefined = { kind: 'folder', entries: skill };
+  let entry: Entry | undefined;
+  const folderEntry = (names: string[]): Extract<Entry, { kind: 'folder' }> | undefined => {
+    const entries = folderAt(skill, names.join('/') || '.');
+    return entries && { kind: 'folder', entries };
+  };
   const pending = [...link];
   for (let hops = 0, name = pending.shift(); name !== undefined; name = pending.shift()) {
-    if (name === '' || name === '.') continue;
     if (name === '..' && at.length === 0) throw new UserError(`the link ${shown} leads outside the skill`);
-    const parent = folderAt(skill, at.join('/') || '.');
+    const parent = folderEntry(at);
     if (!parent) return undefined;
-    at = name === '..' ? at.slice(0, -1) : [...at, name];
-    entry = name === '..' ? { kind: 'folder', entries: folderAt(skill, at.join('/') || '.')! } : parent.get(name);
+    const staysOrRises = ['', '.', '..'].includes(name);
+    at = name === '..' ? at.slice(0, -1) : staysOrRises ? at : [...at, name];
+    entry = staysOrRises ? folderEntry(at) : parent.entries.get(name);
     if (entry?.kind !== 'link') continue;
     if (path.win32.isAbsolute(entry.target)) throw new UserError(`the link ${shown} leads outside the skill`);
     if (++hops > MAX_LINK_HOPS) throw new UserError(`the link ${shown} is a loop`);

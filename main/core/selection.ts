@@ -1,6 +1,7 @@
 import type { Config, HarnessSettings } from '../../shared/config/config';
 import { nameKey } from '../../shared/text';
 import { type Origins, sourceName } from './origins';
+import { parentsOf } from './tree';
 
 export interface Selectable {
   key: string;
@@ -40,7 +41,7 @@ export function setKey(name: string): string {
 
 /** `a/b` gives `a` and `a/b`. */
 export function folderSets(group: string): string[] {
-  return group ? group.split('/').map((_, index, parts) => parts.slice(0, index + 1).join('/')) : [];
+  return group ? parentsOf(`${group}/`) : [];
 }
 
 function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {

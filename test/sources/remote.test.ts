@@ -148,6 +148,7 @@ test('a skill with a secret never reaches the remote, while the rest does', asyn
 
 test('a push that loses a race is merged and made again, never forced', async () => {
   const { remote, a, b } = await pair();
+  byHand(remote, (clone) => writeFiles(clone, { 'README.md': 'Mine' }));
   const before = remote.git('rev-parse', 'main');
   b.edit('pdf', { 1: 'From B.' });
   await b.exchange();
@@ -157,7 +158,6 @@ test('a push that loses a race is merged and made again, never forced', async ()
   const racer = `[ -e raced ] || { touch raced; git update-ref refs/heads/main ${rival}; }`;
   fs.writeFileSync(path.join(remote.dir, 'racer'), `#!/bin/sh\n(${racer}) >&2\nexec "$@"\n`, { mode: 0o755 });
   a.write('.gitconfig', `[uploadpack]\npackObjectsHook = ${path.join(remote.dir, 'racer')}\n`);
-  byHand(remote, (clone) => writeFiles(clone, { 'README.md': 'Mine' }));
   a.edit('notes', { 1: 'From A.' });
 
   expect(await a.exchange()).toMatchObject({ pushed: ['notes'] });

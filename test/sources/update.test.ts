@@ -68,10 +68,10 @@ test.each([
   expect(findings).toMatchObject([{ kind: 'conflict', skill: 'pdf', comparable: true }]);
   expect(home.read(PDF)).toBe(steps('pdf', { 1: 'Mine.' }));
   const [{ id }] = findings;
-  expect((await home.run('library.diff', { id })).files[0].clashes).toMatchObject([
+  expect((await home.run('library.diff', { id })).files[0].clashes.filter(({ auto }) => !auto)).toMatchObject([
     { lines: { library: ['Mine.'], other: ['Theirs.'] } },
   ]);
-  await expect(home.run('library.resolve', { id, choice: 'merge' })).rejects.toThrow(/clash/);
+  await expect(home.run('library.resolve', { id, choice: 'merge' })).rejects.toThrow(/needs a pick/);
 
   await home.run('library.resolve', { id, choice, picks });
   expect([home.read(PDF), home.list(LIBRARY)]).toEqual([steps('pdf', result), skills]);

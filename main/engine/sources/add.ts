@@ -12,13 +12,14 @@ import { readOrigins } from '../../disk/origins';
 import { locate, readSkills, splitRefAndPath, withSnapshot } from '../../disk/snapshot';
 import { readTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
+import { ensureConfig } from '../sync/init';
 import type { World } from '../world';
 import { type Arrival, giveToHarnesses, giveToProject } from './audience';
 import { named, placeClaimer, projectFolder, refusal, unfitPlace } from './library';
 import { candidatesIn, pick } from './offers';
 import { editOrigins } from './origins';
 import { dropConflict, keepTree } from './records';
-import { renamed } from '../../core/rename';
+import { renamed } from '../../core/names';
 import { assess, tooRisky } from './risk';
 import { refuseIfMoved, shownOf } from './shown';
 
@@ -133,6 +134,7 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
   const { world } = action;
   const arrivals: Arrival[] = [];
   const written: string[] = [];
+  ensureConfig(action);
   const origins = editOrigins(action, (all) => {
     for (const { offer, content } of items) {
       if (!offer.selected || !content) continue;
@@ -141,7 +143,7 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
       arrivals.push({ key, name: skill?.name ?? offer.name, group: skill?.group ?? '', fresh: !skill });
       const known = all.get(key);
       if (offer.state !== 'present') {
-        action.putTree(skill?.path ?? path.join(world.library.path, offer.name), content.tree);
+        action.putTree(skill?.path ?? path.join(world.library.real, offer.name), content.tree);
         dropConflict(action, 'update', key);
         written.push(offer.name);
       } else if (

@@ -1,10 +1,12 @@
+import type { Document } from 'yaml';
+import type { Config, HarnessSettings } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import type { Origins } from '../../core/origins';
 import { configuredSets, type Selectable, selector } from '../../core/selection';
-import { didYouMean } from '../../core/suggest';
+import { unknownHarness } from '../../core/config';
 import { editProject } from '../../disk/project-config';
-import { harnessById, HARNESSES } from '../../harnesses/registry';
+import { harnessById } from '../../harnesses/registry';
 import type { Action } from '../session';
 import type { Target, World } from '../world';
 import { including, putSet, setHarnessLists, without } from './config-edits';
@@ -21,18 +23,26 @@ export function targetNamed(world: World, typed: string): Target | undefined {
   return world.targets.find(({ id }) => nameKey(id) === nameKey(typed.trim()));
 }
 
-function harnessIds(world: World, typed: readonly string[]): Set<string> {
-  const enabled = world.targets.filter((target) => target.enabled).map(({ id }) => id);
+/** From the config being edited, which on a first run is newer than the world. */
+function listedIn(document: Document): Map<string, HarnessSettings> {
+  const { harnesses } = document.toJS() as Config;
+  return new Map(
+    Object.entries(harnesses ?? {}).map(([id, entry]) => [
+      id,
+      typeof entry === 'object' && entry ? entry : { enabled: entry !== false },
+    ]),
+  );
+}
+
+function harnessIds(listed: Map<string, HarnessSettings>, typed: readonly string[]): Set<string> {
+  const isOn = (id: string): boolean => listed.get(id)?.enabled !== false;
   const idsOf = (name: string): string[] => {
-    if (nameKey(name.trim()) === 'all') return enabled;
-    const target = targetNamed(world, name);
-    if (target?.enabled === false) {
-      throw new UserError(`${target.name} is switched off. Switch it on with "skillkeep enable ${target.id}" first.`);
-    }
-    const id = (target ?? harnessById(nameKey(name.trim())))?.id;
-    if (id) return [id];
-    const known = [...enabled, ...HARNESSES.map((harness) => harness.id)];
-    throw new UserError(`There is no harness called ${name}.${didYouMean(name, known)}`);
+    const key = nameKey(name.trim());
+    if (key === 'all') return [...listed.keys()].filter(isOn);
+    const id = [...listed.keys()].find((other) => nameKey(other) === key) ?? harnessById(key)?.id;
+    if (!id) throw new UserError(unknownHarness(name, [...listed.keys()]));
+    if (!isOn(id)) throw new UserError(`${id} is switched off. Switch it on with "skillkeep enable ${id}" first.`);
+    return [id];
   };
   return new Set(typed.flatMap(idsOf));
 }
@@ -40,19 +50,21 @@ function harnessIds(world: World, typed: readonly string[]): Set<string> {
 /** Gives the skills to these harnesses, and keeps new ones from the rest. */
 export function giveToHarnesses(action: Action, skills: Arrival[], typed: readonly string[], origins: Origins): void {
   const { world } = action;
-  const chosen = harnessIds(world, typed);
+
   const { wants } = selector(world.config, origins);
   const names = skills.map(({ name }) => name);
   const namesOf = (test: (skill: Arrival) => boolean): string[] => skills.filter(test).map(({ name }) => name);
   action.editConfig((document) => {
-    for (const { id, enabled, settings } of world.targets) {
+    const listed = listedIn(document);
+    const chosen = harnessIds(listed, typed);
+    for (const [id, settings] of listed) {
       if (chosen.delete(id)) {
         const skip = without(settings.skip, names);
         const lacking = namesOf((skill) => !wants(skill, { ...settings, skip }));
         if (lacking.length > 0 || skip.length < (settings.skip?.length ?? 0)) {
           setHarnessLists(document, id, { skip, also: including(settings.also, lacking) });
         }
-      } else if (enabled) {
+      } else if (settings.enabled !== false) {
         const unwanted = namesOf((skill) => skill.fresh && wants(skill, settings));
         if (unwanted.length > 0) setHarnessLists(document, id, { skip: including(settings.skip, unwanted) });
       }

@@ -12,6 +12,7 @@ import { type Lock, type LockEntry, LOCKFILE, originOfEntry, readLock } from '..
 import { readOrigins } from '../../disk/origins';
 import { readTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
+import { ensureConfig } from '../sync/init';
 import type { World } from '../world';
 import { named, placeClaimer, projectFolder, refusal, unfitPlace } from './library';
 import { editOrigins } from './origins';
@@ -43,7 +44,7 @@ function libraryFolders(world: World): (name: string, entry: LockEntry) => strin
     const place = group ? `${group}/${name}` : name;
     const obstacle = skill ? undefined : claim(place);
     if (obstacle) throw new UserError(`${NOTHING} ${name} has no place: ${obstacle}.`);
-    return [skill?.path ?? path.join(world.library.path, place)];
+    return [skill?.path ?? path.join(world.library.real, place)];
   };
 }
 
@@ -165,6 +166,7 @@ export async function install(session: Session, input: Request): Promise<Output<
     const needs = needsOf(action.world, lock, project);
     result = plan(action, needs, trees, input);
     if (project) return;
+    ensureConfig(action);
     editOrigins(action, (origins) => {
       for (const need of needs) {
         const origin = rebuildable(need);

@@ -5,21 +5,16 @@ import { count, listed, nameKey } from '../../../shared/text';
 import { isIgnored } from '../../core/ignored';
 import { LIMITS } from '../../core/limits';
 import { unsafeName } from '../../core/listing';
-import { didYouMean } from '../../core/suggest';
+import { parentsOf } from '../../core/tree';
 import { lstat } from '../../disk/files';
 import { reach } from '../../disk/projects';
 import { expandPath } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
+import { skillNamed } from '../sync/settings';
 import type { LibrarySkill, World } from '../world';
 
 export function skillsNamed(world: World, names: readonly string[]): LibrarySkill[] {
-  const find = (name: string): LibrarySkill => {
-    const skill = world.skills.get(nameKey(name.trim()));
-    if (skill) return skill;
-    const known = [...world.skills.values()].map((other) => other.name);
-    throw new UserError(`The library has no skill called ${name}.${didYouMean(name, known)}`);
-  };
-  return [...new Set(names.map(find))];
+  return [...new Set(names.map((name) => skillNamed(world, name.trim())))];
 }
 
 /** Its folder below the library, with `/`. */
@@ -45,9 +40,8 @@ export function placeClaimer(world: World): (place: string) => string | undefine
   return (place) => {
     const unfit = unfitPlace(place);
     if (unfit) return unfit;
-    const names = place.split('/');
-    const above = names.slice(1).map((_, index) => names.slice(0, index + 1).join('/'));
-    const at = (folder: string): string => path.join(world.library.path, folder);
+    const above = parentsOf(place);
+    const at = (folder: string): string => path.join(world.library.real, folder);
     const isTaken = (folder: string): boolean =>
       skills.has(nameKey(folder)) || Boolean(lstat(at(folder))?.isFile()) || isSkillFolder(at(folder));
     const obstacle =

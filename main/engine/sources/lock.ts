@@ -127,6 +127,8 @@ function notesOn(lock: Lock): string[] {
 export async function lock(session: Session, input: Input<'sources.lock'>): Promise<Output<'sources.lock'>> {
   const project = input.project === undefined ? undefined : projectFolder(session, input.project);
   const file = path.join(project ?? session.places.folder, LOCKFILE);
+  if (project && !isInside(realPath(file), realPath(project)))
+    throw new UserError(`${file} leads outside the project.`);
   const locked = readLock(file);
   const { world, findings } = await session.look();
   const survey = project ? surveyProject(world, project, locked) : surveyLibrary(world, findings);

@@ -1,18 +1,16 @@
-import path from 'node:path';
 import type { Input } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
-import { count, nameKey } from '../../../shared/text';
+import { nameKey } from '../../../shared/text';
 import { mergeTrees } from '../../core/merge';
-import type { Tree } from '../../core/tree';
+
 import { readTree } from '../../disk/tree';
 import type { Sides } from '../feature';
 import type { Action } from '../session';
 import type { World } from '../world';
-import { placeClaimer } from './library';
+import { keepAs, mergedTree } from '../library/resolve';
 import { editOrigins } from './origins';
 import { allow, type Conflict, conflictPath, dropConflict, keptTree, putRecord, readConflict } from './records';
-import { renamed } from '../../core/rename';
 
 function conflictOf({ paths }: Finding): Conflict {
   const conflict = readConflict(paths[1]!);
@@ -37,15 +35,6 @@ export function compare({ host, places }: World, finding: Finding): Sides {
   };
 }
 
-function keepBeside(action: Action, tree: Tree, name: string): void {
-  const { world } = action;
-  const taken = world.skills.has(nameKey(name)) ? 'the library has a skill of that name' : undefined;
-  const obstacle = name.includes('/') ? 'a name cannot hold a /' : (taken ?? placeClaimer(world)(name));
-  if (obstacle) throw new UserError(`The other version cannot be called ${name}: ${obstacle}. Give it another name.`);
-  action.putTree(path.join(world.library.path, name), renamed(tree, name));
-  action.notes.push(`The other version is now the skill ${name}.`);
-}
-
 export function resolve(action: Action, finding: Finding, { choice, name, picks }: Input<'library.resolve'>): void {
   const { world } = action;
   const skill = finding.skill!;
@@ -59,14 +48,10 @@ export function resolve(action: Action, finding: Finding, { choice, name, picks 
   const { left, right, base } = compare(world, finding);
   action.label = `Settle the conflict in ${skill}`;
   if (choice === 'adopt') action.putTree(left.path, right.tree);
-  if (choice === 'keep-both') keepBeside(action, right.tree, name?.trim() ?? `${skill}-${right.label.toLowerCase()}`);
-  if (choice === 'merge') {
-    const { tree, clashes } = mergeTrees(left.tree, right.tree, base, picks);
-    if (!tree) {
-      const ids = clashes.map(({ id }) => id).join(', ');
-      throw new UserError(`The merge has ${count(clashes.length, 'clash', 'clashes')} (${ids}). Pick a side for each.`);
-    }
-    action.putTree(left.path, tree);
+  if (choice === 'merge') action.putTree(left.path, mergedTree(mergeTrees(left.tree, right.tree, base, picks)));
+  if (choice === 'keep-both') {
+    const kept = keepAs(action, right.tree, `${skill}-${right.label.toLowerCase()}`, name);
+    action.notes.push(`The other version is now the skill ${kept}.`);
   }
 
   // Whatever was chosen, the other version has now been seen, so it is the base of the next merge.

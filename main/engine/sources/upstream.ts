@@ -7,7 +7,7 @@ import type { Tree } from '../../core/tree';
 import { attempt, fetchCommit, inTemporaryRepository, run } from '../../disk/git-repository';
 import { type Access, commitSnapshot, locate, readSkills, type Snapshot, withSnapshot } from '../../disk/snapshot';
 import { candidateFinder, candidatesIn } from './offers';
-import { renamed } from '../../core/rename';
+import { renamed } from '../../core/names';
 
 /** A skill's name and where to look for it. */
 export interface Wanted {

@@ -5,6 +5,7 @@ import { count } from '../../../../shared/text';
 import { checkRef, parsePointer, redact } from '../../../core/source-address';
 import { expandPath, portablePath } from '../../../disk/host';
 import type { Session } from '../../session';
+import { ensureConfig } from '../../sync/init';
 import { mapAt } from '../config-edits';
 import { named } from '../library';
 import { openNotices } from '../records';
@@ -41,6 +42,7 @@ export function configure(session: Session, input: Input<'sources.configure'>): 
   const given = typeof input.remote === 'string' ? addressToStore(session, input.remote) : undefined;
   const typedBranch = input.branch === undefined ? given?.branch : checkRef(input.branch);
   return session.act(input.dryRun, (action) => {
+    ensureConfig(action);
     const before = remoteOf(action.world.config);
     const url = given?.url ?? before?.url;
     const changesRemote = given !== undefined || typedBranch !== undefined || input.auto !== undefined;

@@ -55,7 +55,7 @@ function namesOf(items: readonly { name: string }[]): string[] {
 
 function pullWrite({ from, to }: Move): (action: Action) => void {
   return (action) => {
-    const at = (place: string): string => path.join(action.world.library.path, place);
+    const at = (place: string): string => path.join(action.world.library.real, place);
     if (to) action.putTree(at(to.path), to.tree);
     if (from && from !== to?.path) action.putTree(at(from), null);
   };
@@ -217,7 +217,7 @@ export async function exchange(
   if (dryRun) return run();
   try {
     // A lock of its own, held while the network is waited for, so that passes go on meanwhile.
-    return await withLock(recordsPath(places, 'remote'), run);
+    return await withLock(recordsPath(places, 'remote', 'lock'), run);
   } catch (error) {
     if (error instanceof UserError)
       await notice(session, remote, { failure: { message: error.message, offline: error instanceof Offline } });

@@ -5,7 +5,7 @@ import { nameKey } from '../../../../shared/text';
 import { findSecrets } from '../../../checks/secrets';
 import { isIgnored } from '../../../core/ignored';
 import { mergeTrees } from '../../../core/merge';
-import { sameContent, type Tree, versionOf } from '../../../core/tree';
+import { parentsOf, sameContent, type Tree, versionOf } from '../../../core/tree';
 import { lstat, stat, unlessAbsent, unlessFailing } from '../../../disk/files';
 import { readTree } from '../../../disk/tree';
 import type { World } from '../../world';
@@ -47,8 +47,7 @@ export function versionHere({ host }: World, tree: Tree): string {
 
 /** A dead link on the way, as to a disk that is not mounted, is not a deletion. Ignored names may stay behind. */
 function isGone({ library }: World, place: string): boolean {
-  const names = place.split('/');
-  const folders = names.map((_, index) => path.join(library.path, ...names.slice(0, index + 1)));
+  const folders = parentsOf(`${place}/`).map((folder) => path.join(library.real, folder));
   const isDeadLink = (folder: string): boolean => Boolean(lstat(folder) && !stat(folder));
   const remains = (): string[] => unlessAbsent(() => fs.readdirSync(folders.at(-1)!)) ?? [];
   return unlessFailing(() => !folders.some(isDeadLink) && remains().every(isIgnored)) ?? false;
