@@ -1,3 +1,5 @@
+import type { Trait } from './behaviour';
+
 /** One entry of a client's own account of its catalog. Untrusted. */
 export interface Listing {
   name: string;
@@ -24,8 +26,10 @@ interface Launch {
   config?(start: Start): object;
   /** Makes it trust `dir`. Only for a folder that Skillkeep made: any other is for its user to trust. */
   trust?: Record<string, string>;
-  /** A frontmatter setting that keeps a loaded skill out of this listing. */
-  hiddenBy?: { key: string; value: boolean };
+  /** What keeps a loaded skill out of this listing. */
+  hiddenBy?: Trait[];
+  /** It lists, unmarked, the skills that its own settings turn off. */
+  listsSwitchedOff?: boolean;
   /** Folders beside its roots whose Markdown files it lists among the skills. */
   alsoLists?: string;
 }

@@ -39,7 +39,7 @@ const claudeCode: Recipe = {
   ],
   config: () => ({ disableAllHooks: true, apiKeyHelper: '' }),
   env: () => ({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }),
-  hiddenBy: { key: 'user-invocable', value: false },
+  hiddenBy: ['model-only', 'conditional'],
   alsoLists: 'commands',
   messages: () => [{ type: 'control_request', request_id: '1', request: { subtype: 'initialize' } }],
   read(message) {
@@ -116,6 +116,7 @@ const opencode: Recipe = {
   program: 'opencode',
   args: () => ['debug', 'skill', '--pure'],
   env: () => ({ OPENCODE_DISABLE_MODELS_FETCH: '1', OPENCODE_DISABLE_AUTOUPDATE: '1' }),
+  listsSwitchedOff: true,
   read: (output) =>
     z
       .array(z.object({ ...named, location: z.string() }))
@@ -134,7 +135,7 @@ const qwen: Recipe = {
   ],
   config: () => ({ disableAllHooks: true }),
   env: ({ config }) => ({ QWEN_CODE_SYSTEM_DEFAULTS_PATH: config }),
-  hiddenBy: { key: 'disable-model-invocation', value: true },
+  hiddenBy: ['manual-only', 'conditional'],
   read(request) {
     if (!toolsOf(request)) return undefined;
     const entry =

@@ -5,8 +5,8 @@ export const inputs = {
   /** Every registry entry, then the config's own targets. Starts no client and writes nothing. */
   'harnesses.list': z.object({}),
   /**
-   * Starts the real clients, which takes seconds each and reports progress. Without `harnesses`, every enabled one
-   * that can be asked. `dir` is the folder to start them in; `timeout` is in seconds, for each start.
+   * Starts the real clients, which takes seconds each and reports progress. Without `harnesses`, every installed or
+   * enabled one that can be asked. `dir` is a project to start them in; `timeout` is in seconds, for each start.
    */
   'harnesses.verify': z.object({
     dryRun: z.optional(z.boolean()),
@@ -29,7 +29,7 @@ export interface Verification {
   version?: string;
   /** ISO time. */
   at?: string;
-  /** The client, or the roots and methods in use, changed since. */
+  /** The client, or its roots, changed since. */
   rerun: boolean;
 }
 
@@ -46,6 +46,8 @@ export interface HarnessEntry {
   support: 'native' | 'converted';
   /** Absolute, as they are on this machine. */
   userRoots: string[];
+  /** The one that its maker tells people to use. */
+  ownRoot?: string;
   /** Relative to a project. */
   projectRoots: string[];
   /** Whether it loads a skill folder that is a link. */

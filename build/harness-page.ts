@@ -1,0 +1,86 @@
+import type { SameName } from '../main/harnesses/behaviour';
+import { type Evidence, type Harness, known, type Provenance } from '../main/harnesses/harness';
+import { HARNESSES } from '../main/harnesses/registry';
+import { variablesOf } from '../main/harnesses/roots';
+import { linksOf, ownRootOf, provenanceOf } from '../main/harnesses/summary';
+import { byText } from '../shared/text';
+
+const SECTIONS: Record<Provenance, [heading: string, meaning: string]> = {
+  executed: ['Executed', 'The real client was run against prepared folders, on Linux, logged out and offline.'],
+  source: ['From source', "The client's code was read. The client was not run."],
+  docs: ['From docs', "Its maker's documentation was read. The client was not run."],
+  reported: ['Reported', "Second-hand: another tool's path table, a summary of the docs or a bug report."],
+};
+
+const SAME_NAME: Record<SameName, string> = {
+  first: 'one wins',
+  all: 'all listed',
+  distinct: 'each version listed',
+  unpredictable: 'unpredictable',
+  'last-path': 'last path wins',
+};
+
+const code = (text: string): string => `\`${text}\``;
+const row = (cells: readonly (string | number)[]): string => `| ${cells.join(' | ')} |`;
+const table = (head: string[], rows: (string | number)[][]): string =>
+  [head, head.map(() => '---'), ...rows].map(row).join('\n');
+const cite = ({ how, source, date }: Evidence): string => row([how, date, source]);
+
+function evidenceOf({ roots, evidence }: Harness): Evidence[] {
+  return [...roots.map((root) => root.evidence), ...Object.values(evidence)];
+}
+
+function rootsOf(harness: Harness): string {
+  if (harness.support === 'converted') return 'None: see [the index file](verify.md#aider)';
+  const own = ownRootOf(harness)?.spec;
+  const { how } = provenanceOf(harness);
+  return harness.roots
+    .map((root) => {
+      const path = root === own ? `**${code(root.path)}**` : code(root.path);
+      return root.evidence.how === how ? path : `${path} (${root.evidence.how})`;
+    })
+    .join(', ');
+}
+
+/** The text of docs/harnesses.md. */
+export function harnessPage(): string {
+  const sorted = HARNESSES.toSorted((a, b) => byText(a.id, b.id));
+  const sources = [...new Set(sorted.flatMap(evidenceOf).map(cite))];
+  const cells = (harness: Harness): string[] => {
+    const sameName = known(harness.sameName);
+    const cited = new Set(evidenceOf(harness).map((evidence) => sources.indexOf(cite(evidence)) + 1));
+    return [
+      code(harness.id),
+      harness.legacy ? `${harness.name} (legacy)` : harness.name,
+      rootsOf(harness),
+      variablesOf(harness).map(code).join(', '),
+      linksOf(harness),
+      sameName ? SAME_NAME[sameName] : 'unknown',
+      [...cited].join(', '),
+    ];
+  };
+  const sections = Object.entries(SECTIONS).flatMap(([how, [heading, meaning]]) => {
+    const members = sorted.filter((harness) => provenanceOf(harness).how === how);
+    const head = ['Id', 'Name', 'Roots', 'Variables', 'Links', 'Same name twice', 'Sources'];
+    return [`## ${heading} (${members.length})`, meaning, table(head, members.map(cells))];
+  });
+
+  return `${[
+    '<!-- Generated from main/harnesses by `npm run docs`. -->\n# Harnesses',
+    `Skillkeep knows ${HARNESSES.length} harnesses. \`skillkeep harnesses\` lists them with the paths of your machine, and
+[\`skillkeep verify\`](verify.md) checks the installed clients against these facts. They are grouped below by how their own
+root is known.`,
+    `- **Roots.** \`~/\` starts a user root, and a relative path is in a project. The harness's own root is in bold. Where one
+  copy of a name wins, the strongest root is first. A root that is known in another way than the rest says so.
+- **Variables** move, add or switch off roots.
+- **Links** says whether it loads a skill folder that is a link. Unless that is "yes", \`auto\` mode gives it mirrors.`,
+    `A harness counts as installed when its program is on the PATH or in a usual install folder, when a file that only the
+client writes exists, or when its config folder holds something besides a skills root.`,
+    ...sections,
+    '## Sources',
+    'The date is that of the revision where one is known, and otherwise the day it was read or run.',
+    [table(['', 'Kind', 'Date', 'Source'], []), ...sources.map((source, index) => `| ${index + 1} ${source}`)].join(
+      '\n',
+    ),
+  ].join('\n\n')}\n`;
+}

@@ -1,0 +1,109 @@
+import path from 'node:path';
+import type { Canary, Difference, VerifyResult } from '../../../shared/commands/harnesses';
+import { canaryProblem, differenceProblem } from '../../../shared/findings/harnesses';
+import { count, nameKey } from '../../../shared/text';
+import { askCatalog, askVersion, type Question } from '../../disk/clients/ask';
+import { NoAnswer } from '../../disk/clients/process';
+import { withScratch } from '../../disk/clients/scratch';
+import { programFolders } from '../../disk/programs';
+import type { Recipe } from '../../harnesses/recipe';
+import type { World } from '../world';
+import { emptyProject, plantCanaries } from './canaries';
+import { compareCatalog, type Comparison } from './compare';
+import type { Subject } from './subjects';
+
+export interface Client {
+  subject: Subject;
+  recipe: Recipe;
+  program: string;
+  seconds: number;
+}
+
+interface CanaryReport {
+  version: string;
+  canaries: Canary[];
+  differences: Difference[];
+}
+
+export function unverified({ id, name }: Subject, summary: string, program?: string): VerifyResult {
+  return { id, name, verdict: 'unverified', summary, program, problems: [], listed: 0, differences: [], canaries: [] };
+}
+
+function questionOf(
+  { subject, recipe, program, seconds }: Client,
+  { host }: Subject,
+  dir: string,
+  ours: boolean,
+): Question {
+  // Its launcher must find Node, which a login item's PATH may lack.
+  const PATH = programFolders(subject.host).join(path.delimiter);
+  const env = { ...host.env, HOME: host.home, USERPROFILE: host.home, PATH, ...(ours && recipe.trust) };
+  return { recipe, program, dir, env, seconds };
+}
+
+async function tryCanaries(client: Client, scratch: string): Promise<CanaryReport> {
+  const { subject, project, canaries, rival, original } = plantCanaries(client.subject, scratch);
+  const question = questionOf(client, subject, project, true);
+  const version = await askVersion(question);
+  const listings = await askCatalog(question);
+  const names = new Set(listings.filter(({ disabled }) => !disabled).map(({ name }) => name));
+  const { differences } = await compareCatalog(subject, client.recipe, project, listings);
+  return {
+    version,
+    canaries: canaries
+      .map(({ name, ...canary }) => ({ ...canary, listed: names.has(name) }))
+      // A link that it rightly ignores is worth showing; a hundred roots of other harnesses are not.
+      .filter(({ expected, listed, method }) => expected || listed || method === 'link'),
+    differences: differences
+      .filter(({ skill }) => skill === rival)
+      .map(({ kind, predicted, listed }) => ({
+        kind,
+        skill: 'a name that is in every root',
+        predicted: predicted && path.dirname(path.dirname(original(predicted))),
+        listed: listed && path.dirname(path.dirname(original(listed))),
+      })),
+  };
+}
+
+async function askAtHome(client: Client, world: World, dir: string, ours: boolean): Promise<Comparison> {
+  const listings = await askCatalog(questionOf(client, client.subject, dir, ours));
+  const isLibrarySkill = (name: string): boolean => world.skills.has(nameKey(name));
+  return compareCatalog(client.subject, client.recipe, dir, listings, isLibrarySkill);
+}
+
+/** Starts the client on canaries in a scratch home, then in the real one. Without `dir`, in an empty project. */
+export async function verifyClient(client: Client, world: World, dir: string | undefined): Promise<VerifyResult> {
+  const { subject, program } = client;
+  let trial: CanaryReport | undefined;
+  let home: Comparison | undefined;
+  let silence = '';
+  try {
+    trial = await withScratch((scratch) => tryCanaries(client, scratch));
+    home = await withScratch((scratch) => askAtHome(client, world, dir ?? emptyProject(scratch), dir === undefined));
+  } catch (error) {
+    if (!(error instanceof NoAnswer)) throw error;
+    silence = `${program} ${error.message}.`;
+  }
+
+  const canaries = trial?.canaries ?? [];
+  const differences = [...(trial?.differences ?? []), ...(home?.differences ?? [])];
+  const problems = [
+    ...canaries.filter(({ expected, listed }) => expected !== listed).map(canaryProblem),
+    ...differences.map(differenceProblem),
+  ];
+  const result = {
+    ...unverified(subject, silence, program),
+    version: trial?.version,
+    listed: home?.listed ?? 0,
+    canaries,
+    differences,
+    problems,
+  };
+  if (problems.length > 0) {
+    return { ...result, verdict: 'failed', summary: `${count(problems.length, 'disagreement')}. ${silence}`.trim() };
+  }
+  if (!home) return result;
+  const others = home.others > 0 ? ` It also lists ${home.others} from commands or other places.` : '';
+  const agreed = `${count(home.listed, 'skill')} and ${count(canaries.length, 'canary', 'canaries')} as predicted.`;
+  return { ...result, verdict: 'verified', summary: agreed + others };
+}
