@@ -95,7 +95,7 @@ test('a ref and a folder choose what is taken', async () => {
 test('a folder that is itself a skill is added on a machine with no config', async () => {
   const home = tempHome({
     config: null,
-    files: { '.claude/settings.json': '{}', 'src/tool/SKILL.md': skillText('deploy') },
+    files: { '.claude.json': '{}', 'src/tool/SKILL.md': skillText('deploy') },
   });
   expect((await runCli(home, 'add', 'src/tool')).code).toBe(0);
   expect(home.read('.claude/skills/deploy/SKILL.md')).toBe(skillText('deploy'));

@@ -67,7 +67,7 @@ test('lock --check writes nothing, and fails on a stale lock or a differing copy
 test('install rebuilds the locked commit on a new machine, after the source has moved on', async () => {
   const { kit, home } = await locked();
   kit.commit({ 'skills/pdf/SKILL.md': steps('pdf', { 1: 'Newer.' }) });
-  const fresh = tempHome({ config: null, files: { [LOCK]: home.read(LOCK), '.claude/settings.json': '{}' } });
+  const fresh = tempHome({ config: null, files: { [LOCK]: home.read(LOCK), '.claude.json': '{}' } });
 
   expect((await runCli(fresh, 'install')).code).toBe(0);
   expect(fresh.read('.claude/skills/pdf/SKILL.md')).toBe(steps('pdf'));

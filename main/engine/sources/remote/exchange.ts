@@ -107,10 +107,11 @@ async function planRound(
   const theirs = side.settings ?? settings.NO_SETTINGS;
   const merged = settings.mergeSettings(side.settings ? agreement.settings : settings.NO_SETTINGS, ours, theirs);
   // An origin describes content, so it waits with a skill that is withheld.
-  const origins = {
-    ...merged.origins,
-    ...Object.fromEntries(plan.withheld.map(({ key }) => [key, theirs.origins[key]!])),
-  };
+  const waiting = new Set(plan.withheld.map(({ key }) => key));
+  const origins = Object.fromEntries([
+    ...Object.entries(merged.origins).filter(([key]) => !waiting.has(key)),
+    ...Object.entries(theirs.origins).filter(([key]) => waiting.has(key)),
+  ]);
   const edits = settings.settingsEdits(ours, merged);
   const writes = [...plan.pulls.map(pullWrite), ...edits];
   if (writes.length > 0) writes.push((action) => countPull(action, agreement.pull + 1));
