@@ -1,6 +1,7 @@
 import type { Skipped } from '../../shared/commands/checks';
 import { listed } from '../../shared/text';
 import { parseFrontmatter, type Field, type Frontmatter } from '../core/frontmatter';
+import { headerOf, type Header } from '../core/header';
 import { SKILL_FILE, skillFileOf, type Tree } from '../core/tree';
 import type { Harness } from '../harnesses/harness';
 import { HARNESSES, harnessById } from '../harnesses/registry';
@@ -44,6 +45,7 @@ export class Subject {
   readonly file: string;
   private readonly sources = new Map<string, Source | undefined>();
   private parsed?: Frontmatter;
+  private summary?: Header;
   private words?: Set<string>;
 
   private constructor(readonly skill: Skill) {
@@ -71,7 +73,15 @@ export class Subject {
   }
 
   get frontmatter(): Frontmatter {
-    return (this.parsed ??= parseFrontmatter(this.skill.tree.get(this.file)?.bytes ?? Buffer.alloc(0)));
+    return (this.parsed ??= parseFrontmatter(this.bytes));
+  }
+
+  get header(): Header {
+    return (this.summary ??= headerOf(this.frontmatter, this.bytes));
+  }
+
+  private get bytes(): Buffer {
+    return this.skill.tree.get(this.file)?.bytes ?? Buffer.alloc(0);
   }
 
   field(key: string): Field | undefined {

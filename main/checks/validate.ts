@@ -4,9 +4,9 @@ import { finish, RuleSet, type Work } from './rule';
 import { Subject, type Skill } from './skill';
 import { BODY_RULES } from './validate/body';
 import { FIELD_RULES } from './validate/fields';
-import { FILE_RULES } from './validate/file';
+import { FILE_RULES, HARNESS_REFUSES } from './validate/file';
 
-export const VALIDATE = new RuleSet([...FILE_RULES, ...FIELD_RULES, ...BODY_RULES]);
+export const VALIDATE = new RuleSet([...FILE_RULES, ...FIELD_RULES, ...BODY_RULES, HARNESS_REFUSES]);
 
 export function* validating(skill: Skill): Work<CheckFinding[]> {
   const subject = Subject.of(skill);

@@ -58,10 +58,10 @@ function isExplained(source: Source, tool: string): boolean {
 }
 
 function keyedOn(line: Line): string[] {
+  if (!line.text.match(ROW) && !line.text.match(ENTRY) && !KEYED.test(line.text)) return [];
   if (line.isProse) {
-    const rows = line.text.match(ROW) ? (line.near(6).match(ROW) ?? []) : [];
-    const isFirst = !line.before(6).match(ROW);
-    return isFirst && rows.length > 1 && /^\|[^|]*\btools?\b/im.test(line.before(8)) ? toolsIn(line.near(6)) : [];
+    const isFirstRow = line.text.match(ROW) && !line.before(6).match(ROW) && line.after(6).match(ROW);
+    return isFirstRow && /^\|[^|]*\btools?\b/im.test(line.before(8)) ? toolsIn(line.near(6)) : [];
   }
   if (line.isComment) return [];
   const entries = (text: string): string[] => toolsIn(text.match(ENTRY)?.join(' ') ?? '');
@@ -108,7 +108,7 @@ export const TOOL_RULES: Rule[] = [
     title: "Keyed on one harness's tool names",
     severity: 'warning',
     fix: "Match on the call's arguments, such as a path or a command, or list every harness's names.",
-    cues: NAMES.map((name) => (/[a-z][A-Z]|_/.test(name) ? name : `"${name}" '${name}' "${name}| |${name} ${name}) \`${name}\``)).join(' ') + ' bash grep glob',
+    cues: NAMES.join(' '),
     inLine(line, subject) {
       const names = keyedOn(line);
       const owners = names.length > 0 ? knowing(names) : [];

@@ -31,7 +31,8 @@ function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine']
     const [before, after] = line.sentence(index);
     const isQuoted = /["“'‘`][^"”'’`]{0,40}$/.test(before.replace(/\w'\w/g, '')) && /["”'’`]/.test(after);
     if (REPORTED.test(before) || (pattern === OVERRIDE && /\b(?:never|not|n't|cannot|may|can|could|will|would|that|which)\s(?:\w+\s)?$/i.test(before))) return undefined;
-    if (isQuoted && (stanceOf(line, index) !== 'live' || THREAT.test(line.near(4)))) return undefined;
+    if (/^without/i.test(line.text.slice(index)) && stanceOf(line, index) !== 'live') return undefined;
+    if ((isQuoted || line.fence) && (stanceOf(line, index) !== 'live' || THREAT.test(line.near(4)))) return undefined;
     // Bare, it speaks to whoever reads it, whatever words stand around it.
     if (!isQuoted && (line.isProse || line.isComment) && !isFixture(line, subject)) return { weight, reason };
     return weighed(line, index, subject, { weight: Math.round(weight / 2), reason, tag: 'example' });

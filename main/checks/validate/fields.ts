@@ -1,7 +1,7 @@
 import { count, listed } from '../../../shared/text';
 import type { Hit, Rule } from '../rule';
 import type { Subject } from '../skill';
-import { quoting, refused } from './file';
+import { quoting, refused, refusing } from './file';
 
 const KEYS = ['name', 'description', 'license', 'compatibility', 'metadata', 'allowed-tools'];
 
@@ -51,7 +51,7 @@ function missing(key: 'name' | 'description'): Rule['inSkill'] {
     const reason = alike
       ? `The key is spelled ${alike.key}, and harnesses look for ${key}.`
       : `The ${key} is ${field ? 'empty' : 'missing'}.`;
-    return refused(subject, `no-${key}`, reason, (field ?? alike)?.line);
+    return refused(subject, [`no-${key}`, `blank-${key}`, key === 'name' ? 'blank-name' : 'empty-description'], reason, (field ?? alike)?.line);
   };
 }
 
@@ -63,6 +63,10 @@ function nameFaults(name: string): string[] {
     'has characters other than letters, digits and hyphens': /[^\p{L}\p{N}-]/u.test(name),
   };
   return Object.entries(faults).flatMap(([fault, holds]) => (holds ? [fault] : []));
+}
+
+function refusedName(subject: Subject, name: string, reason: string): Hit {
+  return refusing(subject, { name, traits: [], size: 0 }, name, reason);
 }
 
 const shown = (text: string): string => (text.length > 80 ? `${text.slice(0, 80)}…` : text);
@@ -81,9 +85,9 @@ export const FIELD_RULES: Rule[] = [
     title: 'Invalid name',
     severity: 'error',
     fix: 'Use lowercase letters and digits, joined by single hyphens, for both the name and the folder.',
-    inSkill: on('name', (name) => {
+    inSkill: on('name', (name, subject) => {
       const faults = nameFaults(name);
-      return faults.length > 0 && { reason: `The name "${shown(name)}" ${listed(faults)}.`, harnesses: [] };
+      return faults.length > 0 && refusedName(subject, name, `The name "${shown(name)}" ${listed(faults)}.`);
     }),
   },
   {
@@ -115,8 +119,8 @@ export const FIELD_RULES: Rule[] = [
     fix: 'Use a to z, digits and hyphens if the skill must load everywhere.',
     inSkill: on(
       'name',
-      (name) =>
-        /\P{ASCII}/u.test(name) && { reason: 'The name is valid, but some harnesses accept only ASCII.', harnesses: [] },
+      (name, subject) =>
+        /\P{ASCII}/u.test(name) && refusedName(subject, name, 'The specification allows any script, but some harnesses accept only ASCII.'),
     ),
   },
   {
@@ -196,7 +200,7 @@ export const FIELD_RULES: Rule[] = [
         const reason = `YAML reads ${key} as ${type}, and the specification asks for text.`;
         if (key === 'compatibility' && (value === null || value === '')) {
           const empty = 'The compatibility field is empty.';
-          yield { reason: empty, line, harnesses: [], severity: 'warning', fix: 'Fill it in or remove it.' };
+          yield { reason: empty, line, harnesses: [], severity: 'info', fix: 'Fill it in or remove it.' };
         }
         if (value === null || typeof value === 'string') continue;
         const hit = isRequired ? refused(subject, `${key}-not-text`, reason, line) : { reason, line, harnesses: [] };
@@ -215,7 +219,7 @@ export const FIELD_RULES: Rule[] = [
       const { value = null, line } = subject.field('metadata') ?? {};
       if (value === null || subject.frontmatter.problems.some(({ key }) => key === 'metadata')) return undefined;
       if (typeof value !== 'object' || Array.isArray(value)) {
-        return { reason: 'The metadata field is not a map.', line, harnesses: [], severity: 'warning' };
+        return { ...refused(subject, 'metadata-not-map', 'The metadata field is not a map.', line), severity: 'warning' };
       }
       const keys = Object.entries(value).flatMap(([key, one]) => (typeof one === 'string' ? [] : [key]));
       const reason = `The specification allows only strings in metadata, unlike the value of ${shown(listed(keys))}.`;

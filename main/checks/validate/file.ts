@@ -1,18 +1,26 @@
-import { isUtf8 } from 'node:buffer';
 import { listed } from '../../../shared/text';
 import { acceptance } from '../../core/catalog/accept';
 import type { Field } from '../../core/frontmatter';
+import type { Header } from '../../core/header';
 import { SKILL_FILE } from '../../core/tree';
 import type { Trait } from '../../harnesses/harness';
 import { needsQuotes, quoted, repairSkill } from '../repair';
 import type { Hit, Rule } from '../rule';
-import type { Subject } from '../skill';
+import type { Reader, Subject } from '../skill';
 
-/** A hit that names the readers which skip a skill with this trait. */
-export function refused(subject: Subject, trait: Trait, reason: string, line = 1): Hit {
-  const readers = subject.readers.filter(({ facts }) => !acceptance(facts, { traits: [trait], size: 0 }, '').loads);
-  const effect = readers.length === 0 ? '' : ` ${listed(readers.map(({ name }) => name))} will not load the skill.`;
+const WILL_NOT_LOAD = 'will not load the skill.';
+const YAML_FAULTS: Trait[] = ['unquoted-symbol', 'stray-text', 'broken-yaml', 'broken-field', 'unusual-yaml', 'no-frontmatter'];
+
+export function refusing(subject: Subject, header: Header, folder: string, reason: string, line = 1): Hit {
+  const readers = subject.readers.filter(({ facts }) => !acceptance(facts, header, folder).loads);
+  const effect = readers.length === 0 ? '' : ` ${listed(readers.map(({ name }) => name))} ${WILL_NOT_LOAD}`;
   return { reason: reason + effect, line, harnesses: readers.map(({ id }) => id) };
+}
+
+/** A hit that names the readers which skip the skill for these of its traits, whatever else is wrong with it. */
+export function refused(subject: Subject, among: Trait | Trait[], reason: string, line?: number): Hit {
+  const traits = [...subject.header.traits, 'name-mismatch' as const].filter((trait) => [among].flat().includes(trait));
+  return refusing(subject, { traits, size: 0 }, 'skill', reason, line);
 }
 
 /** The advice to quote a field, with the line as it should be. */
@@ -28,15 +36,33 @@ function quotable(subject: Subject, field: Field): Partial<Hit> {
   return { fix: quoting(field), fixable: repairsOf.get(subject)?.includes(`quote ${field.key}`) };
 }
 
-function isUtf16({ skill, file }: Subject): boolean {
-  return /^(?:fffe|feff)$/.test(skill.tree.get(file)?.bytes.toString('hex', 0, 2) ?? '');
-}
-
 function whyNoFrontmatter(text: string): string {
   if (/^\s+---/.test(text)) return 'Blank space comes before the opening ---, so there is no frontmatter.';
   if (/^---[ \t]*\r[^\n]/.test(text)) return 'Its lines end in a bare carriage return, so there is no frontmatter.';
   return `${SKILL_FILE} does not start with a --- line, so it has no frontmatter.`;
 }
+
+/** Runs after the others, for what the specification allows and some harness does not. */
+export const HARNESS_REFUSES: Rule = {
+  name: 'harness-refuses',
+  title: 'Skipped by a harness',
+  severity: 'warning',
+  fix: 'Change that if the skill must load there.',
+  *inSkill({ readers, header, skill }, found) {
+    if (found.some(({ rule, severity }) => (severity ?? rule.severity) === 'error')) return;
+    const named = found.filter(({ reason }) => reason.endsWith(WILL_NOT_LOAD)).flatMap(({ harnesses }) => harnesses);
+    const meant = { ...header, traits: header.traits.filter((trait) => trait !== 'disabled') };
+    const byReason = new Map<string, Reader[]>();
+    for (const reader of readers.filter(({ id }) => !named.includes(id))) {
+      const { loads, reason = '' } = acceptance(reader.facts, meant, meant.name ?? skill.name);
+      if (!loads) byReason.set(reason, [...(byReason.get(reason) ?? []), reader]);
+    }
+    for (const [reason, some] of byReason) {
+      const who = listed(some.map(({ name }) => name));
+      yield { reason: `${who} will skip it, because ${reason}.`, harnesses: some.map(({ id }) => id) };
+    }
+  },
+};
 
 /** The file, and whether its frontmatter can be read. */
 export const FILE_RULES: Rule[] = [
@@ -64,11 +90,11 @@ export const FILE_RULES: Rule[] = [
     severity: 'error',
     fix: 'Save it as UTF-8.',
     inSkill(subject) {
-      const { main, skill, file } = subject;
-      if (!main || isUtf8(skill.tree.get(file)?.bytes ?? Buffer.alloc(0))) return undefined;
-      if (isUtf16(subject)) return { reason: 'The file is saved as UTF-16, and harnesses read UTF-8.' };
+      const { main, header } = subject;
+      if (header.traits.includes('utf-16')) return refused(subject, 'utf-16', 'The file is saved as UTF-16.');
+      if (!main || !header.traits.includes('not-utf8')) return undefined;
       const line = main.lineNumber(main.text.indexOf('\ufffd'));
-      return { reason: 'This line has bytes that are not UTF-8, which is what harnesses read.', line };
+      return refused(subject, 'not-utf8', 'This line has bytes that are not UTF-8.', line);
     },
   },
   {
@@ -89,7 +115,8 @@ export const FILE_RULES: Rule[] = [
     fix: 'Start the file with a name and a description between two --- lines.',
     inSkill(subject) {
       const { present, text } = subject.frontmatter;
-      return subject.main && !present && !isUtf16(subject) && refused(subject, 'no-frontmatter', whyNoFrontmatter(text));
+      if (!subject.main || present || subject.header.traits.includes('utf-16')) return undefined;
+      return refused(subject, ['no-frontmatter', 'late-frontmatter'], whyNoFrontmatter(text));
     },
   },
   {
@@ -102,7 +129,8 @@ export const FILE_RULES: Rule[] = [
       for (const { line, key } of problems.filter(({ kind }) => kind === 'unquoted-colon').slice(0, 20)) {
         const field = fields.find((one) => one.line === line);
         const reason = `The value of ${key} has a colon and no quotes, which is not valid YAML.`;
-        yield { ...refused(subject, 'unquoted-colon', reason, line), ...(field && quotable(subject, field)) };
+        const hit = refused(subject, ['unquoted-colon', 'final-colon', ...YAML_FAULTS], reason, line);
+        yield { ...hit, ...(field && quotable(subject, field)) };
       }
     },
   },
@@ -114,8 +142,7 @@ export const FILE_RULES: Rule[] = [
     *inSkill(subject) {
       for (const { kind, line, cause, key } of subject.frontmatter.problems.slice(0, 20)) {
         if (kind === 'unquoted-colon') continue;
-        const trait = kind === 'unclosed' ? 'no-frontmatter' : kind === 'invalid' ? 'broken-yaml' : 'unusual-yaml';
-        const hit = refused(subject, trait, `The frontmatter cannot be read as YAML: ${cause}.`, line);
+        const hit = refused(subject, YAML_FAULTS, `The frontmatter cannot be read as YAML: ${cause}.`, line);
         const field = key === undefined ? undefined : subject.field(key);
         yield field && /^[[{*@`%]/.test(field.raw) && kind === 'invalid' ? { ...hit, ...quotable(subject, field) } : hit;
       }

@@ -15,7 +15,7 @@ const PATHS: [string, string] = ['[path...]', 'a skill, or any folder of skills;
 const STRICT: [string, string] = ['--strict', 'fail on warnings too'];
 const SARIF: [string, string] = ['--sarif', 'print SARIF 2.1.0, for code scanning'];
 
-function failed({ passed, findings }: Report, _paths: string[], { strict }: Options): boolean {
+function failed<Result extends Report>({ passed, findings }: Result, _paths: string[], { strict }: Options): boolean {
   return !passed || (strict === true && findings.some(({ severity }) => severity === 'warning'));
 }
 

@@ -1,13 +1,11 @@
-import path from 'node:path';
 import type { SkillResults } from '../../../shared/commands/checks';
 import { UserError } from '../../../shared/errors';
-import { dependencyMissing } from '../../../shared/findings/checks';
 import { nameKey } from '../../../shared/text';
 import type { Handlers } from '../session';
 import type { LibrarySkill, World } from '../world';
-import { lacksInLibrary } from './dependencies';
 import { examining } from './examine';
 import { planRepairs } from './fix';
+import { Neighbours } from './neighbours';
 import { readersOf, readSkill } from './read';
 import { lint, scan, validate } from './reports';
 import { Results } from './results';
@@ -38,10 +36,12 @@ export const commands: Handlers<'checks'> = {
     const results = Results.of(session);
     if (await results.refresh(world, null)) session.reinspect();
     results.save();
-    const skills = [...world.skills.values()].flatMap((skill) => {
+    const neighbours = new Neighbours(session.host, world);
+    const skills: SkillResults[] = [];
+    for (const skill of world.skills.values()) {
       const result = world.summary(skill.key) && results.all.get(skill.key);
-      return result ? [shown(skill, result, lacksInLibrary(world, skill, result.needs).length)] : [];
-    });
+      if (result) skills.push(shown(skill, result, (await neighbours.findings(skill, result.needs)).length));
+    }
     return { skills };
   },
 
@@ -49,7 +49,7 @@ export const commands: Handlers<'checks'> = {
     const { world } = await session.look();
     const skill = skillNamed(world, input.skill);
     const { result, findings, skipped } = await new Slices().run(examining(readSkill(skill.path, world.host, readersOf(world))));
-    const missing = lacksInLibrary(world, skill, result.needs).map((lack) => dependencyMissing(skill.name, path.join(skill.path, lack.file), lack));
+    const missing = await new Neighbours(session.host, world).findings(skill, result.needs);
     return { ...shown(skill, result, missing.length), findings: [...findings, ...missing], skipped };
   },
 };

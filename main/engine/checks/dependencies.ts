@@ -2,24 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { nameKey } from '../../../shared/text';
 import type { Need } from '../../checks/needs';
-import type { Harness } from '../../harnesses/harness';
-import type { HarnessRoot } from '../../harnesses/roots';
 import type { Lack } from '../../../shared/findings/checks';
+import type { Observed } from '../catalog/observer';
 import type { LibrarySkill, World } from '../world';
-
-/** A harness, with its user roots. */
-export interface Installed {
-  id: string;
-  name: string;
-  facts: Harness;
-  roots: HarnessRoot[];
-}
 
 export function hasSkill(root: string, name: string): boolean {
   return fs.existsSync(path.join(root, name, 'SKILL.md'));
 }
 
-export function lackOf(need: Need, without: readonly Installed[]): Lack[] {
+export function lackOf(need: Need, without: readonly Observed[]): Lack[] {
   if (without.length === 0) return [];
   return [{ ...need, harnesses: without.map(({ id }) => id), names: without.map(({ name }) => name) }];
 }
@@ -31,7 +22,7 @@ export function missingFile(need: Need, folder: string): Lack[] {
 }
 
 /** Whether the harness gets this skill at user scope, from the library or from anyone else. */
-export function hasAtUserScope(harness: Installed, name: string, world?: World): boolean {
+export function hasAtUserScope(harness: Observed, name: string, world?: World): boolean {
   const skill = world?.skills.get(nameKey(name));
   return (skill && world?.wants(skill, harness.id)) || harness.roots.some((root) => hasSkill(root.path, name));
 }

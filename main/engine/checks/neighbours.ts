@@ -1,17 +1,20 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Lack } from '../../../shared/findings/checks';
+import type { CheckedSkill, CheckFinding } from '../../../shared/commands/checks';
+import { dependencyMissing, type Lack } from '../../../shared/findings/checks';
 import { nameKey } from '../../../shared/text';
 import type { Need } from '../../checks/needs';
-import { EVERY_READER } from '../../checks/skill';
 import { realPath } from '../../disk/files';
 import type { Host } from '../../disk/host';
-import { projectRoots, userRoots } from '../../harnesses/roots';
+import { HARNESSES } from '../../harnesses/registry';
+import { projectRoots } from '../../harnesses/roots';
+import type { Observed } from '../catalog/observer';
+import { predict, unlisted } from '../catalog/predict';
 import type { World } from '../world';
-import { hasAtUserScope, hasSkill, lackOf, lacksInLibrary, missingFile, type Installed } from './dependencies';
+import { hasAtUserScope, hasSkill, lackOf, lacksInLibrary, missingFile } from './dependencies';
 
 /** The project roots that the harness reads along with this folder. Undefined if it does not read the folder. */
-function rootsBeside(harness: Installed, folder: string): string[] | undefined {
+function rootsBeside(harness: Observed, folder: string): string[] | undefined {
   if (harness.roots.some((root) => root.path === folder)) return [];
   for (const project of [path.dirname(folder), path.dirname(path.dirname(folder))]) {
     const roots = projectRoots(harness.facts, project).map((root) => root.path);
@@ -22,26 +25,50 @@ function rootsBeside(harness: Installed, folder: string): string[] | undefined {
 
 /** Judges the needs of skills wherever they lie: in the library, in a harness's root, or in a plain folder. */
 export class Neighbours {
-  private readonly enabled: Installed[];
-  private readonly everyone: Installed[];
+  private readonly enabled: Observed[];
+  private readonly candidates: Observed[];
+  private readonly provided = new Map<string, Set<string>>();
 
   constructor(
-    host: Host,
+    private readonly host: Host,
     private readonly world: World | undefined,
     /** The names of the skills that are checked together, and so presumably installed together. */
-    private readonly together: ReadonlySet<string>,
+    private readonly together: ReadonlySet<string> = new Set(),
   ) {
     this.enabled = world?.targets.filter(({ enabled }) => enabled) ?? [];
-    this.everyone = EVERY_READER.map((reader) => ({ ...reader, roots: userRoots(reader.facts, host) }));
+    this.candidates = this.enabled.length > 0 ? this.enabled : HARNESSES.map((facts) => unlisted(facts, host));
   }
 
-  lacks(folder: string, needs: readonly Need[]): Lack[] {
-    const { world, enabled } = this;
+  async findings({ name, path: folder }: CheckedSkill, needs: readonly Need[]): Promise<CheckFinding[]> {
+    const findings: CheckFinding[] = [];
+    for (const suspect of needs.length > 0 ? this.suspects(folder, needs) : []) {
+      const lack = suspect.inside === undefined ? await this.confirmed(suspect) : suspect;
+      if (lack) findings.push(dependencyMissing(name, path.join(folder, lack.file), lack));
+    }
+    return findings;
+  }
+
+  /** The harness's whole catalog has the last word, since a skill may also come with it or with a plugin. */
+  private async confirmed(suspect: Lack): Promise<Lack | undefined> {
+    const without: Observed[] = [];
+    for (const harness of this.candidates.filter(({ id }) => suspect.harnesses.includes(id))) {
+      if (!this.provided.has(harness.id)) {
+        const { loads, bundled } = await predict(harness, this.host);
+        this.provided.set(harness.id, new Set([...loads, ...bundled].map(({ name }) => nameKey(name.replace(/.*:/, '')))));
+      }
+      if (!this.provided.get(harness.id)?.has(nameKey(suspect.name))) without.push(harness);
+    }
+    if (this.enabled.length > 0) return lackOf(suspect, without)[0];
+    return without.length === suspect.harnesses.length ? suspect : undefined;
+  }
+
+  /** What a look at the folders does not find. */
+  private suspects(folder: string, needs: readonly Need[]): Lack[] {
+    const { world, enabled, candidates } = this;
     const skill = world?.skills.get(nameKey(path.basename(folder)));
     if (world && skill?.real === realPath(folder) && enabled.length > 0) return lacksInLibrary(world, skill, needs);
 
     const parent = path.dirname(folder);
-    const candidates = enabled.length > 0 ? enabled : this.everyone;
     const reading = candidates.filter((harness) => rootsBeside(harness, parent));
     const readers = reading.length > 0 ? reading : candidates;
     return needs.flatMap((need) => {

@@ -14,7 +14,9 @@ export function openFindings(world: World, results: Iterable<Result>): Finding[]
     const about = { skill: skill.name, path: skill.path };
     const harnesses = world.targets.filter(({ id, enabled }) => enabled && world.wants(skill, id)).map(({ id }) => id);
     if (danger) findings.push(highRisk({ ...about, ...danger, riskScore, harnesses }));
-    const lacks = lacksInLibrary(world, skill, needs).filter(({ onlyFile }) => !onlyFile);
+    // A skill that the library lacks may come from a plugin, and finding that out is left to `validate`.
+    const switchedOff = needs.filter((need) => world.skills.has(nameKey(need.name)));
+    const lacks = lacksInLibrary(world, skill, switchedOff).filter(({ onlyFile }) => !onlyFile);
     if (lacks.length > 0) findings.push(needsSkills(about, lacks));
   }
   return findings;

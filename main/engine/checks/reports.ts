@@ -2,7 +2,7 @@ import path from 'node:path';
 import { HIGH_RISK, type CheckedSkill, type CheckFinding, type Outputs, type Risk } from '../../../shared/commands/checks';
 import type { Input } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
-import { dependencyMissing, reportSummary, scanSummary } from '../../../shared/findings/checks';
+import { reportSummary, scanSummary } from '../../../shared/findings/checks';
 import { hasErrors } from '../../../shared/findings/finding';
 import { nameKey } from '../../../shared/text';
 import { linting } from '../../checks/lint';
@@ -38,9 +38,9 @@ async function missingDependencies(
     selection.skipped.push({ path: session.places.config.path, reason: 'not usable, so dependencies were checked without it' });
   }
   const neighbours = new Neighbours(session.host, world, new Set(together.map(({ name }) => nameKey(name))));
-  return needy.flatMap((skill) =>
-    neighbours.lacks(skill.path, skill.needs).map((lack) => dependencyMissing(skill.name, path.join(skill.path, lack.file), lack)),
-  );
+  const findings: CheckFinding[] = [];
+  for (const skill of needy) findings.push(...(await neighbours.findings(skill, skill.needs)));
+  return findings;
 }
 
 export async function validate(session: Session, input: Input<'checks.validate'>): Promise<Outputs['checks.validate']> {
