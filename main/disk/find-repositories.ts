@@ -1,23 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { errorCode } from '../../shared/errors';
 import { byText } from '../../shared/text';
 import { isIgnored } from '../core/ignored';
+import { unlessFailing } from './files';
 import type { Host } from './host';
 
 const MAX_FOLDERS = 50_000;
 /** Programs keep their data in these folders of the home, and macOS asks for permission to list parts of its one. */
 const PROGRAM_DATA = ['Library', 'AppData'];
-
-function entriesOf(folder: string): fs.Dirent[] {
-  try {
-    return fs.readdirSync(folder, { withFileTypes: true });
-  } catch (error) {
-    if (!errorCode(error)) throw error;
-    return [];
-  }
-}
 
 /** Working trees at or below a folder, nearest first. It enters no link, hidden folder or repository below the start. */
 export async function findRepositories(start: string, host: Host): Promise<{ found: string[]; complete: boolean }> {
@@ -27,7 +18,7 @@ export async function findRepositories(start: string, host: Host): Promise<{ fou
   for (const [index, folder] of queue.entries()) {
     // The daemon answers this command, and must go on carrying edits meanwhile.
     if (index % 200 === 199) await setImmediate();
-    const entries = entriesOf(folder);
+    const entries = unlessFailing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
     const isHome = folder === host.home;
     if (!isHome && entries.some(({ name }) => name === '.git')) {
       found.push(folder);

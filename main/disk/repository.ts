@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode, UserError } from '../../shared/errors';
+import { UserError } from '../../shared/errors';
 import { nameKey } from '../../shared/text';
+import { parentsOf } from '../core/tree';
+import { realPath, realPlace, stat, unlessFailing } from './files';
 import { gitReason, gitSync } from './git';
 import type { Host } from './host';
 
@@ -26,29 +28,20 @@ export const OPERATION_MARKERS: Readonly<Record<string, string>> = {
 const STALE_LOCK_MS = 5 * 60_000;
 
 /** Like git itself, this takes a place that cannot be looked into for one with no repository. */
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch (error) {
-    if (!errorCode(error)) throw error;
-    return undefined;
-  }
-}
-
-const statOf = (file: string): fs.Stats | undefined => attempt(() => fs.statSync(file, { throwIfNoEntry: false }));
+const statOf = (file: string): fs.Stats | undefined => unlessFailing(() => stat(file));
 
 function gitFolderOf(dir: string): string | undefined {
   const marker = path.join(dir, '.git');
   const stats = statOf(marker);
   if (!stats?.isFile()) return stats?.isDirectory() ? marker : undefined;
   // A worktree or a submodule.
-  const target = /^gitdir: *(.+)/.exec(attempt(() => fs.readFileSync(marker, 'utf8')) ?? '')?.[1];
+  const target = /^gitdir: *(.+)/.exec(unlessFailing(() => fs.readFileSync(marker, 'utf8')) ?? '')?.[1];
   return target && path.resolve(dir, target.trim());
 }
 
 /** The innermost working tree that holds `dir`. The home folder is the last place looked at. No git is run. */
 export function repositoryOf(dir: string, host: Host): Repository | undefined {
-  const homes = [host.home, attempt(() => fs.realpathSync.native(host.home))];
+  const homes = [host.home, realPath(host.home)];
   for (let root = dir; ; root = path.dirname(root)) {
     const gitFolder = gitFolderOf(root);
     if (gitFolder) return { root, gitFolder };
@@ -78,20 +71,13 @@ export function gitOperation(dir: string, host: Host): string | undefined {
 /** All worktrees of a repository share this file. Undefined for a worktree whose repository is gone. */
 export function excludeFile({ gitFolder: folder }: Repository): string | undefined {
   if (!statOf(path.join(folder, 'HEAD'))) return undefined;
-  const common = attempt(() => fs.readFileSync(path.join(folder, 'commondir'), 'utf8').trim()) ?? '.';
+  const common = unlessFailing(() => fs.readFileSync(path.join(folder, 'commondir'), 'utf8').trim()) ?? '.';
   return path.resolve(folder, common, 'info', 'exclude');
 }
 
 /** With `/` on every system. */
 export function relativeTo({ root }: Repository, file: string): string {
   return path.relative(root, file).split(path.sep).join('/');
-}
-
-/** Resolves the links above the last name, as far as the path exists. */
-function throughRealParent(file: string): string {
-  const parent = path.dirname(file);
-  if (parent === file) return file;
-  return path.join(attempt(() => fs.realpathSync.native(parent)) ?? throughRealParent(parent), path.basename(file));
 }
 
 /** Tracked files and the folders above them, by `nameKey`; or why git could not say. */
@@ -121,7 +107,7 @@ function list(root: string, scope: string, host: Host): Listing {
 
 /** Whether git tracks any file at or below this path, or the reason that it cannot tell. One git runs per folder. */
 export function tracking(given: string, host: Host): boolean | { problem: string } {
-  const file = throughRealParent(given);
+  const file = realPlace(given);
   const repository = repositoryOf(path.dirname(file), host);
   const index = repository && statOf(path.join(repository.gitFolder, 'index'));
   if (!repository || !index) return false;
@@ -142,8 +128,7 @@ export function tracking(given: string, host: Host): boolean | { problem: string
 
   const key = nameKey(relative);
   // An entry above it is a submodule that is not checked out, or a tracked link that leads nowhere.
-  const above = key.split('/').map((_, depth, names) => names.slice(0, depth + 1).join('/'));
-  return listing.folders.has(key) || above.some((name) => listing.files.has(name));
+  return listing.folders.has(key) || [key, ...parentsOf(key)].some((name) => listing.files.has(name));
 }
 
 /** Where git cannot tell, the answer is yes, so that the path is left alone. */

@@ -11,6 +11,8 @@ import { editProject, removeProject, type OptIns } from '../../disk/project-conf
 import { projectsOf, reach, type Project } from '../../disk/projects';
 import { gitRoot } from '../../disk/repository';
 import type { Handlers } from '../session';
+import { ensureConfig } from '../sync/init';
+import { skillNamed } from '../sync/settings';
 import type { World } from '../world';
 import { setNames, unknownIn, without, type Chosen } from './chosen';
 import { ProjectMemory, type ProjectData } from './memory';
@@ -65,12 +67,8 @@ function assertProject(folder: string, world: World): void {
 }
 
 function assertKnown({ skills = [], sets = [] }: Partial<Chosen>, world: World): void {
-  const unknown = unknownIn(world)({ skills, sets });
-  const [[skill], [set]] = [unknown.skills, unknown.sets];
-  if (skill !== undefined) {
-    const names = [...world.skills.values()].map(({ name }) => name);
-    throw new UserError(`The library has no skill called ${skill}.${didYouMean(skill, names)}`);
-  }
+  for (const skill of skills) skillNamed(world, skill);
+  const [set] = unknownIn(world)({ skills: [], sets }).sets;
   if (set !== undefined) throw new UserError(`There is no set called ${set}.${didYouMean(set, setNames(world))}`);
 }
 
@@ -154,6 +152,7 @@ export const commands: Handlers<'projects'> = {
       );
       for (const folder of folders) assertProject(folder, world);
       assertKnown(chosen, world);
+      ensureConfig(action);
       action.editConfig((document) => {
         for (const folder of folders)
           editProject(document, folder, world, (now) => ({ share, ...extended(now, chosen) }));

@@ -3,7 +3,7 @@ import { excludeFailed, projectMissing, unknownChoices } from '../../../shared/f
 import type { Step } from '../../../shared/status';
 import { editProject, removeProject } from '../../disk/project-config';
 import { projectsOf } from '../../disk/projects';
-import type { Feature, Inspection } from '../feature';
+import type { Feature, Inspection, Upkeep } from '../feature';
 import type { Action } from '../session';
 import type { World } from '../world';
 import { unknownIn, without } from './chosen';
@@ -14,19 +14,17 @@ import { plannedShares, shareOwnSkills } from './share';
 import { shareChoices, shareFindings } from './share-findings';
 import { watchedPaths } from './watched';
 
-function inspect({ world, findings }: Inspection): Finding[] {
+function inspect({ world }: Inspection): Finding[] {
   const projects = projectsOf(world.config, world.host, world.places);
   if (projects.length === 0) return [];
   const { data } = new ProjectMemory(world.places);
   const unknown = unknownIn(world);
-  // A library that cannot be seen lacks everything, and that is reported once.
-  const isHeld = findings.some(({ kind }) => kind === 'held');
   const failures = Object.entries(data.excludes).flatMap(([file, code]) => (code ? excludeFailed(file, code) : []));
   const found = projects.flatMap((project) => {
     if (project.problem) return [projectMissing(project, project.problem)];
     const { skills, sets } = unknown(project);
     return [
-      ...(skills.length + sets.length > 0 && !isHeld ? [unknownChoices(project, skills, sets)] : []),
+      ...(skills.length + sets.length > 0 ? [unknownChoices(project, skills, sets)] : []),
       ...contextFindings(world, project),
       ...(project.share ? shareFindings(world, project, data) : []),
     ];
@@ -34,9 +32,10 @@ function inspect({ world, findings }: Inspection): Finding[] {
   return [...found, ...failures];
 }
 
-function upkeep(world: World): Step[] {
+function upkeep(world: World, tools: Upkeep): Step[] {
   const memory = new ProjectMemory(world.places);
-  const steps = [...shareOwnSkills(world, memory), ...keepExcluded(world, memory)];
+  if (tools.dryRun) return plannedShares(world, memory.data, tools.history);
+  const steps = [...shareOwnSkills(world, memory, tools), ...keepExcluded(world, memory)];
   memory.save();
   return steps;
 }
@@ -63,7 +62,6 @@ const choicesFor = ({ kind }: Finding): typeof shareChoices =>
 export const feature: Feature = {
   inspect,
   upkeep,
-  planned: (world) => plannedShares(world, new ProjectMemory(world.places).data),
   watched: watchedPaths,
   compare: (world, finding, session) => choicesFor(finding).compare(world, finding, session),
   resolve(action, finding, input, session) {

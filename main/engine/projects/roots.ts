@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Method } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
+import { chooseMethod } from '../../core/method';
 import { realPath, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import type { Project } from '../../disk/projects';
@@ -39,11 +40,12 @@ function presentRoots(dir: string): string[] {
 }
 
 function methodOf(readers: readonly Reader[], { config, host }: World): Method {
-  const links = ({ target, root }: Reader): boolean => {
-    const mode = target.settings.mode ?? config.mode ?? 'auto';
-    return mode === 'auto' ? host.platform !== 'win32' && root.followsLinks === true : mode === 'link';
-  };
-  return readers.every(links) ? 'link' : 'mirror';
+  const facts = readers.map(({ target: { name, settings }, root: { followsLinks } }) => ({
+    name,
+    mode: settings.mode,
+    followsLinks,
+  }));
+  return chooseMethod(facts, config.mode ?? 'auto', host.platform).method;
 }
 
 /** Leaves out a root that links out of the project, or that is really the library or a user root. */

@@ -1,22 +1,26 @@
 // Carries out a survey: the links and mirrors of projects' own skills.
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorMessage, UserError } from '../../../shared/errors';
+import { UserError } from '../../../shared/errors';
 import type { Step } from '../../../shared/status';
-import { ChangedMeanwhile, LinksUnsupported, Writer, type Present } from '../../disk/apply';
+import { ChangedMeanwhile, LinksUnsupported, type Present, type Writer } from '../../disk/apply';
 import { isSystemError, lstat, unlessFailing } from '../../disk/files';
-import { History } from '../../disk/history';
+import type { History } from '../../disk/history';
 import { isInside } from '../../disk/host';
 import { projectsOf, reach, type Project } from '../../disk/projects';
 import { gitOperation } from '../../disk/repository';
-import { Staging } from '../../disk/staging';
 import { scanTree, type Scan } from '../../disk/tree';
+import type { Upkeep } from '../feature';
+import { failureReason } from '../pass/write';
 import type { World } from '../world';
 import type { ProjectData, ProjectMemory, SharedSlot } from './memory';
 import { surveyProject, type SkillPlan, type SlotPlan } from './survey';
 
+/** The projects that the last pass left alone because git was at work in them. */
+export const waitingForGit = new Set<string>();
+
 /** The projects that share their skills, then those that no longer do and still hold slots. */
-export function sharingProjects(world: World, { slots }: ProjectData): Pick<Project, 'real' | 'share'>[] {
+function sharingProjects(world: World, { slots }: ProjectData): Pick<Project, 'real' | 'share'>[] {
   const registered = projectsOf(world.config, world.host, world.places);
   const sharing = registered.filter(({ share, problem }) => share && !problem);
   const former = [...new Set(Object.values(slots).map(({ project }) => project))]
@@ -24,7 +28,10 @@ export function sharingProjects(world: World, { slots }: ProjectData): Pick<Proj
     // Its disk may only be unplugged.
     .filter((real) => !reach(real).problem)
     .map((real) => ({ real, share: false }));
-  return [...sharing, ...former].filter(({ real }) => !gitOperation(real, world.host));
+  const all = [...sharing, ...former];
+  waitingForGit.clear();
+  for (const { real } of all) if (gitOperation(real, world.host)) waitingForGit.add(real);
+  return all.filter(({ real }) => !waitingForGit.has(real));
 }
 
 function stepOf({ name }: SkillPlan, { path: at, decision, method, harnesses }: SlotPlan): Step | undefined {
@@ -33,8 +40,7 @@ function stepOf({ name }: SkillPlan, { path: at, decision, method, harnesses }: 
   return kind && { kind, path: at, skill: name, harnesses };
 }
 
-export function plannedShares(world: World, data: ProjectData): Step[] {
-  const history = new History(world.places.state.path);
+export function plannedShares(world: World, data: ProjectData, history: History): Step[] {
   return sharingProjects(world, data)
     .flatMap((project) => surveyProject(world, project, data, history).skills)
     .flatMap((skill) => skill.slots.flatMap((slot) => stepOf(skill, slot) ?? []));
@@ -42,18 +48,13 @@ export function plannedShares(world: World, data: ProjectData): Step[] {
 
 class Sharer {
   readonly steps: Step[] = [];
-  private readonly history: History;
-  private readonly staging: Staging;
-  private readonly writer: Writer;
 
   constructor(
     private readonly world: World,
     private readonly memory: ProjectMemory,
-  ) {
-    this.history = new History(world.places.state.path);
-    this.staging = new Staging(world.places.state.path);
-    this.writer = new Writer(world.host, this.staging);
-  }
+    private readonly history: History,
+    private readonly writer: Writer,
+  ) {}
 
   /** True if it gave up a slot, whose content may now be a skill of the project's own. */
   share(project: Pick<Project, 'real' | 'share'>): boolean {
@@ -63,15 +64,8 @@ class Sharer {
     );
     // Intentions reach the disk first, so that a killed process leaves nothing that looks like someone else's.
     for (const { skill, slot } of writes) this.intend(project.real, skill, slot);
-    if (writes.length > 0) {
-      this.memory.save();
-      this.staging.sweep([...new Set(writes.map(({ slot }) => path.dirname(slot.path)))]);
-    }
-    try {
-      for (const skill of skills) this.settle(project.real, skill);
-    } finally {
-      this.staging.close();
-    }
+    this.memory.save();
+    for (const skill of skills) this.settle(project.real, skill);
     return skills.some(({ slots }) => slots.some(({ record, decision }) => record && decision === 'forget'));
   }
 
@@ -111,7 +105,7 @@ class Sharer {
       } catch (error) {
         if (!isSystemError(error) && !(error instanceof UserError)) throw error;
         const record = slots[slot.path];
-        if (record && !(error instanceof ChangedMeanwhile)) record.failed = failureOf(error);
+        if (record && !(error instanceof ChangedMeanwhile)) record.failed = failureReason(error);
       }
     }
   }
@@ -165,11 +159,6 @@ function agreed(project: string, skill: SkillPlan, method: SharedSlot['method'],
   return { project, source, method, base: content!.version, found, ...identity };
 }
 
-/** A system error's message names a staged file, which differs each time and would make one failure look like many. */
-function failureOf(error: Error): string {
-  return isSystemError(error) ? error.message.split(',')[0]! : errorMessage(error).replace(/\.$/, '');
-}
-
 /** Removes the folders that were made for slots, once they are empty again. */
 function pruneFolders(data: ProjectData): void {
   const slots = Object.keys(data.slots);
@@ -178,8 +167,8 @@ function pruneFolders(data: ProjectData): void {
   data.folders = data.folders.filter((folder) => !unused.includes(folder));
 }
 
-export function shareOwnSkills(world: World, memory: ProjectMemory): Step[] {
-  const sharer = new Sharer(world, memory);
+export function shareOwnSkills(world: World, memory: ProjectMemory, { history, writer }: Upkeep): Step[] {
+  const sharer = new Sharer(world, memory, history, writer);
   for (const project of sharingProjects(world, memory.data)) {
     if (sharer.share(project)) sharer.share(project);
   }

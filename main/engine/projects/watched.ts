@@ -1,26 +1,26 @@
 import path from 'node:path';
 import { isAtOrInside } from '../../disk/host';
 import { projectsOf, type Project } from '../../disk/projects';
-import { gitOperation, OPERATION_MARKERS, repositoryOf } from '../../disk/repository';
+import { gitFolder, gitRoot, OPERATION_MARKERS } from '../../disk/repository';
 import { CONTEXT_FILES, SHARED_CONTEXT_FILE } from '../../harnesses/context-files';
 import type { World } from '../world';
 import { foldersOf } from './copies';
 import { ProjectMemory } from './memory';
 import { enabledRoots, rootsOf } from './roots';
+import { waitingForGit } from './share';
 
 /** Harnesses started in a monorepo's subfolder also read the roots above it. */
 function levelsOf({ real }: Project, { host }: World): string[] {
-  const top = repositoryOf(real, host)?.root ?? real;
+  const top = gitRoot(real, host) ?? real;
   const levels = [real];
   for (let above = real; above !== top;) levels.push((above = path.dirname(above)));
   return levels.filter((level) => !isAtOrInside(host.home, level));
 }
 
-function sharedPaths(world: World, project: Project): string[] {
-  const { gitFolder } = repositoryOf(project.real, world.host) ?? {};
-  // Only while sharing waits for git: every `git status` makes and removes one of these.
-  const markers = gitFolder && gitOperation(project.real, world.host) ? Object.keys(OPERATION_MARKERS) : [];
-  return [...rootsOf(world, project).map((root) => root.path), ...markers.map((name) => path.join(gitFolder!, name))];
+/** Watched only while sharing waits for them to go: every `git status` makes and removes one. */
+function markersOf(project: string, { host }: World): string[] {
+  const folder = gitFolder(project, host);
+  return folder ? Object.keys(OPERATION_MARKERS).map((name) => path.join(folder, name)) : [];
 }
 
 export function watchedPaths(world: World): string[] {
@@ -29,10 +29,11 @@ export function watchedPaths(world: World): string[] {
   const paths = projects.flatMap((project) => [
     ...levelsOf(project, world).flatMap((level) => enabledRoots(world, level).map(({ root }) => root.path)),
     ...contextFiles.map((name) => path.join(project.real, name)),
-    ...(project.problem ? [project.path] : project.share ? sharedPaths(world, project) : []),
+    ...(project.problem ? [project.path] : project.share ? rootsOf(world, project).map((root) => root.path) : []),
   ]);
   // Watching a root reaches the files at the top of each skill. A mirror has to follow the deeper ones too.
   const slots = projects.some(({ share }) => share) ? Object.entries(new ProjectMemory(world.places).data.slots) : [];
   const copies = slots.flatMap(([slot, { source, method }]) => (method === 'mirror' ? [source, slot] : [source]));
-  return [...new Set([...paths, ...[...new Set(copies)].flatMap(foldersOf)])];
+  const markers = [...waitingForGit].flatMap((project) => markersOf(project, world));
+  return [...new Set([...paths, ...markers, ...[...new Set(copies)].flatMap(foldersOf)])];
 }
