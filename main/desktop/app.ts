@@ -39,7 +39,7 @@ export function startApp(configFile: string): AppWindow {
   function onEvent(event: DaemonEvent): void {
     window.tell(event);
     if (event.event === 'status') onStatus(event.status);
-    else if (event.event === 'working') tray.setWorking(event.working);
+    else if (event.event === 'working') tray.update({ working: event.working });
     else if (event.event === 'announce') notifications.announce(event);
     else if (event.event === 'error') console.error(event.message);
   }

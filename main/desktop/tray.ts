@@ -12,9 +12,6 @@ import {
   type TrayState,
 } from './menu';
 
-/** Most passes are over sooner, and the icon should not blink at each save. */
-const WORKING_AFTER_MS = 400;
-
 function iconFile(name: IconName): string {
   // macOS tints an image whose name ends in "Template" to suit the menu bar.
   return appFile('assets', 'tray', process.platform === 'darwin' ? `${name}Template.png` : `${name}.png`);
@@ -25,7 +22,6 @@ export class AppTray {
   private icon = iconOf(this.state);
   private readonly tray = new Tray(iconFile(this.icon));
   private drawnMenu = '';
-  private workingTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly perform: (act: Act) => Promise<void>) {
     // On macOS any click opens the menu.
@@ -45,12 +41,6 @@ export class AppTray {
     this.drawnMenu = menu;
     this.tray.setToolTip(`Skillkeep: ${oneLine(verdictOf(this.state))}`);
     this.tray.setContextMenu(Menu.buildFromTemplate(items.map((item) => this.template(item))));
-  }
-
-  setWorking(working: boolean): void {
-    clearTimeout(this.workingTimer);
-    if (working) this.workingTimer = setTimeout(() => this.update({ working }), WORKING_AFTER_MS);
-    else if (this.state.working) this.update({ working });
   }
 
   private template(item: Item): MenuItemConstructorOptions {

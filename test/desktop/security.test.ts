@@ -50,7 +50,7 @@ desktopTest('the page has the bridge and nothing else', async () => {
 desktopTest('Open in editor hands the system a Markdown file and never a script', async () => {
   const home = tempHome({
     library: { notes: { 'SKILL.md': skillText('notes') }, trap: { 'run.desktop': skillText('trap') } },
-    files: { 'bin/xdg-open': '#!/bin/sh\necho "$1" >>"$HOME/opened"\n' },
+    files: { 'bin/xdg-open': '#!/bin/sh\nrealpath -s "$1" >>"$HOME/opened"\n' },
   });
   fs.chmodSync(home.path('bin/xdg-open'), 0o755);
   home.link(`${LIBRARY}/trap/SKILL.md`, `${LIBRARY}/trap/run.desktop`);

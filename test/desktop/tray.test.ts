@@ -50,7 +50,7 @@ desktopTest('a quick fix settles a finding whose name has & and _ in it', async 
   await expect.poll(() => home.exists(home.slot(name))).toBe(true);
   home.edit(name);
 
-  await app.tray.click(/r&d_notes.*edited/, /^Adopt/);
+  await app.tray.click(/r&d_notes.*edited/, /^Use this copy/);
   await expect.poll(() => home.read(`${LIBRARY}/${name}/SKILL.md`)).toContain('Edited.');
 });
 

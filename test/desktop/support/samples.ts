@@ -19,4 +19,3 @@ export function status(change = {}) {
   const library = { path: '/library' };
   return { configured: true, paused: false, verdict: 'In step', library, harnesses: [], findings: [], ...change };
 }
-
