@@ -17,11 +17,17 @@ function projectList(document: Document): YAMLSeq<Node> {
   return list;
 }
 
+/** Registering a thousand repositories at once must not resolve every entry a thousand times. */
+const realFolders = new WeakMap<Node, string>();
+
 function entriesFor(list: YAMLSeq<Node>, folder: string, { host, places }: Surroundings): Node[] {
   const { real } = reach(folder);
   return list.items.filter((entry) => {
-    const typed = isMap(entry) ? entry.get('path') : isScalar(entry) ? entry.value : undefined;
-    return typeof typed === 'string' && reach(expandPath(typed, host, places.folder)).real === real;
+    if (!realFolders.has(entry)) {
+      const typed = isMap(entry) ? entry.get('path') : isScalar(entry) ? entry.value : undefined;
+      if (typeof typed === 'string') realFolders.set(entry, reach(expandPath(typed, host, places.folder)).real);
+    }
+    return realFolders.get(entry) === real;
   });
 }
 

@@ -217,3 +217,13 @@ test('a disk without links gets a mirror, which then stays', async () => {
   expect((await home.sync()).steps).toEqual([]);
   expect((await home.run('projects.list')).projects[0].slots).toMatchObject([{ method: 'mirror' }]);
 });
+
+test("a library skill that is chosen for the project keeps its slot from the project's own of that name", async () => {
+  const home = shopHome({ library: { deploy: ownSkill('deploy') }, project: { skills: ['deploy'], share: true } });
+  await home.sync();
+  home.write(`${SHOP}/.cursor/skills/deploy`, ownSkill('deploy'));
+  await home.sync();
+  home.write(`${SHOP}/.cursor/skills/deploy/${SCRIPT}`, 'echo 2\n');
+  expect(ofProjects(await home.sync())[0]).toMatchObject({ kind: 'project-unshared', skill: 'deploy' });
+  expect(home.read(`${SLOT}/${SCRIPT}`)).toBe('echo 1\n');
+});

@@ -11,6 +11,7 @@ import { projectsOf, reach, type Project } from '../../disk/projects';
 import { gitOperation } from '../../disk/repository';
 import { scanTree, type Scan } from '../../disk/tree';
 import type { Upkeep } from '../feature';
+import { EMPTY_VERSION } from '../pass/slot';
 import { failureReason } from '../pass/write';
 import type { World } from '../world';
 import type { ProjectData, ProjectMemory, SharedSlot } from './memory';
@@ -69,11 +70,20 @@ class Sharer {
     return skills.some(({ slots }) => slots.some(({ record, decision }) => record && decision === 'forget'));
   }
 
-  private intend(project: string, { source, content }: SkillPlan, { path: at, method, record }: SlotPlan): void {
-    if (!method || !content) return;
+  private intend(
+    project: string,
+    { source, content }: SkillPlan,
+    { path: at, method, record, decision }: SlotPlan,
+  ): void {
     const { data } = this.memory;
-    const pending = [...new Set([...(record?.pending ?? []), content.version])];
-    data.slots[at] = { method, ...(method === 'link' && { target: source }), ...record, project, source, pending };
+    // On some disks a folder is filled or emptied file by file.
+    const versions = [
+      ...(method && content ? [content.version] : []),
+      ...(decision === 'update' ? [] : [EMPTY_VERSION]),
+    ];
+    const pending = [...new Set([...(record?.pending ?? []), ...versions])];
+    const fresh = { method: method!, target: method === 'link' ? source : undefined };
+    data.slots[at] = { ...(record ?? fresh), project, source, pending };
     for (let folder = path.dirname(at); isInside(folder, project); folder = path.dirname(folder)) {
       if (!data.folders.includes(folder) && !unlessFailing(() => lstat(folder))) data.folders.push(folder);
     }

@@ -13,6 +13,7 @@ import { isSkillFolder } from '../../disk/library';
 import type { Project } from '../../disk/projects';
 import { isTracked, tracking } from '../../disk/repository';
 import { UnreadableTree } from '../../disk/tree';
+import { EMPTY_VERSION } from '../pass/slot';
 import type { World } from '../world';
 import { reopenUndone } from './choices';
 import { copyAt, type Copy } from './copies';
@@ -92,7 +93,8 @@ function lookAt(slot: string, source: string, { world }: Context): Slot<Copy> {
 function decide(skill: SkillPlan, slot: Omit<SlotPlan, 'slot' | 'decision'>, context: Context): SlotPlan {
   const { world, history, survey } = context;
   const seen = lookAt(slot.path, skill.source, context);
-  const manifest = (version: string): Copy['files'] | undefined => history.of(skill.name).manifest(version);
+  const manifest = (version: string): Copy['files'] | undefined =>
+    version === EMPTY_VERSION ? new Map() : history.of(skill.name).manifest(version);
   const decision = reconcile({
     library: skill.content,
     method: slot.method,
@@ -150,6 +152,14 @@ function wantedSlots(
   return new Map(place(candidates, everyone, []).map(({ slot, root }) => [slot, root]));
 }
 
+function refusal({ name, leaks }: SkillPlan, slot: string, root: ProjectRoot, { world }: Context): string | undefined {
+  if (world.slots(nameKey(name)).some((placed) => placed.path === slot))
+    return "the library's skill of that name is there";
+  return leaks && root.method === 'mirror'
+    ? 'it needs a copy there, and links to a file outside the project'
+    : undefined;
+}
+
 function planSkill(sightings: Sighting[], records: Records, context: Context): SkillPlan {
   const { host } = context.world;
   const source = chooseSource(sightings, records, context);
@@ -166,10 +176,10 @@ function planSkill(sightings: Sighting[], records: Records, context: Context): S
   for (const at of new Set([...wanted.keys(), ...recorded.keys()])) {
     const root = wanted.get(at);
     const record = recorded.get(at);
-    const refused = leaks && root?.method === 'mirror';
-    const reason = 'it needs a copy there, and it links to a file outside the project';
-    if (refused) context.survey.obstacles.push({ folder: root.path, skill: name, reason });
-    const method = refused ? undefined : root?.method;
+    const reason = root && refusal(skill, at, root, context);
+    if (reason) context.survey.obstacles.push({ folder: root.path, skill: name, reason });
+    if (reason && !record) continue;
+    const method = reason ? undefined : root?.method;
     skill.slots.push(decide(skill, { path: at, harnesses: idsOf(root?.readers ?? []), method, record }, context));
   }
   skill.rivals = rivals.filter(({ sighting }) => !wanted.has(sighting.path));
