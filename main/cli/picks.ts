@@ -57,8 +57,9 @@ export async function settlePicks(context: Context, comparison: Comparison, type
   }
 
   const picks = new Map<string, Pick>();
-  for (const { id, path, auto } of clashes) {
+  for (const { id, path, auto, lines } of clashes) {
     const pick = given.get(id) ?? (auto ? undefined : (given.get(path) ?? given.get('*')));
+    if (pick === 'both' && !lines) throw new UserError(`${id} cannot be merged by line. Pick library or other for it.`);
     if (pick) picks.set(id, pick);
   }
   const open = clashes.filter(({ id, auto }) => !auto && !picks.has(id));

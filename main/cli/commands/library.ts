@@ -14,6 +14,8 @@ import { printHistory } from '../print/history';
 import { printOutcome } from '../print/outcome';
 import { dim, yellow } from '../text';
 
+const RECENT_VERSIONS = 20;
+
 type Import = Result<'library.import'> & { candidates?: Candidate[]; comparisons?: Comparison[] };
 
 async function compareVariants({ run }: Context, candidates: readonly Candidate[]): Promise<Comparison[]> {
@@ -124,7 +126,7 @@ function registerHistory(program: Parent): void {
       ['[skill]', 'list only this skill'],
       ['[version]', 'show how this version differs'],
     ],
-    options: [wholeNumber('--limit <count>', 'list at most this many', 1)],
+    options: [wholeNumber('--limit <count>', `list at most this many; ${RECENT_VERSIONS} for all skills together`, 1)],
     examples: ['history', 'history notes'],
     run: (
       { run },
@@ -132,7 +134,9 @@ function registerHistory(program: Parent): void {
       version: string | undefined,
       { limit }: { limit?: number },
     ): Promise<Comparison | Result<'library.history'>> =>
-      skill && version ? run('library.version', { skill, version }) : run('library.history', { skill, limit }),
+      skill && version
+        ? run('library.version', { skill, version })
+        : run('library.history', { skill, limit: limit ?? (skill ? undefined : RECENT_VERSIONS) }),
     print(out, result, skill, version) {
       if ('versions' in result) return printHistory(out, result, skill);
       printComparison(out, result);
@@ -181,11 +185,8 @@ function registerHistory(program: Parent): void {
       return run('library.forget', { dryRun, skill });
     },
     print(out, { dryRun, skill, versions, bytes }) {
-      const what = `${count(versions, 'stored version')} of ${skill}`;
-      out.line(
-        dryRun ? [yellow('Dry run: '), `Would erase ${what}.`] : `Erased ${what}.`,
-        dim(` ${count(bytes, 'byte')}`),
-      );
+      const what = `${count(versions, 'stored version')} of ${skill} (${count(bytes, 'byte')})`;
+      out.line(dryRun ? [yellow('Dry run: '), `Would erase ${what}.`] : `Erased ${what}.`);
     },
   });
 }

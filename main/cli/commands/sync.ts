@@ -42,7 +42,12 @@ function printStatus(out: Output, status: Status, all: boolean): void {
 function printInit(out: Output, outcome: Outcome): void {
   printLocations(out, outcome);
   printHarnesses(out, outcome);
-  printOutcome(out, outcome, startHint(outcome), outcome.pending > 0 && [['sync'], 'Place the library’s skills in these harnesses']);
+  printOutcome(
+    out,
+    outcome,
+    startHint(outcome),
+    outcome.pending > 0 && [['sync'], 'Place the library’s skills in these harnesses'],
+  );
 }
 
 export function register(program: Parent): void {

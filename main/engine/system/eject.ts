@@ -48,7 +48,7 @@ export async function eject(keeper: Keeper, { dryRun }: Input<'system.eject'>): 
     if (held) throw new UserError(`No copy can be made while writes are on hold. ${held.message}`);
     links = planCopies(keeper, action);
     planStartups(action);
-    action.label = `Eject, turning ${count(links.length, 'link')} into real copies`;
+    action.label = links.length > 0 ? `Eject, with a real copy in place of ${count(links.length, 'link')}` : 'Eject';
   });
 
   const planned = new Set(outcome.steps.map(({ path }) => path));

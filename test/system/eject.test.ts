@@ -1,0 +1,88 @@
+import { describe, expect, test } from 'vitest';
+import { autostartFile, setAutostart } from '../../main/disk/autostart';
+import { installService, serviceFiles } from '../../main/engine/system/service';
+import { runCli } from '../cli/run';
+import { skillText } from '../support/files';
+import { tempHome } from '../support/home';
+
+const SLOTS = ['.claude/skills/notes', '.agents/skills/notes'];
+
+async function linked(options) {
+  const config = { harnesses: { 'claude-code': true, codex: { mode: 'link' } } };
+  const home = tempHome({ config, library: ['notes'], ...options });
+  await home.sync();
+  expect(SLOTS.map(home.isLink)).toEqual([true, true]);
+  return home;
+}
+
+describe.skipIf(process.platform === 'win32')('eject', () => {
+  test('every skill outlives the library, even with a daemon running', async () => {
+    const home = await linked();
+    const daemon = await home.daemon();
+    expect((await runCli(home, 'eject', '--json')).json()).toMatchObject({ copies: 2, remaining: [] });
+    await daemon.run('sync.run', {});
+    expect(SLOTS.map(home.isLink)).toEqual([false, false]);
+
+    home.remove('.skillkeep');
+    await expect.poll(() => daemon.findings()).toMatchObject([{ kind: 'held' }]);
+    for (const slot of SLOTS) expect(home.read(`${slot}/SKILL.md`)).toBe(skillText('notes'));
+  });
+
+  test.each(['linux', 'darwin'])('on %s the login item and service go, and undo brings all back', async (platform) => {
+    const home = await linked({ platform });
+    setAutostart(home.host, ['/opt/skillkeep']);
+    installService(home.host, { runtime: '/opt/node', script: '/opt/skillkeep.cjs', electron: false }, false);
+    const files = [autostartFile(home.host), ...serviceFiles(home.host)];
+    const before = [...files, '.skillkeep/config.yaml'].map(home.read);
+
+    await home.run('system.eject');
+    expect(files.filter(home.exists)).toEqual([]);
+    await home.run('library.undo');
+    expect([...files, '.skillkeep/config.yaml'].map(home.read)).toEqual(before);
+    expect(SLOTS.map(home.isLink)).toEqual([true, true]);
+  });
+
+  test('a link into the library that was made by hand becomes a copy too', async () => {
+    const home = tempHome({ config: { mode: 'mirror' }, library: ['notes'] });
+    home.link(SLOTS[0], '.skillkeep/skills/notes');
+    await home.sync();
+    expect(await home.run('system.eject')).toMatchObject({ copies: 1 });
+    expect(home.isLink(SLOTS[0])).toBe(false);
+  });
+
+  test('so does one that no pass has seen yet', async () => {
+    const home = tempHome({ library: ['notes'] });
+    home.link(SLOTS[0], '.skillkeep/skills/notes');
+    expect(await home.run('system.eject')).toMatchObject({ copies: 1 });
+    expect(home.isLink(SLOTS[0])).toBe(false);
+  });
+
+  test('lost state does not hide a link', async () => {
+    const home = await linked();
+    home.remove(home.path((await home.run('sync.status')).state.path));
+    expect(await home.run('system.eject')).toMatchObject({ copies: 2 });
+    expect(SLOTS.map(home.isLink)).toEqual([false, false]);
+  });
+
+  test('a link that cannot become a copy is named, and uninstalling is not called safe', async () => {
+    const home = await linked({
+      library: { notes: { 'SKILL.md': skillText('notes'), 'a.md': 'a' }, other: { 'SKILL.md': skillText('other') } },
+    });
+    home.remove('.skillkeep/skills/notes/SKILL.md');
+    const { code, stdout } = await runCli(home, 'eject');
+    expect([code, stdout]).toEqual([1, expect.stringMatching(/No copy can be made at .*skills.notes/)]);
+    expect(stdout).not.toContain('uninstalled');
+  });
+
+  test('it is refused while the library is missing', async () => {
+    const home = await linked();
+    home.remove('.skillkeep/skills');
+    await expect(home.run('system.eject')).rejects.toThrow('on hold');
+  });
+
+  test('it says to keep a library that a harness reads directly', async () => {
+    const home = tempHome({ library: ['notes'] });
+    home.link('.claude/skills', '.skillkeep/skills');
+    expect((await home.run('system.eject')).notes.join()).toContain('read directly by Claude Code');
+  });
+});
