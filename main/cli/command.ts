@@ -85,7 +85,7 @@ export function command<Parameters extends unknown[], Result extends object | un
 
 /** Declares a command that only holds others, as `service` holds `service install`. */
 export function family(parent: Parent, name: string, about: About): Parent {
-  return { ...parent, node: describe(parent, name, about) };
+  return { ...parent, node: describe(parent, name, about).helpCommand(false) };
 }
 
 function hasOpenErrors(result: object | undefined): boolean {

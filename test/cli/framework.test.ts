@@ -25,7 +25,7 @@ describe('a command that cannot run', () => {
     [['sync', '--dryrun'], 'usage', 'Did you mean --dry-run?'],
     [['sync', 'extra'], 'usage', 'too many arguments'],
     [['enable'], 'usage', 'missing required argument'],
-    [['service'], 'usage', 'subcommand is missing'],
+    [['service', 'instal'], 'usage', 'Did you mean'],
     [['history', '--limit', '1e3'], 'usage', 'whole number'],
     [['enable', 'codx'], 'refused', 'Did you mean codex?'],
     [['import', ''], 'refused', 'path is empty'],
@@ -65,7 +65,7 @@ test('an open error makes the exit status 1', async () => {
 test.each(
   [
     ['sync'],
-    ['init', '--library', 'other'],
+    ['init'],
     ['configure', '--mode', 'mirror'],
     ['enable', 'codex'],
     ['disable', 'claude-code'],

@@ -23,15 +23,14 @@ function planCopies(keeper: Keeper, action: Draft): string[] {
       if (isMap(settings) && settings.has('mode')) settings.set('mode', 'mirror');
     }
   });
-  const slots = [...keeper.workshop.state.skills.values()].flatMap((record) => Object.entries(record.slots));
-  const links = slots.filter(([file, { method }]) => method === 'link' && isLink(file)).map(([file]) => file);
-  // A link that was found in place, under the present mode, would otherwise be left as it is.
-  const inStep = [...action.world.skills.keys()]
-    .flatMap((key) => action.world.slots(key))
-    .filter((slot) => slot.inStep);
-  const found = new Set(slots.filter(([, record]) => record.found).map(([file]) => file));
-  for (const { path } of inStep) if (found.has(path) && isLink(path)) action.claim(path);
-  return links;
+  // The records also know the slots of a damaged skill, and the pass also sees links that have no record.
+  const records = new Map([...keeper.workshop.state.skills.values()].flatMap(({ slots }) => Object.entries(slots)));
+  const seen = [...action.world.skills.keys()].flatMap((key) => action.world.slots(key)).filter(({ inStep }) => inStep);
+  const linked = seen.map(({ path }) => path).filter(isLink);
+  // A change of method leaves alone a link that Skillkeep only found.
+  for (const slot of linked) if (!records.has(slot) || records.get(slot)?.found) action.claim(slot);
+  const recorded = [...records].filter(([slot, { method }]) => method === 'link' && isLink(slot)).map(([slot]) => slot);
+  return [...new Set([...linked, ...recorded])];
 }
 
 function planStartups(action: Draft): void {
