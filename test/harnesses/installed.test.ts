@@ -15,7 +15,6 @@ function machine({ files = {}, programs = [], env = {}, platform = process.platf
 }
 
 const installedOn = (host) => HARNESSES.filter(installCheck(host)).map(({ id }) => id);
-const posix = test.skipIf(process.platform === 'win32');
 
 test('filling every root of every harness makes none of them look installed', () => {
   const host = machine({ files: { '.cursor/.DS_Store': '' } });
@@ -38,23 +37,29 @@ test('a state file counts, wherever a variable has moved it', () => {
   expect(isInstalled(harnessById('codex'), moved)).toBe(true);
 });
 
-posix('a program counts, but not a plain file, a folder or a dead link of its name', () => {
-  const host = machine({ programs: ['bin/claude'], files: { 'bin/codex': '', 'bin/gemini/x': '' } });
-  fs.symlinkSync('gone', path.join(host.home, 'bin/qwen'));
-  expect(installedOn(host)).toEqual(['claude-code']);
-});
+test.skipIf(process.platform === 'win32')(
+  'a program counts, but not a plain file, a folder or a dead link of its name',
+  () => {
+    const host = machine({ programs: ['bin/claude'], files: { 'bin/codex': '', 'bin/gemini/x': '' } });
+    fs.symlinkSync('gone', path.join(host.home, 'bin/qwen'));
+    expect(installedOn(host)).toEqual(['claude-code']);
+  },
+);
 
-posix('without a shell’s PATH, programs are found where installers put them', () => {
-  const nvm = ['.nvm/versions/node/v9.0.0/bin/codex', '.nvm/versions/node/v24.1.0/bin/codex'];
-  const host = machine({ programs: ['.local/bin/claude', ...nvm], env: { PATH: undefined } });
-  const find = programFinder(host);
-  expect([find('claude'), find('codex')]).toEqual(
-    ['.local/bin/claude', nvm[1]].map((file) => path.join(host.home, file)),
-  );
-  expect(programFolders({ ...host, env: { PATH: '/usr/bin:/bin:/usr/sbin:/sbin' } })).toContain('/opt/homebrew/bin');
-});
+test.skipIf(process.platform === 'win32')(
+  'without a shell’s PATH, programs are found where installers put them',
+  () => {
+    const nvm = ['.nvm/versions/node/v9.0.0/bin/codex', '.nvm/versions/node/v24.1.0/bin/codex'];
+    const host = machine({ programs: ['.local/bin/claude', ...nvm], env: { PATH: undefined } });
+    const find = programFinder(host);
+    expect([find('claude'), find('codex')]).toEqual(
+      ['.local/bin/claude', nvm[1]].map((file) => path.join(host.home, file)),
+    );
+    expect(programFolders({ ...host, env: { PATH: '/usr/bin:/bin:/usr/sbin:/sbin' } })).toContain('/opt/homebrew/bin');
+  },
+);
 
-posix('a relative PATH entry is never searched', () => {
+test.skipIf(process.platform === 'win32')('a relative PATH entry is never searched', () => {
   const host = machine({ programs: ['here/claude'] });
   const PATH = `:.:${path.relative(process.cwd(), path.join(host.home, 'here'))}`;
   expect(installedOn({ ...host, env: { PATH } })).toEqual([]);

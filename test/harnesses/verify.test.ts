@@ -178,3 +178,14 @@ test('only verify starts a client, and not on a dry run or on bad input', async 
   });
   expect(home.starts()).toEqual([]);
 });
+
+test('the daemon keeps syncing while it waits for a client', async () => {
+  const home = await synced('claude', { fault: 'hang' });
+  const daemon = await home.daemon();
+  const waiting = daemon.run('harnesses.verify', {});
+  await expect.poll(() => home.starts().some(({ child }) => child)).toBe(true);
+  home.write('.skillkeep/skills/pdf/SKILL.md', skillText('pdf'));
+  await expect.poll(() => home.list('.claude/skills')).toEqual(['notes', 'pdf']);
+  process.kill(home.starts()[1].pid, 'SIGKILL');
+  expect((await waiting).results).toMatchObject([{ verdict: 'unverified' }]);
+});
