@@ -12,7 +12,7 @@ import { printComparison } from '../print/comparison';
 import { printChoices, printFinding } from '../print/findings';
 import { printHistory } from '../print/history';
 import { printOutcome } from '../print/outcome';
-import { dim, yellow } from '../text';
+import { yellow } from '../text';
 
 const RECENT_VERSIONS = 20;
 

@@ -70,7 +70,7 @@ export function register(program: Parent): void {
     summary: 'Show harnesses, roots, methods and open findings',
     details: 'Each location says what chose it: a variable, the config or the default.',
     options: [['--all', 'list every finding, and the reason for each method']],
-    run: ({ run }, _: { all?: boolean }) => run('sync.status', {}),
+    run: ({ run }, _options: { all?: boolean }) => run('sync.status', {}),
     print: (out, status, { all = false }) => printStatus(out, status, all),
   });
 

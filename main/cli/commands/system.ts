@@ -90,7 +90,7 @@ export function register(program: Parent): void {
       'completion zsh >> ~/.zshrc  # after compinit',
       'completion fish > ~/.config/fish/completions/skillkeep.fish',
     ],
-    run: async (_, shell: 'bash' | 'zsh' | 'fish') => ({
+    run: async (_context, shell: 'bash' | 'zsh' | 'fish') => ({
       shell,
       script: (await import('../completion/scripts'))[shell],
     }),
