@@ -8,6 +8,7 @@ import { LIMITS } from '../core/limits';
 import { isSkillFile, SKILL_FILE } from '../core/tree';
 import { signature, stat, unlessFailing } from './files';
 import { isAtOrInside, isInside } from './host';
+import { trustworthyFrom } from './tree';
 
 const IGNORE_FILES = ['.gitignore', '.ignore', '.fdignore'];
 /** Below one entry of a root. It bounds the walk through a skill's `node_modules`. */
@@ -73,9 +74,10 @@ export class RootSurvey implements Survey {
   /** Looks at new entries and at those with these name keys, or with null at all. Returns the keys that it touched. */
   update(guide: Guide, changed: ReadonlySet<string> | null): Set<string> {
     const stale = new Set<string>();
-    const stamp = signature(unlessFailing(() => stat(this.real)));
-    if (!changed || stamp !== this.stamp) {
-      this.stamp = stamp;
+    const stats = unlessFailing(() => stat(this.real));
+    if (!changed || signature(stats) !== this.stamp) {
+      // A change within the same tick of the file clock would not show.
+      this.stamp = stats && Date.now() >= trustworthyFrom([stats]) ? signature(stats) : '';
       const before = new Set([...this.names.values()].flat());
       const names = unlessFailing(() => fs.readdirSync(this.real))?.sort(byText);
       this.unreadable = !names;

@@ -74,6 +74,8 @@ export interface Switches {
   shape: 'names' | 'map' | 'rules' | 'paths';
   /** For a map, the value that means off. An entry's `enabled` key stands for the entry. */
   off?: string | false;
+  /** A bare name also turns off a plugin's skill of that name. */
+  reachesPlugins?: boolean;
   ignoresCase?: boolean;
 }
 

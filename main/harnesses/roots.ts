@@ -47,7 +47,7 @@ function rootOf(harness: Harness, spec: RootSpec, at: string, from: string, own:
     followsLinks: spec.followsLinks ?? harness.followsLinks,
     followsLinkedFile: spec.followsLinkedFile ?? harness.followsLinkedFile,
     depth: known(spec.depth ?? harness.depth) ?? 1,
-    writable: from === 'config' || (!spec.odd && !spec.path.startsWith('/')),
+    writable: own || (!spec.odd && !spec.path.startsWith('/')),
     rank: rank < 0 ? harness.roots.length : rank,
     spec,
   };
@@ -165,7 +165,10 @@ export function projectRoots(harness: Harness, dir: string, env: Surroundings['e
  * Tells which entries of a root belong to a harness, whoever reads that root. A root in its usual place is known by
  * its path. For a relocated one, pass the `roots` that lead to this folder.
  */
-export function ownedIn(rootPath: string, roots: readonly HarnessRoot[] = []): (entryName: string) => boolean {
+export function ownedIn(
+  rootPath: string,
+  roots: readonly Pick<HarnessRoot, 'spec'>[] = [],
+): (entryName: string) => boolean {
   const spelled = rootPath.split(path.sep).join('/');
   const isHere = (spec: RootSpec): boolean => spelled.endsWith(`/${spec.path.replace(/^~\//, '')}`);
   const usual = HARNESSES.flatMap((harness) => harness.roots.filter((spec) => spec.owned && isHere(spec)));

@@ -84,6 +84,8 @@ export interface Diagnosis {
   harnesses: HarnessCatalog[];
   grid: Grid;
   findings: Finding[];
+  /** Set when the skill asked about is nowhere. */
+  hint?: string;
 }
 
 export interface Outputs {

@@ -33,11 +33,12 @@ function glob(pattern: string, star: string): string {
 
 type Rule = Omit<Switch, 'source'>;
 
-function rulesOf({ shape, at, off, ignoresCase }: Switches, settings: Settings): Rule[] {
+function rulesOf({ shape, at, off, ignoresCase, reachesPlugins }: Switches, settings: Settings): Rule[] {
   const value = valueAt(settings.value, at);
   const items: unknown[] = Array.isArray(value) ? value : [];
   const texts = items.filter((item) => typeof item === 'string');
-  const named = (source: string): RegExp => new RegExp(`^${source}$`, ignoresCase ? 'i' : '');
+  const named = (source: string): RegExp =>
+    new RegExp(`${reachesPlugins ? '(?:^|:)' : '^'}${source}$`, ignoresCase ? 'i' : '');
   const base = path.dirname(settings.path);
 
   switch (shape) {

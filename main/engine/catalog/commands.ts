@@ -1,3 +1,121 @@
+import type { Diagnosis, Grid } from '../../../shared/commands/catalog';
+import { UserError } from '../../../shared/errors';
+import { type Finding, SEVERITIES } from '../../../shared/findings/finding';
+import { catalogOf } from '../../core/catalog/catalog';
+import { gridOf, type LibraryRow } from '../../core/catalog/grid';
+import { reportOf } from '../../core/catalog/report';
+import { type Entry, groupKey, type View } from '../../core/catalog/view';
+import { didYouMean } from '../../core/suggest';
+import { isSkillFile } from '../../core/tree';
+import { expandPath, type Host } from '../../disk/host';
+import { installCheck } from '../../disk/installed';
+import { projectsOf, reach } from '../../disk/projects';
+import { HARNESSES } from '../../harnesses/registry';
 import type { Handlers } from '../session';
+import type { World } from '../world';
+import { contextOf } from './context';
+import { withoutRepeats } from './inspect';
+import { type Observed, Observer } from './observer';
+import { unlisted } from './predict';
+import { Scope } from './scope';
 
-export const commands: Handlers<'catalog'> = {};
+/** The pass's findings that explain a missing or different skill. */
+const RELATED = new Set(['drift', 'conflict', 'collision', 'damaged', 'held', 'broken-link', 'unreadable']);
+
+function folderAt(typed: string | undefined, host: Host): string | undefined {
+  if (typed === undefined) return undefined;
+  const dir = expandPath(typed, host, host.home);
+  const { real, problem } = reach(dir);
+  if (problem)
+    throw new UserError(
+      `${dir} is not a folder that can be read (${problem}). Give the folder that a harness would start in.`,
+    );
+  return real;
+}
+
+/** Before the config lists any harness, those that are installed. */
+function targetsOf({ targets, host }: World): Observed[] {
+  return targets.length > 0 ? targets : HARNESSES.filter(installCheck(host)).map((facts) => unlisted(facts, host));
+}
+
+function libraryRows(world: World): LibraryRow[] {
+  return [...world.skills.values()].map(({ key, name, group, path }) => {
+    const description = world.summary(key)?.headers.find(([file]) => isSkillFile(file))?.[1].description ?? '';
+    return { key, name, group, path, description };
+  });
+}
+
+const withCatalog = (view: View): [View, Entry[]] => [view, catalogOf(view)];
+
+/** What is amiss from this folder. Only findings that `resolve` knows keep their choices, and dismissed ones stay out. */
+async function findingsAt(
+  observer: Observer,
+  dir: string | undefined,
+  world: World,
+  open: readonly Finding[],
+): Promise<Finding[]> {
+  const context = contextOf(world, open);
+  const byId = new Map(open.map((finding) => [finding.id, finding]));
+  const inScope = async (scope: Scope, start: string | undefined, isInspected: boolean): Promise<Finding[]> => {
+    scope.update(await observer.views(start), context, new Set());
+    const unresolvable = (finding: Finding): Finding[] =>
+      isInspected ? [] : [{ ...finding, choices: [], labels: {}, comparable: false }];
+    return scope.findings(context).flatMap((finding) => byId.get(finding.id) ?? unresolvable(finding));
+  };
+  const user = new Scope();
+  const hasTargets = world.targets.length > 0;
+  const isRegistered = projectsOf(world.config, world.host, world.places).some(({ real }) => real === dir);
+  return withoutRepeats([
+    ...open.filter(({ kind, winners }) => RELATED.has(kind) && !winners),
+    ...(await inScope(user, undefined, hasTargets)),
+    ...(dir === undefined ? [] : await inScope(new Scope({ dir, user }), dir, hasTargets && isRegistered)),
+  ]).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+}
+
+export const commands: Handlers<'catalog'> = {
+  async 'catalog.diagnose'(session, input): Promise<Diagnosis> {
+    const dir = folderAt(input.dir, session.host);
+    const { world, findings: open } = await session.look();
+    const observer = new Observer(targetsOf(world), world.host, { world, thorough: true });
+    const catalogs = (await observer.views(dir)).filter(({ enabled }) => enabled).map(withCatalog);
+    const grid = gridOf(catalogs, libraryRows(world), contextOf(world, open));
+    const findings = await findingsAt(observer, dir, world, open);
+    const diagnosis = { dir: dir ?? null, home: world.host.home, grid, findings };
+    if (input.skill === undefined)
+      return { ...diagnosis, harnesses: catalogs.map(([view, entries]) => reportOf(view, entries)) };
+
+    const key = groupKey(input.skill.trim().replace(/[/\\]$/, ''));
+    const isIt = (name = ''): boolean => groupKey(name) === key;
+    const isAbout = (entry: Entry): boolean => entry.found.keys.includes(key) || isIt(entry.name);
+    const harnesses = catalogs.map(([view, entries]) => {
+      const report = reportOf(view, entries.filter(isAbout), entries);
+      return { ...report, bundled: report.bundled.filter(({ name }) => isIt(name)) };
+    });
+    const folders = new Set(
+      catalogs.flatMap(([, entries]) => entries.filter(isAbout).map(({ found }) => found.parts.at(-1))),
+    );
+    const rows = grid.rows.filter(({ name }) => isIt(name) || folders.has(name));
+    const isKnown =
+      rows.length > 0 ||
+      harnesses.some(({ loads, skips, bundled }) => loads.length + skips.length + bundled.length > 0);
+    return {
+      ...diagnosis,
+      harnesses,
+      grid: { ...grid, rows },
+      findings: findings.filter(({ skill, kind }) => isIt(skill) || folders.has(skill ?? '') || kind === 'held'),
+      hint: isKnown
+        ? undefined
+        : `No skill named ${input.skill} is in the library or in any root read from here.${didYouMean(
+            input.skill,
+            grid.rows.map(({ name }) => name),
+          )}`,
+    };
+  },
+
+  async 'catalog.grid'(session, { project }): Promise<Grid> {
+    const dir = folderAt(project, session.host);
+    const { world, findings } = await session.look();
+    const views = await new Observer(targetsOf(world), world.host, { world }).views(dir);
+    return gridOf(views.map(withCatalog), libraryRows(world), contextOf(world, findings));
+  },
+};

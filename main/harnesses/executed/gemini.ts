@@ -39,5 +39,6 @@ export const GEMINI = defineHarness(
     plugins: { at: '~/.gemini/extensions', manifest: 'gemini-extension.json', prefixed: false },
     prompt: { overhead: 97, path: 'absolute' },
   },
+  { by: evidence('docs', CLIENT), reloads: false },
   { by: evidence('source', CLIENT), trustFile: '~/.gemini/trustedFolders.json' },
 );

@@ -56,4 +56,5 @@ export const OPENCLAW = defineHarness(
       hides: ['manual-only'],
     },
   },
+  { by: evidence('docs', CLIENT), reloads: true },
 );

@@ -1,10 +1,12 @@
 import { ANY_DEPTH, defineHarness, evidence } from '../harness';
 import { toleranceOf } from './tolerance';
 
+const CLIENT = '@mariozechner/pi-coding-agent 0.73.1';
+
 export const PI = defineHarness(
   { id: 'pi', name: 'Pi' },
   {
-    by: evidence('executed', '@mariozechner/pi-coding-agent 0.73.1'),
+    by: evidence('executed', CLIENT),
     roots: [
       { path: '.pi/skills', looseFiles: true },
       { path: '.agents/skills', walk: 'up-always', notAtHome: true },
@@ -30,4 +32,5 @@ export const PI = defineHarness(
     switches: { files: ['~/.pi/agent/settings.json', '.pi/settings.json'], at: ['skills'], shape: 'paths' },
     prompt: { overhead: 97, path: 'absolute', hides: ['manual-only'] },
   },
+  { by: evidence('docs', CLIENT), reloads: false },
 );

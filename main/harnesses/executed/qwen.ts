@@ -28,6 +28,7 @@ export const QWEN = defineHarness(
       files: ['~/.qwen/settings.json', '.qwen/settings.json'],
       at: ['skills', 'disabled'],
       shape: 'names',
+      reachesPlugins: true,
       ignoresCase: true,
     },
     bundled: {

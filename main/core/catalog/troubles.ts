@@ -1,0 +1,123 @@
+import { bundledClash, type Copy, rivalry } from '../../../shared/findings/catalog';
+import type { Finding } from '../../../shared/findings/finding';
+import { listed } from '../../../shared/text';
+import { known } from '../../harnesses/harness';
+import { clashesWithBundled } from './catalog';
+import { type Context, copyOf, isUsers, libraryKeyOf, slotOf, sourceOf } from './context';
+import { contestsIn, isDivided, rivalryOf } from './rivals';
+import { type Entry, groupBy, isLoaded } from './view';
+
+/** One skill's part in a trouble that many may share, such as a root that a switched-off harness reads. */
+export interface Sighting {
+  kind: 'repeated' | 'visible' | 'nested' | 'mirror' | 'link' | 'move' | 'unblock';
+  skill: string;
+  /** Of one harness. */
+  entries: Entry[];
+  reason: string;
+}
+
+/** A file that parsers refuse. Saying where and how takes another look at it. */
+export interface Refused {
+  skill: string;
+  copy: Copy;
+  entries: Entry[];
+}
+
+export interface Troubles {
+  findings: Finding[];
+  refused: Refused[];
+  sightings: Sighting[];
+}
+
+function skillOf(entry: Entry, context: Context): string {
+  const { library, parts } = entry.found;
+  return (library && context.skill(library.key)?.name) ?? parts.at(-1) ?? entry.name;
+}
+
+/** A library skill is shown, and changed, in the library. */
+function homeOf(entry: Entry, context: Context): Copy {
+  const skill = context.skill(libraryKeyOf(entry) ?? '');
+  return skill ? { path: skill.path, origin: 'library' } : copyOf(entry);
+}
+
+function isWanted({ view, root, found }: Entry, context: Context): boolean {
+  // What a project is given does not depend on a harness's switches for single skills.
+  return view.enabled && (!found.library || root.scope === 'project' || context.wants(found.library.key, view.id));
+}
+
+function repeatOf(contest: Entry[], context: Context): Sighting[] {
+  const isListedTwice = contest.filter(isLoaded).length > 1;
+  const isOurs = context.project === undefined && contest.every((entry) => libraryKeyOf(entry) !== undefined);
+  if (!(isListedTwice || isOurs) || contest.some((entry) => context.reported(slotOf(entry)))) return [];
+  const reason = isListedTwice ? 'each listing costs context' : 'it makes no difference which one loads';
+  return [{ kind: 'repeated', skill: skillOf(contest[0]!, context), entries: contest, reason }];
+}
+
+function visibilityOf(entry: Entry, all: readonly Entry[], context: Context): Sighting[] {
+  const skill = context.skill(entry.found.library!.key)!;
+  const needy = all.filter((other) => other.found === entry.found && isWanted(other, context));
+  const isSource = !entry.found.link && entry.found.realFolder === skill.real;
+  // With neither, the slot is about to be removed.
+  if (!isSource && needy.length === 0) return [];
+  const reason = isSource
+    ? 'the library keeps its own copy there'
+    : `that root also serves ${listed([...new Set(needy.map(({ view }) => view.name))])}`;
+  return [{ kind: 'visible', skill: skill.name, entries: [entry], reason }];
+}
+
+function unreachedOf(entry: Entry, live: readonly Entry[], context: Context): Sighting[] {
+  const { cause, found, view } = entry;
+  // A group of skills is meant for the harnesses that look into groups.
+  const standsIn = (other: Entry): boolean => other.view === view || (cause === 'depth' && other.found === found);
+  if (live.some((other) => (isLoaded(other) || other.cause === 'off') && standsIn(other))) return [];
+  const remedy = found.library && found.link ? 'mirror' : 'link';
+  const kind = cause === 'depth' ? 'move' : cause === 'blocked' ? 'unblock' : remedy;
+  return [{ kind, skill: skillOf(entry, context), entries: [entry], reason: entry.reason! }];
+}
+
+/** Everything amiss with the files that have one key, across the harnesses. */
+export function troublesOf(all: readonly Entry[], context: Context): Troubles {
+  const troubles: Troubles = { findings: [], refused: [], sightings: [] };
+  const { findings, refused, sightings } = troubles;
+  const isHere = (entry: Entry): boolean => context.project === undefined || entry.root.scope === 'project';
+  const live = all.filter(({ view }) => view.enabled);
+
+  const contests = contestsIn(live).filter(
+    (contest) => contest.some(isHere) && contest.some(({ found }) => found.within === undefined),
+  );
+  const divided = contests.filter((contest) => isDivided(contest, context));
+  if (divided.length > 0) findings.push(rivalry(rivalryOf(divided, live, context), context.project));
+  else sightings.push(...contests.flatMap((contest) => repeatOf(contest, context)));
+
+  const clashing: Entry[] = [];
+  const unparsed: Entry[] = [];
+  for (const entry of all) {
+    const { cause, found } = entry;
+    if (!isHere(entry)) continue;
+    const wanted = isWanted(entry, context);
+    const isPlain = cause === undefined && wanted && found.within === undefined && !clashesWithBundled(entry);
+    // A slot that lags or was edited is the pass's to report.
+    if (isPlain || found.library?.current === false || context.reported(slotOf(entry))) continue;
+    if (found.within !== undefined) {
+      if (!cause && wanted && found.library)
+        sightings.push({ kind: 'nested', skill: skillOf(entry, context), entries: [entry], reason: '' });
+    } else if (!wanted) {
+      if (!cause && found.library) sightings.push(...visibilityOf(entry, all, context));
+    } else if (!isUsers(entry)) continue;
+    else if (!cause) clashing.push(entry);
+    else if (cause === 'parser') unparsed.push(entry);
+    else if (['link', 'depth', 'blocked'].includes(cause)) sightings.push(...unreachedOf(entry, live, context));
+  }
+
+  for (const entries of groupBy(unparsed, (entry) => sourceOf(entry, context)).values()) {
+    refused.push({ skill: skillOf(entries[0]!, context), copy: homeOf(entries[0]!, context), entries });
+  }
+  // Renaming for the rivalry comes first, and one new skill gets one finding.
+  for (const entries of divided.length > 0 ? [] : groupBy(clashing, (entry) => sourceOf(entry, context)).values()) {
+    const clashes = [...new Set(entries.map(({ view }) => view))].map(({ id, name, facts }) => {
+      return { id, name, beside: known(facts.bundled)?.clash === 'beside' };
+    });
+    findings.push(bundledClash(skillOf(entries[0]!, context), homeOf(entries[0]!, context), clashes));
+  }
+  return troubles;
+}

@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import { UserError } from '../../../shared/errors';
+import { refusal } from '../../../shared/findings/catalog';
+import type { Finding } from '../../../shared/findings/finding';
+import { byText } from '../../../shared/text';
+import { needsQuotes, repairSkill } from '../../checks/repair';
+import { quoting } from '../../checks/validate/file';
+import type { Context } from '../../core/catalog/context';
+import type { Refused } from '../../core/catalog/troubles';
+import { parseFrontmatter } from '../../core/frontmatter';
+import { sha256, SKILL_FILE, type Tree, treeFile } from '../../core/tree';
+import { isSystemError, realPlace, stat, unlessFailing } from '../../disk/files';
+import type { Host } from '../../disk/host';
+import { readTree } from '../../disk/tree';
+import type { World } from '../world';
+
+const SLOT_KINDS = new Set(['drift', 'conflict', 'collision']);
+
+/** A skill's folder, or a skill that is one loose file. */
+export function readCopy(place: string, host: Host): Tree {
+  return stat(place)?.isFile() ? new Map([[SKILL_FILE, treeFile(fs.readFileSync(place))]]) : readTree(place, host);
+}
+
+function digestOf(place: string, host: Host): string {
+  try {
+    const files = [...readCopy(place, host)].map(([file, { textDigest }]) => `${file}\0${textDigest}`);
+    return sha256(files.sort(byText).join('\0'));
+  } catch (error) {
+    // What cannot be read is not known to equal anything.
+    if (error instanceof UserError || isSystemError(error)) return place;
+    throw error;
+  }
+}
+
+/** `findings` may include the catalog's own, which name winners. */
+export function contextOf(world: World, findings: readonly Finding[]): Context {
+  const onSlots = findings.filter(({ kind, winners }) => SLOT_KINDS.has(kind) && !winners);
+  const reported = new Map(onSlots.flatMap(({ kind, paths: [slot] }) => (slot ? [[realPlace(slot), kind]] : [])));
+  const digests = new Map<string, string>();
+  return {
+    skill: (key) => world.skills.get(key),
+    wants: (key, harness) => world.skills.has(key) && world.wants(world.skills.get(key)!, harness),
+    reported: (place) => (reported.size > 0 ? reported.get(place) : undefined),
+    digest: (place) => digests.get(place) ?? digests.set(place, digestOf(place, world.host)).get(place)!,
+  };
+}
+
+/** Reads the file again, for the line at fault and the repairs on offer. */
+export function explainRefusal({ skill, copy, entries }: Refused): Finding {
+  const { file, realFile, header } = entries[0]!.found;
+  const bytes =
+    (header && !header.traits.includes('unusual-yaml') && unlessFailing(() => fs.readFileSync(realFile))) ||
+    Buffer.alloc(0);
+  const frontmatter = parseFrontmatter(bytes);
+  const unquoted = frontmatter.fields.find((field) => needsQuotes(field, frontmatter));
+  const [problem] = frontmatter.problems;
+  const tree = new Map([[file, treeFile(bytes)]]);
+  return refusal({
+    skill,
+    copy,
+    refusers: entries.map(({ view, reason }) => ({ id: view.id, name: view.name, reason: reason! })),
+    line: unquoted?.line ?? problem?.line,
+    advice: unquoted ? quoting(unquoted) : problem && `YAML says that ${problem.cause}.`,
+    repairs: repairSkill(tree)?.repairs ?? [],
+    // The frontmatter alone, so that a dismissed finding does not return with each edit of the body.
+    content: frontmatter.text.slice(0, frontmatter.bodyOffset),
+  });
+}

@@ -1,0 +1,288 @@
+import type { ContextCost } from '../commands/catalog';
+import { count, listed } from '../text';
+import { type Finding, finding, type Winner } from './finding';
+
+export interface Named {
+  id: string;
+  name: string;
+}
+
+export interface Copy {
+  path: string;
+  origin: 'library' | 'user' | 'project' | 'plugin';
+}
+
+/** What one harness does with the copies of a name. */
+export interface Verdict {
+  harness: Named;
+  /** `order` is a pick within one root; `only` means that it sees a single copy. */
+  outcome: 'wins' | 'lists' | 'order' | 'unpredictable' | 'unknown' | 'only';
+  loads: Copy[];
+  rule: string;
+}
+
+export interface Rivalry {
+  skill: string;
+  /** The first is the one that a choice acts on, and the second differs from it. */
+  copies: Copy[];
+  verdicts: Verdict[];
+  /** The first copy is the user's to rename or remove. */
+  movable: boolean;
+  content: string;
+}
+
+export interface Refusal {
+  skill: string;
+  copy: Copy;
+  refusers: (Named & { reason: string })[];
+  /** The line at fault, and how it should read. */
+  line?: number;
+  advice?: string;
+  repairs: string[];
+  content: string;
+}
+
+/** One trouble that any number of skills share. `skill` is set when it is told for one. */
+export interface Shared {
+  skill?: string;
+  skills: string[];
+  harnesses: Named[];
+  roots: string[];
+  paths: string[];
+  reason: string;
+  certain: boolean;
+}
+
+const MOST_NAMED = 5;
+
+const ids = (harnesses: readonly Named[]): string[] => [...new Set(harnesses.map(({ id }) => id))];
+const names = (harnesses: readonly Named[]): string => listed([...new Set(harnesses.map(({ name }) => name))]);
+/** "Codex loads", "Codex and Pi load". */
+const doing = (harnesses: readonly Named[], verb: string): string =>
+  `${names(harnesses)} ${verb}${ids(harnesses).length === 1 ? 's' : ''}`;
+const some = (items: readonly string[]): string =>
+  listed(
+    items.length > MOST_NAMED ? [...items.slice(0, 3), `${(items.length - 3).toLocaleString('en-US')} more`] : items,
+  );
+const subjectOf = ({ skill, skills }: Shared): string => skill ?? count(skills.length, 'skill');
+const switchOff = (harnesses: readonly Named[]): Record<string, string> => ({
+  'switch-off': `Switch it off for ${names(harnesses)}`,
+});
+
+function bySaying<Item>(items: readonly Item[], say: (item: Item) => string): [string, Item[]][] {
+  return [...new Set(items.map(say))].map((saying) => [saying, items.filter((item) => say(item) === saying)]);
+}
+
+function labelOf(copy: Copy, copies: readonly Copy[]): string {
+  const isOnly = copies.filter(({ origin }) => origin === copy.origin).length === 1;
+  return isOnly && copy.origin !== 'user' ? `the ${copy.origin}'s copy` : copy.path;
+}
+
+function verdictSentences(verdicts: readonly Verdict[], copies: readonly Copy[]): string[] {
+  const saying = ({ outcome, loads, rule }: Verdict): string => {
+    const loaded = listed(loads.map((copy) => labelOf(copy, copies)));
+    if (outcome === 'only') return `see|only ${loaded}`;
+    if (outcome === 'lists') return 'list|every copy';
+    return outcome === 'wins' ? `load|${loaded} (${rule})` : `load|any one of them (${rule})`;
+  };
+  return bySaying(verdicts, saying).map(([said, alike]) => {
+    const at = said.indexOf('|');
+    return `${doing(
+      alike.map(({ harness }) => harness),
+      said.slice(0, at),
+    )} ${said.slice(at + 1)}.`;
+  });
+}
+
+function winnerOf({ harness, outcome, loads, rule }: Verdict): Winner {
+  return { harness: harness.id, path: outcome === 'wins' || outcome === 'only' ? loads[0]!.path : null, rule };
+}
+
+export function rivalry({ skill, copies, verdicts, movable, content }: Rivalry, project?: string): Finding {
+  const has = (...outcomes: Verdict['outcome'][]): boolean =>
+    verdicts.some(({ outcome }) => outcomes.includes(outcome));
+  const kind = has('wins', 'unknown') ? 'shadowed' : has('unpredictable') ? 'collision' : 'duplicate';
+  const concerned = verdicts.filter(({ outcome }) => outcome !== 'only').map(({ harness }) => harness);
+  const first = copies[0]!;
+  const where = project === undefined ? '' : ` in ${project}`;
+  const all = copies.map(({ path, origin }) => (origin === 'library' ? `${path} (from the library)` : path));
+  const titles = {
+    shadowed: `${skill} is shadowed`,
+    collision: `Different skills are named ${skill}`,
+    duplicate: `${skill} has a duplicate`,
+  };
+  return finding({
+    kind,
+    severity: kind === 'collision' ? 'error' : 'warning',
+    skill,
+    harnesses: ids(concerned),
+    paths: copies.map(({ path }) => path),
+    title: titles[kind] + where,
+    message: [
+      `Different skills are named ${skill}${where}.`,
+      ...verdictSentences(verdicts, copies),
+      `The copies are ${some(all)}. Rename one, or keep only one.`,
+    ].join(' '),
+    choices: {
+      ...(movable && { 'keep-both': `Rename ${labelOf(first, copies)}` }),
+      ...(movable && first.origin !== 'library' && { remove: `Remove ${labelOf(first, copies)}` }),
+      ...(copies.some(({ origin }) => origin === 'library') && {
+        'switch-off': `Switch the library's copy off for ${names(concerned)}`,
+      }),
+    },
+    comparable: true,
+    winners: verdicts.map(winnerOf),
+    content,
+  });
+}
+
+export function bundledClash(skill: string, copy: Copy, clashes: readonly (Named & { beside: boolean })[]): Finding {
+  const [beside, replaced] = [clashes.filter((one) => one.beside), clashes.filter((one) => !one.beside)];
+  return finding({
+    kind: 'collision',
+    // Replacing a bundled skill is how its makers mean it to be changed. Being listed beside one is a toss-up.
+    severity: beside.length > 0 ? 'warning' : 'info',
+    skill,
+    harnesses: ids(clashes),
+    paths: [copy.path],
+    title: `${skill} has the name of a bundled skill`,
+    message: [
+      `${copy.path} has the name of a skill that is bundled with ${names(clashes)}.`,
+      ...(beside.length > 0 ? [`${doing(beside, 'list')} both, and the model picks.`] : []),
+      ...(replaced.length > 0 ? [`${doing(replaced, 'load')} yours in place of the bundled one.`] : []),
+      'Rename yours to tell them apart.',
+    ].join(' '),
+    choices: { 'keep-both': 'Rename yours', ...(copy.origin === 'library' && switchOff(clashes)) },
+    winners: clashes.map(({ id, beside: isBeside }) => ({
+      harness: id,
+      path: isBeside ? null : copy.path,
+      rule: isBeside ? 'it lists every copy' : 'your skill beats a bundled skill',
+    })),
+    content: 'bundled',
+  });
+}
+
+export function refusal({ skill, copy, refusers, line, advice, repairs, content }: Refusal): Finding {
+  const causes = bySaying(refusers, ({ reason }) => reason).map(
+    ([reason, alike]) => `${doing(alike, 'skip')} ${skill}, because ${reason}.`,
+  );
+  const place = line === undefined ? copy.path : `line ${line} of SKILL.md in ${copy.path}`;
+  return finding({
+    kind: 'not-loaded',
+    severity: 'warning',
+    skill,
+    harnesses: ids(refusers),
+    paths: [copy.path],
+    line,
+    title: `${names(refusers)} will not load ${skill}`,
+    message: [...causes, `Correct ${place}.`, ...(advice ? [advice] : [])].join(' '),
+    choices: {
+      ...(repairs.length > 0 && { fix: `Fix it: ${listed(repairs)}` }),
+      ...(copy.origin === 'library' && switchOff(refusers)),
+    },
+    content,
+  });
+}
+
+function sharedFinding(
+  kind: string,
+  shared: Shared,
+): Pick<Finding, 'kind' | 'skill' | 'harnesses' | 'paths'> & { content: string } {
+  const { skill, harnesses, roots, paths, reason } = shared;
+  return { kind, skill, harnesses: ids(harnesses), paths: skill === undefined ? roots : paths, content: reason };
+}
+
+/** `remedy` is `mirror` for a library skill that a copy would cure, and `link` for anyone else's link. */
+export function unreached(shared: Shared, remedy: 'mirror' | 'link' | 'move' | 'unblock'): Finding {
+  const { skills, harnesses, roots, reason, certain } = shared;
+  const remedies = {
+    mirror: `Give ${names(harnesses)} mirrors in place of links.`,
+    link: 'Put real files in place of the link.',
+    move: 'Move it directly into the root, or import it and let Skillkeep place it.',
+    unblock: 'Change or move that file.',
+  };
+  return finding({
+    ...sharedFinding('not-loaded', shared),
+    severity: 'warning',
+    title: `${names(harnesses)} will ${certain ? '' : 'probably '}not load ${subjectOf(shared)}`,
+    message: `${names(harnesses)} will ${certain ? '' : 'probably '}not load ${some(skills)} from ${listed(roots)}, because ${skills.length > 1 ? 'for each, ' : ''}${reason}. ${remedies[remedy]}`,
+    choices: remedy === 'mirror' ? { mirror: `Use mirrors for ${names(harnesses)}` } : {},
+  });
+}
+
+/** `reason` says what keeps the skills in that root. `whole` means the harnesses are switched off altogether. */
+export function stillVisible(shared: Shared, whole: boolean, ownSettings: readonly string[]): Finding {
+  const { skill, skills, harnesses, roots, reason, certain } = shared;
+  const sees = certain ? 'can still see' : 'may still see';
+  const own = ownSettings.length > 0 ? `, or turn it off in ${listed(ownSettings)}` : '';
+  return finding({
+    ...sharedFinding('still-visible', shared),
+    severity: certain ? 'warning' : 'info',
+    title: `${names(harnesses)} ${sees} ${subjectOf(shared)}`,
+    message: `${some(skills)} ${skills.length > 1 ? 'are' : 'is'} switched off for ${names(harnesses)}, which ${sees} ${skills.length > 1 ? 'them' : 'it'} in ${listed(roots)}: ${reason}. To hide a skill, switch it off for every harness that reads that root${own}.`,
+    choices: {
+      ...(skill !== undefined && { 'off-everywhere': 'Switch it off for every harness that reads this root' }),
+      ...((whole || skill !== undefined) && {
+        'switch-on': whole ? `Switch ${names(harnesses)} on` : `Switch it on for ${names(harnesses)}`,
+      }),
+    },
+  });
+}
+
+/** `reason` is what the harness does about it. */
+export function repeated(shared: Shared): Finding {
+  const { skills, harnesses, roots, reason } = shared;
+  return finding({
+    ...sharedFinding('duplicate', shared),
+    severity: 'info',
+    title: `${doing(harnesses, 'find')} ${subjectOf(shared)} twice`,
+    message: `${doing(harnesses, 'find')} ${some(skills)} more than once, in ${listed(roots)}. The content is the same, and ${reason}.`,
+  });
+}
+
+export function nested(skill: string, path: string, inner: readonly (Named & { place: string })[]): Finding {
+  const placesFor = (id: string): string =>
+    listed([...new Set(inner.filter((one) => one.id === id).map(({ place }) => place))].sort().slice(0, 50));
+  const byHarness = [...new Map(inner.map((one) => [one.id, one])).values()];
+  const sentences = bySaying(byHarness, ({ id }) => placesFor(id)).map(
+    ([places, alike]) => `${doing(alike, 'list')} ${places}.`,
+  );
+  return finding({
+    kind: 'nested-skill',
+    severity: 'warning',
+    skill,
+    harnesses: ids(inner),
+    paths: [path],
+    title: `${names(inner)} will list skills inside ${skill}`,
+    message: `${skill} holds other SKILL.md files, which a harness that scans recursively takes for separate skills. ${sentences.join(' ')} Rename or move those that are not meant as skills.`,
+    choices: switchOff(inner),
+    content: sentences.join(),
+  });
+}
+
+export function overBudget(
+  harness: Named,
+  paths: string[],
+  cost: ContextCost,
+  loses: string,
+  project?: string,
+): Finding {
+  const tokens = (amount: number | null): string => count(amount ?? 0, 'token');
+  const where = project === undefined ? '' : ` in ${project}`;
+  return finding({
+    kind: 'over-budget',
+    severity: 'warning',
+    harnesses: [harness.id],
+    paths,
+    title: `${harness.name} will leave ${loses} out${where}`,
+    message: `${harness.name}'s catalog${where} has ${count(cost.skills, 'skill')} and costs about ${tokens(cost.tokens)}, against a budget of about ${tokens(cost.budget)}. ${cost.note} Switch some skills or sets off for it.`,
+  });
+}
+
+/** Who sees a change when. Harnesses about which nothing is known are left out. */
+export function reloadNotes(live: readonly Named[], stale: readonly Named[]): string[] {
+  return [
+    ...(stale.length > 0 ? [`${doing(stale, 'need')} a new conversation or a reload to see this.`] : []),
+    ...(live.length > 0 ? [`${doing(live, 'see')} new skills in a running conversation.`] : []),
+  ];
+}
