@@ -88,10 +88,11 @@ function decoded(text: string): string {
   return new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get('text') ?? text;
 }
 
-/** `owner/repo[/folder][@skill]`, a git URL or a web page's address, each with an optional `#ref[:folder]`; or a folder. */
-export function parsePointer(typed: string): Pointer {
+/** `owner/repo[/folder][@skill]`, a git URL or a web page's address, or a folder, with an optional `#ref[:folder]`. */
+export function parsePointer(typed: string, exists: (folder: string) => boolean = () => true): Pointer {
   const text = typed.trim();
-  if (isFolderSource(text)) return parseAddress(text);
+  // A folder may have a # in its name.
+  if (isFolderSource(text) && exists(text)) return parseAddress(text);
   const [base = '', fragment = ''] = text.split(/#(.*)/s);
   const page = WEB_PAGE.exec(base);
   if (page) return { ...parseAddress(page[1]!), refAndPath: decoded(page[2]!) };

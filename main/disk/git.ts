@@ -69,7 +69,7 @@ function launch({ host, prompt }: GitOptions): { program: string; env: NodeJS.Pr
     PATH: folders.join(path.delimiter),
     LC_ALL: 'C',
     GIT_OPTIONAL_LOCKS: '0',
-    ...(!asks && { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS_REQUIRE: 'never' }),
+    ...(!asks && { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never' }),
   };
   return { program, env, asks };
 }

@@ -25,12 +25,13 @@ export interface Snapshot {
   read(ids: readonly string[]): Promise<Buffer[]>;
 }
 
-/** `left` names submodules and dead links, which are not copied. `problem` is a clause. */
+/** `left` names submodules, dead links and Git LFS files, whose content is not fetched. `problem` is a clause. */
 export type ReadSkill = { tree: Tree; left: string[] } | { problem: string };
 
 export type Access = Omit<Repository, 'folder'>;
 
 const MAX_FOLDER_ENTRIES = 500_000;
+const LFS_POINTER = /^version https:\/\/git-lfs\./;
 const MAX_BYTES = 1000 * 2 ** 20;
 
 export async function commitSnapshot(repository: Repository, commit: string): Promise<Snapshot> {
@@ -147,7 +148,8 @@ export async function readSkills(snapshot: Snapshot, folders: Iterable<string>):
   for (const [folder, { files, left }] of listed) {
     const tree = new Map<string, TreeFile>();
     for (const [file, { id, executable }] of files) tree.set(file, { ...contents.get(id)!, executable });
-    skills.set(folder, { tree, left });
+    const pointers = [...tree].filter(([, { bytes }]) => LFS_POINTER.test(bytes.toString('latin1', 0, 40)));
+    skills.set(folder, { tree, left: [...left, ...pointers.map(([file]) => file)] });
   }
   return skills;
 }

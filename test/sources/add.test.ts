@@ -77,6 +77,7 @@ test('a ref and a folder choose what is taken', async () => {
   const page = 'https://github.com/acme/kit';
   for (const source of [
     `${kit.url}#v1:skills`,
+    `${kit.dir}#v1:skills/pdf`,
     `acme/kit/skills#${kit.first.slice(0, 8)}`,
     `${page}/blob/feature/x/skills/pdf/SKILL.md`,
   ]) {

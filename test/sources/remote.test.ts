@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -143,6 +144,17 @@ test('a skill with a secret never reaches the remote, while the rest does', asyn
   a.edit('notes', { 1: 'Later.' });
   expect((await a.exchange()).pushed).toEqual(['notes']);
   a.write(`${LIBRARY}/notes/more.md`, TOKEN.replace('Zq7', 'Yw4'));
+  expect((await a.exchange()).withheld).toEqual(['notes']);
+});
+
+test('allowing one private key does not allow the next', async () => {
+  const { a } = await pair();
+  const key = () => generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
+  a.write(`${LIBRARY}/notes/key.pem`, key());
+  const { id } = (await a.exchange()).findings.find(({ kind }) => kind === 'secret-withheld');
+  await a.run('library.resolve', { id, choice: 'publish' });
+  expect((await a.exchange()).pushed).toEqual(['notes']);
+  a.write(`${LIBRARY}/notes/key.pem`, key());
   expect((await a.exchange()).withheld).toEqual(['notes']);
 });
 

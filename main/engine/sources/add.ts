@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Input, Output } from '../../../shared/commands/index';
 import type { AddPlan, Offer } from '../../../shared/commands/sources';
@@ -7,7 +8,7 @@ import { validateSkill } from '../../checks/validate';
 import { contentHash, type Origin, type Origins } from '../../core/origins';
 import { checkFolder, checkRef, parsePointer, sameSource } from '../../core/source-address';
 import { sameContent, type Tree } from '../../core/tree';
-import { portablePath } from '../../disk/host';
+import { expandPath, portablePath } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
 import { locate, readSkills, splitRefAndPath, withSnapshot } from '../../disk/snapshot';
 import { readTree } from '../../disk/tree';
@@ -20,7 +21,7 @@ import { candidatesIn, pick } from './offers';
 import { editOrigins } from './origins';
 import { dropConflict, keepTree } from './records';
 import { renamed } from '../../core/names';
-import { assess, tooRisky } from './risk';
+import { assess, type Assessment, tooRisky } from './risk';
 import { refuseIfMoved, shownOf } from './shown';
 
 type Request = Input<'sources.add'>;
@@ -28,7 +29,7 @@ type Request = Input<'sources.add'>;
 interface Item {
   offer: Offer;
   /** Absent when it is unusable. `tree` differs from `upstream` only by a new name. */
-  content?: { tree: Tree; upstream: Tree; origin: Origin; left: string[] };
+  content?: { tree: Tree; upstream: Tree; origin: Origin; left: string[]; scanned: Assessment };
 }
 
 async function fetchItems(
@@ -37,7 +38,7 @@ async function fetchItems(
 ): Promise<Omit<AddPlan, 'offers' | 'blockers' | 'shown'> & { items: Item[] }> {
   const { host } = session;
   const access = { host, prompt: true };
-  const pointer = parsePointer(input.source);
+  const pointer = parsePointer(input.source, (folder) => fs.existsSync(expandPath(folder, host, host.home)));
   const address = locate(pointer, host, host.home);
   const source = address.local ? portablePath(address.url, host) : address.source;
   session.progress({ label: `Fetching ${source}`, done: 0, total: 1 });
@@ -72,18 +73,18 @@ async function fetchItems(
       }
       const as = name === candidate.name ? undefined : name;
       const tree = as ? renamed(read.tree, as) : read.tree;
-      const { risk, findings } = assess(name, folder, tree);
+      const scanned = assess(name, folder, tree);
       const offer: Offer = {
         ...about,
         files: tree.size,
         bytes: [...tree.values()].reduce((sum, { size }) => sum + size, 0),
         state: 'new',
         reason: selected ? undefined : aside,
-        risk,
-        findings: [...findings, ...validateSkill({ name, path: folder, tree })],
+        risk: scanned.risk,
+        findings: [...scanned.findings, ...validateSkill({ name, path: folder, tree })],
       };
       const origin = { source, ref, path: folder, as, commit, hash: contentHash(tree) };
-      return { offer, content: { tree, upstream: read.tree, origin, left: read.left } };
+      return { offer, content: { tree, upstream: read.tree, origin, left: read.left, scanned } };
     });
     return { source, commit: commit ?? null, items };
   });
@@ -124,7 +125,7 @@ function weigh(world: World, origins: Origins, items: Item[], input: Request): s
         : 'Give the new one another name with --as';
       if (!input.replace) block(`The library has a different ${name}. ${way}, or use --replace.`);
     }
-    if (offer.risk.high && !input.allowRisky) block(tooRisky(name, offer.risk));
+    if (offer.risk.high && !input.allowRisky) block(tooRisky(name, content.scanned));
   }
   if (!items.some(({ offer }) => offer.selected)) blockers.push('No skill is selected. Name one with --skill.');
   return blockers;
@@ -156,7 +157,9 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
       all.set(key, { ...content.origin, pinned: isFrom(known, content.origin) && known?.pinned });
       if (!input.dryRun) keepTree(world.places, key, content.tree);
       if (content.left.length > 0) {
-        action.notes.push(`${offer.name} comes without its submodules and dead links: ${listed(content.left)}.`);
+        action.notes.push(
+          `${offer.name} comes without what is behind submodules, dead links and Git LFS: ${listed(content.left)}.`,
+        );
       }
     }
   });

@@ -139,8 +139,8 @@ function plan(
     }
     if (occupied && !input.replace)
       blockers.push(`${occupied} differs from the lockfile. Use --replace to overwrite it.`);
-    const risk = sound || input.allowRisky ? undefined : assess(name, folders[0]!, tree).risk;
-    if (risk?.high) blockers.push(tooRisky(name, risk));
+    const scanned = sound || input.allowRisky ? undefined : assess(name, folders[0]!, tree);
+    if (scanned?.risk.high) blockers.push(tooRisky(name, scanned));
     for (const folder of folders) action.putTree(folder, tree);
     installed.push(name);
   }

@@ -20,6 +20,8 @@ export function newFindings(before: Assessment, after: Assessment): CheckFinding
   return after.findings.filter((found) => !known.has(keyOf(found)));
 }
 
-export function tooRisky(name: string, { score }: Risk): string {
-  return `${name} has a high risk, ${score} of 100. Read its findings, and use --allow-risky if you trust it.`;
+export function tooRisky(name: string, { risk, findings }: Assessment): string {
+  const causes = [...new Set(findings.filter(({ severity }) => severity !== 'info').map(({ title }) => title))];
+  const some = causes.slice(0, 3).join('; ');
+  return `${name} has a high risk, ${risk.score} of 100 (${some}). Read it, and use --allow-risky if you trust it.`;
 }

@@ -1,4 +1,5 @@
 import { UserError } from '../../../shared/errors';
+import { isSystemError } from '../../disk/files';
 import type { Session } from '../session';
 import type { World } from '../world';
 import { remoteOf } from './remote/address';
@@ -19,6 +20,7 @@ export function startSchedule(session: Session, currentWorld: () => World | unde
     if (!world || !(remote?.auto || world.config.checkUpdates)) return;
     if (world.config.checkUpdates) await (await import('./check-updates')).checkUpdatesIfDue(session, world, signal);
     if (!remote?.auto || Math.abs(Date.now() - exchangedAt) < EXCHANGE_EVERY_MS) return;
+    if ((await session.look()).findings.some(({ kind }) => kind === 'held')) return;
     exchangedAt = Date.now();
     await (await import('./remote/exchange')).exchange(session, remote, { signal });
   };
@@ -27,7 +29,7 @@ export function startSchedule(session: Session, currentWorld: () => World | unde
       await work();
     } catch (error) {
       // A failed exchange has become a finding, and is tried again.
-      if (!(error instanceof UserError) && !signal.aborted) throw error;
+      if (!(error instanceof UserError || isSystemError(error)) && !signal.aborted) throw error;
     } finally {
       if (!signal.aborted) timer = setTimeout(tick, TICK_MS).unref();
     }

@@ -98,7 +98,7 @@ function planUpdate(
   // A risk that was accepted before needs no second decision, unless the update adds to it.
   const isRiskier = after.risk.score > before.risk.score || shown.risk.added.length > 0;
   if (after.risk.high && isRiskier && !input.allowRisky) {
-    return { ...shown, state: 'risky', message: `The new version of ${tooRisky(name, after.risk)}` };
+    return { ...shown, state: 'risky', message: `The new version of ${tooRisky(name, after)}` };
   }
 
   const { tree } = mergeTrees(ours, theirs, base);

@@ -7,7 +7,7 @@ import { expandPath, portablePath } from '../../../disk/host';
 import type { Session } from '../../session';
 import { ensureConfig } from '../../sync/init';
 import { mapAt } from '../config-edits';
-import { named } from '../library';
+import { named, refuseIfHeld } from '../library';
 import { openNotices } from '../records';
 import { DEFAULT_BRANCH, remoteOf } from './address';
 import { exchange } from './exchange';
@@ -70,7 +70,9 @@ export async function sync(
   session: Session,
   { dryRun }: Input<'sources.syncRemote'>,
 ): Promise<Output<'sources.syncRemote'>> {
-  const remote = remoteOf((await session.look()).world.config);
+  const before = await session.look();
+  refuseIfHeld(before.findings);
+  const remote = remoteOf(before.world.config);
   if (!remote) throw new UserError('No remote is set. Set one with "skillkeep remote set URL".');
   const { outcome, notes, ...moved } = await exchange(session, remote, { dryRun });
   const { pulled, pushed, conflicts, withheld } = moved;

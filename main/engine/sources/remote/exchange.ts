@@ -7,6 +7,7 @@ import { count } from '../../../../shared/text';
 import { secretsIn } from '../../../checks/secrets';
 import { guard } from '../../../core/guard';
 import { contentHash } from '../../../core/origins';
+import { isSystemError } from '../../../disk/files';
 import { Offline } from '../../../disk/git-repository';
 import { withLock } from '../../../disk/lock';
 import { readOrigins } from '../../../disk/origins';
@@ -193,6 +194,7 @@ export async function exchange(
       for (const name of namesOf(pulls)) pulled.add(name);
       if (!dryRun) {
         if (!(await conclude(round!, remote, repository, side))) continue;
+        if (pulled.size + pushes.length > 0) await repository.tidy();
         const held = withheld.map(({ key, version, where }) => ({ key, version, where }));
         const isNews = !signal || outcome || pushes.length > 0;
         await notice(session, remote, {
@@ -220,7 +222,7 @@ export async function exchange(
     // A lock of its own, held while the network is waited for, so that passes go on meanwhile.
     return await withLock(recordsPath(places, 'remote', 'lock'), run);
   } catch (error) {
-    if (error instanceof UserError)
+    if (error instanceof UserError || isSystemError(error))
       await notice(session, remote, { failure: { message: error.message, offline: error instanceof Offline } });
     throw error;
   }

@@ -5,6 +5,7 @@ import { nameKey } from '../../../../shared/text';
 import { findSecrets } from '../../../checks/secrets';
 import { isIgnored } from '../../../core/ignored';
 import { mergeTrees } from '../../../core/merge';
+import { nameProblem } from '../../../core/names';
 import { parentsOf, sameContent, type Tree, versionOf } from '../../../core/tree';
 import { lstat, stat, unlessAbsent, unlessFailing } from '../../../disk/files';
 import { readTree } from '../../../disk/tree';
@@ -51,6 +52,19 @@ function isGone({ library }: World, place: string): boolean {
   const isDeadLink = (folder: string): boolean => Boolean(lstat(folder) && !stat(folder));
   const remains = (): string[] => unlessAbsent(() => fs.readdirSync(folders.at(-1)!)) ?? [];
   return unlessFailing(() => !folders.some(isDeadLink) && remains().every(isIgnored)) ?? false;
+}
+
+/** A secret that the remote has already is not published by this push. */
+function newSecret(tree: Tree, remote: Tree = new Map()): ReturnType<typeof findSecrets>[number] | undefined {
+  const textOf = (holder: Tree, { file, line }: { file: string; line: number }): string => {
+    const { bytes, textDigest } = holder.get(file)!;
+    const text = bytes.toString().split(/\r?\n/, line).at(-1)!;
+    // Every private key starts with the same line, so only an unchanged file shows that it is the same key.
+    return text.includes('BEGIN') ? textDigest : text;
+  };
+  const found = findSecrets(tree);
+  const known = new Set(found.length > 0 ? findSecrets(remote).map((secret) => textOf(remote, secret)) : []);
+  return found.find((secret) => !known.has(textOf(tree, secret)));
 }
 
 /** Decides each skill from three things: the library, the remote, and what they held when they last agreed. */
@@ -123,7 +137,13 @@ export async function planSkills(
       continue;
     }
     const destination = place && base && place !== base.path ? place : remote.path;
-    const obstacle = destination === place ? undefined : claim(destination);
+    const names = [destination, ...tree.keys()].flatMap((file) => file.split('/'));
+    const unwritable = names.find((part) => nameProblem(part, world.host.platform));
+    const obstacle = unwritable
+      ? `this system does not allow the name ${unwritable}`
+      : destination === place
+        ? undefined
+        : claim(destination);
     if (obstacle) {
       skip(name, obstacle);
       continue;
@@ -141,11 +161,7 @@ export async function planSkills(
   const allowed = new Set(readAllowed(world.places));
   const publishable = pushes.filter(({ key, name, to, before }) => {
     if (!to) return true;
-    // A line that the remote has already is not published by this push.
-    const lineOf = (tree: Tree, file: string, line: number): string | undefined =>
-      tree.get(file)?.bytes.toString().split(/\r?\n/)[line - 1];
-    const known = new Set(before && findSecrets(before).map(({ file, line }) => lineOf(before, file, line)));
-    const secret = findSecrets(to.tree).find(({ file, line }) => !known.has(lineOf(to.tree, file, line)));
+    const secret = newSecret(to.tree, before);
     const version = versionHere(world, to.tree);
     if (!secret || allowed.has(version)) return true;
     plan.withheld.push({ key, name, version, where: `${secret.what} in ${secret.file}, line ${secret.line}` });

@@ -66,6 +66,11 @@ export class RemoteRepository {
     throw git.unreachable(this.address, result);
   }
 
+  /** Every fetch leaves a pack, and the runner turns git's own upkeep off. It does nothing until that is due. */
+  async tidy(): Promise<void> {
+    await git.attempt(this.local, ['-c', 'gc.auto=6700', '-c', 'gc.autoDetach=false', 'gc', '--auto', '--quiet']);
+  }
+
   async descends(commit: string, ancestor: string): Promise<boolean> {
     return commit === ancestor || (await git.attempt(this.local, ['merge-base', '--is-ancestor', ancestor, commit])).ok;
   }
