@@ -16,6 +16,7 @@ export interface JsonFormat<Data> {
 /** Opens JSON that people, git and other machines may have touched. `where` names it in errors. */
 export function parseVersioned<Data>(bytes: Buffer, where: string, format: JsonFormat<Data>): Data {
   const broken = (cause: string): UserError => new UserError(`${where} is not valid: ${cause}. ${format.advice}`);
+  if (bytes.includes(0)) throw broken('it is not saved as UTF-8 text');
   const text = new TextDecoder().decode(bytes);
   let data: { version?: unknown } | null;
   try {

@@ -144,6 +144,7 @@ export async function update(session: Session, input: Request): Promise<Output<'
   const bases = await findBases(session, upstreams);
 
   let updates: SkillUpdate[] = [];
+  let taken: string[] = [];
   const outcome = await session.act(input.dryRun, (action) => {
     editOrigins(action, (origins) => {
       const verdictOn = (skill: Added, upstream: Upstream | undefined): Verdict => {
@@ -174,12 +175,18 @@ export async function update(session: Session, input: Request): Promise<Output<'
         };
       });
     });
-    const touched = updates.filter(({ state }) => ['updated', 'merged', 'conflict'].includes(state));
-    action.label = `Update ${named((touched.length > 0 ? touched : updates).map(({ skill }) => skill))}`;
+    const having = (...states: string[]): string[] =>
+      updates.filter(({ state }) => states.includes(state)).map(({ skill }) => skill);
+    taken = having('updated', 'merged');
+    const clashing = having('conflict');
+    action.label =
+      taken.length > 0
+        ? `Update ${named(taken)}`
+        : `Fetch ${named(clashing.length > 0 ? clashing : having('current'))}`;
   });
-  const taken = updates.some(({ state }) => state === 'updated' || state === 'merged');
+
   const allCurrent = updates.every(({ state }) => state === 'current');
   const idle =
     skills.length === 0 ? 'No skill was added from a source.' : allCurrent ? 'Up to date.' : 'Nothing was updated.';
-  return { ...outcome, summary: taken ? outcome.summary : idle, shown: shownOf(trees), updates };
+  return { ...outcome, summary: taken.length > 0 ? outcome.summary : idle, shown: shownOf(trees), updates };
 }
