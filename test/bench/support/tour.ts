@@ -118,7 +118,7 @@ async function resident({ measure, home, library, projects, stage }) {
 async function remote({ change, stage }) {
   const bare = stage.folder('remote');
   git(bare, 'init', '-q', '--bare', '-b', 'main');
-  await change('remote add', 'remote', 'add', bare);
+  await change('remote set', 'remote', 'set', bare);
   await change('remote sync', 'remote', 'sync');
 }
 
