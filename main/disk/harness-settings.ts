@@ -1,6 +1,7 @@
 // Reads a harness's own settings. Nothing here writes to them.
 import fs from 'node:fs';
 import path from 'node:path';
+import { parse as parseYaml } from 'yaml';
 import { isRecord, type Settings, valueAt } from '../core/catalog/switches';
 import { LIMITS } from '../core/limits';
 import type { Plugins } from '../harnesses/behaviour';
@@ -11,7 +12,7 @@ import { namesIn } from './programs';
 /** Parsers are loaded only for a file that may hold a setting, since every `status` comes this way. */
 async function parse(file: string, text: string): Promise<unknown> {
   if (file.endsWith('.toml')) return (await import('smol-toml')).parse(text);
-  if (file.endsWith('.yaml')) return (await import('yaml')).parse(text, { logLevel: 'error' });
+  if (file.endsWith('.yaml')) return parseYaml(text, { logLevel: 'error' });
   return (await import('json5')).default.parse(text);
 }
 

@@ -52,6 +52,8 @@ export interface Naming {
   byFolder?: boolean;
   /** A `name` that does not match is refused, or with `byFolder` passed over. */
   valid?: RegExp;
+  /** With `byFolder`: its own commands, whose names a skill gets only through its folder. */
+  taken?: string[];
   /** Characters that become hyphens. */
   hyphenates?: RegExp;
   ignoresCase?: boolean;

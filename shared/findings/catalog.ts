@@ -25,6 +25,8 @@ export interface Rivalry {
   skill: string;
   /** The first is the one that a choice acts on, and the second differs from it. */
   copies: Copy[];
+  /** Every path at which a harness meets one of them. */
+  places: string[];
   verdicts: Verdict[];
   /** The first copy is the user's to rename or remove. */
   movable: boolean;
@@ -98,7 +100,7 @@ function winnerOf({ harness, outcome, loads, rule }: Verdict): Winner {
   return { harness: harness.id, path: outcome === 'wins' || outcome === 'only' ? loads[0]!.path : null, rule };
 }
 
-export function rivalry({ skill, copies, verdicts, movable, content }: Rivalry, project?: string): Finding {
+export function rivalry({ skill, copies, places, verdicts, movable, content }: Rivalry, project?: string): Finding {
   const has = (...outcomes: Verdict['outcome'][]): boolean =>
     verdicts.some(({ outcome }) => outcomes.includes(outcome));
   const kind = has('wins', 'unknown') ? 'shadowed' : has('unpredictable') ? 'collision' : 'duplicate';
@@ -116,7 +118,7 @@ export function rivalry({ skill, copies, verdicts, movable, content }: Rivalry, 
     severity: kind === 'collision' ? 'error' : 'warning',
     skill,
     harnesses: ids(concerned),
-    paths: copies.map(({ path }) => path),
+    paths: [...new Set([...copies.map(({ path }) => path), ...places])],
     title: titles[kind] + where,
     message: [
       `Different skills are named ${skill}${where}.`,
@@ -166,7 +168,7 @@ export function refusal({ skill, copy, refusers, line, advice, repairs, content 
   const causes = bySaying(refusers, ({ reason }) => reason).map(
     ([reason, alike]) => `${doing(alike, 'skip')} ${skill}, because ${reason}.`,
   );
-  const place = line === undefined ? copy.path : `line ${line} of SKILL.md in ${copy.path}`;
+  const place = `${line === undefined ? '' : `line ${line} of `}SKILL.md in ${copy.path}`;
   return finding({
     kind: 'not-loaded',
     severity: 'warning',

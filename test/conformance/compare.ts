@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { parseFrontmatter } from '../../main/core/frontmatter';
+import { readHeader } from '../../main/core/frontmatter';
 import { RECIPES } from '../../main/harnesses/recipes';
 
 export const RECORDING = new URL('recording.json', import.meta.url);
@@ -37,9 +37,8 @@ export function answerOf(layout, base, listing) {
 
 /** Some recipes list only what a person, or only what the model, can start. */
 function isListed(id, file) {
-  const { hiddenBy } = RECIPES.get(id);
-  const { fields } = parseFrontmatter(fs.readFileSync(file));
-  return !hiddenBy || !fields.some(({ key, value }) => key === hiddenBy.key && value === hiddenBy.value);
+  const { hiddenBy = [] } = RECIPES.get(id);
+  return !readHeader(fs.readFileSync(file)).traits.some((trait) => hiddenBy.includes(trait));
 }
 
 /**

@@ -54,12 +54,13 @@ function identityOf(entry: Entry): string {
   return ignoresCase ? identity.toLowerCase() : identity;
 }
 
-/** Where folders are the identity, a declared name is used only if no folder, bundled skill or stronger skill has it. */
-function shareOutNames(loaded: readonly Entry[], bundled: Iterable<string>): void {
-  const folders = new Set([...loaded.map(identityOf), ...bundled]);
-  const renamed = loaded.filter((entry) => entry.name !== identityOf(entry));
-  for (const [name, [first, ...rest]] of groupBy(renamed, (entry) => entry.name)) {
-    for (const entry of folders.has(name) ? [first!, ...rest] : rest) entry.name = identityOf(entry);
+/** Where folders are the identity, a declared name is used only if no folder, command or stronger skill has it. */
+function shareOutNames(entries: readonly Entry[], { facts, bundled }: View): void {
+  const present = entries.filter(({ cause }) => cause === undefined || cause === 'off');
+  const taken = new Set([...present.map(identityOf), ...bundled.keys(), ...(known(facts.naming)?.taken ?? [])]);
+  for (const entry of present) {
+    if (taken.has(entry.name)) entry.name = identityOf(entry);
+    else taken.add(entry.name);
   }
 }
 
@@ -112,7 +113,7 @@ export function catalogOf(view: View, { keys, unlimited }: Narrowing = {}): Entr
     Object.assign(entry, { cause: 'off', reason: 'its frontmatter turns it off' });
   }
   if (known(facts.naming)?.byFolder) {
-    shareOutNames(entries.filter(isLoaded), view.bundled.keys());
+    shareOutNames(entries, view);
     // A skill that lost by its folder is grouped with the winner, whatever name it declares.
     for (const entry of entries) if (entry.rival) entry.key = entry.rival.key;
   }

@@ -2,7 +2,7 @@ import type { Rivalry, Verdict } from '../../../shared/findings/catalog';
 import { known } from '../../harnesses/harness';
 import { type Context, contentsOf, copyOf, isUsers, libraryKeyOf, sourceOf } from './context';
 import { ruleBetween } from './precedence';
-import { type Entry, groupBy, isLoaded, type View } from './view';
+import { type Entry, groupBy, isLoaded, placeOf, type View } from './view';
 
 function winnerOver(entry: Entry): Entry {
   return entry.rival ? winnerOver(entry.rival) : entry;
@@ -41,8 +41,12 @@ function outcomeOf(contest: readonly Entry[], context: Context): [Verdict['outco
 /** A stray user copy is the likeliest to be unwanted, and a project's is the least ours to change. */
 function reluctance(entry: Entry): number {
   if (!isUsers(entry)) return 9;
+  const { origin } = copyOf(entry);
   const isMisnamed = entry.found.keys.length > 1;
-  return ['user', 'library', 'project'].indexOf(copyOf(entry).origin) * 3 + (isMisnamed ? 0 : isLoaded(entry) ? 2 : 1);
+  return (
+    ['user', 'library', 'project'].indexOf(origin) * 3 +
+    (isMisnamed ? 0 : isLoaded(entry) && origin !== 'library' ? 2 : 1)
+  );
 }
 
 /** One account, across the harnesses, of different skills that have one name. `entries` are all that have its key. */
@@ -73,6 +77,7 @@ export function rivalryOf(contests: readonly Entry[][], entries: readonly Entry[
   return {
     skill: (key !== undefined && context.skill(key)?.name) || claimOf(first),
     copies: distinct.map(copyOf),
+    places: sorted.map(placeOf),
     verdicts,
     movable: isUsers(first),
     content: contentsOf(distinct, context).join(),

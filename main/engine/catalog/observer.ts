@@ -3,7 +3,7 @@ import path from 'node:path';
 import { nameKey } from '../../../shared/text';
 import { rootsFrom, type Start, type StartRoot } from '../../core/catalog/start';
 import { type Settings, switchesOf } from '../../core/catalog/switches';
-import type { SeenRoot, View } from '../../core/catalog/view';
+import { groupBy, type SeenRoot, type View } from '../../core/catalog/view';
 import { SKILL_FILE } from '../../core/tree';
 import { realPath, stat, unlessFailing } from '../../disk/files';
 import { pluginFinder, SettingsReader } from '../../disk/harness-settings';
@@ -11,7 +11,7 @@ import type { Host } from '../../disk/host';
 import { namesIn } from '../../disk/programs';
 import { repositoryOf } from '../../disk/repository';
 import { type Familiar, type Guide, RootSurvey } from '../../disk/survey';
-import { known } from '../../harnesses/harness';
+import { type Harness, known } from '../../harnesses/harness';
 import { type HarnessRoot, relocate, withOwnRoot } from '../../harnesses/roots';
 import type { Target, World } from '../world';
 
@@ -64,6 +64,18 @@ function familiarTo(world: World, thorough: boolean): Guide['familiar'] {
     }
     return familiar;
   };
+}
+
+function readsTwice(facts: Harness): boolean {
+  return facts.sameName === 'all' && facts.mergesLinks === false;
+}
+
+/** Walking up through the home folder meets the user's roots again. They stay the user's, at the better rank. */
+function eachOnce(searched: readonly StartRoot[]): StartRoot[] {
+  return [...groupBy(searched, ({ root }) => root.path).values()].map((alike) => {
+    const { root, certain } = alike.find((one) => one.root.scope === 'user') ?? alike[0]!;
+    return { root: { ...root, rank: alike[0]!.root.rank }, certain };
+  });
 }
 
 /** Gathers what decides the harnesses' catalogs, looking at each folder once. Make a new one to see later changes. */
@@ -134,7 +146,7 @@ export class Observer {
       const isFirstHand = root.spec.evidence.how !== 'reported' && (!root.spec.needsTrust || trustFile !== undefined);
       if (survey) roots.push({ ...root, survey, trusted, certain: certain && isFirstHand, ...more });
     };
-    for (const { root, certain } of searched) see(root, certain);
+    for (const { root, certain } of readsTwice(facts) ? searched : eachOnce(searched)) see(root, certain);
 
     const own = target.roots.find((root) => root.own);
     if (plugins && own) {

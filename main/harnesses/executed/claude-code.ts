@@ -17,7 +17,14 @@ export const CLAUDE_CODE = defineHarness(
     installSigns: { programs: ['claude'], state: ['~/.claude.json'] },
     walk: 'up-to-home',
     sameName: 'first',
-    naming: { byFolder: true, valid: /^\S+$/ },
+    naming: {
+      byFolder: true,
+      valid: /^\S+$/,
+      taken: `
+        agents auto-mode-setup autocompact clear color compact config context effort fast focus goal heapdump init
+        insights list-agents mcp model output-style recap reload-plugins reload-skills rename security-review
+        team-onboarding usage workflow-launch-exec`.match(/\S+/g)!,
+    },
     followsLinks: true,
     followsLinkedFile: true,
     hardLinks: true,
