@@ -7,7 +7,7 @@ import { Button } from './ui/controls';
 import { Icon, Spinner } from './ui/icon';
 
 function Message(): VNode {
-  const { verdict, findings, paused } = useStatus();
+  const { verdict, findings, paused, lastAction } = useStatus();
   const said = notice.use();
   const underWay = progress.use();
   const busy = running.use() > 0;
@@ -26,6 +26,7 @@ function Message(): VNode {
       <>
         <Icon name={tone} tone={tone} label={said.failed ? 'Failed' : 'Done'} />
         <span class="said">
+          {said.text === lastAction?.label && 'Done: '}
           {short(said.text)} <span class="muted">{short(said.notes?.join(' ') ?? '')}</span>
         </span>
       </>
@@ -56,7 +57,7 @@ export function StatusBar(): VNode {
           title={short(lastAction.label)}
           onClick={() => act('library.undo', {})}
         >
-          Undo: {short(lastAction.label)}
+          {said?.text === lastAction.label ? 'Undo' : `Undo: ${short(lastAction.label)}`}
         </Button>
       )}
     </footer>

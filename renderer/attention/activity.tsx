@@ -31,7 +31,7 @@ export function Activity(): VNode | null {
         <Link onClick={() => go({ view: 'skills', skill: version.skill, tab: 'history' })}>
           {visible(version.skill)}
         </Link>{' '}
-        <span class="muted">{versionText(version)}</span>
+        <span class="muted">· {versionText(version)}</span>
       </>
     ),
   }));

@@ -47,7 +47,7 @@ export function FirstRun(): VNode {
   const said = notice.use();
   const busy = running.use() > 0;
   const [step, setStep] = useState(0);
-  const [harnesses, setHarnesses] = useState(status.harnesses.filter(({ installed }) => installed).map(({ id }) => id));
+  const [harnesses, setHarnesses] = useState(status.harnesses.map(({ id }) => id));
   const [ownFolder, setOwnFolder] = useState<string | null>(null);
   const [taken, setTaken] = useState<Taken>(new Map());
   const [login, setLogin] = useState(true);

@@ -8,26 +8,27 @@ import { Banner, Loaded, Path, Section } from '../ui/layout';
 
 export function HarnessStep({ chosen, onChange }: { chosen: string[]; onChange: (chosen: string[]) => void }): VNode {
   const list = useSnapshot('harnesses.list', {});
+  const found = new Set(useStatus().harnesses.map(({ id }) => id));
   const [query, setQuery] = useState('');
   return (
     <Loaded query={list} waiting="Looking for harnesses…">
       {({ harnesses }) => {
-        const installed = harnesses.filter((harness) => harness.installed);
+        const installed = harnesses.filter(({ id }) => found.has(id));
         const matches = matcher(query);
         const others = harnesses.filter(
-          ({ id, name, installed }) => !installed && (query ? matches(`${name} ${id}`) : chosen.includes(id)),
+          ({ id, name }) => !found.has(id) && (query ? matches(`${name} ${id}`) : chosen.includes(id)),
         );
         const rows = (entries: typeof harnesses): VNode | false =>
           entries.length > 0 && (
             <div class="card">
-              {entries.map(({ id, name, userRoots }) => (
+              {entries.map(({ id, name, ownRoot }) => (
                 <div class="row" key={id}>
                   <div class="grow row-title">
                     <Checkbox on={chosen.includes(id)} onChange={(on) => onChange(toggled(chosen, id, on))}>
                       {name}
                     </Checkbox>
                   </div>
-                  {userRoots[0] && <Path path={userRoots[0]} />}
+                  {ownRoot && <Path path={ownRoot} />}
                 </div>
               ))}
             </div>

@@ -53,7 +53,7 @@ function Proof({ entry: { verification, provenance } }: { entry: HarnessEntry })
 }
 
 function HarnessRow({ entry }: { entry: HarnessEntry }): VNode {
-  const { id, installed, verification, userRoots, setup } = entry;
+  const { id, installed, verification, ownRoot, setup } = entry;
   const name = visible(entry.name);
   const status = useStatus().harnesses.find((harness) => harness.id === id);
   const on = status?.enabled === true;
@@ -79,7 +79,7 @@ function HarnessRow({ entry }: { entry: HarnessEntry }): VNode {
           </div>
         )}
         {status?.enabled === false && <div class="muted small">Off: library skills are kept out of its sight.</div>}
-        {(on ? status.roots.length === 0 : status?.enabled !== false) && userRoots[0] && <Path path={userRoots[0]} />}
+        {(on ? status.roots.length === 0 : status?.enabled !== false) && ownRoot && <Path path={ownRoot} />}
       </div>
       {on && installed && verification.possible && (
         <Button onClick={() => openDialog(<Verify harnesses={[id]} />)}>Verify</Button>

@@ -23,6 +23,10 @@ export function lastPart(path: string): string {
   return path.split(/[/\\]/).at(-1)!;
 }
 
+export function parentOf(path: string): string {
+  return path.slice(0, -lastPart(path).length - 1);
+}
+
 export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

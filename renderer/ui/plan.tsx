@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import type { CommandName, Input, Output } from '../../shared/commands/index';
 import type { Outcome, Step } from '../../shared/status';
 import { count } from '../../shared/text';
 import { perform } from '../state/act';
-import { harnessNames, short } from '../state/format';
+import { harnessNames, lastPart, parentOf, short, visible } from '../state/format';
 import { type Query, useSnapshot } from '../state/query';
 import { Dialog, openDialog } from './dialog';
 import { Icon, type IconName } from './icon';
@@ -17,22 +18,50 @@ const STEPS: Record<Step['kind'], [IconName, string]> = {
   write: ['pencil', 'Write'],
 };
 
-export function Steps({ steps }: { steps: Step[] }): VNode | null {
-  if (steps.length === 0) return null;
+/** Steps of one kind in one folder, for the same harnesses. */
+function batches(steps: Step[]): Step[][] {
+  const byPlace = new Map<string, Step[]>();
+  for (const step of steps) {
+    const key = step.skill ? [step.kind, parentOf(step.path), ...step.harnesses].join('\0') : step.path;
+    if (!byPlace.get(key)?.push(step)) byPlace.set(key, [step]);
+  }
+  return [...byPlace.values()];
+}
+
+function Batch({ steps }: { steps: Step[] }): VNode {
+  const [open, setOpen] = useState(false);
+  const { kind, path, harnesses } = steps[0]!;
+  const [icon, verb] = STEPS[kind];
+  const cells = (what: VNode): VNode => (
+    <>
+      <span class="line">
+        <Icon name={icon} tone={kind === 'remove' ? 'error' : 'muted'} />
+        {verb}
+      </span>
+      {what}
+      <span class="muted small">{harnessNames(harnesses)}</span>
+    </>
+  );
+  if (steps.length === 1) return <div class="step">{cells(<Path path={path} />)}</div>;
   return (
-    <div class="card steps" role="group" aria-label={count(steps.length, 'change')}>
-      <Paged items={steps}>
-        {(step) => (
-          <div class="step">
-            <span class="line">
-              <Icon name={STEPS[step.kind][0]} tone={step.kind === 'remove' ? 'error' : 'muted'} />
-              {STEPS[step.kind][1]}
-            </span>
-            <Path path={step.path} />
-            <span class="muted small">{harnessNames(step.harnesses)}</span>
-          </div>
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary class="step">
+        {cells(
+          <span>
+            {count(steps.length, 'skill')} in <Path path={parentOf(path)} />
+          </span>,
         )}
-      </Paged>
+        <Icon name="down" tone="muted" />
+      </summary>
+      {open && <p class="step-names muted small">{visible(steps.map((step) => lastPart(step.path)).join(', '))}</p>}
+    </details>
+  );
+}
+
+function Steps({ steps }: { steps: Step[] }): VNode {
+  return (
+    <div class="card">
+      <Paged items={batches(steps)}>{(batch) => <Batch steps={batch} />}</Paged>
     </div>
   );
 }

@@ -8,13 +8,13 @@ const text = (first, last) => skillText('notes', `${first}\n${'Unchanged.\n'.rep
 const [IN_LIBRARY, LINKED, MIRRORED] = [LIBRARY, '.claude/skills', '.continue/skills'].map(
   (root) => `${root}/notes/SKILL.md`,
 );
-const EVERYWHERE = [IN_LIBRARY, LINKED, MIRRORED, '.qwen/skills/notes/SKILL.md'];
+const EVERYWHERE = [IN_LIBRARY, LINKED, MIRRORED, 'other/skills/notes/SKILL.md'];
 
 desktopTest(
   'a conflict is two clicks from its notification; then undo, a stale choice, picks and a restore',
   async () => {
     const home = tempHome({
-      config: { harnesses: { 'claude-code': true, continue: true, qwen: { mode: 'mirror' } } },
+      config: { harnesses: { 'claude-code': true, continue: true, other: { root: '~/other/skills', mode: 'mirror' } } },
       library: { 'notes/SKILL.md': text('Start.', 'End.') },
     });
     const app = await startApp(home);
