@@ -46,10 +46,10 @@ function hops(link: string): string[] {
 }
 
 /**
- * Every skill below a folder, at any depth. It does not look inside a skill, a dot folder, or a folder that `leave`
- * accepts. Throws if the folder itself cannot be listed.
+ * Every skill below a folder, at any depth. It does not look inside a skill, a folder that `leave` accepts, or
+ * without `hidden` a dot folder. Throws if the folder itself cannot be listed.
  */
-export function findSkills(top: string, leave?: (folder: string) => boolean): Search {
+export function findSkills(top: string, leave?: (folder: string) => boolean, { hidden = false } = {}): Search {
   const search: Search = { skills: [], unreadable: [], hollow: [], conflictCopies: [], tooMany: false };
   const groups = new Set<string>();
   let folders = 0;
@@ -61,7 +61,7 @@ export function findSkills(top: string, leave?: (folder: string) => boolean): Se
       if (!entry.isDirectory() && !entry.isSymbolicLink()) continue;
       const child = folder + path.sep + name;
       if (isConflictCopy(name)) search.conflictCopies.push(child);
-      if (name.startsWith('.') || isIgnored(name) || leave?.(child)) continue;
+      if ((name.startsWith('.') && !hidden) || isIgnored(name) || leave?.(child)) continue;
       search.tooMany ||= search.skills.length >= LIMITS.skillsPerLibrary || ++folders > 4 * LIMITS.skillsPerLibrary;
       if (search.tooMany) return;
       try {

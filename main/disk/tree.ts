@@ -28,6 +28,7 @@ interface Listing {
   /** Relative path to real target. */
   links: Map<string, string>;
   skipped: Skipped[];
+  ignored: string[];
   /** It holds ignored or skipped entries, which stay when the rest is removed. */
   leftovers: boolean;
 }
@@ -40,7 +41,7 @@ export interface Scan extends Listing {
 }
 
 function list(folder: string): Listing {
-  const listing: Listing = { stats: new Map(), links: new Map(), skipped: [], leftovers: false };
+  const listing: Listing = { stats: new Map(), links: new Map(), skipped: [], ignored: [], leftovers: false };
   let entries = 0;
   let bytes = 0;
   const overLimit = (what: string): UnreadableTree => new UnreadableTree(folder, `it has more than ${what}`, 'limit');
@@ -55,6 +56,7 @@ function list(folder: string): Listing {
       const relative = prefix + entry.name;
       if (isIgnored(entry.name)) {
         if (isConflictCopy(entry.name)) skip(relative, 'conflict-copy');
+        listing.ignored.push(relative);
         listing.leftovers = true;
         continue;
       }

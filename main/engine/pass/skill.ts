@@ -53,8 +53,7 @@ function read(run: Run, skill: FoundSkill): Scan {
     stamp: undefined,
     stats: new Map(),
     links: new Map(),
-    skipped: [],
-    leftovers: false,
+    skipped: [], ignored: [], leftovers: false,
   };
 }
 

@@ -11,8 +11,10 @@ import {
   unmanaged,
 } from '../../../shared/findings/slots';
 import type { Step } from '../../../shared/status';
+import { nameKey } from '../../../shared/text';
 import { type Decision, type Slot, type SlotRecord, reconcile } from '../../core/reconcile';
 import { type Manifest, type Tree, differingPaths, skillFileOf, versionOf } from '../../core/tree';
+import { realPath } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import type { FoundSkill } from '../../disk/library';
 import { isTracked } from '../../disk/repository';
@@ -143,6 +145,11 @@ export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
   // A project's own copy stays the project's, even while it equals the library's.
   if (plan.decision === 'record' && seat.root?.project && !record && slot.kind === 'folder')
     return { ...plan, decision: 'forget' };
+  // Someone's link to another of our slots follows that one, which has its own plan.
+  const slots = run.records.get(nameKey(name))?.slots ?? {};
+  if (slot.kind === 'link' && !isWrite(plan) && contentOf(slot) && slots[realPath(seat.path)]?.method === 'mirror') {
+    return { ...plan, decision: 'forget' };
+  }
   // An unmounted project is not a deleted one.
   if (
     slot.kind === 'absent' &&
