@@ -1,4 +1,4 @@
-import { type Document, LineCounter, isMap, isNode, isScalar, parseDocument } from 'yaml';
+import { type Document, LineCounter, isMap, isNode, isPair, isScalar, parseDocument, visit } from 'yaml';
 import type { core } from 'zod/mini';
 import { CONFIG_VERSION, type Config, configSchema } from '../../shared/config/config';
 import { UserError, errorMessage } from '../../shared/errors';
@@ -80,10 +80,61 @@ function offsetOf(document: Document, at: PropertyKey[]): number {
   return 0;
 }
 
+const WORDS: Record<string, boolean> = { yes: true, on: true, no: false, off: false };
+const SWITCHES = /^(notifications|checkUpdates|enabled|share|exclude|auto)$/;
+const SETTINGS = [
+  ...Object.keys(configSchema.shape),
+  'enabled',
+  'like',
+  'root',
+  'skip',
+  'also',
+  'path',
+  'skills',
+  'share',
+  'exclude',
+  'url',
+  'branch',
+  'auto',
+];
+
+/** Reads the config as people type it: settings, ids and modes in any letter case, and yes, no, on and off for a switch. */
+function parseLeniently(text: string, lineCounter?: LineCounter): Document {
+  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  visit(document, {
+    Pair(_, { key, value }, above) {
+      if (!isScalar(key) || typeof key.value !== 'string') return;
+      const parents = above.filter(isPair).map((pair) => String(pair.key));
+      const isName = parents.length === 1 && (parents[0] === 'harnesses' || parents[0] === 'sets');
+      const typed = nameKey(key.value);
+      const known = !isName
+        ? SETTINGS.find((name) => nameKey(name) === typed)
+        : parents[0] === 'harnesses'
+          ? harnessById(typed)?.id
+          : undefined;
+      const name = (key.value = known ?? key.value) as string;
+      if (!isScalar(value) || typeof value.value !== 'string') return;
+      const word = nameKey(value.value.trim());
+      if ((isName || SWITCHES.test(name)) && Object.hasOwn(WORDS, word))
+        Object.assign(value, { value: WORDS[word], type: 'PLAIN' });
+      else if (!isName && /^(mode|onDrift|like)$/.test(name)) value.value = word;
+    },
+  });
+  return document;
+}
+
+/** One command asks for the same text several times. */
+let last: { text: string; config: Config } | undefined;
+
 /** Throws a `UserError` with the file, line and cause. */
 export function parseConfig(text: string, file: string): Config {
+  if (last?.text !== text) last = { text, config: parseAfresh(text, file) };
+  return last.config;
+}
+
+function parseAfresh(text: string, file: string): Config {
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter, prettyErrors: false });
+  const document = parseLeniently(text, lineCounter);
   const fail = (offset: number, cause: string): never => {
     throw new UserError(`${file}:${Math.max(1, lineCounter.linePos(offset).line)}: ${cause}`);
   };
@@ -110,7 +161,7 @@ export function parseConfig(text: string, file: string): Config {
 
 /** The text with the edit made, and its comments and line endings kept. */
 export function editConfigText(text: string, edit: (document: Document) => void): string {
-  const document = parseDocument(text);
+  const document = parseLeniently(text);
   const before = document.toString();
   edit(document);
   if (document.toString() === before) return text;

@@ -2,12 +2,14 @@ import type { CommandName, Input, Output, Run } from '../../shared/commands/inde
 import { errorMessage } from '../../shared/errors';
 import { watchLimit } from '../../shared/findings/library';
 import type { DaemonEvent, Outcome, Status } from '../../shared/status';
+import { stat, unlessFailing } from '../disk/files';
 import { type Host, currentHost } from '../disk/host';
 import { gitOperation } from '../disk/repository';
 import { announcementOf, noteworthy } from './announce';
 import { runnerOf } from './engine';
 import { FEATURES } from './features';
 import { Keeper } from './keeper';
+import type { PassRequest } from './pass/run';
 import { sync } from './sync/sync';
 import { Schedule } from './watch/schedule';
 import { watchList } from './watch/targets';
@@ -115,14 +117,16 @@ class Loop {
     });
   }
 
-  private mode(): 'keep' | 'write' {
-    return this.keeper.memory().paused ? 'keep' : 'write';
+  /** Runs a pass in the mode that is allowed. Before there is a config not even the lock is made. */
+  private inTurn<T>(work: (mode: PassRequest['mode']) => Promise<T>): Promise<T> {
+    const { keeper } = this;
+    if (!unlessFailing(() => stat(keeper.places.config.path)) && !keeper.workshop.state.memory.configured)
+      return keeper.inTurn(() => work('look'));
+    return keeper.locked(() => work(keeper.memory().paused ? 'keep' : 'write'));
   }
 
   private async eager(): Promise<void> {
-    const result = await this.keeper.locked(() =>
-      this.keeper.pass({ mode: this.mode(), ...this.schedule.take('eager') }),
-    );
+    const result = await this.inTurn((mode) => this.keeper.pass({ mode, ...this.schedule.take('eager') }));
     if (!result) return;
     this.schedule.settle(result.scope!);
     if (result.steps.length > 0) this.emit({ event: 'steps', steps: result.steps });
@@ -139,10 +143,10 @@ class Loop {
     let busy = false;
     const timer = setTimeout(() => this.emit({ event: 'working', working: (busy = true) }), BUSY_MS);
     try {
-      await keeper.locked(async () => {
+      await this.inTurn(async (mode) => {
         const due = schedule.take('settled');
         const [before, started] = [keeper.picture, Date.now()];
-        const { steps } = await sync(keeper, { mode: this.mode(), ...due, ...(everything && { scope: undefined }) });
+        const { steps } = await sync(keeper, { mode, ...due, ...(everything && { scope: undefined }) });
         if (keeper.picture !== before) this.lastFull = { at: Date.now(), took: Date.now() - started };
         if (steps.length > 0) this.emit({ event: 'steps', steps });
         const { library, hold } = keeper.picture!;

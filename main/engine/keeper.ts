@@ -3,8 +3,10 @@ import { UserError } from '../../shared/errors';
 import type { Finding } from '../../shared/findings/finding';
 import { writeFailed } from '../../shared/findings/slots';
 import type { Outcome, Progress, Status, Step } from '../../shared/status';
+import { parseConfig } from '../core/config';
 import type { Tree } from '../core/tree';
 import { Writer } from '../disk/apply';
+import { readConfigText } from '../disk/config';
 import { History } from '../disk/history';
 import { type Host, type Places, placesOf } from '../disk/host';
 import { withLock } from '../disk/lock';
@@ -69,6 +71,13 @@ export class Keeper implements Session {
 
   locked<T>(work: () => T | Promise<T>): Promise<T> {
     return this.inTurn(() => withLock(path.join(this.places.state.path, 'lock'), work));
+  }
+
+  /** Throws if the config is wrong. Comes before the lock, which would leave a state folder behind. */
+  checkConfig(): void {
+    const { path: file } = this.places.config;
+    const text = readConfigText(file);
+    if (text !== undefined) parseConfig(text, file);
   }
 
   /** The state as it is on disk now. Call it in turn. */

@@ -4,12 +4,40 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { LINK, MIRROR, expectSettled, filesIn, findingOf, intercept, kinds, stateOf, syncedHome, systemError, textsInHistory } from '../support/engine';
+import {
+  LINK,
+  MIRROR,
+  expectSettled,
+  filesIn,
+  findingOf,
+  intercept,
+  kinds,
+  stateOf,
+  syncedHome,
+  systemError,
+  textsInHistory,
+} from '../support/engine';
 import { skillText } from '../support/files';
 import { CLI, LIBRARY, tempHome } from '../support/home';
 
-const WRITES = ['mkdirSync', 'renameSync', 'symlinkSync', 'unlinkSync', 'rmSync', 'rmdirSync', 'writeSync', 'writeFileSync', 'appendFileSync', 'fsyncSync', 'truncateSync'];
-const skill = (name, n, more = {}) => ({ 'SKILL.md': skillText(name, `v${n}\n`), 'bin/run.sh': `${name} ${n}`, ...more });
+const WRITES = [
+  'mkdirSync',
+  'renameSync',
+  'symlinkSync',
+  'unlinkSync',
+  'rmSync',
+  'rmdirSync',
+  'writeSync',
+  'writeFileSync',
+  'appendFileSync',
+  'fsyncSync',
+  'truncateSync',
+];
+const skill = (name, n, more = {}) => ({
+  'SKILL.md': skillText(name, `v${n}\n`),
+  'bin/run.sh': `${name} ${n}`,
+  ...more,
+});
 
 /** Fails the nth write. After a crash every later write fails too, so no clean-up runs, and the failing one is torn. */
 function failAt(nth, fault) {
@@ -22,7 +50,8 @@ function failAt(nth, fault) {
       depth++;
       try {
         if (!fails) return real(...args);
-        if (count === nth && fault !== 'EACCES' && /^(write|append)/.test(call)) real(args[0], Buffer.from(args[1]).subarray(0, args[1].length >> 1));
+        if (count === nth && fault !== 'EACCES' && /^(write|append)/.test(call))
+          real(args[0], Buffer.from(args[1]).subarray(0, args[1].length >> 1));
         throw systemError(fault === 'crash' ? 'EIO' : fault);
       } finally {
         depth--;
@@ -49,7 +78,9 @@ async function atEachWrite(fault, story) {
       await work().catch((error) => expect(error.name).toBe('UserError'));
       return stop();
     };
-    const hasFailed = await story(run).catch((error) => Promise.reject(Object.assign(error, { message: `at write ${nth}: ${error.message}` })));
+    const hasFailed = await story(run).catch((error) =>
+      Promise.reject(Object.assign(error, { message: `at write ${nth}: ${error.message}` })),
+    );
     if (!hasFailed) break;
   }
   expect(nth).toBeGreaterThan(3);
@@ -57,36 +88,51 @@ async function atEachWrite(fault, story) {
 
 const FAULTS = ['crash', 'ENOSPC', 'EACCES', 'EXDEV'];
 
-test.each(FAULTS)('a pass that meets %s at each write in turn recovers, even if the library moves on', (fault) =>
-  atEachWrite(fault, async (run) => {
-    const home = await syncedHome({ library: { edited: skill('edited', 1, { 'old.md': 'old' }), deleted: skill('deleted', 1) } });
-    home.remove(`${LIBRARY}/deleted`);
-    home.remove(`${LIBRARY}/edited/old.md`);
-    home.write(LIBRARY, { edited: skill('edited', 2), added: skill('added', 2) });
-    home.configure({ mode: 'mirror', harnesses: { 'claude-code': true, continue: true } });
-    const hasFailed = await run(home.sync);
+test.each(FAULTS)(
+  'a pass that meets %s at each write in turn recovers, even if the library moves on',
+  (fault) =>
+    atEachWrite(fault, async (run) => {
+      const home = await syncedHome({
+        library: { edited: skill('edited', 1, { 'old.md': 'old' }), deleted: skill('deleted', 1) },
+      });
+      home.remove(`${LIBRARY}/deleted`);
+      home.remove(`${LIBRARY}/edited/old.md`);
+      home.write(LIBRARY, { edited: skill('edited', 2), added: skill('added', 2) });
+      home.configure({ mode: 'mirror', harnesses: { 'claude-code': true, continue: true } });
+      const hasFailed = await run(home.sync);
 
-    home.write(LIBRARY, { edited: skill('edited', 3), added: skill('added', 3) });
-    expect(kinds(await home.sync())).toEqual([]);
-    expectInStep(home, [LINK, MIRROR]);
-    expect([...textsInHistory(home)]).toEqual(expect.arrayContaining(['old', 'deleted 1', 'edited 1']));
-    await expectSettled(home);
-    return hasFailed;
-  }), 180_000);
+      home.write(LIBRARY, { edited: skill('edited', 3), added: skill('added', 3) });
+      expect(kinds(await home.sync())).toEqual([]);
+      expectInStep(home, [LINK, MIRROR]);
+      expect([...textsInHistory(home)]).toEqual(expect.arrayContaining(['old', 'deleted 1', 'edited 1']));
+      await expectSettled(home);
+      return hasFailed;
+    }),
+  180_000,
+);
 
-test.each(FAULTS)('a merge that meets %s at each write in turn loses neither side', (fault) =>
-  atEachWrite(fault, async (run) => {
-    const home = await syncedHome({ library: { notes: skill('notes', 1) } });
-    home.write(`${MIRROR}/notes`, { 'bin/run.sh': 'theirs', 'new.md': 'new' });
-    home.write(`${LIBRARY}/notes/SKILL.md`, skillText('notes', 'ours\n'));
-    const { id } = await findingOf(home, 'conflict');
-    const hasFailed = await run(() => home.run('library.resolve', { id, choice: 'merge' }));
+test.each(FAULTS)(
+  'a merge that meets %s at each write in turn loses neither side',
+  (fault) =>
+    atEachWrite(fault, async (run) => {
+      const home = await syncedHome({ library: { notes: skill('notes', 1) } });
+      home.write(`${MIRROR}/notes`, { 'bin/run.sh': 'theirs', 'new.md': 'new' });
+      home.write(`${LIBRARY}/notes/SKILL.md`, skillText('notes', 'ours\n'));
+      const { id } = await findingOf(home, 'conflict');
+      const hasFailed = await run(() => home.run('library.resolve', { id, choice: 'merge' }));
 
-    for (const finding of (await home.sync()).findings) await home.run('library.resolve', { id: finding.id, choice: 'merge' });
-    expect(filesIn(home.path(LIBRARY, 'notes'))).toEqual({ 'SKILL.md': skillText('notes', 'ours\n'), 'bin/run.sh': 'theirs', 'new.md': 'new' });
-    expectInStep(home, [LINK, MIRROR]);
-    return hasFailed;
-  }), 180_000);
+      for (const finding of (await home.sync()).findings)
+        await home.run('library.resolve', { id: finding.id, choice: 'merge' });
+      expect(filesIn(home.path(LIBRARY, 'notes'))).toEqual({
+        'SKILL.md': skillText('notes', 'ours\n'),
+        'bin/run.sh': 'theirs',
+        'new.md': 'new',
+      });
+      expectInStep(home, [LINK, MIRROR]);
+      return hasFailed;
+    }),
+  180_000,
+);
 
 test.each([
   ['than the state', (home) => home.path('.continue')],
@@ -107,7 +153,8 @@ test.each([
 });
 
 test('a real SIGKILL in the middle of a first sync, and of an update', async () => {
-  const libraryOf = (n) => Object.fromEntries(Array.from({ length: 150 }, (_, index) => [`s${index}`, skill(`s${index}`, n)]));
+  const libraryOf = (n) =>
+    Object.fromEntries(Array.from({ length: 150 }, (_, index) => [`s${index}`, skill(`s${index}`, n)]));
   const home = tempHome({ config: { mode: 'mirror', harnesses: { 'claude-code': true, continue: true } } });
   for (const n of [1, 3]) {
     home.write(LIBRARY, libraryOf(n));
@@ -115,7 +162,10 @@ test('a real SIGKILL in the middle of a first sync, and of an update', async () 
     const exited = once(child, 'exit');
     const first = home.path(MIRROR, 's0/bin/run.sh');
     // A busy loop, since a timer could miss the whole pass.
-    for (const end = Date.now() + 30_000; Date.now() < end && !(fs.existsSync(first) && fs.readFileSync(first, 'utf8') === `s0 ${n}`); );
+    for (
+      const end = Date.now() + 30_000;
+      Date.now() < end && !(fs.existsSync(first) && fs.readFileSync(first, 'utf8') === `s0 ${n}`);
+    );
     child.kill('SIGKILL');
     expect((await exited)[1]).toBe('SIGKILL');
     expect(filesIn(home.path(MIRROR))).not.toEqual(filesIn(home.path(LIBRARY)));

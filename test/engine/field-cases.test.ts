@@ -1,7 +1,19 @@
 // Faults that people reported with other tools, about data loss, links, faithful copies, false drift and names.
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { BOTH, LINK, MIRROR, expectSettled, filesIn, findingOf, intercept, kinds, resolve, syncedHome, systemError } from '../support/engine';
+import {
+  BOTH,
+  LINK,
+  MIRROR,
+  expectSettled,
+  filesIn,
+  findingOf,
+  intercept,
+  kinds,
+  resolve,
+  syncedHome,
+  systemError,
+} from '../support/engine';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 
@@ -16,7 +28,10 @@ test('1: a library that is itself a root serves its readers with no write, and i
   const outcome = await home.sync();
   expect(outcome.steps).toMatchObject([{ path: home.path(LINK, 'notes') }]);
   expect(rootOf(outcome, 'codex').method).toBe('library');
-  expect(await home.run('library.import', { paths: [home.path('.agents/skills/notes')] })).toMatchObject({ imported: [], steps: [] });
+  expect(await home.run('library.import', { paths: [home.path('.agents/skills/notes')] })).toMatchObject({
+    imported: [],
+    steps: [],
+  });
   expect(home.snapshot('.agents')).toEqual(before);
   await expectSettled(home);
 });
@@ -53,7 +68,10 @@ test('2: an empty library folder is not a skill', async () => {
 
 test("3: someone else's skill of the same name waits for a choice, which can be undone", async () => {
   const theirs = { 'SKILL.md': skillText('review', 'By hand.\n') };
-  const home = tempHome({ library: ['review', 'other'], files: { [LINK]: { review: theirs, mine: { 'SKILL.md': skillText('mine') } } } });
+  const home = tempHome({
+    library: ['review', 'other'],
+    files: { [LINK]: { review: theirs, mine: { 'SKILL.md': skillText('mine') } } },
+  });
   expect(kinds(await home.sync())).toEqual(['collision', 'unmanaged']);
   expect(home.isLink(`${LINK}/other`)).toBe(true);
   await expectSettled(home);
@@ -71,7 +89,9 @@ test('4: work saved inside a mirror outlives a library change', async () => {
   home.write(`${MIRROR}/slides`, { 'templates/team.txt': 'ours\n', 'style.md': 'bold\n' });
   home.write(`${LIBRARY}/slides/SKILL.md`, skillText('slides', 'New.\n'));
   const before = home.snapshot('.continue');
-  expect((await home.sync()).findings).toMatchObject([{ kind: 'conflict', message: expect.stringContaining('style.md and templates/team.txt') }]);
+  expect((await home.sync()).findings).toMatchObject([
+    { kind: 'conflict', message: expect.stringContaining('style.md and templates/team.txt') },
+  ]);
   expect(home.snapshot('.continue')).toEqual(before);
   await expectSettled(home);
 });
@@ -79,7 +99,9 @@ test('4: work saved inside a mirror outlives a library change', async () => {
 test('5: switching a skill off for one harness removes only its slot', async () => {
   const home = await syncedHome({ config: { harnesses: { 'claude-code': true, codex: true } } });
   const { steps } = await home.run('sync.switch', { harnesses: ['codex'], on: false, skills: ['notes'] });
-  expect(steps.filter(({ skill }) => skill)).toMatchObject([{ kind: 'remove', path: home.path('.agents/skills/notes') }]);
+  expect(steps.filter(({ skill }) => skill)).toMatchObject([
+    { kind: 'remove', path: home.path('.agents/skills/notes') },
+  ]);
   expect(filesIn(home.path(LINK, 'notes'))).toEqual(notes);
   await expectSettled(home);
 });
@@ -107,16 +129,19 @@ test('6: a root that is moved into dotfiles and linked keeps its mirrors ours', 
   expect(home.read('dots/notes/more.md')).toBe('more');
 });
 
-test.each([false, true])('7: a root that leads to the library is never written through (was a mirror root: %s)', async (wasSynced) => {
-  const home = tempHome({ config: { mode: 'mirror', harnesses: { codex: true } }, library: ['notes'] });
-  if (wasSynced) await home.sync().then(() => home.remove('.agents/skills'));
-  home.link('.agents/skills', LIBRARY);
-  const before = home.snapshot(LIBRARY);
-  expect(rootOf(await home.sync(), 'codex').method).toBe('library');
-  await expectSettled(home);
-  await home.run('sync.switch', { harnesses: ['codex'], on: false });
-  expect(home.snapshot(LIBRARY)).toEqual(before);
-});
+test.each([false, true])(
+  '7: a root that leads to the library is never written through (was a mirror root: %s)',
+  async (wasSynced) => {
+    const home = tempHome({ config: { mode: 'mirror', harnesses: { codex: true } }, library: ['notes'] });
+    if (wasSynced) await home.sync().then(() => home.remove('.agents/skills'));
+    home.link('.agents/skills', LIBRARY);
+    const before = home.snapshot(LIBRARY);
+    expect(rootOf(await home.sync(), 'codex').method).toBe('library');
+    await expectSettled(home);
+    await home.run('sync.switch', { harnesses: ['codex'], on: false });
+    expect(home.snapshot(LIBRARY)).toEqual(before);
+  },
+);
 
 test.each([
   ['inside the library', `~/${LIBRARY}/out`],
@@ -131,7 +156,11 @@ test.each([
 test.each([false, true])('8: a junction is removed as a link (its target gone: %s)', async (isDead) => {
   const types = [];
   intercept('symlinkSync', (real, target, link, type) => (types.push(type), real(target, link, type)));
-  const home = await syncedHome({ platform: 'win32', library: ['notes', 'other'], config: { mode: 'link', harnesses: { 'claude-code': true } } });
+  const home = await syncedHome({
+    platform: 'win32',
+    library: ['notes', 'other'],
+    config: { mode: 'link', harnesses: { 'claude-code': true } },
+  });
   expect(new Set(types)).toEqual(new Set(['junction']));
   if (isDead) home.remove(`${LIBRARY}/notes`);
   await home.run('sync.switch', { harnesses: ['claude-code'], on: false });
@@ -145,7 +174,10 @@ test('9: where links cannot be made, status says that mirrors are used and why, 
     throw systemError('EPERM');
   });
   const home = await syncedHome({ platform: 'win32', config: { mode: 'link', harnesses: { 'claude-code': true } } });
-  expect(rootOf(await home.run('sync.status'), 'claude-code')).toMatchObject({ method: 'mirror', reason: expect.stringContaining('EPERM') });
+  expect(rootOf(await home.run('sync.status'), 'claude-code')).toMatchObject({
+    method: 'mirror',
+    reason: expect.stringContaining('EPERM'),
+  });
   await expectSettled(home);
   home.write(`${LINK}/notes/SKILL.md`, skillText('notes', 'Mine.\n'));
   expect(kinds(await home.sync())).toEqual(['drift']);
@@ -153,10 +185,17 @@ test('9: where links cannot be made, status says that mirrors are used and why, 
 });
 
 test('10: a linked SKILL.md reaches Codex as a regular file', async () => {
-  const home = tempHome({ config: { harnesses: { codex: true, 'claude-code': true } }, files: { 'dots/notes.md': skillText('notes') } });
+  const home = tempHome({
+    config: { harnesses: { codex: true, 'claude-code': true } },
+    files: { 'dots/notes.md': skillText('notes') },
+  });
   home.link(`${LIBRARY}/notes/SKILL.md`, 'dots/notes.md');
   await home.sync();
-  expect(['.agents/skills/notes', '.agents/skills/notes/SKILL.md', `${LINK}/notes`].map(home.isLink)).toEqual([false, false, true]);
+  expect(['.agents/skills/notes', '.agents/skills/notes/SKILL.md', `${LINK}/notes`].map(home.isLink)).toEqual([
+    false,
+    false,
+    true,
+  ]);
   await expectSettled(home);
 });
 
@@ -170,7 +209,10 @@ test('11: a harness that ignores links gets a copy in link mode, unless the user
 test("12: a moved folder is followed, and a process without the shell's variables does not move it back", async () => {
   const home = tempHome({ library: ['notes'], files: { [LINK]: {} } });
   home.host.env.CLAUDE_CONFIG_DIR = home.path('work-claude');
-  expect(rootOf(await home.sync(), 'claude-code')).toMatchObject({ path: home.path('work-claude/skills'), from: 'CLAUDE_CONFIG_DIR' });
+  expect(rootOf(await home.sync(), 'claude-code')).toMatchObject({
+    path: home.path('work-claude/skills'),
+    from: 'CLAUDE_CONFIG_DIR',
+  });
   delete home.host.env.CLAUDE_CONFIG_DIR;
   await expectSettled(home);
   expect([home.list(LINK), home.list('work-claude/skills')]).toEqual([[], ['notes']]);
@@ -191,17 +233,20 @@ test('13: a write that failed is reported once, and made by the next sync', asyn
   expect(home.list(LINK)).toEqual(['notes', 'other']);
 });
 
-test.skipIf(process.platform === 'win32')('21: the executable bit is copied, and a change to it alone is carried', async () => {
-  const home = tempHome({ config: BOTH, library: { notes: { ...notes, 'run.sh': 'echo', 'data.txt': 'x' } } });
-  fs.chmodSync(home.path(LIBRARY, 'notes/run.sh'), 0o755);
-  await home.sync();
-  const bits = () => ['run.sh', 'data.txt'].map((file) => isExecutable(home, `${MIRROR}/notes/${file}`));
-  expect(bits()).toEqual([true, false]);
-  fs.chmodSync(home.path(LIBRARY, 'notes/data.txt'), 0o755);
-  await home.sync();
-  expect(bits()).toEqual([true, true]);
-  await expectSettled(home);
-});
+test.skipIf(process.platform === 'win32')(
+  '21: the executable bit is copied, and a change to it alone is carried',
+  async () => {
+    const home = tempHome({ config: BOTH, library: { notes: { ...notes, 'run.sh': 'echo', 'data.txt': 'x' } } });
+    fs.chmodSync(home.path(LIBRARY, 'notes/run.sh'), 0o755);
+    await home.sync();
+    const bits = () => ['run.sh', 'data.txt'].map((file) => isExecutable(home, `${MIRROR}/notes/${file}`));
+    expect(bits()).toEqual([true, false]);
+    fs.chmodSync(home.path(LIBRARY, 'notes/data.txt'), 0o755);
+    await home.sync();
+    expect(bits()).toEqual([true, true]);
+    await expectSettled(home);
+  },
+);
 
 test.skipIf(process.platform === 'win32')('21: a disk with no executable bit shows no lasting drift', async () => {
   const home = tempHome({ config: BOTH, library: { notes: { ...notes, 'run.sh': 'echo' } } });
@@ -267,7 +312,10 @@ test.each([
   ['letter case', 'Caf\u00e9'],
   ['Unicode form', 'cafe\u0301'],
 ])('25: a name that differs only in %s is the same name', async (_, other) => {
-  const home = await syncedHome({ library: ['caf\u00e9'], files: { [`${LINK}/${other}/SKILL.md`]: skillText('theirs') } });
+  const home = await syncedHome({
+    library: ['caf\u00e9'],
+    files: { [`${LINK}/${other}/SKILL.md`]: skillText('theirs') },
+  });
   expect(home.list(LINK)).toEqual([other]);
   expect((await findingOf(home, 'collision')).paths[0]).toBe(home.path(LINK, other));
 
@@ -278,15 +326,24 @@ test.each([
 });
 
 test("26: a harness's own folders are never imported, pruned or counted, and their churn is silent", async () => {
-  const bundled = { '.codex/skills/.system/creator/SKILL.md': skillText('creator'), [`${LINK}/synced/mine/SKILL.md`]: skillText('mine') };
-  const home = tempHome({ config: { harnesses: { codex: true, 'claude-code': true } }, library: ['notes'], files: bundled });
+  const bundled = {
+    '.codex/skills/.system/creator/SKILL.md': skillText('creator'),
+    [`${LINK}/synced/mine/SKILL.md`]: skillText('mine'),
+  };
+  const home = tempHome({
+    config: { harnesses: { codex: true, 'claude-code': true } },
+    library: ['notes'],
+    files: bundled,
+  });
   const daemon = await home.daemon();
   for (let round = 0; round < 3; round++) {
     home.remove('.codex/skills/.system');
     home.write('.', bundled);
   }
   expect((await daemon.run('library.import', { all: true })).imported).toEqual([]);
-  await expect(daemon.run('library.import', { paths: [home.path(LINK, 'synced/mine')] })).rejects.toThrow('belongs to its harness');
+  await expect(daemon.run('library.import', { paths: [home.path(LINK, 'synced/mine')] })).rejects.toThrow(
+    'belongs to its harness',
+  );
   await daemon.run('sync.switch', { harnesses: ['codex', 'claude-code'], on: false });
   expect(Object.keys(bundled).map(home.read)).toEqual(Object.values(bundled));
   expect([daemon.findings(), daemon.named('announce')]).toEqual([[], []]);

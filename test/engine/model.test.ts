@@ -7,7 +7,12 @@ import { LINK, MIRROR, expectSettled, filesIn, textsInHistory } from '../support
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 
-const READS = { 'claude-code': [LINK], continue: [MIRROR], codex: ['.agents/skills', '.codex/skills'], gemini: ['.agents/skills', '.gemini/skills'] };
+const READS = {
+  'claude-code': [LINK],
+  continue: [MIRROR],
+  codex: ['.agents/skills', '.codex/skills'],
+  gemini: ['.agents/skills', '.gemini/skills'],
+};
 const ROOTS = [...new Set(Object.values(READS).flat())];
 
 const name = fc.constantFrom('a', 'b', 'c');
@@ -32,24 +37,37 @@ const steps = fc.array(
 );
 
 const OF_THE_PASS = new Set(['drift', 'conflict', 'damaged', 'held', 'unmanaged', 'broken-link']);
-const isOfThePass = (finding) => OF_THE_PASS.has(finding.kind) || (finding.kind === 'collision' && finding.choices.includes('keep-library'));
+const isOfThePass = (finding) =>
+  OF_THE_PASS.has(finding.kind) || (finding.kind === 'collision' && finding.choices.includes('keep-library'));
 
 async function play(story) {
-  const home = tempHome({ config: { harnesses: Object.fromEntries(Object.keys(READS).map((id) => [id, true])) }, library: ['a', 'b'] });
+  const home = tempHome({
+    config: { harnesses: Object.fromEntries(Object.keys(READS).map((id) => [id, true])) },
+    library: ['a', 'b'],
+  });
   const textsOnDisk = () => [LIBRARY, ...ROOTS].flatMap((root) => Object.values(filesIn(home.path(root))));
   const marksIn = (texts) => new Set([...texts].flatMap((text) => text.match(/mark-\d+/g) ?? []));
   let marks = 0;
-  const write = (at, file) => home.write(`${at}/${file}`, file === 'SKILL.md' ? skillText(at.split('/').pop(), `mark-${++marks}\n`) : `mark-${++marks}\n`);
+  const write = (at, file) =>
+    home.write(
+      `${at}/${file}`,
+      file === 'SKILL.md' ? skillText(at.split('/').pop(), `mark-${++marks}\n`) : `mark-${++marks}\n`,
+    );
   const isDead = (at) => home.exists(at) && !fs.existsSync(home.path(at));
   let merges = false;
 
   /** Runs a command, and checks that whatever was on disk or in history before it is in one of them afterwards. */
   const command = async (name, input) => {
     const before = marksIn([...textsOnDisk(), ...textsInHistory(home)]);
-    const open = name === 'sync.run' && !merges ? (await home.run('sync.status')).findings.filter(({ comparable }) => comparable) : [];
+    const open =
+      name === 'sync.run' && !merges
+        ? (await home.run('sync.status')).findings.filter(({ comparable }) => comparable)
+        : [];
     const edits = () => open.filter(({ paths }) => !home.isLink(paths[0])).map(({ paths }) => filesIn(paths[0]));
     const waiting = edits();
-    const outcome = await home.run(name, input).catch((error) => (error.name === 'UserError' ? undefined : Promise.reject(error)));
+    const outcome = await home
+      .run(name, input)
+      .catch((error) => (error.name === 'UserError' ? undefined : Promise.reject(error)));
     const after = marksIn([...textsOnDisk(), ...textsInHistory(home)]);
     expect([...before].filter((mark) => !after.has(mark))).toEqual([]);
     expect(edits()).toEqual(waiting);
@@ -68,7 +86,12 @@ async function play(story) {
       fs.renameSync(home.path(LIBRARY, step.name), home.path(LIBRARY, step.to));
     }
     if (kind === 'sync') await command('sync.run');
-    if (kind === 'switch') await command('sync.switch', { harnesses: [step.harness], on: step.on, skills: step.skill ? [step.skill] : undefined });
+    if (kind === 'switch')
+      await command('sync.switch', {
+        harnesses: [step.harness],
+        on: step.on,
+        skills: step.skill ? [step.skill] : undefined,
+      });
     if (kind === 'configure') await command('sync.configure', step);
     if (kind === 'import') await command('library.import', { all: true });
     if (kind === 'undo') await command('library.undo');
@@ -76,7 +99,12 @@ async function play(story) {
       const findings = (await home.run('sync.status')).findings.filter(isOfThePass);
       const { id, choices } = findings[step.finding % findings.length] ?? {};
       const offered = choices?.filter((choice) => choice !== 'dismiss');
-      if (id) await command('library.resolve', { id, choice: offered[step.choice % offered.length], picks: { '*': step.pick } });
+      if (id)
+        await command('library.resolve', {
+          id,
+          choice: offered[step.choice % offered.length],
+          picks: { '*': step.pick },
+        });
     }
   }
 
@@ -93,8 +121,11 @@ async function play(story) {
   await command('sync.run');
   const { harnesses } = parse(home.read('.skillkeep/config.yaml'));
   for (const [id, roots] of Object.entries(READS)) {
-    const { enabled = true, skip = [] } = typeof harnesses[id] === 'boolean' ? { enabled: harnesses[id] } : harnesses[id];
-    for (const skill of home.list(LIBRARY).filter((one) => enabled && !skip.includes(one) && home.exists(`${LIBRARY}/${one}/SKILL.md`))) {
+    const { enabled = true, skip = [] } =
+      typeof harnesses[id] === 'boolean' ? { enabled: harnesses[id] } : harnesses[id];
+    for (const skill of home
+      .list(LIBRARY)
+      .filter((one) => enabled && !skip.includes(one) && home.exists(`${LIBRARY}/${one}/SKILL.md`))) {
       const copies = roots.map((root) => filesIn(home.path(root, skill))).filter((files) => files['SKILL.md']);
       expect(copies.length, `${id} has ${skill}`).toBeGreaterThan(0);
       for (const copy of copies) expect(copy).toEqual(filesIn(home.path(LIBRARY, skill)));
@@ -106,6 +137,10 @@ async function play(story) {
 
 const numRuns = Number(process.env.TEST_SEQUENCES ?? 40);
 
-test('any mix of edits, switches, choices and passes converges and loses nothing', { timeout: numRuns * 5000 }, async () => {
-  await fc.assert(fc.asyncProperty(steps, play), { numRuns, seed: Number(process.env.TEST_SEED ?? 1) });
-});
+test(
+  'any mix of edits, switches, choices and passes converges and loses nothing',
+  { timeout: numRuns * 5000 },
+  async () => {
+    await fc.assert(fc.asyncProperty(steps, play), { numRuns, seed: Number(process.env.TEST_SEED ?? 1) });
+  },
+);

@@ -3,7 +3,20 @@ import childProcess from 'node:child_process';
 import fs from 'node:fs';
 import net from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { BOTH, LINK, MIRROR, expectSettled, filesIn, intercept, kinds, resolve, stateOf, syncedHome, systemError, textsInHistory } from '../support/engine';
+import {
+  BOTH,
+  LINK,
+  MIRROR,
+  expectSettled,
+  filesIn,
+  intercept,
+  kinds,
+  resolve,
+  stateOf,
+  syncedHome,
+  systemError,
+  textsInHistory,
+} from '../support/engine';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 
@@ -61,10 +74,16 @@ describe('1: whatever is overwritten or removed can be restored', () => {
 describe("2: an edit, or someone else's skill, waits for its owner", () => {
   test.each([
     ['a changed file', (home) => home.write(`${MIRROR}/a/SKILL.md`, skillText('a', 'Mine.\n'))],
-    ['a change of the same size, at once', (home) => home.write(`${MIRROR}/a/SKILL.md`, skillText('a').replace('Steps', 'Stops'))],
+    [
+      'a change of the same size, at once',
+      (home) => home.write(`${MIRROR}/a/SKILL.md`, skillText('a').replace('Steps', 'Stops')),
+    ],
     ['an added file', (home) => home.write(`${MIRROR}/a/mine.md`, 'mine')],
     ['a removed file', (home) => home.remove(`${MIRROR}/a/more.md`)],
-    ['a link put inside', (home) => (home.remove(`${MIRROR}/a/more.md`), home.link(`${MIRROR}/a/more.md`, 'outside.md'))],
+    [
+      'a link put inside',
+      (home) => (home.remove(`${MIRROR}/a/more.md`), home.link(`${MIRROR}/a/more.md`, 'outside.md')),
+    ],
   ])('%s outlives an update, a switch and a deletion', async (_, edit) => {
     const library = { a: { 'SKILL.md': skillText('a'), 'more.md': 'more' }, b: { 'SKILL.md': skillText('b') } };
     const home = await syncedHome({ library, files: { 'outside.md': 'more' } });
@@ -91,7 +110,13 @@ describe("2: an edit, or someone else's skill, waits for its owner", () => {
   });
 
   test('a first run changes nothing that it finds', async () => {
-    const files = { [LINK]: { same: { 'SKILL.md': skillText('same') }, other: { 'SKILL.md': skillText('x') }, own: { 'SKILL.md': skillText('own') } } };
+    const files = {
+      [LINK]: {
+        same: { 'SKILL.md': skillText('same') },
+        other: { 'SKILL.md': skillText('x') },
+        own: { 'SKILL.md': skillText('own') },
+      },
+    };
     const home = tempHome({ library: ['same', 'other'], files });
     home.link(`${LINK}/dead`, 'nowhere');
     const before = home.snapshot('.claude');
@@ -105,14 +130,26 @@ describe('4: losing the state, the config or the library deletes nothing', () =>
   const config = '.skillkeep/config.yaml';
   test.each([
     ['the state', (home) => (home.remove(stateOf(home)), home.remove(`${LIBRARY}/a`)), ['broken-link', 'unmanaged']],
-    ['the state to corruption', (home) => (home.write(stateOf(home, 'state.json'), '{"ver'), home.remove(`${LIBRARY}/a`)), ['broken-link', 'state-damaged', 'unmanaged']],
+    [
+      'the state to corruption',
+      (home) => (home.write(stateOf(home, 'state.json'), '{"ver'), home.remove(`${LIBRARY}/a`)),
+      ['broken-link', 'state-damaged', 'unmanaged'],
+    ],
     ['the config', (home) => home.remove(config), ['held']],
     ["the config's text", (home) => home.write(config, ''), 'lists no harnesses'],
     ['the library', (home) => home.remove(LIBRARY), ['held']],
     ['every skill', (home) => FOUR.forEach((name) => home.remove(`${LIBRARY}/${name}`)), ['held']],
     ['most skills', (home) => FOUR.slice(1).forEach((name) => home.remove(`${LIBRARY}/${name}`)), ['held']],
-    ['a skill to a git merge', (home) => (home.write(`${LIBRARY}/.git/MERGE_HEAD`, ''), home.remove(`${LIBRARY}/a`)), ['held']],
-    ["a linked skill's target", (home) => (home.remove(`${LIBRARY}/a`), home.link(`${LIBRARY}/a`, 'unmounted')), ['unreadable']],
+    [
+      'a skill to a git merge',
+      (home) => (home.write(`${LIBRARY}/.git/MERGE_HEAD`, ''), home.remove(`${LIBRARY}/a`)),
+      ['held'],
+    ],
+    [
+      "a linked skill's target",
+      (home) => (home.remove(`${LIBRARY}/a`), home.link(`${LIBRARY}/a`, 'unmounted')),
+      ['unreadable'],
+    ],
   ])('%s', async (_, lose, expected) => {
     const home = await syncedHome({ library: FOUR });
     const before = [home.snapshot('.claude'), home.snapshot('.continue')];
@@ -176,17 +213,30 @@ describe('6: a harness never finds a skill missing or half written', () => {
     const home = await syncedHome({ library: { notes: version(1) } });
     home.write(`${LIBRARY}/notes`, version(2));
     const seen = new Set();
-    afterEveryWrite(() => seen.add(Object.entries(filesIn(home.path(MIRROR))).map(([file, text]) => file + text.trim().slice(-2)).join()));
+    afterEveryWrite(() =>
+      seen.add(
+        Object.entries(filesIn(home.path(MIRROR)))
+          .map(([file, text]) => file + text.trim().slice(-2))
+          .join(),
+      ),
+    );
     await home.sync();
-    expect([...seen].filter((state) => !/^notes\/SKILL.mdv1,notes\/a.shv[12],notes\/z\/b.shv[12]$/.test(state))).toEqual([
-      'notes/SKILL.mdv2,notes/a.shv2,notes/z/b.shv2',
-    ]);
+    expect(
+      [...seen].filter((state) => !/^notes\/SKILL.mdv1,notes\/a.shv[12],notes\/z\/b.shv[12]$/.test(state)),
+    ).toEqual(['notes/SKILL.mdv2,notes/a.shv2,notes/z/b.shv2']);
   });
 
   test.skipIf(process.platform === 'win32')('while it changes method or root', async () => {
-    const home = await syncedHome({ library: { notes: version(1) }, config: { harnesses: { codex: true, gemini: true } } });
+    const home = await syncedHome({
+      library: { notes: version(1) },
+      config: { harnesses: { codex: true, gemini: true } },
+    });
     const sightings = new Set();
-    afterEveryWrite(() => sightings.add(['.agents', '.gemini'].some((root) => Object.keys(filesIn(home.path(root, 'skills'))).length === 3)));
+    afterEveryWrite(() =>
+      sightings.add(
+        ['.agents', '.gemini'].some((root) => Object.keys(filesIn(home.path(root, 'skills'))).length === 3),
+      ),
+    );
     await home.run('sync.configure', { mode: 'mirror' });
     expect(home.isLink('.agents/skills/notes')).toBe(false);
     await home.run('sync.configure', { mode: 'link' });
@@ -203,7 +253,11 @@ test('7: syncing, importing, resolving and checking open no connection and start
     vi.spyOn(childProcess, 'spawnSync'),
   ];
   onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
-  const skill = { 'SKILL.md': skillText('tool', '!`touch ran`\n'), 'setup.sh': 'touch "$HOME/ran"', 'package.json': '{"scripts":{"install":"touch ran"}}' };
+  const skill = {
+    'SKILL.md': skillText('tool', '!`touch ran`\n'),
+    'setup.sh': 'touch "$HOME/ran"',
+    'package.json': '{"scripts":{"install":"touch ran"}}',
+  };
   const home = tempHome({ config: BOTH, files: { [`${LINK}/tool`]: skill } });
   fs.chmodSync(home.path(LINK, 'tool/setup.sh'), 0o755);
   const daemon = await home.daemon();

@@ -18,7 +18,7 @@ export function tempFolder() {
 export function writeFiles(folder, files) {
   fs.mkdirSync(folder, { recursive: true });
   for (const [name, content] of Object.entries(files)) {
-    const file = path.join(folder, name);
+    const file = path.resolve(folder, name);
     if (typeof content === 'string' || Buffer.isBuffer(content)) {
       fs.mkdirSync(path.dirname(file), { recursive: true });
       fs.writeFileSync(file, content);

@@ -97,7 +97,7 @@ export async function perform(
   return { steps: [...withdrawn, ...effects.steps, ...steps], undoable };
 }
 
-export function act(
+export async function act(
   keeper: Keeper,
   dryRun: boolean,
   plan: (action: Draft) => void | Promise<void>,
@@ -112,5 +112,6 @@ export function act(
     const { steps, undoable, preview } = await perform(keeper, dryRun, draft);
     return { ...outcomeOf(keeper, preview ?? (await keeper.status()), dryRun, steps, draft), undoable };
   };
+  if (!mendsConfig) keeper.checkConfig();
   return dryRun ? keeper.inTurn(work) : keeper.locked(work);
 }

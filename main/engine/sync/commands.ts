@@ -13,6 +13,7 @@ async function run(keeper: Keeper, dryRun: boolean): Promise<Outcome> {
     keeper.needConfig();
     return outcomeOf(keeper, await keeper.status(), dryRun, dryRun ? keeper.due() : steps, { label: '', notes });
   };
+  keeper.checkConfig();
   const outcome = await (dryRun ? keeper.inTurn(work) : keeper.locked(work));
   return outcome.configured ? outcome : keeper.act(dryRun, (action) => planInit(action, {}));
 }
