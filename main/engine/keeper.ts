@@ -3,6 +3,7 @@ import { UserError } from '../../shared/errors';
 import type { Finding } from '../../shared/findings/finding';
 import { writeFailed } from '../../shared/findings/slots';
 import type { Outcome, Progress, Status, Step } from '../../shared/status';
+import { nameKey } from '../../shared/text';
 import { parseConfig } from '../core/config';
 import type { Tree } from '../core/tree';
 import { Writer } from '../disk/apply';
@@ -139,7 +140,7 @@ export class Keeper implements Session {
     const own = (): Finding[] => findingsOf(this.workshop, picture);
     const daemon = this.live !== undefined && inspector === this.inspector;
     // Under a hold, what the features would say is an effect of it.
-    const more = picture.hold
+    const found = picture.hold
       ? []
       : await inspector.findings(() => ({
           session: this,
@@ -147,6 +148,8 @@ export class Keeper implements Session {
           findings: own(),
           daemon,
         }));
+    // A skill that cannot be read has one finding, and not one more for each effect of that.
+    const more = found.filter(({ skill }) => skill === undefined || !picture.library.frozen.has(nameKey(skill)));
     const dismissed = new Set(this.workshop.state.memory.dismissed);
     const all = new Map([...more, ...own(), ...(this.live?.findings() ?? [])].map((finding) => [finding.id, finding]));
     return inOrder([...all.values()].filter(({ id }) => !dismissed.has(id)));

@@ -124,6 +124,7 @@ describe.skipIf(onWindows)('permissions, for an ordinary user', () => {
         [path.join(install, 'cli', path.basename(CLI)), 'sync', '--json'],
         { env: home.host.env, cwd: home.dir, ...user },
       );
+      expect(JSON.parse(stdout).error).toBeUndefined();
       return JSON.parse(stdout);
     };
     const during = (folder, mode, work) => {

@@ -60,6 +60,7 @@ async function withdraw(keeper: Keeper, draft: Draft): Promise<Step[]> {
   const configText = editConfigText(draft.picture.configText!, (document) => document.set('harnesses', {}));
   const supposed = { configText, library: new Map(), records: state.skills, memory: state.memory };
   const { steps } = (await pass(keeper.workshop, { mode: 'write', supposed }))!;
+  for (const { name } of state.skills.values()) state.put({ name, slots: {} });
   draft.memory = { configured: false, environment: {} };
   return steps;
 }

@@ -22,14 +22,21 @@ function chore(run: Run, work: () => void): void {
   }
 }
 
-/** Before a full writing pass: clears what a killed one left, and records what must outlive the config and the shell. */
-export function prepare(run: Run): void {
-  const { layout, configText } = run.picture;
+/** Clears what a killed pass left. */
+function sweep(run: Run): void {
+  const { layout } = run.picture;
   const roots = [...layout.roots.values()].filter(({ role }) => role === 'ordinary').map(({ real }) => real);
   const formerRoots = [...run.records.values()].flatMap(({ slots }) =>
     Object.keys(slots).map((file) => path.dirname(file)),
   );
   run.staging.sweep([...new Set([layout.library.real, ...roots, ...formerRoots])]);
+}
+
+/** Before a writing pass: records what must outlive the config and the shell. */
+export function prepare(run: Run, scope: ReadonlySet<string> | null): void {
+  const { layout, configText } = run.picture;
+  if (run.request.timing === 'eager') return;
+  if (!scope) sweep(run);
   chore(run, () => {
     if (!stat(layout.library.real)) fs.mkdirSync(layout.library.real, { recursive: true });
     if (run.request.supposed) return;

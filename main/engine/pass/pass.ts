@@ -52,7 +52,7 @@ export async function pass(
     ? (scope ?? new Set([...picture.library.skills.keys(), ...records.keys(), ...picture.spellings.keys()]))
     : new Set<string>();
 
-  if (run.mode === 'write' && !scope) prepare(run);
+  if (run.mode === 'write') prepare(run, scope);
   let done = 0;
   let sliceEnds = performance.now() + SLICE_MS;
   for (const key of keys) {
