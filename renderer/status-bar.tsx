@@ -2,24 +2,18 @@ import type { VNode } from 'preact';
 import { SEVERITIES } from '../shared/findings/finding';
 import { act, running } from './state/act';
 import { short } from './state/format';
-import { notice, progress, useStatus } from './state/status';
+import { notice, useStatus } from './state/status';
 import { Button } from './ui/controls';
-import { Icon, Spinner } from './ui/icon';
+import { Icon } from './ui/icon';
+import { Underway } from './ui/layout';
 
 function Message(): VNode {
   const { verdict, findings, paused, lastAction } = useStatus();
   const said = notice.use();
-  const underWay = progress.use();
+
   const busy = running.use() > 0;
 
-  if (underWay || busy) {
-    return (
-      <>
-        <Spinner />
-        <span>{underWay ? `${short(underWay.label)} (${underWay.done} of ${underWay.total})` : 'Working…'}</span>
-      </>
-    );
-  }
+  if (busy) return <Underway>Working…</Underway>;
   if (said) {
     const tone = said.failed ? 'error' : 'ok';
     return (

@@ -3,7 +3,7 @@ import { useEffect } from 'preact/hooks';
 import type { Verdict } from '../../shared/commands/harnesses';
 import { short } from '../state/format';
 import { useSnapshot } from '../state/query';
-import { progress, refresh } from '../state/status';
+import { refresh } from '../state/status';
 import { Dialog } from '../ui/dialog';
 import type { IconName, Tone } from '../ui/icon';
 import { Badge, Loaded, Row } from '../ui/layout';
@@ -17,15 +17,12 @@ const VERDICTS: Record<Verdict, [IconName, Tone, string]> = {
 /** Without `harnesses`, every enabled one that can be asked. */
 export function Verify({ harnesses }: { harnesses?: string[] }): VNode {
   const answer = useSnapshot('harnesses.verify', { harnesses });
-  const label = progress.use()?.label;
-  useEffect(() => {
-    progress.set(null);
-    refresh();
-  }, [answer.data, answer.error]);
+  // The list behind the dialog shows the verdicts too.
+  useEffect(refresh, [answer.data]);
   return (
     <Dialog title="Verify">
       <p class="muted">Each client is started and asked which skills it loads. There is no login and no model call.</p>
-      <Loaded query={answer} waiting={label ?? 'Starting the clients…'}>
+      <Loaded query={answer} waiting="Starting the clients…">
         {({ summary, results }) => (
           <>
             <p>{short(summary)}</p>

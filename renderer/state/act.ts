@@ -1,9 +1,9 @@
 import type { RequestInput, RequestName, RequestOutput } from '../../shared/bridge';
 import type { CommandName, Input, Output } from '../../shared/commands/index';
 import { errorMessage } from '../../shared/errors';
-import type { Status } from '../../shared/status';
+
 import { bridge } from './bridge';
-import { notice, progress, refresh, status } from './status';
+import { notice, refresh } from './status';
 import { value } from './value';
 
 /** How many actions are under way. */
@@ -14,13 +14,13 @@ export async function perform<Name extends CommandName>(name: Name, input: Input
   running.set(running.get() + 1);
   try {
     const output = await bridge.run(name, input);
-    const said = output as { summary?: string; notes?: string[]; verdict?: string };
-    if (said.verdict !== undefined) status.set(output as Status);
+    const said = output as { summary?: string; notes?: string[] };
+
     notice.set(said.summary ? { text: said.summary, notes: said.notes } : null);
     return output;
   } finally {
     running.set(running.get() - 1);
-    progress.set(null);
+
     refresh();
   }
 }

@@ -4,6 +4,8 @@ import { value } from './value';
 
 /** The engine's latest answer. The window never edits it. */
 export const status = value<Status | null>(null);
+
+/** The engine announces no end, so this is shown only by something that is waiting for an answer. */
 export const progress = value<Progress | null>(null);
 
 /** Goes up whenever the disk may have changed, which makes open views ask again. */
@@ -26,8 +28,7 @@ export function followDaemon(): void {
     if (event.event === 'status') {
       status.set(event.status);
       refresh();
-    } else if (event.event === 'progress') progress.set(event.done < event.total ? event : null);
-    else if (event.event === 'working' && !event.working) progress.set(null);
+    } else if (event.event === 'progress') progress.set(event);
     else if (event.event === 'error') notice.set({ text: event.message, failed: true });
   });
 }

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { short } from '../state/format';
+import { short, visible } from '../state/format';
+import { progress } from '../state/status';
 import type { Query } from '../state/query';
 import { Button } from './controls';
 import { Icon, type IconName, Spinner, type Tone } from './icon';
@@ -107,10 +108,23 @@ export function Empty({
   );
 }
 
+/** A spinner with its text, or with the progress that the engine has reported since it appeared. */
+export function Underway({ children }: Children): VNode {
+  const latest = progress.use();
+  const [earlier] = useState(latest);
+  const news = latest !== earlier && latest;
+  return (
+    <>
+      <Spinner />
+      <span>{news ? visible(news.label) + (news.total > 1 ? ` (${news.done} of ${news.total})` : '…') : children}</span>
+    </>
+  );
+}
+
 export function Waiting({ children = 'Loading…' }: Children): VNode {
   return (
     <p class="waiting muted" role="status">
-      <Spinner /> {children}
+      <Underway>{children}</Underway>
     </p>
   );
 }
