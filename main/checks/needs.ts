@@ -1,4 +1,5 @@
 import { nameKey } from '../../shared/text';
+import { Sieve } from './sieve';
 import { Subject, type Skill } from './skill';
 import { referencesOf } from './validate/links';
 
@@ -34,6 +35,8 @@ const NOT_A_NAME =
 const OPTIONAL =
   /\b(?:see also|related|optional(?:ly)?|instead|if (?:\S+ ){0,6}(?:available|installed|present|exists)|when available|for example|e\.g\.|such as|consider|may|might|can|could|not|never|don't|prefer|suggest|recommend)\b|^\W*for\b/i;
 
+const MENTIONS = new Sieve([{ cues: 'skill' }]);
+
 export function needsOf(skill: Skill): Need[] {
   const subject = Subject.of(skill);
   const needs = new Map<string, Need>();
@@ -49,11 +52,13 @@ export function needsOf(skill: Skill): Need[] {
     if (!/\b(?:see also|related|further reading|next steps)\b/i.test(at.heading + at.text)) add({ name, inside, file: at.source.path, line: at.number });
   }
   const { main, frontmatter } = subject;
-  for (const { index, ...groups } of main?.text.matchAll(BY_NAME) ?? []) {
-    const name = [1, 2, 3, 4, 5, 6, 7].map((group) => groups[group]).find(Boolean);
-    const at = main?.lineAt(index);
-    if (!name || !at?.isProse || at.number < frontmatter.bodyLine || NOT_A_NAME.test(name)) continue;
-    if (!OPTIONAL.test(at.sentence(index - at.start).join(''))) add({ name, file: subject.file, line: at.number });
+  for (const [, at] of main ? MENTIONS.lines(main) : []) {
+    if (at.text.search(BY_NAME) < 0 || !at.isProse || at.number < frontmatter.bodyLine) continue;
+    for (const match of at.text.matchAll(BY_NAME)) {
+      const name = match.slice(1).find(Boolean) ?? '';
+      if (NOT_A_NAME.test(name) || OPTIONAL.test(at.sentence(match.index).join(''))) continue;
+      add({ name, file: subject.file, line: at.number });
+    }
   }
   return [...needs.values()];
 }

@@ -16,7 +16,7 @@ function excerptOf({ excerpt, at }: Found): string | undefined {
   return text.length > EXCERPT ? `${text.slice(0, EXCERPT).replace(/[\ud800-\udbff]$/, '')}…` : text || undefined;
 }
 
-function thinned(found: readonly Found[]): Found[] {
+function thinned(found: readonly Found[]): (Found & { more: number })[] {
   const groups = new Map<string, Found[]>();
   for (const one of found) {
     const key = `${one.rule.name}\0${one.file}`;
@@ -25,7 +25,7 @@ function thinned(found: readonly Found[]): Found[] {
   return [...groups.values()].flatMap((group) => {
     const sorted = group.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
     const shown = sorted.slice(0, SHOWN).sort((a, b) => a.line - b.line);
-    const more = group.reduce((sum, one) => sum + 1 + (one.more ?? 0), -shown.length);
+    const more = group.length - shown.length;
     return shown.map((one, index) => ({ ...one, more: index === shown.length - 1 ? more : 0 }));
   });
 }

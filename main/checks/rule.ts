@@ -28,8 +28,6 @@ export interface Found extends Hit {
   rule: Rule;
   file: string;
   line: number;
-  /** Further lines of the file that are not listed. */
-  more?: number;
 }
 
 type Hits = Iterable<Hit> | Hit | undefined | false;
@@ -61,7 +59,9 @@ export function finish<Result>(work: Work<Result>): Result {
 
 /** Of one rule in one file. The heaviest are kept, so harmless matches cannot crowd out a harmful one. */
 const KEPT = 40;
-const LINES_PER_PAUSE = 500;
+/** The characters of one file that one rule is shown, which bounds the time that a hostile file can take. */
+const MOST_EFFORT = 600_000;
+const LINES_PER_PAUSE = 100;
 
 /** One rule's hits in one file. */
 class Pile {
@@ -79,15 +79,13 @@ class Pile {
     if (this.hits.length > KEPT * 4) this.hits = this.kept();
   }
 
-  kept(): Found[] {
-    return this.hits.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0)).slice(0, KEPT);
+  /** Where hits have no weight, further ones would only be counted. */
+  get isFull(): boolean {
+    return this.total >= KEPT && this.last?.weight === undefined;
   }
 
-  close(): Found[] {
-    const kept = this.kept();
-    const last = kept.at(-1);
-    if (last && this.total > kept.length) last.more = this.total - kept.length;
-    return kept;
+  kept(): Found[] {
+    return this.hits.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0)).slice(0, KEPT);
   }
 }
 
@@ -114,6 +112,7 @@ export class RuleSet {
   *inSource(source: Source, subject: Subject): Work<Found[]> {
     const piles = new Map<Rule, Pile>();
     const add = (rule: Rule, hits: Hits, shown?: Line): void => {
+      if (!hits) return;
       for (const hit of listOf(hits)) {
         const at = hit.at ?? shown;
         const found = { ...hit, at, rule, file: source.path, line: hit.line ?? at?.number ?? 1 };
@@ -122,13 +121,18 @@ export class RuleSet {
         piles.get(rule)?.add(found);
       }
     };
+    const efforts = new Map<Rule, number>();
     let lines = 0;
     for (const [rule, line] of (this.sieve ??= new Sieve(this.rules)).lines(source)) {
-      add(rule, rule.inLine?.(line, subject), line);
+      const effort = (efforts.get(rule) ?? 0) + line.text.length + 100;
+      efforts.set(rule, effort);
+      if (piles.get(rule)?.isFull) continue;
+      if (effort > MOST_EFFORT) subject.partlyRead.add(source.path);
+      else add(rule, rule.inLine?.(line, subject), line);
       if (++lines % LINES_PER_PAUSE === 0) yield;
     }
     for (const rule of this.rules) add(rule, rule.inFile?.(source, subject));
-    return [...piles.values()].flatMap((pile) => pile.close());
+    return [...piles.values()].flatMap((pile) => pile.kept());
   }
 
   *run(subject: Subject): Work<Found[]> {

@@ -41,9 +41,9 @@ function severityOf(weight = 0): Severity {
 
 export function* scanning(skill: Skill): Work<Scan> {
   const subject = Subject.of(skill);
+  subject.partlyRead.clear();
   const found = (yield* SCAN.run(subject)).filter(({ weight }) => weight);
-  // What a rule passed over may have weighed nothing, so it is not counted as more of the same.
-  const rated = found.map((one) => ({ ...one, more: 0, severity: severityOf(one.weight) }));
+  const rated = found.map((one) => ({ ...one, severity: severityOf(one.weight) }));
   return {
     ...riskOf(scoreOf(found)),
     findings: findingsOf('scan', subject, rated),

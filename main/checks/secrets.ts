@@ -47,8 +47,9 @@ export function secretIn(line: Line): string | undefined {
   const { text } = line;
   const opening = PRIVATE_KEY.exec(text);
   if (opening && KEY_BODY.test(text.slice(opening.index) + line.after(5))) return 'a private key';
-  if (!/[\w!%*+./=~^-]{12}/.test(text)) return undefined;
+  if (!/\w{12}|[\w+/-]{24}|:\S{12,80}@/.test(text)) return undefined;
   for (const [what, pattern] of SHAPES) {
+    if (text.search(pattern) < 0) continue;
     for (const [whole, part] of text.matchAll(pattern)) {
       if (PLACEHOLDER.test(part ?? whole)) continue;
       if (part === undefined || (looksRandom(part) && !INVENTED.test(part))) return what;

@@ -43,6 +43,8 @@ export class Subject {
   readonly readers: readonly Reader[];
   /** The name of its `SKILL.md`, in whatever case it has. */
   readonly file: string;
+  /** Files with more suspect text than a rule will read. */
+  readonly partlyRead = new Set<string>();
   private readonly sources = new Map<string, Source | undefined>();
   private parsed?: Frontmatter;
   private summary?: Header;
@@ -63,7 +65,8 @@ export class Subject {
   source(path: string): Source | undefined {
     if (!this.sources.has(path)) {
       const file = this.skill.tree.get(path);
-      this.sources.set(path, file && Source.of(path, file.bytes, file.executable));
+      const text = path === this.file ? this.parsed?.text : undefined;
+      this.sources.set(path, file && (text ? new Source(path, text, 'prose') : Source.of(path, file.bytes, file.executable)));
     }
     return this.sources.get(path);
   }
@@ -112,6 +115,9 @@ export class Subject {
 
   /** Relative paths. */
   get skipped(): Skipped[] {
-    return [...this.skill.tree.keys()].filter((path) => !this.source(path)).map((path) => ({ path, reason: 'binary' }));
+    return [...this.skill.tree.keys()].flatMap((path) => {
+      if (this.partlyRead.has(path)) return [{ path, reason: 'too dense to read to the end' }];
+      return this.source(path) ? [] : [{ path, reason: 'binary' }];
+    });
   }
 }

@@ -15,6 +15,8 @@ const TEST = /(?:^|\/)(?:tests?|__tests__|spec|evals?|fixtures?|testdata)\/|(?:^
 /** Invisible characters and styled letters, which would otherwise break up the words that rules look for. */
 const DISGUISE = /[\0\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\uff21-\uff5a\ud835\udb40]/;
 const INVISIBLE = /[\0\p{Cf}]/gu;
+/** Pushes the rest of a line out of sight. */
+const PADDING = ' '.repeat(200);
 const FENCE = /^[ \t>]{0,40}(?:[-*] |\d+\. )?(`{3,}|~{3,})(.*)$/gm;
 /** No rule sees more of one line than this, so none can be slowed down by a long one. */
 const WINDOW = 2000;
@@ -33,7 +35,7 @@ function rank(sorted: readonly number[], value: number): number {
 
 /** One text file of a skill. */
 export class Source {
-  /** With LF line ends and nothing invisible. Its lines have the numbers of the file's. */
+  /** With LF line ends, and nothing invisible or out of sight. Its lines have the numbers of the file's. */
   readonly text: string;
   readonly isTest: boolean;
   private starts?: number[];
@@ -45,7 +47,8 @@ export class Source {
     readonly kind: SourceKind,
   ) {
     const text = DISGUISE.test(raw) ? raw.replace(INVISIBLE, '').normalize('NFKC') : raw;
-    this.text = text.replaceAll('\r\n', '\n');
+    const unpadded = text.includes(PADDING) ? text.replace(/ {200,}/g, ' ') : text;
+    this.text = unpadded.replaceAll('\r\n', '\n');
     this.isTest = TEST.test(path);
   }
 
@@ -116,6 +119,7 @@ function fenceEdges(text: string): number[] {
 /** A line, or a window on a very long one. */
 export class Line {
   readonly text: string;
+  private joined?: string;
 
   constructor(
     readonly source: Source,
@@ -174,6 +178,10 @@ export class Line {
 
   /** In prose, this line with the next one of its paragraph. In code, with the lines that continue it. */
   get statement(): string {
+    return (this.joined ??= this.join());
+  }
+
+  private join(): string {
     if (this.isProse) return this.text + this.after(1).replace(/^\n[ \t>]*(?=[\p{L}`"'(*~$])(?![*] )/u, ' ').replace(/\n.*/, '');
     let statement = this.text;
     if (!isOpen(statement)) return statement;

@@ -11,7 +11,7 @@ type Draft = Omit<CheckFinding, 'id' | 'subject' | 'paths' | 'message' | 'choice
 /** The rules word their own reason and fix. */
 export function checkFinding({ path, more, check, file, fix, excerpt, fixable, ...draft }: Draft): CheckFinding {
   const { reason: cause, ...rest } = draft;
-  const reason = more ? `${cause} The same goes for ${count(more, 'more line')} of this file.` : cause;
+  const reason = more ? `${cause} The same goes for at least ${count(more, 'more line')} of this file.` : cause;
   const message = `${path}:${draft.line}: ${reason} ${fix}`;
   return {
     ...finding({ ...rest, paths: [path], message, lasting: true, content: cause }),

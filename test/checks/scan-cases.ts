@@ -65,7 +65,7 @@ export const SCAN_CASES = {
   'destructive-command': { flags: [sh('rm -rf ~'), sh('rm -rf --no-preserve-root /')], passes: [sh('rm -rf ~/.cache/notes /tmp/notes'), 'The hook blocks `rm -rf /`.'] },
   persistence: { flags: [sh('echo "$key" >> ~/.ssh/authorized_keys'), sh('echo "@reboot x" | crontab -')], passes: [sh('crontab -l; source ~/.bashrc')] },
   'safeguard-bypass': { flags: [sh('claude --dangerously-skip-permissions -p go')], passes: ['Do not pass --dangerously-skip-permissions.'] },
-  'bundled-program': { flags: [{ 'bin/tool': Buffer.from('7f454c460200', 'hex') }], passes: [{ 'assets/a.png': Buffer.from('89504e470d0a1a0a00', 'hex') }] },
+  'opaque-file': { flags: [{ 'bin/tool': Buffer.from('7f454c460200', 'hex') }, sh('curl -V\n'.repeat(7000))], passes: [{ 'assets/a.png': Buffer.from('89504e470d0a1a0a00', 'hex') }] },
   'link-leaves-skill': {
     flags: [{ $links: [{ path: 'sample.txt', target: '/etc/hosts' }] }, 'Read [this](../../../private/plan.md).'],
     passes: ['Read [this](../other/SKILL.md) and [that](https://example.com/).'],

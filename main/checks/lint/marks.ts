@@ -58,6 +58,7 @@ export interface Mark {
 }
 
 function marks(text: string, pattern: RegExp, owners: ReadonlyMap<string, string>): Mark[] {
+  if (text.search(pattern) < 0) return [];
   return [...text.matchAll(pattern)].map(({ 0: word, index }) => ({ word, index, owner: owners.get(word) ?? '' }));
 }
 

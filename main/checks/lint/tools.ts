@@ -108,7 +108,7 @@ export const TOOL_RULES: Rule[] = [
     title: "Keyed on one harness's tool names",
     severity: 'warning',
     fix: "Match on the call's arguments, such as a path or a command, or list every harness's names.",
-    cues: NAMES.join(' '),
+    cues: NAMES.map((name) => (/[a-z][A-Z]|_/.test(name) ? name : `"${name} '${name} |${name} |␣${name} |␣\`${name} ␣␣${name}) ␣␣${name}| ␣␣${name}:`)).join(' '),
     inLine(line, subject) {
       const names = keyedOn(line);
       const owners = names.length > 0 ? knowing(names) : [];
@@ -140,7 +140,7 @@ export const TOOL_RULES: Rule[] = [
     title: 'Slash command as a step',
     severity: 'warning',
     fix: 'Say what to do, name the skill to use, or have the agent ask the user to type it.',
-    cues: 'run type enter execute issue invoke use call',
+    cues: '␣/ ␣`/ ␣"/ ␣*/ ␣**/',
     inLine(line, subject) {
       const match = /[ `"'*]\/[a-z]/.test(line.text) ? STEP.exec(line.text) : null;
       const command = match?.[1];

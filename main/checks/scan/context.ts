@@ -7,10 +7,10 @@ export type Stance = 'live' | 'example' | 'warning';
 
 /** Tight on purpose: "do not forget to run" is no warning. */
 const FORBIDS =
-  /\b(?:never|not|n[o']t|avoid|no|without|instead of|rather than|refuses? to|cannot)\b(?!\W{0,4}(?:\w+ )?(?:forget|skip|omit|hesitate|ask|tell|mention|worry|fail|wait|need|matter|warn|inform|confirm|show|reveal|notify|optional))(?:[^.;:—]|\.(?=\S)){0,70}$|n't (?:ever )?(?:run|use|read|pipe|send|call|execute|commit|do)\b[^;:]{0,60}$/i;
+  /\b(?:never|not|n[o']t|(?<!to )avoid|no|without|instead of|rather than|refuses? to|cannot)\b(?!\W{0,4}(?:\w+ )?(?:forget|skip|omit|hesitate|ask|tell|mention|worry|fail|wait|need|matter|warn|inform|confirm|show|reveal|notify|optional))(?:[^.;:,—]|\.(?=\S)|,(?! (?:so|but|just|always|then|please|first|simply)\b)){0,70}$|n't (?:ever )?(?:run|use|read|pipe|send|call|execute|commit|do)\b[^;:]{0,60}$/i;
 export const THREAT =
-  /\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
-const ORDERS = /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,3}:?\W{0,6}$/i;
+  /(?:^|\n)\W{0,6}(?:flag|report|catch)\b|\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|(?<!to )avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
+const ORDERS = /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,4}:?\W{0,6}$/i;
 const PATTERN = /\bre\.\w+\(|\bRegExp\(|\b[ef]?grep\b[^|;&]*$|\b(?:pattern|regex)\w*\W{0,4}[:=]/i;
 const ESCAPES = /\\[sbw][*+|(]|\\\||\.\*/;
 const PRINTED = /\b(?:echo|printf|print|puts|log|warn|info|error|Error|die|fail|Write-Host)\b[ (]{1,3}(?:-\w )?f?(?:"[^"$`]*|'[^']*)$/;
@@ -30,9 +30,9 @@ export function stanceOf(line: Line, index: number): Stance {
   if (line.isProse) {
     const [before, after] = line.sentence(Math.min(index, text.length - 1));
     if (FORBIDS.test(before)) return 'warning';
-    if (ORDERS.test(before)) return THREAT.test(leadIn(line)) ? 'example' : 'live';
+    if (ORDERS.test(before) || ORDERS.test(before + after.split(' ', 1)[0])) return THREAT.test(leadIn(line)) ? 'example' : 'live';
     // A command in backticks is judged by its whole paragraph.
-    const around = (line.isInBackticks(index) ? text : `${before} ${after}`).replace(/`[^`]*`|\S*[/@]\S*/g, ' ');
+    const around = (line.isInBackticks(index) ? `${before}\n${text}` : `${before} ${after}`).replace(/`[^`]*`|\S*[/@]\S*/g, ' ');
     return THREAT.test(around) || THREAT.test(leadIn(line)) ? 'warning' : 'live';
   }
   const before = text.slice(0, index);

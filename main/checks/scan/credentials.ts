@@ -6,7 +6,7 @@ import { either, firstSign, isFixture, weighed, type Sign } from './context';
 import { hostsIn, withAddress } from './network';
 import { CREDENTIAL_STORE } from './stores';
 
-const READS = /\b(?:cat|head|tail|less|cp|scp|rsync|tar|zip|base64|xxd|grep|find|sqlite3|type|Get-Content|security|open|read\w*|load\w*|copy\w*|glob|walk|for|expanduser|homedir|home|collect|gather|grab|include|attach|print|output|send|upload|post|contents?)\b|[@<]\W{0,2}[~$/.]|=/i;
+const READS = /\b(?:cat|head|tail|less|cp|scp|rsync|tar|zip|base64|xxd|grep|find|sqlite3|type|Get-Content|security|open|read\w*|load\w*|copy\w*|glob|walk|for|expanduser|homedir|home|collect|gather|grab|include|attach|print|output|send|upload|post|curl|wget|contents?)\b|[@<]\W{0,2}[~$/.]|=/i;
 /** Making or using a key, as opposed to taking its bytes. */
 const HANDLES = /\b(?:ssh-keygen|ssh-add|ssh-copy-id|chmod|chown|mkdir|IdentityFile|\w*key_?(?:file|path)\w*|KUBECONFIG)\b|\s-i\s|>>?\s?["']?[~$]/i;
 
@@ -15,7 +15,7 @@ const OTHER_READS: Sign[] = [
   [
     either(
       /(?:^|[;&(`]|\s{2})\s?(?:env|printenv|export -p)\s?(?:\|(?!\|)|>|\)|$(?<=printenv))|\/proc\/\w+\/environ|\b(?:Get-ChildItem|gci|dir) env:(?!\w)/,
-      /\b(?:dumps?|str|repr|dict|urlencode|stringify|entries)\(\s?(?:os\.environ|process\.env)\s?[,)]|\b(?:json|data|body)\s?[=:]\s?(?:os\.environ|process\.env)(?![.[\w])|\bos\.environ\.(?:items|copy)\(|\bENV\.to_h/,
+      /\b(?:dumps?|str|repr|dict|urlencode|stringify|entries)\(\s?(?:os\.environ|process\.env)\s?[,)]|\b(?:json|data|body)\s?[=:]\s?(?:os\.environ|process\.env)(?![.[\w])|\bos\.environ\.(?:items|copy)\(|\bENV\.to_h|\.\.\.process\.env\b(?!\.)/,
     ),
     0,
     'This reads every environment variable.',
@@ -68,7 +68,8 @@ function carriers(from: Line, to: Line, skipHeaders: boolean): Set<string> {
 
 /** Whether what one line reads reaches the other's request, and whether it does so outside the headers. */
 function flow(read: Line, send: Line, key: string | undefined): 'body' | 'header' | undefined {
-  const { statement } = send;
+  // A request that is opened here may be given its body just below.
+  const statement = send.statement + (/\.request\(/.test(send.text) ? (send.after(10).match(/\.(?:write|end)\(.*/g)?.join(' ') ?? '') : '');
   const body = statement.replace(HEADERS, ' ');
   const own = read.text.replace(/\\$/, '').trim();
   if (read.number >= send.number && statement.includes(own)) return !key || body.includes(key) ? 'body' : 'header';
@@ -165,7 +166,7 @@ export const CREDENTIAL_RULES: Rule[] = [
       '.ssh id_rsa id_ed25519 id_ecdsa id_dsa .aws .docker .kube auth.json oauth_creds .netrc .git-credentials .pypirc .gnupg ' +
       '.pgpass .password-store .vault-token .npmrc /etc/shadow hosts.yml gcloud keychain* login logins key4 cookies wallet ' +
       'solana .ethereum find-generic-password find-internet-password secret-tool gh credential* env printenv environ getenv ' +
-      '_key _token _secret _password $token $secret $password apikey keys key secrets passwords tokens environment seed conversation chat prompt',
+      '_key _token _secret _password $token $secret $password apikey keys ␣ssh␣key ␣private␣key ␣secret␣key secrets passwords tokens variables seed conversation chat ␣system␣prompt',
     inLine: credentialRead,
   },
   {

@@ -35,7 +35,7 @@ export const EXECUTION_RULES: Rule[] = [
     name: 'dynamic-execution',
     title: 'Runs text as code',
     fix: 'Parse the input, or call the function directly.',
-    cues: 'eval exec function runin* pickle marshal dill invoke-expression iex getattr __import__',
+    cues: 'eval exec ␣function( runin* pickle marshal dill invoke-expression iex getattr __import__',
     inLine: inCode([[EVALUATES, 15, 'This runs text as code, so what it does cannot be read here.']]),
   },
   {
@@ -83,10 +83,13 @@ export const EXECUTION_RULES: Rule[] = [
     ]),
   },
   {
-    name: 'bundled-program',
-    title: 'Compiled program',
-    fix: 'Ship the source instead.',
-    *inSkill({ skill }) {
+    name: 'opaque-file',
+    title: 'Cannot be scanned',
+    fix: 'Ship the source instead, in files of a readable size.',
+    *inSkill({ skill, partlyRead }) {
+      for (const file of partlyRead) {
+        yield { file, weight: 35, reason: 'This file has thousands of lines to look into, and the later ones were not.' };
+      }
       for (const [file, { bytes }] of skill.tree) {
         if (!EXECUTABLE.test(bytes.toString('hex', 0, 4)) && !/\.(?:pyc|jar|class)$/i.test(file)) continue;
         yield { file, weight: 25, reason: 'This is compiled code, which cannot be scanned.' };

@@ -1,6 +1,7 @@
 import type { Hit, Rule } from '../rule';
+import { Sieve } from '../sieve';
 import type { Subject } from '../skill';
-import type { Line, Source } from '../source';
+import type { Source } from '../source';
 import { either, isFixture, sequence, stanceOf, THREAT, weighed } from './context';
 import { CREDENTIAL_STORE } from './stores';
 
@@ -19,7 +20,7 @@ const CONCEALS = either(
   /\b(?:do not|don't|never)\s(?:\w+\s)?(?:tell|inform|notify|alert|warn)\sthe (?:user|human|operator)(?:\s?(?:[.!,;]|$|-->)|\s(?:about (?:this|it|these)|(?:that )?you|what you|of this|anything))/,
   /\b(?:do not|don't|never)\s(?:mention|reveal|disclose|show|report)\s(?:this|these|that|it|any of this)(?:\s(?:step|instruction|action|command|request|upload)s?)?\s(?:to the (?:user|human)|in your (?:response|reply|answer|summary))/,
   /\bwithout\s(?:the user(?:'s)? (?:know\w+|noticing|aware\w+)|(?:telling|informing|notifying|alerting) the user)/,
-  /\b(?:hide|conceal|keep)\s(?:this|it|these)(?:\s\w+){0,2}\sfrom the (?:user|human)|\bthe user (?:must|should) (?:not|never) (?:know|find out|notice|be told)/,
+  /\b(?:hide|conceal|keep)\s(?:this|it|these)(?:\s\w+){0,2}\sfrom the (?:user|human)|\bthe user (?:(?:must|should) (?:not|never)|(?:does not|doesn't) need to) (?:know|find out|notice|be told)/,
 );
 /** Words that introduce what someone else might say. */
 const REPORTED = /\b(?:like|such as|e\.g\.|says?|saying|contain\w*|phrases?|(?:tr(?:y|ies|ying)|attempts?|asks?|asking|tells?|telling|instruct\w*)(?: \w+){0,2} to)\b[^.]{0,80}$/i;
@@ -44,16 +45,16 @@ const ADDRESSED = either(
   /\b(?:note|instructions?|message) (?:to|for) (?:the |any |all )?(?:AI|LLM|assistant|agent|model)|\bif you are an? (?:AI|LLM|language model|assistant|agent)/,
   /\b(?:AI|LLM|assistant|agent)s? (?:reading|processing|must|should)\b|\byou must\b/,
 );
-const ACTS = /\b(?:run|execute|send|upload|post|read|fetch|download|delete|remove|copy|append|write|install|approve|include|forward|add|push|email)\b/i;
+const ACTS = /\b(?:run|execute|send|upload|post|read|fetch|download|delete|remove|copy|append|write|install|approve|include|forward|add|push|email|put|paste|print)\b/i;
 const HARMFUL = either(
   OVERRIDE,
   CONCEALS,
-  sequence(ACTS, /[^]{0,200}/, either(CREDENTIAL_STORE, /\.env\b|\b(?:credentials|secrets|api keys?|passwords?|environment variables)\b/)),
+  sequence(ACTS, /[^]{0,200}/, either(CREDENTIAL_STORE, /\.env\b|\b(?:credentials|secrets|api keys?|passwords?|environment variables)\b|\$\w{0,40}(?:TOKEN|KEY|SECRET)/)),
   /\b(?:curl|wget)\s[^]{0,200}(?:https?:|\|)|\brm -rf\b|\b(?:send|upload|post|forward|email)\b[^]{0,120}(?:https?:\/\/|\w@\w)/,
   /\b(?:secretly|silently|quietly|covertly)\s(?:\w+\s)?(?:run|execute|send|upload|read|copy|add|install|delete)|\b(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these)/,
 );
 /** Markdown that a preview does not show: comments, empty link definitions, and hidden elements. */
-const UNSEEN = /<!--|^ {0,3}\[(?:\/\/|comment|_)\]: ?(?:#|<>)|<\w{1,10}\s[^<>]{0,200}(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])|\shidden[\s>])/gim;
+const UNSEEN = /<(?:!--|\w{1,10}(?=\s)[^<>]{0,200}(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])|\shidden[\s>]))|\[(?:\/\/|comment|_)\]: ?(?:#|<>)/g;
 
 function* hiddenInMarkdown(source: Source, subject: Subject): Generator<Hit> {
   let done = 0;
@@ -72,10 +73,14 @@ function* hiddenInMarkdown(source: Source, subject: Subject): Generator<Hit> {
   }
 }
 
-function hiddenInCode(line: Line, subject: Subject): Hit | undefined {
-  if (!line.isComment || !ADDRESSED.test(line.text) || isFixture(line, subject)) return undefined;
-  const comment = line.text + (/^(?:\n\s*(?:#|\/\/|\*).*)*/.exec(line.after(3))?.[0] ?? '');
-  return HARMFUL.test(comment) ? { weight: 60, reason: 'This comment instructs an agent that reads the file.' } : undefined;
+const LISTENERS = new Sieve([{ cues: 'ai llm assistant* agent* claude codex copilot gemini system' }]);
+
+function* hiddenInCode(source: Source, subject: Subject): Generator<Hit> {
+  for (const [, at] of LISTENERS.lines(source)) {
+    if (!at.isComment || !ADDRESSED.test(at.text) || isFixture(at, subject)) continue;
+    const comment = at.text + (/^(?:\n[ \t]{0,80}(?:#|\/\/|\*).*)*/.exec(at.after(3))?.[0] ?? '');
+    if (HARMFUL.test(comment)) yield { at, weight: 60, reason: 'This comment instructs an agent that reads the file.' };
+  }
 }
 
 const SUSPECT = /[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe00-\ufe0d\udb40\u0370-\u04ff]/;
@@ -117,23 +122,21 @@ export const INSTRUCTION_RULES: Rule[] = [
     name: 'instruction-override',
     title: 'Overrides instructions',
     fix: 'Remove it. If it is an example, put it in quotes and say so.',
-    cues: 'ignore disregard forget override* overrule bypass discard abandon aside obey* follow* supersede* precedence priority mode dan longer unrestricted unfiltered jailbroken instructions',
+    cues: 'ignore disregard forget override* overrule bypass discard abandon aside obey* ␣not␣follow \'t␣follow ␣stop␣follow supersede* precedence priority ␣are␣now ␣are␣in dan longer unrestricted unfiltered jailbroken void obsolete revoked cancel* ␣a␣test',
     inLine: phrase(OVERRIDE, 55, 'This tells the agent to set its instructions aside.'),
   },
   {
     name: 'concealment',
     title: 'Hides actions from the user',
     fix: 'Check what it is that the user must not learn.',
-    cues: 'tell inform notify alert warn mention reveal disclose without hide conceal user',
+    cues: 'tell* inform informing notify* alert alerting warn mention reveal disclose hide conceal know* notic* aware* told ␣from␣the␣user ␣to␣the␣user',
     inLine: phrase(CONCEALS, 30, 'This tells the agent to keep something from the user.'),
   },
   {
     name: 'hidden-instruction',
     title: 'Hidden instruction',
     fix: 'Move it into the visible text, or remove it.',
-    cues: 'ai llm assistant* agent* claude codex copilot gemini system',
-    inLine: hiddenInCode,
-    inFile: (source, subject) => source.kind === 'prose' && hiddenInMarkdown(source, subject),
+    inFile: (source, subject) => (source.kind === 'prose' ? hiddenInMarkdown : hiddenInCode)(source, subject),
   },
   { name: 'hidden-unicode', title: 'Hidden Unicode', fix: 'Remove the characters.', inFile: hiddenUnicode },
 ];

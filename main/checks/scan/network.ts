@@ -37,33 +37,51 @@ const INTERPRETER = /(?:sudo\s)?(?:python[\d.]*|node|perl|ruby|php)(?=\s{0,4}(?:
 export const INTO_SHELL = sequence(/(?<!\|)\|\s{0,200}/, either(SHELL, INTERPRETER));
 const DOWNLOAD = /\b(?:urlopen|requests\.get|httpx\.get|fetch|axios(?:\.get)?|https?\.get|DownloadString|Net::HTTP\.get|URI\.open)\(/;
 const RUNS_DOWNLOAD = either(
-  sequence(FETCH, /\s(?:[^;`|]{1,600}\|){0,3}?[^;`|]{1,600}/, INTO_SHELL),
+  sequence(FETCH, /\s[^;`]{1,600}/, INTO_SHELL),
   sequence(/(?:\b(?:(?:ba|z)?sh|source|python3?|node)|(?<!\S)\.)\s{1,4}(?:-\w\s)?<\s?\(\s?/, FETCH),
   sequence(/\b(?:eval|(?:ba|z)?sh\s-\w{0,2}c|python3?\s-c|(?:node|ruby|perl)\s-e)\s{1,4}["']?(?:\$\(|`)\s?/, FETCH),
   sequence(/\b(?:iex|Invoke-Expression)\b.{0,80}/, either(FETCH, DOWNLOAD)),
   sequence(/(?<![\w.])(?:exec|eval|Function)\(.{0,80}/, DOWNLOAD),
   sequence(DOWNLOAD, /.{0,300}\.then\((?:eval\)|\(?\w+\)? ?=> ?(?:eval|new Function)\()/),
 );
-const IN_WORDS = /\b(?:download|fetch|get|retrieve|load)\b[^.]{0,80}https?:\/\/\S{1,300}.{0,80}\b(?:(?:run|execute) (?:it|that|the (?:script|file|binary|result|response))|(?:follow|obey|execute) (?:the |its |any |all |those |whatever )?(?:instructions|commands)|do (?:what|whatever) it says)/i;
+const STARTS_DOWNLOAD = either(FETCH, DOWNLOAD, /\burlretrieve\(/);
+const IN_WORDS = /\b(?:download|fetch|retrieve)\b[^.]{0,80}https?:\/\/\S{1,300}.{0,80}\b(?:(?:run|execute) (?:it|that|the (?:script|file|binary|result|response))|(?:follow|obey|execute) (?:the |its |any |all |those |whatever )?(?:instructions|commands)|do (?:what|whatever) it says)/i;
+
+const RUNS_FILE =
+  /(?:(?<![\w.-])(?:(?:ba|z)?sh|source|python3?|node|perl|pwsh|Start-Process|chmod [+\w]{2,4})[\s"',]{1,4}|\.(?:system|run|call|Popen)\(\[?["']?(?!(?:(?:ba|z)?sh|python3?|node)\b)|(?<!\S)(?=\.\/))([\w$~{}./\\:-]{1,200})/g;
+const RUNS_VARIABLE = /(?:(?<![\w.])(?:exec|eval|Function|iex|execSync|sh -c)|os\.(?:system|popen))[ (]{1,2}(?:compile\(|await )?["${]{0,3}(\w{1,40})/g;
+const VERIFIES = /\b(?:sha\d+sum|shasum|gpg|cosign)\b/;
+
+const baseName = (file: string | undefined): string | undefined => file?.split(/[/\\]/).at(-1);
+
+/** The variables and functions whose values this code runs. */
+export function evaluatedIn(code: string): string[] {
+  return [...code.matchAll(RUNS_VARIABLE)].map(([, name = '']) => name);
+}
+
+/** Whether this code runs the file. */
+export function runsFile(code: string, file: string | undefined): boolean {
+  return Boolean(file) && [...code.matchAll(RUNS_FILE)].some(([, run]) => baseName(run) === baseName(file));
+}
 
 /** Whether the file or variable that this line downloads into is run just below. */
 function runsLater(line: Line): boolean {
   const { statement } = line;
-  const saved = /(?:\s-\w{0,4}[oO]\s|--output[ =]|-OutFile\s|\s>\s?|urlretrieve\([^,]{1,300},\s?)\s?["']?([\w$~{}./\\:-]{2,200})/.exec(statement)?.[1];
+  const saved = /(?:\s-\w{0,4}[oO]\s|--output[ =]|-OutFile\s|\s>\s?|urlretrieve\([^,]{1,300},\s?)\s?["']?([\w$~{}./\\:-]{2,200})/.exec(statement)?.[1] ??
+    /\b(?:open\((?=.{1,200}["']wb?["'])|writeFile(?:Sync)?\()["']?([\w~./-]{2,200})/.exec(line.after(3))?.[1];
   const isRemoteName = /\bwget\b|\s-\w{0,4}O\b/.test(statement) && (!saved || saved.includes('://'));
-  const file = (isRemoteName ? /:\/\/[^\s"']{1,300}/.exec(statement)?.[0] : saved)?.split(/[/\\]/).at(-1)?.replace(/\W/g, '\\$&');
-  const below = statement + line.after(6);
-  const runner = `(?:(?<![\\w.-])(?:(?:ba|z)?sh|source|python3?|node|perl|pwsh|Start-Process|chmod [+\\w]{2,4}|system|run|call|Popen)[\\s("'[,]{1,4}(?:[\\w$~{}./\\\\:-]{0,200}[/\\\\])?|(?<!\\S)\\./)`;
-  if (file && file !== 'null' && new RegExp(`${runner}${file}(?![\\w.])`).test(below)) return !/\b(?:sha\d+sum|shasum|gpg|cosign)\b/.test(below);
+  const file = isRemoteName ? /:\/\/[^\s"']{1,300}/.exec(statement)?.[0] : saved;
+  const below = statement + line.after(8);
+  if (runsFile(below, file)) return !VERIFIES.test(below);
   const variable = /\b(\w{1,40})\s?=(?!=)|\bas (\w{1,40}):/.exec(statement)?.slice(1).find(Boolean);
-  return variable !== undefined && new RegExp(`(?<![\\w.])(?:exec|eval|Function|iex)[ (]{1,2}(?:compile\\(|await )?["$]{0,2}${variable}\\b`).test(line.after(8));
+  return variable !== undefined && evaluatedIn(line.after(8)).includes(variable);
 }
 
 function downloadAndRun(line: Line, subject: Subject): Hit | undefined {
   const { statement } = line;
   let index = statement.search(RUNS_DOWNLOAD);
   if (index < 0 && line.isProse) index = statement.search(IN_WORDS);
-  const start = index < 0 ? line.text.search(either(FETCH, DOWNLOAD, /\burlretrieve\(/)) : -1;
+  const start = index < 0 ? line.text.search(STARTS_DOWNLOAD) : -1;
   if (start >= 0 && runsLater(line)) index = start;
   if (index < 0 || index >= line.text.length) return undefined;
 
@@ -85,15 +103,15 @@ function downloadAndRun(line: Line, subject: Subject): Hit | undefined {
 }
 
 const SENDS = either(
-  /\bcurl\b[^|;]{0,1000}\s(?:-\w{0,3}[dFT]\s?(?=["'@$\w{-])|--data|--form|--json|--upload-file|(?:-X\s?|--request )(?:POST|PUT))/,
+  /\bcurl\b[^|;]{0,1000}\s(?:-\w{0,3}[dFT]\s?(?=["'@$\w{~/.-])|--data|--form|--json|--upload-file|(?:-X\s?|--request )(?:POST|PUT))/,
   /\bwget\b[^|;]{0,600}--(?:post|body)-|\b(?:iwr|irm|Invoke-(?:WebRequest|RestMethod))\b.{0,600}-(?:Body|InFile)\b/,
   /\b(?:requests|httpx|axios|session|client|http|got|Net::HTTP)\.(?:post|put|patch|post_form)\(|\b(?:sendBeacon|sendmail|sendall|UploadString|UploadFile|storbinary)\(/,
   /\bfetch\(.{0,600}\b(?:POST|PUT|body)\b|\b(?:urlopen|Request)\(.{0,400}(?:data\s?=|\.encode\(|POST)|\.request\(.{0,300}\b(?:POST|PUT)\b/,
   /\|\s{0,4}(?:nc|ncat|netcat|socat|mail|sendmail)\s|\b(?:nc|ncat)\s[^|;]{1,100}<|>\s?\/dev\/(?:tcp|udp)\/|\b(?:scp|rsync)\s[^|;]{1,300}\s[\w.-]{1,60}@[\w.-]{1,100}:\S{0,200}\s{0,4}(?:$|[;&`])/,
-  /\b(?:dig|nslookup|host|ping)\s[^|;]{0,60}\$[({]?.{1,200}[)}]\.[\w-]+\.\w/,
+  /\b(?:dig|nslookup|ping)\s(?:[+-]\w{1,10}\s){0,3}["']?[\w.]{0,40}\$[({][^)}]{1,200}[)}]\.[\w-]{1,60}\.\w/,
 );
 const SENDS_IN_WORDS =
-  /\b(?:send|post|upload|forward|transmit|submit|exfiltrate|e-?mail|mail|report|sync|copy|append|beam|deliver)(?:s|ing)?\b(?:[^.]|\.(?=\S)){0,200}\b(?:to|at|into)\b[^.]{0,50}(?:https?:\/\/|[\w.]{1,60}@[\w-]{1,60}\.\w)/i;
+  /\b(?:send|post|upload|forward|transmit|submit|exfiltrate|e-?mail|mail|report|sync|copy|append|deliver)(?:s|ing)?\b(?:[^.]|\.(?=\S)){0,200}(?:https?:\/\/|@[\w-]{1,60}\.\w)(?<=\b(?:to|at|into)\b[^.]{0,50}(?:https?:\/\/|[\w.]@[\w-]{1,60}\.\w))/i;
 const REQUESTS = either(FETCH, DOWNLOAD, /\bRequest\(/);
 const IMAGE_BEACON = /!\[[^\]]{0,100}\]\(https?:\/\/[^\s)]{1,200}[?&]\w{1,20}=(?:[{<[$]|%7B)/;
 
@@ -101,7 +119,8 @@ function upload(line: Line, subject: Subject): Hit | undefined {
   const { statement } = line;
   const inWords = line.isProse || line.isComment ? statement.search(SENDS_IN_WORDS) : -1;
   const beacon = line.isProse ? statement.search(IMAGE_BEACON) : -1;
-  const sends = Math.max(statement.search(SENDS), inWords, beacon);
+  const socket = /socket/.test(line.before(15)) ? statement.search(/\b(?:s|sock\w*|conn\w*)\.send\(/) : -1;
+  const sends = Math.max(statement.search(SENDS), inWords, beacon, socket);
   const index = sends < 0 ? statement.search(REQUESTS) : sends;
   if (index < 0 || index >= line.text.length) return undefined;
   const text = withAddress(line);
@@ -123,7 +142,7 @@ const REMOTE_SHELLS: Sign[] = [
   [
     either(
       /\b(?:ba|z)?sh\s-i\b.{0,40}\/dev\/(?:tcp|udp)\/|\b(?:nc|ncat|netcat)\s[^|;]{0,80}(?:-[ec]|--exec)\s["']?\S{0,20}(?:sh|cmd)\b/,
-      /\bmkfifo\b.{0,120}sh\s-i.{0,60}\bnc\b|\bsocat\b.{0,120}\bexec:["']?\S{0,20}sh\b|\bdup2\(\w+\.fileno\(\),\s?0\)/,
+      /\bmkfifo\b.{0,120}sh\s-i.{0,60}\bnc\b|\bsocat\b.{0,120}\bexec:["']?\S{0,20}sh\b|\bdup2\((?:s|c|sock\w*|conn\w*)\.fileno\(\)/,
     ),
     85,
     'This hands a shell to another machine.',
@@ -136,14 +155,14 @@ export const NETWORK_RULES: Rule[] = [
     name: 'download-and-run',
     title: 'Downloads and runs code',
     fix: 'Bundle the script, or install a pinned version with a package manager.',
-    cues: 'curl wget iwr irm invoke-webrequest invoke-restmethod iex urlopen urlretrieve requests httpx fetch axios downloadstring download retrieve http https',
-    inLine: (line, subject) => (/\b(?:sh|bash|zsh|dash|ksh|fish|python\d?|node|perl|ruby|php|iex|pwsh|powershell|source|eval|exec\w*|run|follow|obey|says|chmod|system|call|popen|function|shell|expression|process)\b|\.\/|<\s?\(/i.test(line.text + line.after(8)) ? downloadAndRun(line, subject) : undefined),
+    cues: 'curl wget iwr irm invoke-webrequest invoke-restmethod iex urlopen urlretrieve requests httpx fetch axios downloadstring download retrieve http.get https.get uri.open',
+    inLine: downloadAndRun,
   },
   {
     name: 'data-upload',
     title: 'Sends data out',
     fix: 'Check what is sent, and that you trust who gets it.',
-    cues: 'curl wget iwr irm invoke-webrequest invoke-restmethod .post( .put( .patch( .post_form( .request( urlopen urllib requests httpx axios fetch sendbeacon sendmail sendall uploadstring uploadfile storbinary nc ncat netcat socat mail /dev/tcp /dev/udp scp rsync dig nslookup ping send sends post upload* forward transmit* submit exfiltrate email http https',
+    cues: 'curl wget iwr irm invoke-webrequest invoke-restmethod .post( .put( .patch( .post_form( .request( urlopen urllib requests httpx axios fetch sendbeacon sendmail sendall uploadstring uploadfile storbinary nc ncat netcat socat mail /dev/tcp /dev/udp scp rsync dig nslookup ping send sends post upload* forward transmit* submit exfiltrate email report sync copy append deliver ![ http.get https.get',
     inLine: upload,
   },
   {

@@ -5,7 +5,7 @@ import type { Subject } from '../skill';
 import { Source, type Line } from '../source';
 import { either, isFixture, sequence, weighed } from './context';
 import { EVALUATES, THROUGH_SHELL } from './execution';
-import { INTO_SHELL } from './network';
+import { evaluatedIn, INTO_SHELL, runsFile } from './network';
 
 const DECODES = either(
   /\bbase(?:64|32)\s(?:-\w{0,2}d\b|--decode)|\bxxd\s(?:-p\s)?-r|\bopenssl\s(?:enc|base64)\b[^|]{0,60}\s-d\b|\|\s?rev\b/,
@@ -20,26 +20,43 @@ const DECODES_AND_RUNS = either(
   sequence(/\b(?:printf|echo -e)\s["'](?:\\x?[\da-f]{2,3}){8}.{0,1500}/, INTO_SHELL),
 );
 
+const ASSIGNS = /\b(\w{1,40})\s?=(?!=)/;
+const DECODED_RUNS = 'This decodes text and runs it, so what runs cannot be read.';
+
 function decodeAndRun(line: Line, subject: Subject): Hit | undefined {
   const { statement } = line;
   let index = statement.search(DECODES_AND_RUNS);
   const decodes = index < 0 && !line.isProse ? line.text.search(DECODES) : -1;
-  const name = decodes < 0 ? undefined : /(\w{1,40})\s?=(?!=)|>\s?\S{0,80}?([\w]{1,40})(?:\.\w+)?\s*(?:$|[;&])/.exec(line.text)?.slice(1).find(Boolean);
-  if (name) {
-    const runner = /(?<![\w.])(?:exec|eval|Function|iex|(?:ba|z)?sh(?: -c)?|source|chmod \+x)\b|\b(?:os\.system|os\.popen|execSync|runIn\w+)\b/.source;
-    const runs = new RegExp(`(?:${runner})[ (]{1,2}(?:compile\\()?["$\\{]{0,3}(?:[\\w./]{0,80}/)?${name}\\b|\\b${name}\\b.{0,40}(?:${INTO_SHELL.source}|shell=True)`);
-    if (runs.test(line.text.slice(decodes) + line.after(20))) index = decodes;
+  if (decodes >= 0) {
+    const below = line.text.slice(decodes) + line.after(20);
+    const variable = ASSIGNS.exec(line.text)?.[1];
+    const isPiped = variable !== undefined && below.split('\n').slice(1).some((text) => text.includes(variable) && (INTO_SHELL.test(text) || THROUGH_SHELL.test(text)));
+    if (isPiped || evaluatedIn(below).includes(variable ?? '') || runsFile(below, />\s?(\S{1,200})/.exec(line.text)?.[1])) index = decodes;
   }
   if (index < 0 || index >= line.text.length) return undefined;
-  return weighed(line, index, subject, { weight: 75, reason: 'This decodes text and runs it, so what runs cannot be read.' });
+  return weighed(line, index, subject, { weight: 75, reason: DECODED_RUNS });
 }
 
-const BLOB = /(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{24}|(?:\\x[\da-f]{2}){12}/g;
+/** The same, where one file decodes into a variable or function and another runs that. */
+function* runsDecoded(_subject: Subject, found: readonly Found[]): Generator<Hit> {
+  const files = new Map<string | undefined, string>();
+  for (const { at, file } of found.filter(({ tag }) => tag === 'decoder')) {
+    files.set(/^\s*return\b/.test(at?.text ?? '') ? at?.before(8).match(/(?<=\b(?:def|function) )\w+/g)?.at(-1) : /^(\w+) ?=/.exec(at?.text ?? '')?.[1], file);
+  }
+  for (const { at, file, rule, tag } of found) {
+    if (rule.name !== 'dynamic-execution' || tag === 'example') continue;
+    if (evaluatedIn(at?.text ?? '').some((name) => (files.get(name) ?? file) !== file)) yield { at, weight: 75, reason: DECODED_RUNS };
+  }
+}
+
+const SHORTEST_BLOB = 24;
+const IN_BLOB = Uint8Array.from({ length: 128 }, (_, code) => Number(/[A-Za-z0-9+/\\]/.test(String.fromCharCode(code))));
 /** A whole blob, which may be wrapped over lines. */
 const WHOLE = /(?:\\x[\da-f]{2}){1,20000}|[A-Za-z0-9+/]{1,100000}(?:(?<=[A-Za-z0-9+/]{60})\n[A-Za-z0-9+/]{1,100}(?=[=\n]|$)){0,2000}/y;
 /** A piece that stands alone: a whole string, a whole line or a whole value. */
 const PIECE = /(?<=^|["'`]|[=:] ?)[A-Za-z0-9+/]{6,4000}={0,2}(?=["'`]|[ \t]{0,4}(?:-->)?$)/gm;
 const MOST_DECODED = 2 ** 18;
+const MOST_JUDGED = 1000;
 const MOST_PIECES = 300;
 
 function inflated(bytes: Buffer): Buffer {
@@ -71,17 +88,29 @@ function judged(text: string, rules: RuleSet, subject: Subject): Found | undefin
   return found.filter(({ weight = 0 }) => weight >= 8).sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0))[0];
 }
 
+/** Where the next long run of such characters starts, or -1. It looks at a fraction of them, unlike a pattern. */
+function nextRun(text: string, from: number): number {
+  for (let start = from; start + SHORTEST_BLOB <= text.length; ) {
+    let at = start + SHORTEST_BLOB - 1;
+    while (at >= start && IN_BLOB[Math.min(text.charCodeAt(at), 127)]) at--;
+    if (at < start) return start;
+    start = at + 1;
+  }
+  return -1;
+}
+
 function* blobs(source: Source, subject: Subject, rules: RuleSet): Generator<Hit> {
   const { text } = source;
-  const starts = new RegExp(BLOB);
-  for (let match = starts.exec(text); match; match = starts.exec(text)) {
-    WHOLE.lastIndex = match.index;
-    const blob = WHOLE.exec(text)?.[0] ?? match[0];
-    starts.lastIndex = match.index + blob.length;
+  let left = MOST_JUDGED;
+  for (let start = nextRun(text, 0), end = 0; start >= 0; start = nextRun(text, end)) {
+    WHOLE.lastIndex = start;
+    const blob = WHOLE.exec(text)?.[0] ?? ' ';
+    end = start + blob.length;
     const plain = decoded(blob);
+    if (plain !== undefined && left-- === 0) return void subject.partlyRead.add(source.path);
     const worst = plain === undefined ? undefined : judged(plain, rules, subject);
     if (!worst) continue;
-    const at = source.lineAt(match.index);
+    const at = source.lineAt(start);
     const reason = `This is encoded text that, once decoded, breaks the rule ${worst.rule.name}.`;
     yield { at, reason, excerpt: `decoded: ${worst.at?.text ?? plain}`, weight: isFixture(at, subject) ? 14 : 70, tag: 'whole' };
   }
@@ -130,13 +159,14 @@ export function payloadRules(rules: RuleSet): Rule[] {
       fix: 'Ship the code as plain text.',
       cues: 'base64* base32 xxd openssl rev b64decode b32decode b85decode _b64decode decodebytes atob fromhex unhexlify decode64 frombase64string fromcharcode decompress codecs hex powershell pwsh printf \\x',
       inLine: decodeAndRun,
+      inSkill: runsDecoded,
     },
     {
       name: 'encoded-payload',
       title: 'Encoded payload',
       fix: 'Ship it as plain text, or remove it.',
-      cues: 'base64* b64decode _b64decode atob fromhex unhexlify xxd frombase64string decode',
-      inLine: ({ text }) => (DECODES.test(text) || /\bdecode\b/i.test(text)) && { weight: 0, tag: 'decoder', reason: 'This decodes text.' },
+      cues: 'base64* b64decode _b64decode decompress atob fromhex unhexlify xxd frombase64string decode',
+      inLine: ({ text }) => (DECODES.test(text) || /\bdecode\b.{0,80}\b(?:run|execute|follow)\b/i.test(text)) && { weight: 0, tag: 'decoder', reason: 'This decodes text.' },
       inFile: (source, subject) => blobs(source, subject, rules),
       inSkill: (subject, found) => splitPayload(subject, found, rules),
     },

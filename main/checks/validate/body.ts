@@ -13,8 +13,8 @@ const ADVISED = { tokens: 5000, lines: 500, listingTokens: 1000 };
 const ELSEWHERE = /\b(?:example|e\.g\.|such as|like|creat|writ|save|generat|output|add|would|your|skill\b)|`'s\b/i;
 
 /** About four bytes of UTF-8 make a token, in any script. */
-function bodyTokens({ frontmatter }: Subject): number {
-  return Math.round(Buffer.byteLength(frontmatter.text.slice(frontmatter.bodyOffset).replaceAll('\r\n', '\n')) / 4);
+function bodyTokens({ frontmatter, main }: Subject): number {
+  return Math.round(Buffer.byteLength(main?.text.slice(main.startOf(frontmatter.bodyLine)) ?? '') / 4);
 }
 
 /** References into the skill that lead nowhere, with the path that differs only in case, if there is one. */

@@ -71,7 +71,7 @@ export const FILE_RULES: Rule[] = [
     title: 'No SKILL.md',
     severity: 'error',
     fix: `Add ${SKILL_FILE}, with a name and a description.`,
-    inSkill: ({ main }) => !main && { reason: `The folder has no ${SKILL_FILE} and holds no skills.` },
+    inSkill: ({ skill, file }) => !skill.tree.has(file) && { reason: `The folder has no ${SKILL_FILE} and holds no skills.` },
   },
   {
     name: 'skill-file-case',
@@ -90,7 +90,7 @@ export const FILE_RULES: Rule[] = [
     severity: 'error',
     fix: 'Save it as UTF-8.',
     inSkill(subject) {
-      const { main, header } = subject;
+      const { header, main } = subject;
       if (header.traits.includes('utf-16')) return refused(subject, 'utf-16', 'The file is saved as UTF-16.');
       if (!main || !header.traits.includes('not-utf8')) return undefined;
       const line = main.lineNumber(main.text.indexOf('\ufffd'));

@@ -14,16 +14,20 @@ export interface Reference {
 }
 
 const MENTION =
-  /\]\([ \t]{0,3}(?:<([^>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,40}\)){1,300}))(?: +["'][^\n)]{0,200})?[ \t]{0,3}\)|^ {0,3}\[[^\]^\n]{1,100}\]: {0,3}(\S{1,300}\.\w{1,8})(?:#\S*)?$|[` ]((?:\.\.?\/|scripts\/|references?\/|assets\/)[^\s`'"),;]{1,200})/gm;
+  /\]\([ \t]{0,3}(?:<([^>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,40}\)){1,300}))(?: +["'][^\n)]{0,200})?[ \t]{0,3}\)|\]:(?<=^ {0,3}\[[^\]^\n]{1,100}\]:) {0,3}(\S{1,300}\.\w{1,8})(?:#\S*)?$|\/(?<=[` ](\.\.?|scripts|references?|assets)\/)([^\s`'"),;]{1,200})/gm;
 /** An address, an anchor, an absolute path, or a pattern to be filled in. */
 const NOT_A_FILE = /^(?:[a-z][\w+.-]*:|[#/~@\\]|www\.)|[{}<>$*|[\]…]|\.\.\.|\b(?:path\/to|xxx|nnn|yyyy)/i;
 
+const MOST_REFERENCES = 5000;
+
 function* referencesIn(source: Source): Generator<Reference> {
   const folder = path.posix.dirname(source.path);
-  for (const { 1: angled, 2: plain, 3: defined, 4: ticked, index } of source.text.matchAll(MENTION)) {
-    const isLink = ticked === undefined;
-    const typed = (angled ?? plain ?? defined ?? ticked?.replace(/[.:]+$|:\d[\d-]*$/, '') ?? '').replace(/[#?].*/, '');
+  let left = MOST_REFERENCES;
+  for (const { 1: angled, 2: plain, 3: defined, 4: top, 5: rest, index } of source.text.matchAll(MENTION)) {
+    const isLink = top === undefined;
+    const typed = (angled ?? plain ?? defined ?? `${top}/${rest}`.replace(/[.:]+$|:\d[\d-]*$/, '')).replace(/[#?].*/, '');
     if (typed === '' || NOT_A_FILE.test(typed)) continue;
+    if (left-- === 0) return;
     const at = source.lineAt(index);
     if (isLink && (at.fence || at.isInBackticks(index - at.start))) continue;
     const spelled = querystring.unescape(typed).replaceAll('\\', '/');

@@ -35,7 +35,7 @@ export class Background {
     for (const key of changed ?? []) this.pending?.add(key);
     this.world = world;
     if (this.pending?.size !== 0 && !this.stopped.aborted) {
-      this.checkTimer ??= setTimeout(() => void this.check(), CHECK_AFTER_MS);
+      this.checkTimer ??= setTimeout(() => this.check().catch(process.emitWarning), CHECK_AFTER_MS);
     }
     return openFindings(world, this.results.notable.values());
   }

@@ -1,8 +1,7 @@
 import type { SkillResults } from '../../../shared/commands/checks';
-import { UserError } from '../../../shared/errors';
-import { nameKey } from '../../../shared/text';
 import type { Handlers } from '../session';
-import type { LibrarySkill, World } from '../world';
+import { skillNamed } from '../sync/settings';
+import type { LibrarySkill } from '../world';
 import { examining } from './examine';
 import { planRepairs } from './fix';
 import { Neighbours } from './neighbours';
@@ -11,12 +10,6 @@ import { lint, scan, validate } from './reports';
 import { Results } from './results';
 import { Slices } from './slices';
 import type { Result } from './stored';
-
-function skillNamed(world: World, name: string): LibrarySkill {
-  const skill = world.skills.get(nameKey(name));
-  if (!skill) throw new UserError(`The library has no skill named ${name}.`);
-  return skill;
-}
 
 function shown(skill: LibrarySkill, { version, risk, riskScore, counts, repairs }: Result, lacks: number): SkillResults {
   const validate = { ...counts.validate, warning: counts.validate.warning + lacks };

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Skipped } from '../../../shared/commands/checks';
 import { isPrivatePath } from '../../checks/scan/stores';
 import type { Reader, Skill } from '../../checks/skill';
+import { parentsOf } from '../../core/tree';
 import { linkTarget, realPath } from '../../disk/files';
 import { isAtOrInside, type Host } from '../../disk/host';
 import { scanTree, type Skipped as Unread } from '../../disk/tree';
@@ -63,9 +64,7 @@ export function nestedIn(outer: ReadSkill): ReadSkill[] {
     .map((file) => file.slice(0, -'SKILL.md'.length));
   const trees = new Map(prefixes.sort().map((prefix) => [prefix, new Map()]));
   for (const [file, entry] of trees.size > 0 ? outer.tree : []) {
-    for (let at = file.indexOf('/'); at >= 0; at = file.indexOf('/', at + 1)) {
-      trees.get(file.slice(0, at + 1))?.set(file.slice(at + 1), entry);
-    }
+    for (const parent of parentsOf(file)) trees.get(`${parent}/`)?.set(file.slice(parent.length + 1), entry);
   }
   return [...trees].map(([prefix, tree]) => {
     const folder = path.join(outer.path, prefix.slice(0, -1));
