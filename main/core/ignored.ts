@@ -25,7 +25,8 @@ const names = new Set(IGNORED_NAMES);
 /** Syncthing's and Dropbox's temporary files, and the swap and lock files of Vim, Emacs and JetBrains editors, and our own. */
 const temporary =
   /^(\.syncthing\..*\.tmp|~syncthing~.*\.tmp|\..+\.sw[nopx]|\.#.+|.+___jb_(tmp|old)___|\.skillkeep-.+\.tmp)$/;
-const conflictCopy = /\.sync-conflict-\d{8}-\d{6}|\([^)]*conflicted copy[^)]*\)/;
+const conflictCopy =
+  /\.sync-conflict-\d{8}-\d{6}|\([^)]*conflicted copy[^)]*\)|\((Case|Selective Sync|Unicode Encoding|White ?[Ss]pace|Ignored Item) Conflict( \d+)?\)/;
 
 /** The losing side of a Syncthing or Dropbox conflict. */
 export function isConflictCopy(name: string): boolean {

@@ -3,7 +3,7 @@ import { errorMessage } from '../../shared/errors';
 import { watchLimit } from '../../shared/findings/library';
 import type { DaemonEvent, Outcome, Status } from '../../shared/status';
 import { stat, unlessFailing } from '../disk/files';
-import { type Host, currentHost } from '../disk/host';
+import { type Host, currentHost, placesOf } from '../disk/host';
 import { gitOperation } from '../disk/repository';
 import { announcementOf, noteworthy } from './announce';
 import { runnerOf } from './engine';
@@ -11,6 +11,7 @@ import { FEATURES } from './features';
 import { Keeper } from './keeper';
 import type { PassRequest } from './pass/run';
 import { sync } from './sync/sync';
+import { eventLogger } from './system/event-log';
 import { Schedule } from './watch/schedule';
 import { watchList } from './watch/targets';
 import { WatchSet } from './watch/watch-set';
@@ -86,6 +87,12 @@ class Loop {
     await this.watches.update([]);
   }
 
+  /** Until it is, nothing is written, not even the lock or the log. */
+  isSetUp(): boolean {
+    const { places, workshop } = this.keeper;
+    return workshop.state.memory.configured || unlessFailing(() => stat(places.config.path)) !== undefined;
+  }
+
   wake(): void {
     this.guarded(() => this.watches.rebuild());
   }
@@ -117,11 +124,10 @@ class Loop {
     });
   }
 
-  /** Runs a pass in the mode that is allowed. Before there is a config not even the lock is made. */
+  /** Runs a pass in the mode that is allowed. */
   private inTurn<T>(work: (mode: PassRequest['mode']) => Promise<T>): Promise<T> {
     const { keeper } = this;
-    if (!unlessFailing(() => stat(keeper.places.config.path)) && !keeper.workshop.state.memory.configured)
-      return keeper.inTurn(() => work('look'));
+    if (!this.isSetUp()) return keeper.inTurn(() => work('look'));
     return keeper.locked(() => work(keeper.memory().paused ? 'keep' : 'write'));
   }
 
@@ -220,7 +226,11 @@ export function startDaemon({
   host?: Host;
   onEvent: (event: DaemonEvent) => void;
 }): Daemon {
-  const loop = new Loop(host, onEvent);
+  const log = eventLogger(placesOf(host));
+  const loop: Loop = new Loop(host, (event) => {
+    if (loop.isSetUp()) log(event);
+    onEvent(event);
+  });
   const ready = loop.track(loop.start());
   const run = runnerOf(loop.keeper);
   return {

@@ -5,19 +5,21 @@ import { writeFailed } from '../../shared/findings/slots';
 import type { HarnessStatus, RootStatus, Status, Step } from '../../shared/status';
 import { byText, count } from '../../shared/text';
 import { storedActions } from '../disk/actions';
+import { detectHarnesses } from '../disk/detect';
 import { installCheck } from '../disk/installed';
 import { HARNESSES, harnessById } from '../harnesses/registry';
 import { chooseRoots, wants } from './pass/placement';
 import type { Failure, Picture, Workshop } from './pass/run';
 import type { Target, World } from './world';
 
-export function worldOf({ host, places }: Workshop, picture: Picture): World {
+export function worldOf({ host, places, state }: Workshop, picture: Picture): World {
   const { layout, reports } = picture;
   const targets = new Map(layout.targets.map((target) => [target.id, target]));
   return {
     host,
     places,
     config: layout.config,
+    paused: state.memory.paused,
     library: layout.library,
     skills: picture.library.skills,
     targets: layout.targets,
@@ -126,7 +128,9 @@ function harnessesOf({ host }: Workshop, picture: Picture): HarnessStatus[] {
       roots: roots(target),
     };
   });
-  const unlisted = HARNESSES.filter((harness) => !listed.some(({ id }) => id === harness.id) && isInstalled(harness));
+  // Before there is a config, these are the ones that `init` would switch on.
+  const found = picture.configText === undefined ? detectHarnesses(host) : HARNESSES.filter(isInstalled);
+  const unlisted = found.filter((harness) => !listed.some(({ id }) => id === harness.id));
   return [
     ...listed,
     ...unlisted.map(({ id, name }) => ({ id, name, enabled: null, installed: true, custom: false, roots: [] })),

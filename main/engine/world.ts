@@ -37,6 +37,8 @@ export interface World {
   host: Host;
   places: Places;
   config: Config;
+  /** The daemon is to make no writes of its own. */
+  paused: boolean;
   library: Location & { real: string };
   /** By key. */
   skills: ReadonlyMap<string, FoundSkill>;

@@ -10,7 +10,7 @@ export const inputs = {
   /** One pass. With no config it does `sync.init` first. */
   'sync.run': z.object({ dryRun }),
   /**
-   * Writes the config, with the installed harnesses or the given ones. With `adopt`, it also imports in the same
+   * Writes the config, with the installed harnesses or the given ones. With `adopt`, it also imports those paths in the same
    * action and syncs, so that one undo takes back a whole first run.
    */
   'sync.init': z.object({

@@ -105,18 +105,14 @@ describe.skipIf(onWindows)('permissions, for an ordinary user', () => {
     const install = tempFolder();
     fs.chmodSync(install, 0o755);
     fs.cpSync(path.dirname(CLI), path.join(install, 'cli'), { recursive: true });
-    for (const name of [
-      'fs-native-extensions',
-      'require-addon',
-      'which-runtime',
-      'bare-addon-resolve',
-      'bare-module-resolve',
-      'bare-semver',
-    ]) {
-      fs.cpSync(path.join(CLI, '../../../node_modules', name), path.join(install, 'node_modules', name), {
-        recursive: true,
-      });
-    }
+    const copyPackage = (name) => {
+      const [from, to] = [path.join(CLI, '../../../node_modules', name), path.join(install, 'node_modules', name)];
+      fs.cpSync(from, to, { recursive: true });
+      Object.keys(JSON.parse(fs.readFileSync(path.join(from, 'package.json'), 'utf8')).dependencies ?? {}).forEach(
+        copyPackage,
+      );
+    };
+    copyPackage('fs-native-extensions');
     const sync = () => {
       if (user) execFileSync('chown', ['-hR', `${user.uid}:${user.gid}`, home.dir]);
       const { stdout } = spawnSync(

@@ -63,7 +63,7 @@ test('a first run imports, and one undo takes all of it back', async () => {
     '.claude/skills/b/SKILL.md': skillText('b'),
   };
   const home = tempHome({ config: null, files });
-  const input = { harnesses: ['claude-code', 'continue'], adopt: { paths: [] } };
+  const input = { harnesses: ['claude-code', 'continue'], adopt: { paths: [home.path('.claude/skills')] } };
   const preview = await home.run('sync.init', { ...input, dryRun: true });
   const done = await home.run('sync.init', input);
   expect(done.steps).toEqual(preview.steps);

@@ -11,6 +11,7 @@ import { isInside } from '../../disk/host';
 import { bytesOf, fileHistoryName, isFileHistory } from '../../disk/place';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
+import { eraseKeptTrees } from '../sources/records';
 
 function skillArchives({ workshop }: Keeper): Archive[] {
   return [...workshop.history.all()].filter(({ name }) => !isFileHistory(name));
@@ -124,6 +125,7 @@ export function forget(
         dropAction(file);
     }
     keeper.workshop.history.erase(skill);
+    eraseKeptTrees(keeper.places, nameKey(skill));
   }
   return { skill: name, versions: entries.length, bytes: size };
 }

@@ -37,11 +37,7 @@ export const commands: Handlers<'sync', Keeper> = {
       else action.label = 'Already set up';
       action.syncs = adopt !== undefined;
       const { label } = action;
-      if (adopt)
-        importing!.planImport(action, await importing!.supposedPicture(keeper, action.configText!), {
-          ...adopt,
-          all: true,
-        });
+      if (adopt) importing!.planImport(action, await importing!.supposedPicture(keeper, action.configText!), adopt);
       action.label = label;
     });
   },

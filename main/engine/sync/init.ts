@@ -1,35 +1,15 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { Document } from 'yaml';
 import { CONFIG_VERSION } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import { listed } from '../../../shared/text';
 import { unknownHarness } from '../../core/config';
-import { realPath, stat, unlessFailing } from '../../disk/files';
+import { realPath, stat } from '../../disk/files';
 import { type Host, type Places, expandPath, portablePath } from '../../disk/host';
-import { installCheck } from '../../disk/installed';
-import { isSkillFolder } from '../../disk/library';
-import type { Harness } from '../../harnesses/harness';
-import { HARNESSES, harnessById } from '../../harnesses/registry';
-import { userRoots } from '../../harnesses/roots';
+import { detectHarnesses } from '../../disk/detect';
+import { harnessById } from '../../harnesses/registry';
 import type { Draft } from '../action/draft';
 import type { Action } from '../session';
-
-/** Harnesses that are installed, or whose own root holds someone's skills. */
-export function detectHarnesses(host: Host): Harness[] {
-  const isInstalled = installCheck(host);
-  const taken = new Set<string>();
-  return HARNESSES.filter((harness) => {
-    const root = userRoots(harness, host).find(({ own }) => own)?.path;
-    // Skills in a root that several read speak only for the first of them, and those in `.agents` for none.
-    const isTelling =
-      root !== undefined && !taken.has(root) && !/[/\\]\.?agents[/\\]/.test(root.slice(host.home.length));
-    if (root) taken.add(root);
-    const holdsSkills = (): boolean | undefined =>
-      unlessFailing(() => fs.readdirSync(root!).some((name) => isSkillFolder(path.join(root!, name))));
-    return isInstalled(harness) || (isTelling && holdsSkills());
-  });
-}
 
 export function libraryFolder(typed: string, host: Host): string {
   const folder = expandPath(typed, host, process.cwd());
