@@ -37,13 +37,15 @@ test('a dry run plans the index and does not write it', async () => {
 
 test('the daemon keeps it current, and puts it back', async () => {
   const home = await aiderHome();
-  await home.daemon();
+  const daemon = await home.daemon();
   home.write(`${LIBRARY}/notes/SKILL.md`, '---\nname: notes\ndescription: Reworded.\n---\nBody\n');
   await expect.poll(() => home.entries()[0]).toContain('Reworded.');
   home.remove(`${LIBRARY}/work/pdf`);
   await expect.poll(() => home.entries().length).toBe(1);
   home.remove(INDEX);
   await expect.poll(() => home.exists(INDEX)).toBe(true);
+  await daemon.run('sync.switch', { harnesses: ['aider'], on: false, skills: ['notes'] });
+  expect(home.entries()).toEqual([]);
 });
 
 test('skills that are switched off, or not for the model, are left out', async () => {

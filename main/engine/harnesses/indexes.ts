@@ -82,11 +82,18 @@ function lineOf(world: World, id: string, key: string): string | undefined {
   return indexLine({ name: skill.name, description: header.description ?? '', path: at });
 }
 
-function linesOf(world: World, id: string): Map<string, string> {
-  const lines = new Map<string, string>();
-  for (const key of world.skills.keys()) {
+/** The lines of these skills, on top of those already held. */
+function linesOf(
+  world: World,
+  id: string,
+  keys: Iterable<string> = world.skills.keys(),
+  held?: Map<string, string>,
+): Map<string, string> {
+  const lines = new Map(held);
+  for (const key of keys) {
     const line = lineOf(world, id, key);
     if (line) lines.set(key, line);
+    else lines.delete(key);
   }
   return lines;
 }
@@ -108,7 +115,7 @@ function keep(world: World, index: Index, changed: ReadonlySet<string> | null, d
   }
   if (changed && held && [...changed].every((key) => held.get(key) === lineOf(world, id, key))) return null;
 
-  const lines = linesOf(world, id);
+  const lines = changed && held ? linesOf(world, id, changed, held) : linesOf(world, id);
   const text = indexText(lines.values(), load);
   const isCurrent = seen.digest === sha256(text);
   memory.lines = isCurrent ? lines : undefined;
