@@ -56,7 +56,8 @@ export class SettingsReader {
   }
 
   /** What the user told the harness about this folder. The longest rule decides. */
-  async trust(file: string, dir: string): Promise<boolean | undefined> {
+  async trust(file: string, dir: string, variable?: string): Promise<boolean | undefined> {
+    if (variable === 'true' || variable === 'false') return variable === 'true';
     const rules = await this.read(file);
     const [, level] =
       Object.entries(isRecord(rules) ? rules : {})

@@ -2,18 +2,18 @@ import fs from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { byText, nameKey } from '../../shared/text';
-import { type Found, groupKey, type Survey } from '../core/catalog/view';
+import { type Found, groupBy, groupKey, type Survey } from '../core/catalog/view';
 import { type Header, readHeader } from '../core/frontmatter';
 import { LIMITS } from '../core/limits';
 import { isSkillFile, SKILL_FILE } from '../core/tree';
-import { signature, stat, unlessFailing } from './files';
+import { signature, stat, unlessFailing, withFile } from './files';
 import { isAtOrInside, isInside } from './host';
 import { trustworthyFrom } from './tree';
 
 const IGNORE_FILES = ['.gitignore', '.ignore', '.fdignore'];
 /** Below one entry of a root. It bounds the walk through a skill's `node_modules`. */
 const MOST_FOLDERS = 4000;
-/** Of one file. No harness puts more than this before a model, and the frontmatter comes first. */
+/** Of one file. The frontmatter comes first, and nothing else is needed. */
 const MOST_BYTES = 4 * 2 ** 20;
 
 /** What a pass already knows about an entry of a root. */
@@ -42,10 +42,16 @@ function list(folder: string): fs.Dirent[] | undefined {
   return unlessFailing(() => fs.readdirSync(folder, { withFileTypes: true }))?.sort((a, b) => byText(a.name, b.name));
 }
 
+/** The file, or of a huge one its first whole lines. */
+export function readStart(file: string, size: number): Buffer {
+  if (size <= MOST_BYTES) return fs.readFileSync(file);
+  const start = Buffer.alloc(MOST_BYTES);
+  withFile(file, 'r', 0, (descriptor) => fs.readSync(descriptor, start));
+  return start.subarray(0, start.lastIndexOf('\n') + 1);
+}
+
 function headerIn(file: string, size: number): Header | undefined {
-  return size > MOST_BYTES
-    ? { traits: ['unusual-yaml'], size }
-    : unlessFailing(() => readHeader(fs.readFileSync(file)));
+  return unlessFailing(() => ({ ...readHeader(readStart(file, size)), size }));
 }
 
 function withIgnores(trail: Trail, names: readonly string[]): Trail {
@@ -57,13 +63,24 @@ function withIgnores(trail: Trail, names: readonly string[]): Trail {
   return { ...trail, ignores: [...trail.ignores, { depth: trail.parts.length, rules }] };
 }
 
+function describe(trail: Trail, file: string, realFile: string, header?: Header, plugin?: string): Found {
+  const { parts, real, link, within, library, ignores } = trail;
+  const name = parts[parts.length - 1] ?? path.basename(real);
+  const folder = groupKey(name);
+  const declared = header?.name === undefined || header.name === name ? folder : groupKey(header.name);
+  const keys = declared === folder ? [folder] : [declared, folder];
+  const ignored = ignores.some(({ depth, rules }) => rules.ignores([...parts.slice(depth), file].join('/')));
+  return { parts, file, realFolder: real, realFile, header, keys, link, within, ignored, plugin, library };
+}
+
 /** One root's files that a harness might load. It can be brought up to date an entry at a time. */
 export class RootSurvey implements Survey {
   readonly byEntry = new Map<string, Found[]>();
   readonly byKey = new Map<string, Found[]>();
   unreadable = false;
-  /** The root's entries, by `nameKey`. */
-  private names = new Map<string, string[]>();
+  private names: string[] = [];
+  /** `names` by `nameKey`. Only a daemon needs it. */
+  private byNameKey?: Map<string, string[]>;
   private stamp = '';
   private top: Trail;
 
@@ -71,51 +88,61 @@ export class RootSurvey implements Survey {
     this.top = { parts: [], real, above: [], ignores: [] };
   }
 
-  /** Looks at new entries and at those with these name keys, or with null at all. Returns the keys that it touched. */
-  update(guide: Guide, changed: ReadonlySet<string> | null): Set<string> {
-    const stale = new Set<string>();
-    const stats = unlessFailing(() => stat(this.real));
-    if (!changed || signature(stats) !== this.stamp) {
-      // A change within the same tick of the file clock would not show.
-      this.stamp = stats && Date.now() >= trustworthyFrom([stats]) ? signature(stats) : '';
-      const before = new Set([...this.names.values()].flat());
-      const names = unlessFailing(() => fs.readdirSync(this.real))?.sort(byText);
-      this.unreadable = !names;
-      this.names = new Map();
-      for (const name of names ?? []) {
-        const key = nameKey(name);
-        this.names.set(key, [...(this.names.get(key) ?? []), name]);
-        if (!before.delete(name) || !changed) stale.add(name);
-      }
-      for (const name of before) stale.add(name);
-      this.top = withIgnores({ ...this.top, ignores: [] }, names ?? []);
-    }
-    for (const key of changed ?? []) for (const name of this.names.get(key) ?? []) stale.add(name);
-    // These change the fate of every other entry.
-    if (changed && [SKILL_FILE, ...IGNORE_FILES].some((name) => stale.has(name))) return this.update(guide, null);
-
-    const touched = new Set<string>();
-    for (const name of stale) this.replace(name, this.look(name, guide), touched);
-    return touched;
+  /** Looks at every entry. Once only. */
+  fill(guide: Guide): this {
+    this.list();
+    for (const name of this.names) this.add(name, this.look(name, guide));
+    return this;
   }
 
-  private replace(name: string, now: Found[], touched: Set<string>): void {
-    for (const found of this.byEntry.get(name) ?? []) {
-      for (const key of found.keys) {
-        const others = this.byKey.get(key)?.filter((other) => other !== found) ?? [];
-        if (others.length > 0) this.byKey.set(key, others);
-        else this.byKey.delete(key);
-        touched.add(key);
-      }
+  /** Looks at new and vanished entries, and at those with these name keys. Returns the keys that it touched. */
+  update(guide: Guide, changed: ReadonlySet<string>): string[] {
+    const stale = new Set<string>();
+    if (signature(unlessFailing(() => stat(this.real))) !== this.stamp) {
+      for (const name of this.names) stale.add(name);
+      this.list();
+      for (const name of this.names) if (!stale.delete(name)) stale.add(name);
     }
-    if (now.length > 0) this.byEntry.set(name, now);
-    else this.byEntry.delete(name);
-    for (const found of now) {
-      for (const key of found.keys) {
-        if (!this.byKey.get(key)?.push(found)) this.byKey.set(key, [found]);
-        touched.add(key);
-      }
+    this.byNameKey ??= groupBy(this.names, nameKey);
+    for (const key of changed) for (const name of this.byNameKey.get(key) ?? []) stale.add(name);
+    // These change the fate of every other entry.
+    if ([SKILL_FILE, ...IGNORE_FILES].some((name) => stale.has(name))) for (const name of this.names) stale.add(name);
+
+    return [...stale].flatMap((name) => {
+      const [before, now] = [this.remove(name), this.look(name, guide)];
+      this.add(name, now);
+      return [...before, ...now].flatMap(({ keys }) => keys);
+    });
+  }
+
+  private list(): void {
+    const stats = unlessFailing(() => stat(this.real));
+    // A change within the same tick of the file clock would not show.
+    this.stamp = stats && Date.now() >= trustworthyFrom([stats]) ? signature(stats) : '';
+    const names = unlessFailing(() => fs.readdirSync(this.real));
+    this.unreadable = !names;
+    this.names = names?.sort() ?? [];
+    this.byNameKey = undefined;
+    this.top = withIgnores({ ...this.top, ignores: [] }, this.names);
+  }
+
+  private add(name: string, files: Found[]): void {
+    if (files.length > 0) this.byEntry.set(name, files);
+    for (const found of files) {
+      for (const key of found.keys) if (!this.byKey.get(key)?.push(found)) this.byKey.set(key, [found]);
     }
+  }
+
+  private remove(name: string): Found[] {
+    const files = this.byEntry.get(name) ?? [];
+    const gone = new Set(files);
+    this.byEntry.delete(name);
+    for (const key of new Set(files.flatMap(({ keys }) => keys))) {
+      const others = this.byKey.get(key)!.filter((found) => !gone.has(found));
+      if (others.length > 0) this.byKey.set(key, others);
+      else this.byKey.delete(key);
+    }
+    return files;
   }
 
   private look(name: string, guide: Guide): Found[] {
@@ -144,14 +171,16 @@ export class RootSurvey implements Survey {
     guide: Guide,
   ): Found[] {
     const { realFolder, headers } = content;
+    const { above, ignores } = this.top;
     const link = realFolder === place ? undefined : 'leaves';
+    const plugin = guide.pluginAbove(realFolder.slice(0, realFolder.lastIndexOf(path.sep)));
     return headers.map(([relative, header]) => {
-      const inner = relative.split('/');
+      const inner = relative === SKILL_FILE ? [relative] : relative.split('/');
       const file = inner.pop()!;
-      const real = [realFolder, ...inner].join(path.sep);
+      const real = inner.length > 0 ? path.join(realFolder, ...inner) : realFolder;
       const within = inner.length > 0 ? name : undefined;
-      const trail: Trail = { ...this.top, parts: [name, ...inner], real, link, within, library };
-      return this.describe(trail, file, real + path.sep + file, header, guide.pluginAbove(path.dirname(realFolder)));
+      const trail: Trail = { parts: [name].concat(inner), real, above, ignores, link, within, library };
+      return describe(trail, file, real + path.sep + file, header, plugin);
     });
   }
 
@@ -194,24 +223,9 @@ export class RootSurvey implements Survey {
     const stats = realFile === place ? own : realFile && unlessFailing(() => stat(realFile));
     // Reading a pipe would never return.
     if (!realFile || !stats || !stats.isFile()) return undefined;
-    const found = this.describe(trail, file, realFile, headerIn(realFile, stats.size), guide.pluginAbove(trail.real));
+    const found = describe(trail, file, realFile, headerIn(realFile, stats.size), guide.pluginAbove(trail.real));
     if (realFile !== place) found.linkedFile = isAtOrInside(realFile, trail.real) ? 'contained' : 'leaves';
     if (stats.nlink > 1) found.hardLinked = true;
     return found;
-  }
-
-  private describe(
-    trail: Trail,
-    file: string,
-    realFile: string,
-    header: Header | undefined,
-    plugin: string | undefined,
-  ): Found {
-    const { parts, real, link, within, library, ignores } = trail;
-    const folder = groupKey(parts.at(-1) ?? path.basename(this.real));
-    const declared = header?.name === undefined ? folder : groupKey(header.name);
-    const keys = declared === folder ? [folder] : [declared, folder];
-    const ignored = ignores.some(({ depth, rules }) => rules.ignores([...parts.slice(depth), file].join('/')));
-    return { parts, file, realFolder: real, realFile, header, keys, link, within, ignored, plugin, library };
   }
 }

@@ -96,8 +96,11 @@ export interface Facts extends Scanning {
   limits: { skillsPerRoot?: number; fileBytes?: number } | Unknown;
   naming: Naming | Unknown;
   switches: Switches | Unknown;
-  /** A JSON map from folder to `TRUST_FOLDER`, `TRUST_PARENT` or `DO_NOT_TRUST`. */
-  trustFile: string | Unknown;
+  /**
+   * Where it learns that a project is trusted: a JSON map from folder to `TRUST_FOLDER`, `TRUST_PARENT` or
+   * `DO_NOT_TRUST`, and a variable that overrides it with `true` or `false`.
+   */
+  trust: { file: string; variable: string } | Unknown;
   bundled: Bundled | Unknown;
   plugins: Plugins | Unknown;
   prompt: Prompt | Unknown;
@@ -146,7 +149,7 @@ const NOTHING_KNOWN: Record<keyof Facts, Unknown> = {
   limits: 'unknown',
   naming: 'unknown',
   switches: 'unknown',
-  trustFile: 'unknown',
+  trust: 'unknown',
   bundled: 'unknown',
   plugins: 'unknown',
   prompt: 'unknown',

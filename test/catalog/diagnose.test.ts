@@ -81,15 +81,20 @@ test("Gemini's project skills follow the trust that its user gave", async () => 
     files: { 'src/shop/.gemini/skills/commit': skill('commit') },
   });
   const dir = '~/src/shop';
-  expect((await catalog(home, { dir })).loads).toMatchObject([{ note: expect.stringContaining('trust') }]);
+  home.write('.gemini/skills/commit', skill('commit', 'Mine.\n'));
+  // It will ask, and either copy may win.
+  expect(await catalog(home, { dir })).toMatchObject({
+    loads: [{ certain: false, note: expect.stringContaining('trust') }],
+    skips: [{ certain: false }],
+  });
   home.write('.gemini/trustedFolders.json', json({ [home.path('src')]: 'TRUST_FOLDER' }));
-  expect((await catalog(home, { dir })).loads).toMatchObject([{ note: undefined }]);
+  expect((await catalog(home, { dir })).loads).toMatchObject([{ certain: true, note: undefined }]);
   home.write(
     '.gemini/trustedFolders.json',
     json({ [home.path('src')]: 'TRUST_FOLDER', [home.path('src/shop')]: 'DO_NOT_TRUST' }),
   );
   expect(await catalog(home, { dir })).toMatchObject({
-    loads: [],
+    loads: [{ path: home.path('.gemini/skills/commit/SKILL.md'), certain: true }],
     skips: [{ reason: expect.stringContaining('not to trust') }],
   });
 });
@@ -136,6 +141,25 @@ test('a second account has its own roots and settings', async () => {
     'claude-code': ['.claude/skills/notes', '.claude/skills/plan'],
     work: ['work/skills/plan'],
   });
+});
+
+test('a huge SKILL.md is known by its frontmatter', async () => {
+  const files = { '.agents/skills/big': skill('notes', 'Café au lait.\n'.repeat(400_000)) };
+  const home = tempHome({ config: { harnesses: on('codex', 'openclaw') }, files });
+  expect((await home.run('catalog.diagnose')).harnesses).toMatchObject([
+    { loads: [{ name: 'notes', certain: true }] },
+    { skips: [{ reason: 'SKILL.md is over 256,000 bytes.' }] },
+  ]);
+});
+
+test("someone else's skill in a library skill's place shadows it, and is not called an edit", async () => {
+  const home = tempHome({ library: ['notes'], files: { '.claude/skills/notes': skill('notes', 'Mine.\n') } });
+  expect((await home.sync()).findings).toMatchObject([{ kind: 'collision' }]);
+  const { rows, cells } = await home.run('catalog.grid');
+  expect(rows.map((row) => [row.origin, cells[row.cells[0]].state])).toEqual([
+    ['library', 'shadowed'],
+    ['user', 'loaded'],
+  ]);
 });
 
 test('links that loop are not followed', async () => {

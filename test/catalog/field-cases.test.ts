@@ -47,10 +47,9 @@ test('one skill seen through two roots is a note, and an error only once the two
     config: { mode: 'mirror', harnesses: on('claude-code', 'codex', 'opencode') },
     library: ['notes'],
   });
-  const { findings } = await syncTwice(home);
+  // Codex's own root keeps OpenCode from seeing it twice. Zed has only the shared one.
+  expect((await syncTwice(home)).findings).toEqual([]);
   expect(home.exists('.config/opencode')).toBe(false);
-  const isSeenTwice = home.exists('.agents/skills/notes');
-  expect(findings).toMatchObject(isSeenTwice ? [{ kind: 'duplicate', severity: 'info', harnesses: ['opencode'] }] : []);
 
   home.configure({ mode: 'mirror', harnesses: on('claude-code', 'zed', 'opencode') });
   expect((await home.sync()).findings).toMatchObject([

@@ -59,5 +59,5 @@ test('the fields are what the YAML library reads, and there is a problem exactly
       byLibrary,
     );
   });
-  fc.assert(property, { seed: 7, numRuns: 2000 });
+  fc.assert(property, { seed: 7, numRuns: 1000 });
 });

@@ -18,6 +18,9 @@ export const CLIENTS = [
 ];
 export const CONFIG = JSON.stringify({ harnesses: Object.fromEntries(CLIENTS.map((id) => [id, true])) });
 
+/** Both the clients and `diagnose` are told that the project is trusted. */
+export const TRUST = Object.assign({}, ...CLIENTS.map((id) => RECIPES.get(id).trust));
+
 /** The number of the layout's skill that a path leads to. */
 function numberOf(layout, base, file) {
   const real = path.relative(base, fs.realpathSync(file));

@@ -9,7 +9,7 @@ import { parseArgs } from 'node:util';
 import { askCatalog, askVersion } from '../../main/disk/clients/ask';
 import { withScratch } from '../../main/disk/clients/scratch';
 import { RECIPES } from '../../main/harnesses/recipes';
-import { answerOf, CLIENTS, compare, CONFIG, RECORDING } from './compare';
+import { answerOf, CLIENTS, compare, CONFIG, RECORDING, TRUST } from './compare';
 import { build, layoutOf, SEEDS } from './layout';
 
 const here = (relative) => fileURLToPath(new URL(relative, import.meta.url));
@@ -39,7 +39,7 @@ function question(id, { home, dir, env }) {
     program,
     dir,
     seconds: 180,
-    env: { HOME: home, PWD: dir, PATH, LANG: 'C.UTF-8', ...env, ...recipe.trust },
+    env: { HOME: home, PWD: dir, PATH, LANG: 'C.UTF-8', ...env, ...TRUST },
   };
 }
 
@@ -48,7 +48,7 @@ function diagnose({ home, dir, env }) {
   fs.writeFileSync(path.join(home, '.skillkeep/config.yaml'), CONFIG);
   const argv = [here('../../dist/cli/skillkeep.cjs'), 'diagnose', dir, '--json'];
   const { stdout, stderr, status } = spawnSync(process.execPath, argv, {
-    env: { HOME: home, ...env },
+    env: { HOME: home, ...env, ...TRUST },
     maxBuffer: 2 ** 28,
   });
   if (status !== 0 && status !== 1) stop(`diagnose failed: ${stderr}`);

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Copy } from '../../../shared/findings/catalog';
+import { nameKey } from '../../../shared/text';
 import { ownedIn } from '../../harnesses/roots';
 import { type Entry, placeOf } from './view';
 
@@ -44,7 +45,7 @@ export function isUsers({ root, found }: Entry): boolean {
 export function sourceOf(entry: Entry, context: Context): string {
   const { found } = entry;
   const isSlot = found.parts.length === 1 && context.reported(slotOf(entry)) !== undefined;
-  const key = libraryKeyOf(entry) ?? (isSlot ? found.keys.at(-1) : undefined);
+  const key = libraryKeyOf(entry) ?? (isSlot ? nameKey(found.parts[0]!) : undefined);
   const own = found.parts.length > 0 ? found.realFolder : found.realFile;
   return (key !== undefined && context.skill(key)?.real) || own;
 }

@@ -45,6 +45,11 @@ function describe(prompt: Prompt | undefined): string {
   return `${sent} Past ${limit}, ${budget.loses} are left out.`;
 }
 
+export function isOverBudget(facts: Harness, { skills, characters }: Weight): boolean {
+  const budget = known(facts.prompt)?.budget;
+  return budget !== undefined && (characters > budget.characters || skills > (budget.skills ?? Infinity));
+}
+
 export function costOf(facts: Harness, { skills, characters }: Weight): ContextCost {
   const prompt = known(facts.prompt);
   const budget = prompt?.budget;
@@ -53,7 +58,7 @@ export function costOf(facts: Harness, { skills, characters }: Weight): ContextC
     characters,
     tokens: Math.ceil(characters / CHARACTERS_PER_TOKEN),
     budget: budget ? Math.ceil(budget.characters / CHARACTERS_PER_TOKEN) : null,
-    over: budget !== undefined && (characters > budget.characters || skills > (budget.skills ?? Infinity)),
+    over: isOverBudget(facts, { skills, characters }),
     note: describe(prompt),
   };
 }

@@ -39,8 +39,8 @@ function cellOf(
     const certain = loaded.certain || loaded.tied === true;
     if (key !== undefined && !wanted && loaded.root.scope === 'user')
       return cell('loaded', `Switched off, but still loaded ${from}.`, certain);
-    if (entries.some((entry) => context.reported(slotOf(entry))))
-      return cell('edited', `It was edited in ${entries.find((entry) => context.reported(slotOf(entry)))!.root.path}.`);
+    const edited = entries.find((entry) => /^(drift|conflict)$/.test(context.reported(slotOf(entry)) ?? ''));
+    if (edited) return cell('edited', `It was edited in ${edited.root.path}.`);
     if (rival)
       return cell(
         'duplicated',

@@ -54,9 +54,9 @@ export function settle(entries: readonly Entry[]): void {
 
   for (const entry of entries) {
     if (entry !== winner) lose(entry, winner);
-    if (tied && contenders.includes(entry)) Object.assign(entry, { tied, certain: false });
-    else if (!isSureOfRule || !isSureOfSome) entry.certain = false;
+    if (!isSureOfRule || !isSureOfSome) entry.certain = false;
   }
+  if (tied) for (const entry of contenders) Object.assign(entry, { tied, certain: false });
 }
 
 /** The rule that decides between two entries of one name, as a clause. */
@@ -68,7 +68,8 @@ export function ruleBetween(winner: Entry, loser: Entry): string {
   if (sameName === 'unpredictable') return 'its pick changes from run to run';
   if (sameName === 'last-path') return 'the path that sorts last wins';
   if (won === lost) return 'within one root, the order of the folders decides';
-  if (won.scope !== lost.scope) return `a ${won.scope} skill beats a ${lost.scope} skill`;
+  const proviso = won.spec.needsTrust && !won.trusted ? ', once you trust the folder' : '';
+  if (won.scope !== lost.scope) return `a ${won.scope} skill beats a ${lost.scope} skill${proviso}`;
   if (won.rank === lost.rank) return 'the nearest folder wins';
   const spelled = (root: Entry['root']): string => (root.scope === 'project' ? root.spec.path : root.path);
   return `${spelled(won)} beats ${spelled(lost)}`;

@@ -64,6 +64,6 @@ export function applyReach(entry: Entry): void {
   }
   if (found.hardLinked) rule(entry, 'hardLinks', facts.hardLinks, 'link', `its ${SKILL_FILE} is a hard link`);
   if (root.spec.needsTrust && root.trusted === false) {
-    rule(entry, 'trustFile', false, 'untrusted', 'you told the harness not to trust this folder');
+    rule(entry, 'trust', false, 'untrusted', 'you told the harness not to trust this folder');
   }
 }

@@ -17,7 +17,8 @@ function claimOf(entry: Entry): string {
 /** Each set of two or more files that one harness takes for one name. */
 export function contestsIn(entries: readonly Entry[]): Entry[][] {
   const inPlay = entries.filter((entry) => isLoaded(winnerOver(entry)));
-  if (inPlay.length < 2) return [];
+  // Entries come harness by harness, and nearly always one each.
+  if (inPlay.every((entry, index) => entry.view !== inPlay[index - 1]?.view)) return [];
   const contests = groupBy(inPlay, (entry) => `${entry.view.id}\0${claimOf(entry)}`);
   return [...contests.values()].filter((contest) => contest.length > 1);
 }

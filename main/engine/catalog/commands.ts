@@ -63,12 +63,13 @@ async function findingsAt(
     return scope.findings(context).flatMap((finding) => byId.get(finding.id) ?? unresolvable(finding));
   };
   const user = new Scope();
-  const hasTargets = world.targets.length > 0;
+  // Nothing is inspected under a hold.
+  const isWatched = world.targets.length > 0 && !open.some(({ kind }) => kind === 'held');
   const isRegistered = projectsOf(world.config, world.host, world.places).some(({ real }) => real === dir);
   return withoutRepeats([
     ...open.filter(({ kind, winners }) => RELATED.has(kind) && !winners),
-    ...(await inScope(user, undefined, hasTargets)),
-    ...(dir === undefined ? [] : await inScope(new Scope({ dir, user }), dir, hasTargets && isRegistered)),
+    ...(await inScope(user, undefined, isWatched)),
+    ...(dir === undefined ? [] : await inScope(new Scope({ dir, user }), dir, isWatched && isRegistered)),
   ]).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }
 

@@ -11,6 +11,7 @@ import { parseFrontmatter } from '../../core/frontmatter';
 import { sha256, SKILL_FILE, type Tree, treeFile } from '../../core/tree';
 import { isSystemError, realPlace, stat, unlessFailing } from '../../disk/files';
 import type { Host } from '../../disk/host';
+import { readStart } from '../../disk/survey';
 import { readTree } from '../../disk/tree';
 import type { World } from '../world';
 
@@ -48,9 +49,7 @@ export function contextOf(world: World, findings: readonly Finding[]): Context {
 /** Reads the file again, for the line at fault and the repairs on offer. */
 export function explainRefusal({ skill, copy, entries }: Refused): Finding {
   const { file, realFile, header } = entries[0]!.found;
-  const bytes =
-    (header && !header.traits.includes('unusual-yaml') && unlessFailing(() => fs.readFileSync(realFile))) ||
-    Buffer.alloc(0);
+  const bytes = unlessFailing(() => readStart(realFile, header?.size ?? 0)) ?? Buffer.alloc(0);
   const frontmatter = parseFrontmatter(bytes);
   const unquoted = frontmatter.fields.find((field) => needsQuotes(field, frontmatter));
   const [problem] = frontmatter.problems;

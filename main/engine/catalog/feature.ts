@@ -20,7 +20,7 @@ function notes({ targets }: World, steps: readonly Step[]): string[] {
 function watched({ targets, config, host, places }: World): string[] {
   const dirs = [undefined, ...projectsOf(config, host, places).map(({ real }) => real)];
   const files = targets.flatMap((target) => {
-    const others = [known(target.facts.trustFile), known(target.facts.plugins)?.at].filter(
+    const others = [known(target.facts.trust)?.file, known(target.facts.plugins)?.at].filter(
       (file) => file !== undefined,
     );
     const readOnly = target.roots.filter(({ writable }) => !writable).map(({ path }) => path);

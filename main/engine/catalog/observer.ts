@@ -113,8 +113,8 @@ export class Observer {
     if (real !== undefined && !survey) {
       const { since } = this.options;
       const earlier = since?.surveys.get(real);
-      survey = earlier ?? new RootSurvey(real);
-      for (const key of survey.update(this.guide, earlier && since ? since.changed : null)) this.touched.add(key);
+      survey = earlier ?? new RootSurvey(real).fill(this.guide);
+      if (earlier && since) for (const key of earlier.update(this.guide, since.changed)) this.touched.add(key);
       this.surveys.set(real, survey);
     }
     this.bySpelling.set(root, survey);
@@ -125,13 +125,14 @@ export class Observer {
     const { id, name, enabled, facts } = target;
     const { host } = this;
     const reader = new SettingsReader();
-    const [switches, plugins, trustFile] = [known(facts.switches), known(facts.plugins), known(facts.trustFile)];
+    const [switches, plugins, trust] = [known(facts.switches), known(facts.plugins), known(facts.trust)];
     const words = [switches?.at[0], plugins?.enabledBy].filter((word) => word !== undefined);
     const settings: Settings[] = [];
     for (const file of settingsFiles(target, host, start?.dir)) {
       settings.push({ ...file, value: await reader.read(file.path, words) });
     }
-    const trusted = start && trustFile ? await reader.trust(locate(target, host, trustFile), start.dir) : undefined;
+    const trusted =
+      start && trust && (await reader.trust(locate(target, host, trust.file), start.dir, host.env[trust.variable]));
 
     const searched = [
       ...target.roots.map((root): StartRoot => ({ root, certain: true })),
@@ -143,7 +144,7 @@ export class Observer {
     const see = (root: HarnessRoot, certain: boolean, more?: Partial<SeenRoot>): void => {
       const survey = this.survey(root.path);
       if (survey?.unreadable) reader.unreadable.push(root.path);
-      const isFirstHand = root.spec.evidence.how !== 'reported' && (!root.spec.needsTrust || trustFile !== undefined);
+      const isFirstHand = root.spec.evidence.how !== 'reported' && (!root.spec.needsTrust || trusted !== undefined);
       if (survey) roots.push({ ...root, survey, trusted, certain: certain && isFirstHand, ...more });
     };
     for (const { root, certain } of readsTwice(facts) ? searched : eachOnce(searched)) see(root, certain);

@@ -3,7 +3,7 @@ import { overBudget } from '../../../shared/findings/catalog';
 import type { Finding } from '../../../shared/findings/finding';
 import { catalogOf, withRelatives } from '../../core/catalog/catalog';
 import type { Context } from '../../core/catalog/context';
-import { charactersOf, costOf, type Weight } from '../../core/catalog/cost';
+import { charactersOf, costOf, isOverBudget, type Weight } from '../../core/catalog/cost';
 import { findingsOf } from '../../core/catalog/sightings';
 import { type Sighting, troublesOf } from '../../core/catalog/troubles';
 import { groupBy, type View } from '../../core/catalog/view';
@@ -86,10 +86,10 @@ export class Scope {
       this.weigh(weights, key, 1);
     }
     return this.views.flatMap((view) => {
-      const costIn = (all: Map<string, Weight>): ReturnType<typeof costOf> =>
-        costOf(view.facts, all.get(view.id) ?? { skills: 0, characters: 0 });
-      const cost = costIn(weights);
-      if (!cost.over || (user && costIn(user.weights).over)) return [];
+      const isOver = (all: Map<string, Weight>): boolean =>
+        all.has(view.id) && isOverBudget(view.facts, all.get(view.id)!);
+      if (!isOver(weights) || (user && isOver(user.weights))) return [];
+      const cost = costOf(view.facts, weights.get(view.id)!);
       return overBudget(view, view.searched, cost, known(view.facts.prompt)!.budget!.loses, dir && path.basename(dir));
     });
   }

@@ -40,5 +40,8 @@ export const GEMINI = defineHarness(
     prompt: { overhead: 97, path: 'absolute' },
   },
   { by: evidence('docs', CLIENT), reloads: false },
-  { by: evidence('source', CLIENT), trustFile: '~/.gemini/trustedFolders.json' },
+  {
+    by: evidence('source', CLIENT),
+    trust: { file: '~/.gemini/trustedFolders.json', variable: 'GEMINI_CLI_TRUST_WORKSPACE' },
+  },
 );
