@@ -108,7 +108,7 @@ export async function tour(page: Page, home: SampleHome, stop: (name: string) =>
   await page.getByLabel('Scope').selectOption({ label: 'In shop' });
   await page.getByRole('gridcell', { name: 'Shadowed' }).first().click();
   await at('skills', /^\d+ (error|warning)/);
-  await page.keyboard.press('Shift+ArrowDown');
+  await page.keyboard.press('Shift+ArrowUp');
   await at('skills-selected', '2 selected');
   await page.getByRole('searchbox').fill('no such skill');
   await at('skills-no-match', 'No skill matches');

@@ -21,7 +21,10 @@ function Message(): VNode {
         <Icon name={tone} tone={tone} label={said.failed ? 'Failed' : 'Done'} />
         <span class="said">
           {said.text === lastAction?.label && 'Done: '}
-          {short(said.text)} <span class="muted">{short(said.notes?.join(' ') ?? '')}</span>
+          {short(said.text)}
+          {said.notes?.map((note) => (
+            <span class="muted"> · {short(note)}</span>
+          ))}
         </span>
       </>
     );
@@ -46,7 +49,7 @@ export function StatusBar(): VNode {
       </div>
       {lastAction && (
         <Button
-          kind={said && !said.failed ? undefined : 'quiet'}
+          kind={said?.text === lastAction.label ? undefined : 'quiet'}
           icon="undo"
           title={short(lastAction.label)}
           onClick={() => act('library.undo', {})}

@@ -39,30 +39,28 @@ export function Winners({ winners }: { winners?: Winner[] }): VNode | null {
 
 export function FindingRow({ finding }: { finding: Finding }): VNode {
   const { comparable, subject, choices } = finding;
-  // Two versions are compared first, so the rest of their choices wait in the diff.
-  const offered = comparable ? choices.filter((choice) => choice === 'dismiss') : choices;
+  // Two versions have many choices. The likeliest is here, unless it may need picks, and the rest are in the diff.
+  const offered = comparable ? choices.slice(0, 1).filter((choice) => choice !== 'merge') : choices;
+  const fixable = choices.some((choice) => choice !== 'dismiss');
   return (
     <article class="finding" aria-label={short(finding.title)}>
       <SeverityIcon severity={finding.severity} />
       <div>
         <h3>{short(finding.title)}</h3>
-        <p class="muted">{short(finding.message)}</p>
+        {!finding.winners?.length && <p class="muted">{short(finding.message)}</p>}
       </div>
       <div class="actions">
-        {comparable && (
+        {offered.toReversed().map((choice) => (
+          <ChoiceButton key={choice} finding={finding} choice={choice} />
+        ))}
+        {(comparable || !fixable || finding.winners) && (
           <Button
-            kind={finding.severity === 'error' ? 'primary' : undefined}
+            kind={comparable && finding.severity === 'error' ? 'primary' : undefined}
             onClick={() => go({ view: 'attention', subject })}
           >
             Review
           </Button>
         )}
-        {choices.every((choice) => choice === 'dismiss') && !comparable && (
-          <Button onClick={() => go({ view: 'attention', subject })}>Details</Button>
-        )}
-        {offered.map((choice) => (
-          <ChoiceButton key={choice} finding={finding} choice={choice} />
-        ))}
       </div>
       <Winners winners={finding.winners} />
     </article>

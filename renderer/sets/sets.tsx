@@ -33,7 +33,9 @@ function SetRow({ set, others }: { set: SkillSet; others: SkillSet[] }): VNode {
       </div>
       <div class="place">
         <span>{count(skills.length, 'skill')}</span>
-        <span class="muted small">about {tokens(set.tokens)} tokens</span>
+        <span class="muted small" title="What its names and descriptions add to every conversation">
+          about {tokens(set.tokens)} tokens
+        </span>
       </div>
       <div class="set-actions line">
         {kind === 'named' && (
@@ -67,9 +69,7 @@ export function Sets(): VNode {
       <div class="line">
         <div class="grow">
           <Heading>Sets</Heading>
-          <p class="muted">
-            Switch a group of skills as a whole, here or from the tray. The cost is paid in every conversation.
-          </p>
+          <p class="muted">Switch a group of skills as a whole, here or from the tray.</p>
         </div>
         <Button icon="plus" onClick={() => openDialog(<EditSet others={query.data?.sets ?? []} />)}>
           New set…

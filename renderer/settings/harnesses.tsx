@@ -49,7 +49,7 @@ function Proof({ entry: { verification, provenance } }: { entry: HarnessEntry })
         Verified {verification.version}
       </Badge>
     );
-  return <Badge>Expected, {PROVENANCE[provenance.how][0]}</Badge>;
+  return <Badge>Expected · {PROVENANCE[provenance.how][0]}</Badge>;
 }
 
 function HarnessRow({ entry }: { entry: HarnessEntry }): VNode {

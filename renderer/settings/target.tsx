@@ -11,7 +11,7 @@ import { preview } from '../ui/plan';
 
 /** For a badge, then in full. */
 export const PROVENANCE: Record<HarnessEntry['provenance']['how'], [string, string]> = {
-  executed: ['from a test run', 'Measured by running it'],
+  executed: ['measured', 'Measured by running it'],
   source: ['from its source', 'Read in its source'],
   docs: ['from its docs', "Read in its maker's docs"],
   reported: ['second-hand', 'Reported by others'],

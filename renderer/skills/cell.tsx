@@ -51,7 +51,9 @@ export function CostBar({ cost, largest }: { cost: ContextCost; largest: number 
       </span>
       <span class="line">
         {cost.over && <Icon name="warning" tone="warning" label="Over budget" />}
-        {cost.budget === null ? `${tokens(cost.tokens)} tokens` : `${tokens(cost.tokens)} of ${tokens(cost.budget)}`}
+        {cost.budget === null
+          ? `${tokens(cost.tokens)} tokens`
+          : `${tokens(cost.tokens)} / ${tokens(cost.budget)} tokens`}
       </span>
     </span>
   );

@@ -43,7 +43,7 @@ export function SkillGrid({ grid, rows, results, cursor, selected, onCursor, onS
   const scroller = useRef<HTMLDivElement>(null);
   const { first, last, perPage } = useVisibleRows(scroller, rows.length);
   const width = grid.columns.length + LEADING_COLUMNS;
-  const largest = Math.max(...grid.columns.map(({ cost }) => cost.tokens));
+  const largest = Math.max(...grid.columns.map(({ cost }) => cost.budget ?? cost.tokens));
   const allSelected = selected.size > 0 && rows.every((row) => row.origin !== 'library' || selected.has(row.name));
   const cursorId = `cell-${cursor.row}-${cursor.column}`;
 

@@ -22,13 +22,50 @@ interface ChoicesProps {
   onChange: (part: Partial<Request>) => void;
 }
 
+/** The chosen skills that need a decision of their own. */
+function doubts({ offers }: Answer, { skills }: Request): { risky: string[]; clashing: string[] } {
+  const chosen = offers.filter(({ path }) => skills!.includes(path));
+  return {
+    risky: chosen.filter(({ risk }) => risk.high).map(({ name }) => visible(name)),
+    clashing: chosen.filter(({ state }) => state === 'clash').map(({ name }) => visible(name)),
+  };
+}
+
+function Consents({ listing, request, onChange }: ChoicesProps): VNode {
+  const { risky, clashing } = doubts(listing, request);
+  return (
+    <>
+      {risky.length > 0 && (
+        <Banner tone="warning">
+          <Checkbox on={request.allowRisky ?? false} onChange={(allowRisky) => onChange({ allowRisky })}>
+            Add {listed(risky)} despite the high risk
+          </Checkbox>
+        </Banner>
+      )}
+      {clashing.length > 0 && (
+        <Banner tone="warning">
+          <div class="stack">
+            <Checkbox on={request.replace ?? false} onChange={(replace) => onChange({ replace, as: undefined })}>
+              Replace the library's {listed(clashing)}
+            </Checkbox>
+            {request.skills!.length === 1 && !request.replace && (
+              <Field
+                label="Or add it under another name"
+                value={request.as ?? ''}
+                onInput={(as) => onChange({ as: as || undefined })}
+              />
+            )}
+          </div>
+        </Banner>
+      )}
+    </>
+  );
+}
+
 function Choices({ listing, request, onChange }: ChoicesProps): VNode {
   const enabled = useStatus().harnesses.filter((harness) => harness.enabled);
   const projects = useSnapshot('projects.list', {}).data?.projects ?? [];
   const harnesses = request.harnesses ?? enabled.map(({ id }) => id);
-  const chosen = listing.offers.filter(({ path }) => request.skills!.includes(path));
-  const risky = chosen.filter(({ risk }) => risk.high).map(({ name }) => visible(name));
-  const clashing = chosen.filter(({ state }) => state === 'clash').map(({ name }) => visible(name));
 
   function tick(id: string, on: boolean): void {
     const next = toggled(harnesses, id, on);
@@ -47,29 +84,6 @@ function Choices({ listing, request, onChange }: ChoicesProps): VNode {
         chosen={request.skills!}
         onChange={(skills) => onChange({ skills, allowRisky: false, replace: false, as: undefined })}
       />
-      {risky.length > 0 && (
-        <Banner tone="warning">
-          <Checkbox on={request.allowRisky ?? false} onChange={(allowRisky) => onChange({ allowRisky })}>
-            Add {listed(risky)} despite the high risk
-          </Checkbox>
-        </Banner>
-      )}
-      {clashing.length > 0 && (
-        <Banner tone="warning">
-          <div class="stack">
-            <Checkbox on={request.replace ?? false} onChange={(replace) => onChange({ replace })}>
-              Replace the library's {listed(clashing)}
-            </Checkbox>
-            {chosen.length === 1 && !request.replace && (
-              <Field
-                label="Or add it under another name"
-                value={request.as ?? ''}
-                onInput={(as) => onChange({ as: as || undefined })}
-              />
-            )}
-          </div>
-        </Banner>
-      )}
       <Section
         title="Give them to"
         actions={
@@ -142,6 +156,9 @@ export function AddSkills(): VNode {
     );
   }
   const amount = count(request.skills!.length, 'skill');
+  const { risky, clashing } = doubts(listing, request);
+  const decided =
+    (risky.length === 0 || request.allowRisky) && (clashing.length === 0 || request.replace || request.as);
   const back = (
     <Button kind="quiet" icon="back" onClick={() => (plan ? setPlan(undefined) : setListing(undefined))}>
       Back
@@ -154,6 +171,7 @@ export function AddSkills(): VNode {
       aside={back}
       onConfirm={() => perform('sources.add', { ...request, shown: plan.shown })}
     >
+      <p>{short(plan.summary)}</p>
       <Plan outcome={plan} />
     </Dialog>
   ) : (
@@ -161,7 +179,8 @@ export function AddSkills(): VNode {
       title="Add skills"
       confirm={`Review ${amount}`}
       aside={back}
-      ready={request.skills!.length > 0 && request.harnesses?.length !== 0}
+      pinned={<Consents listing={listing} request={request} onChange={change} />}
+      ready={Boolean(decided) && request.skills!.length > 0 && request.harnesses?.length !== 0}
       onConfirm={review}
     >
       <Choices listing={listing} request={request} onChange={change} />

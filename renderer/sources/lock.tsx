@@ -86,10 +86,7 @@ export function Lockfile(): VNode {
       }
     >
       <div class="card">
-        <Row
-          title="skillkeep.lock"
-          about="Records each skill's source, commit and content, to rebuild them exactly elsewhere."
-        >
+        <Row title="skillkeep.lock" about="Pins each skill's source and content, to rebuild them elsewhere.">
           <Button onClick={() => act('sources.lock', { project })}>Write</Button>
           <Button onClick={() => openDialog(<CheckLock project={project} />)}>Check…</Button>
           <Button onClick={() => openDialog(<Install project={project} />)}>Install…</Button>

@@ -45,10 +45,8 @@ function Changes({ updates }: { updates: SkillUpdate[] }): VNode {
             <RiskBadge risk={risk.after} before={risk.before} />
           ))}
       </div>
-      {state === 'updated' || state === 'merged' ? (
-        <p>{short(message)}</p>
-      ) : (
-        <Banner tone="warning">{short(message)}</Banner>
+      {state !== 'risky' && (
+        <Banner tone={state === 'updated' || state === 'merged' ? 'info' : 'warning'}>{short(message)}</Banner>
       )}
       {risk && risk.added.length > 0 && <FindingLines findings={risk.added} />}
       {diff && <DiffView key={shown.skill} comparison={diff} />}
@@ -69,7 +67,7 @@ export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
     <Dialog
       title="Updates"
       wide={news.length > 0}
-      confirm={possible > 0 ? `Update ${count(applying, 'skill')}` : undefined}
+      confirm={possible > 0 ? `Update ${count(applying || possible, 'skill')}` : undefined}
       ready={applying > 0}
       aside={
         risky > 0 && (

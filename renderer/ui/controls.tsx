@@ -97,9 +97,19 @@ interface ChoiceProps<Key extends string> {
   onChange: (key: Key) => unknown;
 }
 
+/** The browser moves a choice at once. Drawing again puts it back if the owner did not take it. */
+function useOwned<Key>(onChange: (key: Key) => unknown): (key: Key) => void {
+  const [, redraw] = useState({});
+  return (key) => {
+    onChange(key);
+    redraw({});
+  };
+}
+
 export function Select<Key extends string>({ label, value, options, onChange }: ChoiceProps<Key>): VNode {
+  const pick = useOwned(onChange);
   return (
-    <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as Key)}>
+    <select aria-label={label} value={value} onChange={(event) => pick(event.currentTarget.value as Key)}>
       {options.map(([key, text]) => (
         <option key={key} value={key}>
           {text}
@@ -111,11 +121,12 @@ export function Select<Key extends string>({ label, value, options, onChange }: 
 
 export function Segments<Key extends string>({ label, value, options, onChange }: ChoiceProps<Key>): VNode {
   const group = useId();
+  const pick = useOwned(onChange);
   return (
     <div class="segments" role="radiogroup" aria-label={label}>
       {options.map(([key, text]) => (
         <label key={key}>
-          <input type="radio" name={group} checked={key === value} onChange={() => onChange(key)} />
+          <input type="radio" name={group} checked={key === value} onChange={() => pick(key)} />
           {key === value && <Icon name="check" />}
           <span>{text}</span>
         </label>

@@ -27,13 +27,16 @@ interface DialogProps {
   confirm?: string;
   danger?: boolean;
   ready?: boolean;
+  /** Stays in view above the buttons while the body scrolls. */
+  pinned?: ComponentChildren;
   /** Shown beside the buttons. */
   aside?: ComponentChildren;
   /** The dialog closes afterwards, unless this answers `stay` or fails. */
   onConfirm?: () => unknown;
 }
 
-export function Dialog({ title, children, wide, confirm, danger, ready = true, aside, onConfirm }: DialogProps): VNode {
+export function Dialog(props: DialogProps): VNode {
+  const { title, children, wide, confirm, danger, ready = true, pinned, aside, onConfirm } = props;
   const element = useRef<HTMLDialogElement>(null);
   const [mine] = useState(opened.get);
   const [busy, setBusy] = useState(false);
@@ -76,6 +79,7 @@ export function Dialog({ title, children, wide, confirm, danger, ready = true, a
         <div class="dialog-body" tabIndex={0} ref={focusFirstField}>
           {children}
         </div>
+        {pinned}
         {failure && <Banner tone="error">{short(failure)}</Banner>}
         <footer class="line">
           <div class="grow">{aside}</div>

@@ -79,7 +79,7 @@ export function Notes({ notes }: { notes: string[] }): VNode {
 export function Plan({ outcome }: { outcome: Outcome }): VNode {
   return (
     <div class="stack">
-      <p>{short(outcome.summary)}</p>
+      {outcome.steps.length === 0 && <p>{short(outcome.summary)}</p>}
       <Steps steps={outcome.steps} />
       <Notes notes={outcome.notes} />
     </div>

@@ -34,8 +34,8 @@ desktopTest('a skill is added from a source and updated, and its set is switched
   // High risk needs a consent of its own.
   await dialog.getByLabel('draft', { exact: true }).check();
   await dialog.getByLabel('setup', { exact: true }).check();
-  await button(dialog, 'Review 2 skills').click();
-  await shows(dialog.getByRole('alert'), /risk/);
+  await shows(dialog, 'Add setup despite the high risk');
+  expect(await button(dialog, 'Review 2 skills').isDisabled()).toBe(true);
   await dialog.getByLabel('setup', { exact: true }).uncheck();
   await button(dialog, 'Review 1 skill').click();
   await shows(dialog, '~/.claude/skills/draft');
