@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { app, Menu, Notification, powerMonitor } from 'electron';
 import { errorMessage } from '../../shared/errors';
 import type { DaemonEvent, Status } from '../../shared/status';
+import { appendLog, type Places } from '../engine/desktop';
 import { startEngineThread } from './engine-thread';
 import { unpackedFile } from './files';
 import { answerWindow } from './ipc';
@@ -15,7 +16,7 @@ import { AppWindow, showInDock } from './window';
 const SETS_AFTER_MS = 300;
 
 /** Joins the engine to the tray, the notifications and the window. */
-export function startApp(configFile: string): AppWindow {
+export function startApp(places: Places): AppWindow {
   let setsTimer: NodeJS.Timeout | undefined;
   const window = new AppWindow();
   const tray = new AppTray(perform);
@@ -32,7 +33,9 @@ export function startApp(configFile: string): AppWindow {
     onDeath(failure, delay) {
       tray.update({ failure });
       onEvent({ event: 'working', working: false });
-      onEvent({ event: 'error', message: `The engine stopped and starts again in ${delay / 1000} s: ${failure}` });
+      const message = `The engine stopped and starts again in ${delay / 1000} s: ${failure}`;
+      appendLog(places, [{ level: 'error', message }]);
+      onEvent({ event: 'error', message });
     },
   });
 
@@ -80,7 +83,7 @@ export function startApp(configFile: string): AppWindow {
     const roles = ['appMenu', 'fileMenu', 'editMenu', 'windowMenu'] as const;
     Menu.setApplicationMenu(Menu.buildFromTemplate(roles.map((role) => ({ role }))));
   }
-  if (fs.existsSync(configFile)) showInDock(false);
+  if (fs.existsSync(places.config.path)) showInDock(false);
   else window.open();
   return window;
 }

@@ -5,10 +5,10 @@ import { APP_ID, currentHost, placesOf } from '../engine/desktop';
 import { startApp } from './app';
 import { registerScheme } from './security';
 
-const { config, state } = placesOf(currentHost());
+const places = placesOf(currentHost());
 
 // Electron's lock is per data folder, so this gives one app for each state folder.
-const instance = createHash('sha256').update(state.path).digest('hex').slice(0, 8);
+const instance = createHash('sha256').update(places.state.path).digest('hex').slice(0, 8);
 app.setPath('userData', path.join(app.getPath('appData'), 'Skillkeep', `desktop-${instance}`));
 
 if (app.requestSingleInstanceLock()) {
@@ -19,7 +19,7 @@ if (app.requestSingleInstanceLock()) {
   Menu.setApplicationMenu(null);
   registerScheme();
 
-  const started = app.whenReady().then(() => startApp(config.path));
+  const started = app.whenReady().then(() => startApp(places));
   const open = (): void => void started.then((window) => window.open());
   app.on('second-instance', open);
   // macOS starts no second process. It sends this instead.

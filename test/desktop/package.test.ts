@@ -27,34 +27,32 @@ async function packaged() {
   );
 }
 
-desktopTest(
-  'the package syncs, notifies, opens its window and installs its command, outside the checkout',
-  async () => {
-    const executable = path.join(await packaged(), 'skillkeep-desktop');
-    const home = mirroredHome();
-    const archive = fs.readFileSync(path.join(executable, '../resources/app.asar'));
-    home.write(`${LIBRARY}/notes/tool.asar`, archive);
-    const app = await startApp(home, { command: [executable] });
-    await expect.poll(() => home.exists(home.slot('notes'))).toBe(true);
-    expect(fs.readFileSync(home.path('.claude/skills/notes/tool.asar')).equals(archive)).toBe(true);
+desktopTest('the tray, notifications, window and command work from the packaged files', async () => {
+  const executable = path.join(await packaged(), 'skillkeep-desktop');
+  const home = mirroredHome();
+  const archive = fs.readFileSync(path.join(executable, '../resources/app.asar'));
+  home.write(`${LIBRARY}/notes/tool.asar`, archive);
+  const app = await startApp(home, { command: [executable] });
+  await expect.poll(() => home.exists(home.slot('notes'))).toBe(true);
+  expect(fs.readFileSync(home.path('.claude/skills/notes/tool.asar')).equals(archive)).toBe(true);
 
-    await app.tray.click('Claude Code');
-    await expect.poll(() => home.list('.claude/skills')).toEqual([]);
-    await app.tray.click('Claude Code');
-    await expect.poll(() => home.exists(home.slot('notes'))).toBe(true);
+  await app.tray.click('Claude Code');
+  await expect.poll(() => home.list('.claude/skills')).toEqual([]);
+  await app.tray.click('Claude Code');
+  await expect.poll(() => home.exists(home.slot('notes'))).toBe(true);
 
-    home.edit('notes');
-    await app.notifications.click();
-    const page = await app.window();
-    await expect.poll(() => page.locator('body').innerText()).toContain('Edited.');
+  home.edit('notes');
+  await app.notifications.click();
+  const page = await app.window();
+  await expect.poll(() => page.locator('body').innerText()).toContain('Edited.');
 
-    const request = (name) => page.evaluate((which) => window.skillkeep.request(which, { on: true }), name);
-    expect(await request('login')).toEqual({ on: true });
-    expect(home.read('.config/autostart/skillkeep.desktop')).toContain(`Exec="${executable}"`);
-    const { path: command } = await request('launcher');
-    const { stdout } = await run(command, ['status', '--json'], { cwd: home.dir, env: home.host.env }).catch(
-      (error) => error,
-    );
-    expect(JSON.parse(stdout).findings).toMatchObject([{ kind: 'drift', skill: 'notes' }]);
-  },
-);
+  const request = (name) => page.evaluate((which) => window.skillkeep.request(which, { on: true }), name);
+  expect(await request('login')).toEqual({ on: true });
+  expect(home.read('.config/autostart/skillkeep.desktop')).toContain(`Exec="${executable}"`);
+  const { path: command } = await request('launcher');
+  // Its fuses make the runtime ignore this.
+  const env = { ...home.host.env, NODE_OPTIONS: '--require ./nothing.cjs' };
+  // It exits with 1 while a finding is open.
+  const { stdout } = await run(command, ['status', '--json'], { cwd: home.dir, env }).catch((error) => error);
+  expect(JSON.parse(stdout).findings).toMatchObject([{ kind: 'drift', skill: 'notes' }]);
+});

@@ -59,7 +59,10 @@ desktopTest('Open in editor hands the system a Markdown file and never a script'
 
   await call(page, 'request', 'editSkill', { skill: 'trap' });
   await call(page, 'request', 'editSkill', { skill: 'notes' });
-  // With no file manager on the bus, showing a file opens its folder.
-  const opened = () => home.read('opened').trim().split('\n').sort();
-  await expect.poll(opened).toEqual([home.path(LIBRARY, 'notes/SKILL.md'), home.path(LIBRARY, 'trap')]);
+  // With no file manager on the bus, showing a file opens a folder above it.
+  const opened = () => home.read('opened').trim().split('\n');
+  await expect.poll(opened).toHaveLength(2);
+  expect(opened().filter((target) => !fs.statSync(target).isDirectory())).toEqual([
+    home.path(LIBRARY, 'notes/SKILL.md'),
+  ]);
 });

@@ -66,3 +66,16 @@ desktopTest('with no config it opens the window and writes nothing; a second lau
   expect(home.snapshot('.claude')).toEqual(before);
   expect(['.skillkeep', '.local/state/skillkeep'].filter((folder) => fs.existsSync(home.path(folder)))).toEqual([]);
 });
+
+desktopTest('a switch that is refused says why and keeps its tick', async () => {
+  const home = mirroredHome();
+  const app = await startApp(home);
+  home.write('.skillkeep/config.yaml', 'harnesses: [');
+  await expect.poll(() => app.notifications.list()).toHaveLength(1);
+
+  await app.tray.click('Claude Code');
+  await expect.poll(() => app.notifications.list()[1]?.body).toContain('config.yaml');
+  await expect
+    .poll(() => app.tray.items())
+    .toContainEqual(expect.objectContaining({ label: 'Claude Code', checked: true }));
+});
