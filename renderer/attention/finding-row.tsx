@@ -39,9 +39,9 @@ export function Winners({ winners }: { winners?: Winner[] }): VNode | null {
 
 export function FindingRow({ finding }: { finding: Finding }): VNode {
   const { comparable, subject, choices } = finding;
-  // Two versions have many choices. The likeliest is here, unless it may need picks, and the rest are in the diff.
-  const offered = comparable ? choices.slice(0, 1).filter((choice) => choice !== 'merge') : choices;
-  const fixable = choices.some((choice) => choice !== 'dismiss');
+  const fixes = choices.filter((choice) => choice !== 'dismiss');
+  // The likeliest fix is here, unless it may need picks. The others are one click away.
+  const likeliest = fixes[0] === 'merge' ? undefined : fixes[0];
   return (
     <article class="finding" aria-label={short(finding.title)}>
       <SeverityIcon severity={finding.severity} />
