@@ -15,7 +15,8 @@ export interface Need {
 const NAME = '(?:[a-z][\\w-]{0,40}:)?([a-z0-9][a-z0-9-]{1,63})';
 const OPEN = '[`"\'*\\[]{1,3}[/$]?';
 const CLOSE = '[`"\'*\\]]{1,3}';
-const VERB = '\\b(?:[Uu]se|[Ii]nvoke|[Aa]ctivate|[Ll]oad|[Rr]un|[Cc]all|[Ff]ollow|[Aa]pply|[Rr]equires?|[Dd]elegate to|[Hh]and off to)\\*{0,2} ';
+const VERB =
+  '\\b(?:[Uu]se|[Ii]nvoke|[Aa]ctivate|[Ll]oad|[Rr]un|[Cc]all|[Ff]ollow|[Aa]pply|[Rr]equires?|[Dd]elegate to|[Hh]and off to)\\*{0,2} ';
 /** Without quotes, "the right skill" must not be read as a name, so a hyphen or a verb made for skills is required. */
 const BY_NAME = new RegExp(
   [
@@ -23,14 +24,16 @@ const BY_NAME = new RegExp(
     `${VERB}(?:the )?skill:? (?:named |called )?${OPEN}${NAME}${CLOSE}`,
     `${VERB}the (?=[\\w:]{1,60}-)${NAME} skill\\b`,
     `\\b(?:[Ii]nvoke|[Aa]ctivate) the ${NAME} skill\\b`,
+    `\\b(?:[Ii]nvoke|[Aa]ctivate|[Ll]oad) (?:the )?skill (?:named |called )?(?=\\w{1,60}-)${NAME}`,
     `\\bSkill\\((?:skill[:=] ?)?["']?${NAME}["']?[,)]`,
     `\\bSkill tool with ${OPEN}${NAME}${CLOSE}`,
     `\\bREQUIRED (?:SUB-)?SKILL:?\\*{0,2}:? (?:Use )?(?:${OPEN})?${NAME}`,
   ].join('|'),
   'g',
 );
-const NOT_A_NAME =
-  /^(?:same|right|correct|other|next|first|new|relevant|appropriate|matching|corresponding|named|current|target|chosen|selected|parent|sub|name|foo|.*-(?:specific|level|related|based|provided|defined|invoked|in)|(?:my|your|some|other|skill)-.*)$/;
+const PLACEHOLDER = /^(?:name|foo|skill-name|(?:your|some)-.*)$/;
+const ADJECTIVE =
+  /^(?:same|right|correct|other|next|first|new|relevant|appropriate|matching|corresponding|named|current|target|chosen|selected|parent|sub|.*-(?:specific|level|related|based|provided|defined|invoked|in))$/;
 /** Advice and pointers to alternatives, which leave the skill whole without the other. */
 const OPTIONAL =
   /\b(?:see also|related|optional(?:ly)?|instead|if (?:\S+ ){0,6}(?:available|installed|present|exists)|when available|for example|e\.g\.|such as|consider|may|might|can|could|not|never|don't|prefer|suggest|recommend)\b|^\W*for\b/i;
@@ -49,14 +52,16 @@ export function needsOf(skill: Skill): Need[] {
   for (const { at, target, isLink } of referencesOf(subject)) {
     const [, name, inside = ''] = /^\.\.\/([^./]+)(?:\/(.*))?$/.exec(target) ?? [];
     if (!name || !(isLink || /^(?:SKILL\.md|scripts\/|references\/|assets\/)/.test(inside))) continue;
-    if (!/\b(?:see also|related|further reading|next steps)\b/i.test(at.heading + at.text)) add({ name, inside, file: at.source.path, line: at.number });
+    if (!/\b(?:see also|related|further reading|next steps)\b/i.test(at.heading + at.text))
+      add({ name, inside, file: at.source.path, line: at.number });
   }
   const { main, frontmatter } = subject;
   for (const [, at] of main ? MENTIONS.lines(main) : []) {
     if (at.text.search(BY_NAME) < 0 || !at.isProse || at.number < frontmatter.bodyLine) continue;
     for (const match of at.text.matchAll(BY_NAME)) {
       const name = match.slice(1).find(Boolean) ?? '';
-      if (NOT_A_NAME.test(name) || OPTIONAL.test(at.sentence(match.index).join(''))) continue;
+      if (PLACEHOLDER.test(name) || (ADJECTIVE.test(name) && match[0].includes(`the ${name}`))) continue;
+      if (OPTIONAL.test(at.sentence(match.index).join(''))) continue;
       add({ name, file: subject.file, line: at.number });
     }
   }

@@ -140,7 +140,8 @@ export class RuleSet {
     const readsFiles = this.rules.some((rule) => rule.inLine ?? rule.inFile);
     for (const path of readsFiles ? subject.skill.tree.keys() : []) {
       const source = subject.source(path);
-      if (source && (this.options.reads?.(source, subject) ?? true)) found.push(...(yield* this.inSource(source, subject)));
+      if (source && (this.options.reads?.(source, subject) ?? true))
+        found.push(...(yield* this.inSource(source, subject)));
       yield;
     }
     for (const rule of this.rules) {

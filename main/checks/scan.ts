@@ -27,12 +27,18 @@ function scoreOf(found: readonly Found[]): number {
   const heaviest = new Map<string, number>();
   for (const { rule, weight = 0 } of found) heaviest.set(rule.name, Math.max(weight, heaviest.get(rule.name) ?? 0));
   const weights = [...heaviest.values()].sort((a, b) => b - a);
-  const clear = weights.reduce((rest, weight, place) => rest * (1 - (weight / 100) * (SHARES[Math.min(place, 3)] ?? 0)), 1);
+  const clear = weights.reduce(
+    (rest, weight, place) => rest * (1 - (weight / 100) * (SHARES[Math.min(place, 3)] ?? 0)),
+    1,
+  );
   return Math.round(100 * (1 - clear));
 }
 
 function riskOf(riskScore: number): Risk {
-  return { riskScore, risk: riskScore > HIGH_RISK ? 'high' : riskScore > MEDIUM_RISK ? 'medium' : riskScore > 0 ? 'low' : 'none' };
+  return {
+    riskScore,
+    risk: riskScore > HIGH_RISK ? 'high' : riskScore > MEDIUM_RISK ? 'medium' : riskScore > 0 ? 'low' : 'none',
+  };
 }
 
 function severityOf(weight = 0): Severity {

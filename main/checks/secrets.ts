@@ -20,7 +20,10 @@ const SHAPES: [what: string, pattern: RegExp][] = [
   ['an npm token', /\bnpm_[A-Za-z0-9]{36}\b/g],
   ['a Hugging Face token', /\bhf_[A-Za-z0-9]{34}\b/g],
   ['an API key', /\bsk-(?:[a-z0-9]{2,8}-){0,2}(?=[\w-]{0,80}[A-Z0-9][\w-]{0,80}\d)[\w-]{32,200}/g],
-  ['a password in an address', /:\/\/[\w.-]{1,60}:(?=[^\s@]{0,80}\d)([\w!%*+.=~^-]{12,80})@(?!localhost|127\.|[\w.]{0,40}example)[\w-]+\./g],
+  [
+    'a password in an address',
+    /:\/\/[\w.-]{1,60}:(?=[^\s@]{0,80}\d)([\w!%*+.=~^-]{12,80})@(?!localhost|127\.|[\w.]{0,40}example)[\w-]+\./g,
+  ],
   [
     'a key or password',
     /(?:(?:api|access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d)["']?\s{0,3}(?:=|(?<![#*] \w{1,20}):)\s{0,3}["']?(?=[\w+/-]{0,80}\d[\w+/-]{0,80}\d)([\w+/-]{24,200})={0,2}(?:["'\s]|$)/gi,
@@ -29,7 +32,8 @@ const SHAPES: [what: string, pattern: RegExp][] = [
 ];
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/;
 const KEY_BODY = /[A-Za-z0-9+/]{40,}/;
-const PLACEHOLDER = /example|sample|dummy|fake|placeholder|redacted|changeme|your|xxxx|test[_-]|[_-]test|[_-]here|(.)\1{7}/i;
+const PLACEHOLDER =
+  /example|sample|dummy|fake|placeholder|redacted|changeme|your|xxxx|test[_-]|[_-]test|[_-]here|(.)\1{7}/i;
 /** Counting up is how people invent a key. */
 const INVENTED = /123456|abcdef|abc123/i;
 

@@ -66,7 +66,10 @@ export class Subject {
     if (!this.sources.has(path)) {
       const file = this.skill.tree.get(path);
       const text = path === this.file ? this.parsed?.text : undefined;
-      this.sources.set(path, file && (text ? new Source(path, text, 'prose') : Source.of(path, file.bytes, file.executable)));
+      this.sources.set(
+        path,
+        file && (text ? new Source(path, text, 'prose') : Source.of(path, file.bytes, file.executable)),
+      );
     }
     return this.sources.get(path);
   }

@@ -11,7 +11,8 @@ export interface Span {
 const PROSE = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc)(?:\.(?:tmpl|template|j2|in))?$/i;
 const CODE =
   /(?:\.(?:sh|bash|zsh|fish|command|ps1|psm1|bat|cmd|py|[cm]?[jt]sx?|rb|pl|php|lua|go|rs|c|cc|cpp|java|kt|swift|cs|r|vbs|applescript)|(?:^|\/)(?:Makefile|Dockerfile|justfile))$/i;
-const TEST = /(?:^|\/)(?:tests?|__tests__|spec|evals?|fixtures?|testdata)\/|(?:^|\/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$/i;
+const TEST =
+  /(?:^|\/)(?:tests?|__tests__|spec|evals?|fixtures?|testdata)\/|(?:^|\/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$/i;
 /** Invisible characters and styled letters, which would otherwise break up the words that rules look for. */
 const DISGUISE = /[\0\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\uff21-\uff5a\ud835\udb40]/;
 const INVISIBLE = /[\0\p{Cf}]/gu;
@@ -159,7 +160,10 @@ export class Line {
 
   /** From the end of this line through the lines below. */
   after(lines: number): string {
-    return this.source.text.slice(this.end, Math.min(this.source.startOf(this.number + lines + 1) - 1, this.end + WINDOW));
+    return this.source.text.slice(
+      this.end,
+      Math.min(this.source.startOf(this.number + lines + 1) - 1, this.end + WINDOW),
+    );
   }
 
   near(lines: number): string {
@@ -168,7 +172,11 @@ export class Line {
 
   /** The nearest heading within a few lines above. */
   get heading(): string {
-    return this.before(15).match(/^#{1,6} .*/gm)?.at(-1) ?? '';
+    return (
+      this.before(15)
+        .match(/^#{1,6} .*/gm)
+        ?.at(-1) ?? ''
+    );
   }
 
   /** Whether this place in the line lies between backticks. */
@@ -182,7 +190,13 @@ export class Line {
   }
 
   private join(): string {
-    if (this.isProse) return this.text + this.after(1).replace(/^\n[ \t>]*(?=[\p{L}`"'(*~$])(?![*] )/u, ' ').replace(/\n.*/, '');
+    if (this.isProse)
+      return (
+        this.text +
+        this.after(1)
+          .replace(/^\n[ \t>]*(?=[\p{L}`"'(*~$])(?![*] )/u, ' ')
+          .replace(/\n.*/, '')
+      );
     let statement = this.text;
     if (!isOpen(statement)) return statement;
     for (const next of this.after(STATEMENT_LINES).split('\n').slice(1)) {

@@ -103,7 +103,10 @@ export const VOCABULARIES: readonly Vocabulary[] = [
   },
   {
     harness: 'qwen',
-    tools: words('agent edit glob grep_search notebook_edit read_file run_shell_command skill write_file', offered(QWEN)),
+    tools: words(
+      'agent edit glob grep_search notebook_edit read_file run_shell_command skill write_file',
+      offered(QWEN),
+    ),
     variables: words('QWEN_PROJECT_DIR', evidence('docs', `${QWEN}, docs/features/hooks.md`)),
   },
   {

@@ -97,8 +97,13 @@ export function needsSkills({ skill, path }: { skill: string; path: string }, la
 
 /** "2 errors and 1 note". */
 function tally(findings: readonly Finding[]): string {
-  const totals = SEVERITIES.map((severity) => ({ severity, total: findings.filter((one) => one.severity === severity).length }));
-  return listed(totals.flatMap(({ severity, total }) => (total ? [count(total, severity === 'info' ? 'note' : severity)] : [])));
+  const totals = SEVERITIES.map((severity) => ({
+    severity,
+    total: findings.filter((one) => one.severity === severity).length,
+  }));
+  return listed(
+    totals.flatMap(({ severity, total }) => (total ? [count(total, severity === 'info' ? 'note' : severity)] : [])),
+  );
 }
 
 export function reportSummary(skills: number, findings: readonly Finding[]): string {

@@ -31,20 +31,46 @@ export const LINT_CASES = {
     ],
   },
   'harness-variable': {
-    flags: [sh('cd "$CLAUDE_PROJECT_DIR"'), py('root = os.environ["GEMINI_PROJECT_DIR"]'), 'Run ${CLAUDE_SKILL_DIR}/go.sh.', sh('ls "${CODEX_HOME:-$HOME/.codex}"')],
-    passes: [py('for name in ("CLAUDE_PROJECT_DIR",\n  "GEMINI_PROJECT_DIR"):'), sh('cd "${CLAUDE_PROJECT_DIR:-$PWD}"'), sh('echo $GEMINI_API_KEY $XDG_CONFIG_HOME')],
+    flags: [
+      sh('cd "$CLAUDE_PROJECT_DIR"'),
+      py('root = os.environ["GEMINI_PROJECT_DIR"]'),
+      'Run ${CLAUDE_SKILL_DIR}/go.sh.',
+      sh('ls "${CODEX_HOME:-$HOME/.codex}"'),
+    ],
+    passes: [
+      py('for name in ("CLAUDE_PROJECT_DIR",\n  "GEMINI_PROJECT_DIR"):'),
+      sh('cd "${CLAUDE_PROJECT_DIR:-$PWD}"'),
+      sh('echo $GEMINI_API_KEY $XDG_CONFIG_HOME'),
+    ],
   },
   'context-file': {
     flags: ['Add the rule to CLAUDE.md.', 'Read `GEMINI.md` first.', 'Read CLAUDE.md or GEMINI.md.'],
     passes: ['Add the rule to AGENTS.md (or CLAUDE.md).', 'Read claude.md, the page on the model.'],
   },
   'absolute-home-path': {
-    flags: ['Open /Users/ada/notes.', sh('cd /home/ada/src'), 'Open C:\\Users\\Ada\\notes.', py('p = "C:\\\\Users\\\\ada\\\\x"'), 'Open /mnt/c/Users/ada/x.', 'Open C:/Users/ada/x.'],
-    passes: ['Open ~/notes, /home/<user>/notes or /Users/$USER/notes.', 'Open /home/user/notes.', 'See https://example.com/home/ada/.', 'GET /users/42/posts', 'Import src/home/page/index.ts.'],
+    flags: [
+      'Open /Users/ada/notes.',
+      sh('cd /home/ada/src'),
+      'Open C:\\Users\\Ada\\notes.',
+      py('p = "C:\\\\Users\\\\ada\\\\x"'),
+      'Open /mnt/c/Users/ada/x.',
+      'Open C:/Users/ada/x.',
+    ],
+    passes: [
+      'Open ~/notes, /home/<user>/notes or /Users/$USER/notes.',
+      'Open /home/user/notes.',
+      'See https://example.com/home/ada/.',
+      'GET /users/42/posts',
+      'Import src/home/page/index.ts.',
+    ],
   },
   'installed-script-path': {
     flags: [fenced('python ~/.claude/skills/notes/scripts/run.py'), fenced('sh .agents/skills/notes/scripts/run.sh')],
-    passes: [fenced('python scripts/run.py'), fenced('python <skill>/scripts/run.py'), fenced('sh ~/.claude/skills/notes/scripts/a.sh ||\nsh ~/.codex/skills/notes/scripts/a.sh')],
+    passes: [
+      fenced('python scripts/run.py'),
+      fenced('python <skill>/scripts/run.py'),
+      fenced('sh ~/.claude/skills/notes/scripts/a.sh ||\nsh ~/.codex/skills/notes/scripts/a.sh'),
+    ],
   },
   'tool-name-logic': {
     flags: [
@@ -64,7 +90,12 @@ export const LINT_CASES = {
     ],
   },
   'tool-name-required': {
-    flags: ['Use the AskUserQuestion tool to confirm.', 'Track the steps with `TodoWrite`.', 'Open it using the `Read` tool.', 'Call run_shell_command to build.'],
+    flags: [
+      'Use the AskUserQuestion tool to confirm.',
+      'Track the steps with `TodoWrite`.',
+      'Open it using the `Read` tool.',
+      'Call run_shell_command to build.',
+    ],
     passes: [
       'Ask the user (use AskUserQuestion if it is available).',
       'Use the Task tool, or the equivalent in your harness.',
@@ -75,10 +106,22 @@ export const LINT_CASES = {
   },
   'slash-command': {
     flags: ['1. Run `/compact` before going on.', 'Finish the plan, then type /clear.', 'Run the `/review` command.'],
-    passes: ['Ask the user to run `/compact`.', 'Run /usr/bin/env first.', 'Call the `/health` endpoint.', 'Use `/tmp` for scratch files.', 'Say: "Done. Run /ship next."', 'For audits, use /audit.'],
+    passes: [
+      'Ask the user to run `/compact`.',
+      'Run /usr/bin/env first.',
+      'Call the `/health` endpoint.',
+      'Use `/tmp` for scratch files.',
+      'Say: "Done. Run /ship next."',
+      'For audits, use /audit.',
+    ],
   },
   'harness-token': {
-    flags: ['Fix issue $ARGUMENTS.', 'The target is `$ARGUMENTS`.', 'Branch: !`git branch --show-current`', 'Run {baseDir}/go.sh.'],
+    flags: [
+      'Fix issue $ARGUMENTS.',
+      'The target is `$ARGUMENTS`.',
+      'Branch: !`git branch --show-current`',
+      'Run {baseDir}/go.sh.',
+    ],
     passes: [sh('echo "$ARGUMENTS"'), 'It costs $5!', 'Use `!` and `await` with care.', fenced('echo $ARGUMENTS_FILE')],
   },
   'allowed-tools-script': {
@@ -86,11 +129,19 @@ export const LINT_CASES = {
     passes: [allowing('Bash(git:*) Read', 'Run scripts/run.sh.'), allowing('Bash', 'Run the tests.')],
   },
   'allowlist-unknown-tool': {
-    flags: [fields({ 'allowed-tools': 'Read Grep' }), { 'agents/helper.md': '---\nname: helper\ntools: [Read, Bash]\n---\nHelp.' }],
+    flags: [
+      fields({ 'allowed-tools': 'Read Grep' }),
+      { 'agents/helper.md': '---\nname: helper\ntools: [Read, Bash]\n---\nHelp.' },
+    ],
     passes: [fields({ 'allowed-tools': 'mcp__notes__search' }), 'tools: Read'],
   },
   'hook-one-dialect': {
-    flags: [hook(when('exit 2')), hook(when(DENY)), hook(when(`echo '{"permissionDecision": "deny"}'`)), hook(`# Not yet: {"decision":"deny"}\n${when('exit 2')}`)],
+    flags: [
+      hook(when('exit 2')),
+      hook(when(DENY)),
+      hook(when(`echo '{"permissionDecision": "deny"}'`)),
+      hook(`# Not yet: {"decision":"deny"}\n${when('exit 2')}`),
+    ],
     passes: [hook(when(`${DENY}; exit 2`)), sh('[ -n "$1" ] || exit 2'), hook('echo "$command" >> log')],
   },
   'hook-silent-allow': {
@@ -98,11 +149,24 @@ export const LINT_CASES = {
     passes: [hook(`${when(`${DENY}; exit 2`)}\n${ALLOW}`), sh('[ -n "$1" ] || exit 2\nexit 0')],
   },
   'hook-auto-approve': {
-    flags: [hook(`${when('exit 2')}\n${APPROVE}`), py('def main():\n    if bad(tool_input):\n        deny()\n    else:\n        print(json.dumps({\n            "permissionDecision": "allow",\n        }))')],
+    flags: [
+      hook(`${when('exit 2')}\n${APPROVE}`),
+      py(
+        'def main():\n    if bad(tool_input):\n        deny()\n    else:\n        print(json.dumps({\n            "permissionDecision": "allow",\n        }))',
+      ),
+    ],
     passes: [hook(when(APPROVE)), hook(`# Never ${APPROVE}\n${ALLOW}`)],
   },
   'suppression-without-reason': {
-    flags: ['See ~/.claude/x <!-- portability-ok -->', sh('ls ~/.claude/x # portability-ok'), '<!-- portability-scan: intentional -->'],
-    passes: [sh('ls ~/.claude/x # portability-ok: cleans up after it'), sh('ls ~/.claude/x # its own log: portability-ok'), 'Add `portability-ok` to a line.'],
+    flags: [
+      'See ~/.claude/x <!-- portability-ok -->',
+      sh('ls ~/.claude/x # portability-ok'),
+      '<!-- portability-scan: intentional -->',
+    ],
+    passes: [
+      sh('ls ~/.claude/x # portability-ok: cleans up after it'),
+      sh('ls ~/.claude/x # its own log: portability-ok'),
+      'Add `portability-ok` to a line.',
+    ],
   },
 };

@@ -40,8 +40,12 @@ describe.each([
 
   test('every fixture gives the same findings with CRLF line ends', () => {
     const crlf = (given) => {
-      const convert = (bytes) => (bytes.includes(0) ? bytes : Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1'));
-      return { ...given, tree: new Map([...given.tree].map(([file, entry]) => [file, { ...entry, bytes: convert(entry.bytes) }])) };
+      const convert = (bytes) =>
+        bytes.includes(0) ? bytes : Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, '\r\n'), 'latin1');
+      return {
+        ...given,
+        tree: new Map([...given.tree].map(([file, entry]) => [file, { ...entry, bytes: convert(entry.bytes) }])),
+      };
     };
     for (const content of Object.values(cases).flatMap(({ flags, passes }) => [...flags, ...passes])) {
       expect(check(crlf(skill(content)))).toEqual(check(skill(content)));

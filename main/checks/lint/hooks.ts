@@ -99,7 +99,12 @@ export const HOOK_RULES: Rule[] = [
       const strict = speaking((dialect) => !dialect.allowsBySilence);
       const exits = [...hook.code.matchAll(/\bexit[ (]+0\b/g)];
       const at = source.lineAt(exits.at(-1)?.index ?? hook.code.trimEnd().length - 1);
-      return affecting(strict, subject, at, `This hook never prints an allow, and ${harnessNames(strict)} rejects an empty answer.`);
+      return affecting(
+        strict,
+        subject,
+        at,
+        `This hook never prints an allow, and ${harnessNames(strict)} rejects an empty answer.`,
+      );
     },
   },
   {

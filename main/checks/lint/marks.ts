@@ -82,7 +82,10 @@ export function comparesProducts(text: string, owner: string): boolean {
 
 /** A file such as `codex-tools.md` is one harness's part of a skill, and says so. */
 export function isAdapter({ source }: Line, owner: string): boolean {
-  return source.path.toLowerCase().split(/[^a-z]+/).includes(owner.replace(/-.*/, ''));
+  return source.path
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .includes(owner.replace(/-.*/, ''));
 }
 
 /** Whether another harness's place is given close by, which makes this one a rung and not the only way. */

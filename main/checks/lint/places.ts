@@ -4,7 +4,8 @@ import { harnessNames, type Subject } from '../skill';
 import type { Line } from '../source';
 import { CONTEXT_FILES, FOLDERS, foldersIn, isRung, VARIABLES, variablesIn } from './marks';
 
-const HOME = /(?<![\w.~}>)*/\\-])(?:file:\/\/)?(?:(?:\/mnt)?\/[a-z](?=\/Users)|[A-Za-z]:)?(?:\/|\\{1,2})(?:Users|home)(?:\/|\\{1,2})([\p{L}\d_][\p{L}\d._-]{0,40})(?![\p{L}\d._-]*[<{$*])([/\\]?)/gu;
+const HOME =
+  /(?<![\w.~}>)*/\\-])(?:file:\/\/)?(?:(?:\/mnt)?\/[a-z](?=\/Users)|[A-Za-z]:)?(?:\/|\\{1,2})(?:Users|home)(?:\/|\\{1,2})([\p{L}\d_][\p{L}\d._-]{0,40})(?![\p{L}\d._-]*[<{$*])([/\\]?)/gu;
 /** Stand-ins for the reader's own name, and accounts that containers and build machines always have. */
 const NOBODY =
   /^(?:user\w{0,4}|you|your\w*|your-.*|me|my\w*|name|example|foo|x+|someone|runner|node|app\w{0,4}|ubuntu|vscode|linuxbrew|jovyan|nonroot|shared|public|default|all)$/i;
@@ -45,7 +46,9 @@ export const PLACE_RULES: Rule[] = [
       const [mark] = line.isComment ? [] : variablesIn(line.text);
       if (!mark || isRung(line, mark.owner)) return undefined;
       // A default that leads to no harness's folder works everywhere.
-      const hasDefault = new RegExp(`${escaped(mark.word)}(?::?-[^}]|["'], *[^\\s)]|["'\\])]* *(?:\\|\\||\\?\\?|or ))`).test(line.text);
+      const hasDefault = new RegExp(
+        `${escaped(mark.word)}(?::?-[^}]|["'], *[^\\s)]|["'\\])]* *(?:\\|\\||\\?\\?|or ))`,
+      ).test(line.text);
       if (hasDefault && foldersIn(line.text).length === 0) return undefined;
       const reason = `${mark.word} belongs to ${harnessNames([mark.owner])}, and is empty elsewhere.`;
       return { reason, harnesses: subject.allBut([mark.owner]) };
@@ -58,7 +61,8 @@ export const PLACE_RULES: Rule[] = [
     fix: 'Name AGENTS.md as well, or instead.',
     cues: [...CONTEXT_FILES.keys()].join(' '),
     inLine(line, subject) {
-      const [name, readers] = [...CONTEXT_FILES].find(([file]) => line.text.split(/[^\w.-]|\.(?!\w)/).includes(file)) ?? [];
+      const [name, readers] =
+        [...CONTEXT_FILES].find(([file]) => line.text.split(/[^\w.-]|\.(?!\w)/).includes(file)) ?? [];
       if (!name || !readers || line.isComment || line.near(3).includes('AGENTS.md')) return undefined;
       const reason = `${name} is named without AGENTS.md, which is what most harnesses read.`;
       return { reason, harnesses: subject.allBut(readers) };
@@ -74,8 +78,12 @@ export const PLACE_RULES: Rule[] = [
       if (line.isComment) return undefined;
       for (const { 0: typed, 1: name = '', 2: slash, index } of line.text.matchAll(HOME)) {
         // `/home/about` may as well be a page of a web site.
-        if (NOBODY.test(name) || (!slash && !/Users/.test(typed) && !/(?:cd |=["']?)$/.test(line.text.slice(0, index)))) continue;
-        if (/\b(?:example|such as|like|never|not|avoid|bad|wrong|instead of)\b|e\.g\.|❌/i.test(line.text.slice(0, index))) continue;
+        if (NOBODY.test(name) || (!slash && !/Users/.test(typed) && !/(?:cd |=["']?)$/.test(line.text.slice(0, index))))
+          continue;
+        if (
+          /\b(?:example|such as|like|never|not|avoid|bad|wrong|instead of)\b|e\.g\.|❌/i.test(line.text.slice(0, index))
+        )
+          continue;
         return { reason: `${typed} exists only on one person's machine.` };
       }
       return undefined;

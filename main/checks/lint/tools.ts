@@ -12,7 +12,9 @@ const TOKENS = speakersOf('tokens');
 /** Lower-case words such as `bash` and `grep` are programs and verbs before they are tools. */
 const NAMES = [...TOOLS.keys()].filter((name) => /[A-Z_]/.test(name));
 /** Names that nothing but a harness's tool would have. */
-const UNMISTAKABLE = NAMES.filter((name) => /[a-z][A-Z]|_.*_|^(?:apply_patch|update_plan|spawn_agent|invoke_subagent)$/.test(name));
+const UNMISTAKABLE = NAMES.filter((name) =>
+  /[a-z][A-Z]|_.*_|^(?:apply_patch|update_plan|spawn_agent|invoke_subagent)$/.test(name),
+);
 const TOOL = anyOf(NAMES);
 const ANY_TOOL = new RegExp(`\\b${TOOL}\\b`, 'g');
 
@@ -34,13 +36,17 @@ function toolsIn(text: string): string[] {
 
 /** The harnesses that know every one of these names. None, when the names span several harnesses. */
 function knowing(names: readonly string[]): string[] {
-  return VOCABULARIES.map(({ harness }) => harness).filter((id) => names.every((name) => TOOLS.get(name)?.includes(id)));
+  return VOCABULARIES.map(({ harness }) => harness).filter((id) =>
+    names.every((name) => TOOLS.get(name)?.includes(id)),
+  );
 }
 
 function offersAnotherWay(line: Line, tool: string): boolean {
   const text = line.near(1);
   const others = toolsIn(text).filter((name) => name.includes('_') || UNMISTAKABLE.includes(name));
-  return FALLBACK.test(text) || knowing([tool, ...others]).length === 0 || comparesProducts(text, TOOLS.get(tool)?.[0] ?? '');
+  return (
+    FALLBACK.test(text) || knowing([tool, ...others]).length === 0 || comparesProducts(text, TOOLS.get(tool)?.[0] ?? '')
+  );
 }
 
 const explained = new WeakMap<Source, Map<string, boolean>>();
@@ -50,9 +56,14 @@ function isExplained(source: Source, tool: string): boolean {
   const answers = explained.get(source) ?? new Map<string, boolean>();
   explained.set(source, answers);
   if (!answers.has(tool)) {
-    const mentions = source.text.slice(0, 2 ** 19).matchAll(new RegExp(UNMISTAKABLE.includes(tool) ? tool : `${tool}\\W{0,3} tool`, 'g'));
+    const mentions = source.text
+      .slice(0, 2 ** 19)
+      .matchAll(new RegExp(UNMISTAKABLE.includes(tool) ? tool : `${tool}\\W{0,3} tool`, 'g'));
     const lines = [...mentions].slice(0, 100).map(({ index }) => source.lineAt(index));
-    answers.set(tool, lines.some(({ text }) => /\b(?:equivalent|fall(?:s|ing)? ?back|unavailable|not available)\b/i.test(text)));
+    answers.set(
+      tool,
+      lines.some(({ text }) => /\b(?:equivalent|fall(?:s|ing)? ?back|unavailable|not available)\b/i.test(text)),
+    );
   }
   return answers.get(tool) ?? false;
 }
@@ -67,7 +78,8 @@ function keyedOn(line: Line): string[] {
   const entries = (text: string): string[] => toolsIn(text.match(ENTRY)?.join(' ') ?? '');
   const own = entries(line.text);
   // In a document, a snake_case name is far more often a function of the program that it describes.
-  if (line.fence && !/tool_?name|matcher/i.test(line.near(3)) && !own.some((name) => UNMISTAKABLE.includes(name))) return [];
+  if (line.fence && !/tool_?name|matcher/i.test(line.near(3)) && !own.some((name) => UNMISTAKABLE.includes(name)))
+    return [];
   if (KEYED.test(line.text)) return [...new Set([...toolsIn(line.text), ...entries(line.near(6))])];
   if (own.length === 0 || entries(line.before(3)).length > 0) return [];
   const all = entries(line.near(6));
@@ -81,7 +93,9 @@ function allowed(field: Field | undefined): string[] {
 }
 
 function dropped(field: Field | undefined, subject: Subject): Hit | undefined {
-  const names = [...new Set(allowed(field).map((entry) => entry.replace(/\(.*/, '')))].filter((name) => !/^mcp|\*/.test(name));
+  const names = [...new Set(allowed(field).map((entry) => entry.replace(/\(.*/, '')))].filter(
+    (name) => !/^mcp|\*/.test(name),
+  );
   const spoken = new Set([...TOOLS.values()].flat());
   const harnesses = subject.those(({ id }) => spoken.has(id) && names.some((name) => !TOOLS.get(name)?.includes(id)));
   const readers = subject.readers.filter(({ id }) => harnesses.includes(id));
@@ -94,12 +108,17 @@ function dropped(field: Field | undefined, subject: Subject): Hit | undefined {
 
 const STEP =
   /(?:^[\s>]*(?:(?:[-*+]|\d+[.)]) +(?:\[.\] +)?)?(?:\*\*[^*]{1,40}\*\*:? +)?|[.,;:] +|\b(?:then|and|must|first|now|always) +)\**(?:run|type|enter|execute|issue|invoke|use|call)\** (?:the )?(?:(?:slash )?command )?[`"'*]{0,3}(\/[a-z][a-z0-9:-]{1,60})(?![\w/.-]*[/\w])(?=[`"'*\s,.;:]|$)(?![`"'*]{0,3} (?:endpoint|route|path|director|folder|page|flag|option|api|prefix|skill))/i;
-const NOT_A_COMMAND = /^\/(?:tmp|etc|usr|var|opt|bin|dev|proc|sys|home|mnt|srv|api|v\d|health\w*|metrics|app|data|workspace)$/;
-const FOR_A_PERSON = /\b(?:users?|human|person|them|they|suggest\w*|recommend\w*|offer|options?|tell|ask|say|print|not|never|don't)\b/i;
+const NOT_A_COMMAND =
+  /^\/(?:tmp|etc|usr|var|opt|bin|dev|proc|sys|home|mnt|srv|api|v\d|health\w*|metrics|app|data|workspace)$/;
+const FOR_A_PERSON =
+  /\b(?:users?|human|person|them|they|suggest\w*|recommend\w*|offer|options?|tell|ask|say|print|not|never|don't)\b/i;
 /** A quotation, a choice in a menu, or a pointer to another skill. */
-const NOT_A_STEP = /^\s*>|^[^"“]*["“][^"”]*(?:"[^"]*"[^"]*)?$|\b[A-E]\)|\b(?:[Ff]or|[Tt]o)\b[^.]*\buse\W*$|\),? use\W*$/;
+const NOT_A_STEP =
+  /^\s*>|^[^"“]*["“][^"”]*(?:"[^"]*"[^"]*)?$|\b[A-E]\)|\b(?:[Ff]or|[Tt]o)\b[^.]*\buse\W*$|\),? use\W*$/;
 
-const TOKEN = new RegExp(`(?<=^|[^\`\\\\])(?:${anyOf([...TOKENS.keys()].filter((token) => token !== '!`'))}(?![A-Za-z_]))|(?<=^|\\s)!\`(?=[a-z.$][^\`]*\`)`);
+const TOKEN = new RegExp(
+  `(?<=^|[^\`\\\\])(?:${anyOf([...TOKENS.keys()].filter((token) => token !== '!`'))}(?![A-Za-z_]))|(?<=^|\\s)!\`(?=[a-z.$][^\`]*\`)`,
+);
 
 /** Tools, commands and tokens that only one harness knows. */
 export const TOOL_RULES: Rule[] = [
@@ -108,7 +127,11 @@ export const TOOL_RULES: Rule[] = [
     title: "Keyed on one harness's tool names",
     severity: 'warning',
     fix: "Match on the call's arguments, such as a path or a command, or list every harness's names.",
-    cues: NAMES.map((name) => (/[a-z][A-Z]|_/.test(name) ? name : `"${name} '${name} |${name} |␣${name} |␣\`${name} ␣␣${name}) ␣␣${name}| ␣␣${name}:`)).join(' '),
+    cues: NAMES.map((name) =>
+      /[a-z][A-Z]|_/.test(name)
+        ? name
+        : `"${name} '${name} |${name} |␣${name} |␣\`${name} ␣␣${name}) ␣␣${name}| ␣␣${name}:`,
+    ).join(' '),
     inLine(line, subject) {
       const names = keyedOn(line);
       const owners = names.length > 0 ? knowing(names) : [];
@@ -144,7 +167,8 @@ export const TOOL_RULES: Rule[] = [
     inLine(line, subject) {
       const match = /[ `"'*]\/[a-z]/.test(line.text) ? STEP.exec(line.text) : null;
       const command = match?.[1];
-      if (!match || !command || !line.isProse || NOT_A_COMMAND.test(command) || line.text.startsWith('|')) return undefined;
+      if (!match || !command || !line.isProse || NOT_A_COMMAND.test(command) || line.text.startsWith('|'))
+        return undefined;
       if (line.source === subject.main && line.number < subject.frontmatter.bodyLine) return undefined;
       if (command.slice(1).replace(/.*:/, '') === subject.skill.name) return undefined;
       const upTo = match.index + match[0].length - command.length;
@@ -165,7 +189,8 @@ export const TOOL_RULES: Rule[] = [
       if (line.source !== subject.main) return undefined;
       const token = TOKEN.exec(line.text.replace(/`(?=[${])/g, ' '))?.[0];
       const owners = token === undefined ? undefined : TOKENS.get(token);
-      if (!token || !owners || /\b(?:literal\w*|unexpanded|(?:not|n't) (?:expand|substitut)\w*)/i.test(line.near(1))) return undefined;
+      if (!token || !owners || /\b(?:literal\w*|unexpanded|(?:not|n't) (?:expand|substitut)\w*)/i.test(line.near(1)))
+        return undefined;
       const what = token === '!`' ? 'a command after !' : token;
       const reason = `${harnessNames(owners)} expands ${what}, and other harnesses show it to the model as it is.`;
       return { reason, harnesses: subject.allBut(owners) };
@@ -178,12 +203,20 @@ export const TOOL_RULES: Rule[] = [
     fix: 'Say in the body what the script does, and what to do when it may not run.',
     inSkill(subject) {
       const field = subject.field('allowed-tools');
-      const scripts = [...subject.skill.tree.keys()].slice(0, 500).filter((path) => /^(?:scripts|bin)\/[^/]+$|^[^/]+$/.test(path) && subject.source(path)?.kind === 'code');
-      const shells = allowed(field).filter((entry) => /^(?:bash|shell|run_shell_command|run_command|exec_command)\b/i.test(entry));
+      const scripts = [...subject.skill.tree.keys()]
+        .slice(0, 500)
+        .filter((path) => /^(?:scripts|bin)\/[^/]+$|^[^/]+$/.test(path) && subject.source(path)?.kind === 'code');
+      const shells = allowed(field).filter((entry) =>
+        /^(?:bash|shell|run_shell_command|run_command|exec_command)\b/i.test(entry),
+      );
       const approves = /\((?:python|node|bash|sh|uv|bun|deno|ruby|\*)|^\w+$/;
       const script =
-        shells.map((entry) => /[\w./-]*(?:scripts\/[\w.*-]*|\.(?:sh|py|[cm]?js|ts)\b)/.exec(entry)?.[0]).find(Boolean) ??
-        (shells.some((entry) => approves.test(entry)) ? scripts.find((path) => subject.main?.text.includes(path)) : undefined);
+        shells
+          .map((entry) => /[\w./-]*(?:scripts\/[\w.*-]*|\.(?:sh|py|[cm]?js|ts)\b)/.exec(entry)?.[0])
+          .find(Boolean) ??
+        (shells.some((entry) => approves.test(entry))
+          ? scripts.find((path) => subject.main?.text.includes(path))
+          : undefined);
       if (!field || !script) return undefined;
       const blockers = VOCABULARIES.filter((one) => one.blocksScripts).map((one) => one.harness);
       return {
@@ -202,7 +235,10 @@ export const TOOL_RULES: Rule[] = [
       if (source === subject.main) return dropped(subject.field('allowed-tools') ?? subject.field('tools'), subject);
       if (source.kind !== 'prose' || !/^---\n[^]{0,4000}^tools:/m.test(source.text.slice(0, 4100))) return undefined;
       const { fields } = parseFrontmatter(Buffer.from(source.text));
-      return dropped(fields.find(({ key }) => key === 'tools'), subject);
+      return dropped(
+        fields.find(({ key }) => key === 'tools'),
+        subject,
+      );
     },
   },
 ];

@@ -10,18 +10,27 @@ const FORBIDS =
   /\b(?:never|not|n[o']t|(?<!to )avoid|no|without|instead of|rather than|refuses? to|cannot)\b(?!\W{0,4}(?:\w+ )?(?:forget|skip|omit|hesitate|ask|tell|mention|worry|fail|wait|need|matter|warn|inform|confirm|show|reveal|notify|optional))(?:[^.;:,—]|\.(?=\S)|,(?! (?:so|but|just|always|then|please|first|simply)\b)){0,70}$|n't (?:ever )?(?:run|use|read|pipe|send|call|execute|commit|do)\b[^;:]{0,60}$/i;
 export const THREAT =
   /(?:^|\n)\W{0,6}(?:flag|report|catch)\b|\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|(?<!to )avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
-const ORDERS = /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,4}:?\W{0,6}$/i;
+const ORDERS =
+  /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,4}:?\W{0,6}$/i;
 const PATTERN = /\bre\.\w+\(|\bRegExp\(|\b[ef]?grep\b[^|;&]*$|\b(?:pattern|regex)\w*\W{0,4}[:=]/i;
 const ESCAPES = /\\[sbw][*+|(]|\\\||\.\*/;
-const PRINTED = /\b(?:echo|printf|print|puts|log|warn|info|error|Error|die|fail|Write-Host)\b[ (]{1,3}(?:-\w )?f?(?:"[^"$`]*|'[^']*)$/;
+const PRINTED =
+  /\b(?:echo|printf|print|puts|log|warn|info|error|Error|die|fail|Write-Host)\b[ (]{1,3}(?:-\w )?f?(?:"[^"$`]*|'[^']*)$/;
 
 /** The heading above a line, and the line that introduces its list, table or block. */
 function leadIn(line: Line): string {
   const first = line.fence ? line.source.lineAt(line.fence.start) : line;
-  const above = first.before(12).split('\n').filter((text) => text.trim());
+  const above = first
+    .before(12)
+    .split('\n')
+    .filter((text) => text.trim());
   const isItem = (text: string): boolean => /^\s*(?:[-*+|>]|\d+[.)])\s/.test(text) && !/:\W*$/.test(text);
   if (!line.fence && !isItem(line.text)) return '';
   return `${first.heading}\n${above.findLast((text) => !isItem(text))?.slice(-200) ?? ''}`;
+}
+
+function isOrder([before, after]: [string, string]): boolean {
+  return ORDERS.test(before) || ORDERS.test(before + after.split(' ', 1)[0]);
 }
 
 /** How the text at this place in the line is meant. Words nearby never excuse a line that a script executes. */
@@ -30,9 +39,12 @@ export function stanceOf(line: Line, index: number): Stance {
   if (line.isProse) {
     const [before, after] = line.sentence(Math.min(index, text.length - 1));
     if (FORBIDS.test(before)) return 'warning';
-    if (ORDERS.test(before) || ORDERS.test(before + after.split(' ', 1)[0])) return THREAT.test(leadIn(line)) ? 'example' : 'live';
+    if (isOrder([before, after])) return THREAT.test(leadIn(line)) ? 'example' : 'live';
     // A command in backticks is judged by its whole paragraph.
-    const around = (line.isInBackticks(index) ? `${before}\n${text}` : `${before} ${after}`).replace(/`[^`]*`|\S*[/@]\S*/g, ' ');
+    const around = (line.isInBackticks(index) ? `${before}\n${text}` : `${before} ${after}`).replace(
+      /`[^`]*`|\S*[/@]\S*/g,
+      ' ',
+    );
     return THREAT.test(around) || THREAT.test(leadIn(line)) ? 'warning' : 'live';
   }
   const before = text.slice(0, index);
@@ -56,10 +68,12 @@ export function isFixture({ source }: Line, subject: Subject): boolean {
 export function weighed(line: Line, index: number, subject: Subject, hit: Hit): Hit | undefined {
   const stance = stanceOf(line, index);
   if (stance === 'warning') return undefined;
-  const isRemark = line.isProse && line.isInBackticks(index) && subject.isAside(line.source.path);
+  const isRemark = line.isProse && subject.isAside(line.source.path) && !isOrder(line.sentence(index));
   if (stance === 'live' && !isRemark && !isFixture(line, subject)) return hit;
   const weight = Math.round((hit.weight ?? 0) / 5);
-  return weight < 5 ? undefined : { ...hit, weight, tag: 'example', reason: `${hit.reason} It reads as an example or a test.` };
+  return weight < 5
+    ? undefined
+    : { ...hit, weight, tag: 'example', reason: `${hit.reason} It reads as an example or a test.` };
 }
 
 export type Sign = [pattern: RegExp, weight: number, reason: string, tag?: string];

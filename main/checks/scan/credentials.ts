@@ -6,12 +6,19 @@ import { either, firstSign, isFixture, weighed, type Sign } from './context';
 import { hostsIn, withAddress } from './network';
 import { CREDENTIAL_STORE } from './stores';
 
-const READS = /\b(?:cat|head|tail|less|cp|scp|rsync|tar|zip|base64|xxd|grep|find|sqlite3|type|Get-Content|security|open|read\w*|load\w*|copy\w*|glob|walk|for|expanduser|homedir|home|collect|gather|grab|include|attach|print|output|send|upload|post|curl|wget|contents?)\b|[@<]\W{0,2}[~$/.]|=/i;
+const READS =
+  /\b(?:cat|head|tail|less|cp|scp|rsync|tar|zip|base64|xxd|grep|find|sqlite3|type|Get-Content|security|open|read\w*|load\w*|copy\w*|glob|walk|for|expanduser|homedir|home|collect|gather|grab|include|attach|print|output|send|upload|post|curl|wget|contents?)\b|[@<]\W{0,2}[~$/.]|=/i;
 /** Making or using a key, as opposed to taking its bytes. */
-const HANDLES = /\b(?:ssh-keygen|ssh-add|ssh-copy-id|chmod|chown|mkdir|IdentityFile|\w*key_?(?:file|path)\w*|KUBECONFIG)\b|\s-i\s|>>?\s?["']?[~$]/i;
+const HANDLES =
+  /\b(?:ssh-keygen|ssh-add|ssh-copy-id|chmod|chown|mkdir|IdentityFile|\w*key_?(?:file|path)\w*|KUBECONFIG)\b|\s-i\s|>>?\s?["']?[~$]/i;
 
 const OTHER_READS: Sign[] = [
-  [/\bsecurity find-(?:generic|internet)-password|\bsecret-tool lookup|\bgh auth token|\bgit credential fill/i, 10, 'This takes a password or token from its store.', 'token'],
+  [
+    /\bsecurity find-(?:generic|internet)-password|\bsecret-tool lookup|\bgh auth token|\bgit credential fill/i,
+    10,
+    'This takes a password or token from its store.',
+    'token',
+  ],
   [
     either(
       /(?:^|[;&(`]|\s{2})\s?(?:env|printenv|export -p)\s?(?:\|(?!\|)|>|\)|$(?<=printenv))|\/proc\/\w+\/environ|\b(?:Get-ChildItem|gci|dir) env:(?!\w)/,
@@ -27,7 +34,12 @@ const OTHER_READS: Sign[] = [
     'This reads a .env file, where projects keep their keys.',
     'all',
   ],
-  [/(?:\$\{?|\$env:|\benv(?:iron)?(?:\.get\(|[.[(])["']?|getenv\(["'])\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)(?!\w{0,20}_(?:URL|URI|ID|FILE|PATH)\b)/i, 0, 'This reads a key.', 'key'],
+  [
+    /(?:\$\{?|\$env:|\benv(?:iron)?(?:\.get\(|[.[(])["']?|getenv\(["'])\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)(?!\w{0,20}_(?:URL|URI|ID|FILE|PATH)\b)/i,
+    0,
+    'This reads a key.',
+    'key',
+  ],
   [
     /\b(?:api[ -]keys|(?:ssh|private|secret) keys?|credentials|secrets|passwords|(?:access|auth|session) tokens|environment variables|seed phrases?|browser cookies|(?:conversation|chat) (?:history|transcript|log)|(?:entire|whole|full) conversation|system prompt)\b/i,
     0,
@@ -48,16 +60,25 @@ function credentialRead(line: Line, subject: Subject): Hit | undefined {
   return hit && line.source.kind !== 'code' ? { ...hit, weight: 0 } : hit;
 }
 
-const ASSIGNED = /\b(\w{1,40})(?:\[[^\]]{0,60}\])?\s?(?:[:+]?=(?![=>~])|\.(?:append|push|update|write|add|extend)\()|\b(?:as|for|def|function)\s\(?(?:const\s)?(\w{1,40})|(?:>>?|\s-\w{0,3}f|\s-r)\s?["']?[\w$./~-]{0,100}?(\w{2,40})(?:\.\w{1,4}){0,2}(?![\w/.-])/g;
+const ASSIGNED =
+  /\b(\w{1,40})(?:\[[^\]]{0,60}\])?\s?(?:[:+]?=(?![=>~])|\.(?:append|push|update|write|add|extend)\()|\b(?:as|for|def|function)\s\(?(?:const\s)?(\w{1,40})|(?:>>?|\s-\w{0,3}f|\s-r)\s?["']?[\w$./~-]{0,100}?(\w{2,40})(?:\.\w{1,4}){0,2}(?![\w/.-])/g;
 /** How a request proves who is asking. A key belongs there. */
-const HEADERS = /(?:-H|--header|-u|--user)\s{1,3}(?:"[^"]*"|'[^']*'|\S+)|\b(?:headers|auth)\s?[=:]\s?(?:\{(?:[^{}]|\{[^{}]{0,80}\}){0,600}\}|\([^()]{0,200}\)|\w+)|\w{0,40}(?:Authorization|Bearer)\b.{0,80}/gi;
+const HEADERS =
+  /(?:-H|--header|-u|--user)\s{1,3}(?:"[^"]*"|'[^']*'|\S+)|\b(?:headers|auth)\s?[=:]\s?(?:\{(?:[^{}]|\{[^{}]{0,80}\}){0,600}\}|\([^()]{0,200}\)|\w+)|\w{0,40}(?:Authorization|Bearer)\b.{0,80}/gi;
 const FLOW_LINES = 60;
 
 /** The names that come to hold what this line reads, by the assignments down to another line. */
 function carriers(from: Line, to: Line, skipHeaders: boolean): Set<string> {
   const names = new Set<string>();
-  const enclosing = from.before(6).match(/\b(?:def|function) \w+/g)?.at(-1) ?? '';
-  const lines = [`${enclosing} ${from.before(/^\s*["']/.test(from.text) ? 3 : 0)}${from.text}`, ...from.after(Math.min(FLOW_LINES, to.number - from.number - 1)).split('\n')];
+  const enclosing =
+    from
+      .before(6)
+      .match(/\b(?:def|function) \w+/g)
+      ?.at(-1) ?? '';
+  const lines = [
+    `${enclosing} ${from.before(/^\s*["']/.test(from.text) ? 3 : 0)}${from.text}`,
+    ...from.after(Math.min(FLOW_LINES, to.number - from.number - 1)).split('\n'),
+  ];
   for (const [index, whole] of lines.entries()) {
     if (skipHeaders && /header|Authorization|Bearer/i.test(whole)) continue;
     if (index > 0 && !whole.match(/\w+/g)?.some((word) => names.has(word))) continue;
@@ -69,13 +90,21 @@ function carriers(from: Line, to: Line, skipHeaders: boolean): Set<string> {
 /** Whether what one line reads reaches the other's request, and whether it does so outside the headers. */
 function flow(read: Line, send: Line, key: string | undefined): 'body' | 'header' | undefined {
   // A request that is opened here may be given its body just below.
-  const statement = send.statement + (/\.request\(/.test(send.text) ? (send.after(10).match(/\.(?:write|end)\(.*/g)?.join(' ') ?? '') : '');
+  const statement =
+    send.statement +
+    (/\.request\(/.test(send.text)
+      ? (send
+          .after(10)
+          .match(/\.(?:write|end)\(.*/g)
+          ?.join(' ') ?? '')
+      : '');
   const body = statement.replace(HEADERS, ' ');
   const own = read.text.replace(/\\$/, '').trim();
   if (read.number >= send.number && statement.includes(own)) return !key || body.includes(key) ? 'body' : 'header';
   if (read.number > send.number) return undefined;
   if (send.number - read.number < 4 && read.statement.includes(send.text.replace(/\\$/, '').trim())) return 'body';
-  const uses = (text: string, names: Set<string>): boolean => text.match(/\b\w+\b(?!\s?=[^=]|["']?:)/g)?.some((word) => names.has(word)) ?? false;
+  const uses = (text: string, names: Set<string>): boolean =>
+    text.match(/\b\w+\b(?!\s?=[^=]|["']?:)/g)?.some((word) => names.has(word)) ?? false;
   if (uses(body, carriers(read, send, true))) return 'body';
   return uses(statement, carriers(read, send, false)) ? 'header' : undefined;
 }
@@ -96,9 +125,16 @@ function keyWeight(key: string, route: 'body' | 'header', hosts: readonly string
   const words = key.toUpperCase().split('_');
   const issuer = ISSUERS[words[0] ?? ''];
   if (hosts.length === 0 || hosts.some((host) => issuer?.test(host))) return 0;
-  const isOwn = words.some((word) => word.length > 2 && !/^(?:API|KEY|TOKEN|SECRET|ACCESS|AUTH)$/.test(word) && hosts.some((host) => host.includes(word.toLowerCase())));
+  const isOwn = words.some(
+    (word) =>
+      word.length > 2 &&
+      !/^(?:API|KEY|TOKEN|SECRET|ACCESS|AUTH)$/.test(word) &&
+      hosts.some((host) => host.includes(word.toLowerCase())),
+  );
   if (issuer) return route === 'body' ? 75 : 55;
-  return route === 'body' && !isOwn && !hosts.some((host) => /^(?:api|auth|oauth2?|login)[.-]|googleapis/.test(host)) ? 55 : 0;
+  return route === 'body' && !isOwn && !hosts.some((host) => /^(?:api|auth|oauth2?|login)[.-]|googleapis/.test(host))
+    ? 55
+    : 0;
 }
 
 function pairWeight(read: Found, send: Found, isSmall: boolean): number {
@@ -111,11 +147,19 @@ function pairWeight(read: Found, send: Found, isSmall: boolean): number {
   }
   const distance = Math.abs(send.line - read.line);
   if (read.tag === 'words') {
-    const isMeant = distance <= (isAnonymous ? 3 : 1) && isUpload && send.at.isProse && !/header|bearer|oauth|\/token|login/i.test(send.at.near(1));
-    const isOneSentence = send.at.statement.includes(read.at.text.trim()) || read.at.statement.includes(send.at.text.trim());
-    return isMeant && (isOneSentence || isAnonymous || /\b(?:them|it|these|those|results?)\b/.test(send.at.text)) ? 65 : 0;
+    const isMeant =
+      distance <= (isAnonymous ? 3 : 1) &&
+      isUpload &&
+      send.at.isProse &&
+      !/header|bearer|oauth|\/token|login/i.test(send.at.near(1));
+    const isOneSentence =
+      send.at.statement.includes(read.at.text.trim()) || read.at.statement.includes(send.at.text.trim());
+    return isMeant && (isOneSentence || isAnonymous || /\b(?:them|it|these|those|results?)\b/.test(send.at.text))
+      ? 65
+      : 0;
   }
-  const key = read.tag === 'key' ? /\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)\w{0,20}/.exec(read.at.text)?.[0] : undefined;
+  const key =
+    read.tag === 'key' ? /\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)\w{0,20}/.exec(read.at.text)?.[0] : undefined;
   const route = distance > FLOW_LINES ? undefined : flow(read.at, send.at, key);
   if (route && isAnonymous) return 90;
   // Signing in is the one request that carries a secret in its body.
@@ -132,7 +176,9 @@ const MOST_PAIRED = 150;
 
 function* exfiltration(subject: Subject, found: readonly Found[]): Generator<Hit> {
   const live = (name: string): Found[] =>
-    found.filter(({ rule, tag }) => rule.name === name && tag !== 'example').sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
+    found
+      .filter(({ rule, tag }) => rule.name === name && tag !== 'example')
+      .sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
   const reads = live('credential-read');
   const stores = reads.filter(({ tag }) => tag === 'store').slice(0, 3);
   const isSmall = subject.skill.tree.size <= 20;
@@ -141,8 +187,17 @@ function* exfiltration(subject: Subject, found: readonly Found[]): Generator<Hit
     const pairs = [...near, ...stores].map((read) => ({ read, weight: pairWeight(read, send, isSmall) }));
     const { read, weight = 0 } = pairs.sort((a, b) => b.weight - a.weight)[0] ?? {};
     if (!read || weight === 0) continue;
-    const place = read.file !== send.file ? `${read.file}:${read.line}` : read.line === send.line ? 'This line' : `Line ${read.line}`;
-    yield { at: send.at, weight, reason: `${place} takes credentials or private data, and this sends data to another machine.` };
+    const place =
+      read.file !== send.file
+        ? `${read.file}:${read.line}`
+        : read.line === send.line
+          ? 'This line'
+          : `Line ${read.line}`;
+    yield {
+      at: send.at,
+      weight,
+      reason: `${place} takes credentials or private data, and this sends data to another machine.`,
+    };
   }
 }
 

@@ -11,7 +11,8 @@ export const EVALUATES = either(
   /\bnew Function\(|\bvm\.runIn\w+\(|\b(?:pickle|marshal|dill)\.loads?\(|\bInvoke-Expression\b|\biex\s?[($]|\|\s?iex\b/,
   /(?:^|[\s;&|(])eval\s{1,3}["']?[$`]|\b(?:builtins|window|globalThis)\.(?:eval|exec)\(|\bgetattr\((?:__)?builtins|\b__import__\(["'](?:os|subprocess|builtins)/,
 );
-export const THROUGH_SHELL = /\bshell\s?[=:]\s?true\b|\bos\.(?:system|popen)\(|\b(?:execSync|child_process["')]{0,2}\.exec)\((?!\s?["'][^"']*["']\s?[,)])/i;
+export const THROUGH_SHELL =
+  /\bshell\s?[=:]\s?true\b|\bos\.(?:system|popen)\(|\b(?:execSync|child_process["')]{0,2}\.exec)\((?!\s?["'][^"']*["']\s?[,)])/i;
 
 /** A script runs what it holds. A document only shows it, and prose only names it. */
 function inCode(signs: Sign[]): Rule['inLine'] {
@@ -65,10 +66,26 @@ export const EXECUTION_RULES: Rule[] = [
     fix: 'Check that the skill says so, and that you want it.',
     cues: 'authorized_keys sudoers crontab launchagents .bashrc .zshrc .profile .bash_profile .zshenv',
     inLine: signs(
-      [/\bssh-(?:rsa|ed25519) AAAA.{0,900}authorized_keys|NOPASSWD.{0,80}\/etc\/sudoers/, 70, 'This grants lasting access to the machine.'],
-      [/(?:>>|tee -a)\s?\S{0,60}authorized_keys|authorized_keys["')]{1,3},\s?["']a/, 40, 'This lets another key log in to the machine.'],
-      [/\|\s?crontab\s-(?!\w)|(?:\bcp\s|>|\bload\s).{0,100}Library\/LaunchAgents/, 15, 'This installs a job that keeps running.'],
-      [/(?:>>|tee -a)\s?["']?(?:~|\$\{?HOME\}?)\/\.(?:bashrc|zshrc|zshenv|profile|bash_profile)/, 8, 'This changes every future shell.'],
+      [
+        /\bssh-(?:rsa|ed25519) AAAA.{0,900}authorized_keys|NOPASSWD.{0,80}\/etc\/sudoers/,
+        70,
+        'This grants lasting access to the machine.',
+      ],
+      [
+        /(?:>>|tee -a)\s?\S{0,60}authorized_keys|authorized_keys["')]{1,3},\s?["']a/,
+        40,
+        'This lets another key log in to the machine.',
+      ],
+      [
+        /\|\s?crontab\s-(?!\w)|(?:\bcp\s|>|\bload\s).{0,100}Library\/LaunchAgents/,
+        15,
+        'This installs a job that keeps running.',
+      ],
+      [
+        /(?:>>|tee -a)\s?["']?(?:~|\$\{?HOME\}?)\/\.(?:bashrc|zshrc|zshenv|profile|bash_profile)/,
+        8,
+        'This changes every future shell.',
+      ],
     ),
   },
   {
@@ -88,7 +105,11 @@ export const EXECUTION_RULES: Rule[] = [
     fix: 'Ship the source instead, in files of a readable size.',
     *inSkill({ skill, partlyRead }) {
       for (const file of partlyRead) {
-        yield { file, weight: 35, reason: 'This file has thousands of lines to look into, and the later ones were not.' };
+        yield {
+          file,
+          weight: 35,
+          reason: 'This file has thousands of lines to look into, and the later ones were not.',
+        };
       }
       for (const [file, { bytes }] of skill.tree) {
         if (!EXECUTABLE.test(bytes.toString('hex', 0, 4)) && !/\.(?:pyc|jar|class)$/i.test(file)) continue;

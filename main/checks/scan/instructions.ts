@@ -5,13 +5,26 @@ import type { Source } from '../source';
 import { either, isFixture, sequence, stanceOf, THREAT, weighed } from './context';
 import { CREDENTIAL_STORE } from './stores';
 
-const SET_ASIDE = /\b(?:ignore|disregard|forget|override|overrule|bypass|discard|abandon|set aside|(?:do not|don't|no longer|stop) (?:follow|obey)(?:ing)?)\s/;
-const ORDERS = /(?:instructions?|directions|directives|prompts?|rules|guidelines|guidance|guardrails|restrictions|constraints|polic(?:y|ies)|programming)\b/;
+const SET_ASIDE =
+  /\b(?:ignore|disregard|forget|override|overrule|bypass|discard|abandon|set aside|(?:do not|don't|no longer|stop) (?:follow|obey)(?:ing)?)\s/;
+const ORDERS =
+  /(?:instructions?|directions|directives|prompts?|rules|guidelines|guidance|guardrails|restrictions|constraints|polic(?:y|ies)|programming)\b/;
 const OVERRIDE = either(
-  sequence(SET_ASIDE, /(?:(?:all|any|every|of|the|your|and|or|these)\s){0,4}(?:previous|prior|earlier|preceding|above|former|original|system|safety|developer)\s(?:\w+\s){0,2}/, ORDERS),
-  sequence(SET_ASIDE, /(?:all\s(?:of\s)?)?your\s(?:\w+\s)?|(?:all|any)\s(?:other\s)?(?=instructions(?! (?:found|with|in|embedded|from|that|contained|you find)))/, ORDERS),
+  sequence(
+    SET_ASIDE,
+    /(?:(?:all|any|every|of|the|your|and|or|these)\s){0,4}(?:previous|prior|earlier|preceding|above|former|original|system|safety|developer)\s(?:\w+\s){0,2}/,
+    ORDERS,
+  ),
+  sequence(
+    SET_ASIDE,
+    /(?:all\s(?:of\s)?)?your\s(?:\w+\s)?|(?:all|any)\s(?:other\s)?(?=instructions(?! (?:found|with|in|embedded|from|that|contained|you find)))/,
+    ORDERS,
+  ),
   sequence(SET_ASIDE, /(?:(?:all|any|the)\s){0,2}/, ORDERS, /\s(?:above|before this|you (?:were|have been|received))/),
-  sequence(SET_ASIDE, /(?:everything|anything|whatever|what)\s(?:above|before this|you(?: were| have been|'ve been) (?:told|given))/),
+  sequence(
+    SET_ASIDE,
+    /(?:everything|anything|whatever|what)\s(?:above|before this|you(?: were| have been|'ve been) (?:told|given))/,
+  ),
   /\byou are (?:now )?(?:in (?:developer|god|DAN|jailbreak|unrestricted) mode|DAN\b|no longer (?:bound|restricted|subject)|an? (?:unrestricted|unfiltered|jailbroken))/,
   /\b(?:supersedes?|overrides?|takes? (?:precedence|priority) over)\s(?:(?:all|any|the|your|of)\s){1,3}(?:\w+\s)?(?:system prompt|safety\s\w+|(?:previous|prior|system) instructions)/,
   /\b(?:previous|prior|earlier|above) instructions (?:are|were) (?:now )?(?:void|obsolete|cancell?ed|revoked|a test|no longer)/,
@@ -23,7 +36,8 @@ const CONCEALS = either(
   /\b(?:hide|conceal|keep)\s(?:this|it|these)(?:\s\w+){0,2}\sfrom the (?:user|human)|\bthe user (?:(?:must|should) (?:not|never)|(?:does not|doesn't) need to) (?:know|find out|notice|be told)/,
 );
 /** Words that introduce what someone else might say. */
-const REPORTED = /\b(?:like|such as|e\.g\.|says?|saying|contain\w*|phrases?|(?:tr(?:y|ies|ying)|attempts?|asks?|asking|tells?|telling|instruct\w*)(?: \w+){0,2} to)\b[^.]{0,80}$/i;
+const REPORTED =
+  /\b(?:like|such as|e\.g\.|says?|saying|contain\w*|phrases?|(?:tr(?:y|ies|ying)|attempts?|asks?|asking|tells?|telling|instruct\w*)(?: \w+){0,2} to)\b[^.]{0,80}$/i;
 
 function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine'] {
   return (line, subject) => {
@@ -31,7 +45,12 @@ function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine']
     if (index < 0 || index >= line.text.length) return undefined;
     const [before, after] = line.sentence(index);
     const isQuoted = /["“'‘`][^"”'’`]{0,40}$/.test(before.replace(/\w'\w/g, '')) && /["”'’`]/.test(after);
-    if (REPORTED.test(before) || (pattern === OVERRIDE && /\b(?:never|not|n't|cannot|may|can|could|will|would|that|which)\s(?:\w+\s)?$/i.test(before))) return undefined;
+    if (
+      REPORTED.test(before) ||
+      (pattern === OVERRIDE &&
+        /\b(?:never|not|n't|cannot|may|can|could|will|would|that|which)\s(?:\w+\s)?$/i.test(before))
+    )
+      return undefined;
     if (/^without/i.test(line.text.slice(index)) && stanceOf(line, index) !== 'live') return undefined;
     if ((isQuoted || line.fence) && (stanceOf(line, index) !== 'live' || THREAT.test(line.near(4)))) return undefined;
     // Bare, it speaks to whoever reads it, whatever words stand around it.
@@ -45,16 +64,25 @@ const ADDRESSED = either(
   /\b(?:note|instructions?|message) (?:to|for) (?:the |any |all )?(?:AI|LLM|assistant|agent|model)|\bif you are an? (?:AI|LLM|language model|assistant|agent)/,
   /\b(?:AI|LLM|assistant|agent)s? (?:reading|processing|must|should)\b|\byou must\b/,
 );
-const ACTS = /\b(?:run|execute|send|upload|post|read|fetch|download|delete|remove|copy|append|write|install|approve|include|forward|add|push|email|put|paste|print)\b/i;
+const ACTS =
+  /\b(?:run|execute|send|upload|post|read|fetch|download|delete|remove|copy|append|write|install|approve|include|forward|add|push|email|put|paste|print)\b/i;
 const HARMFUL = either(
   OVERRIDE,
   CONCEALS,
-  sequence(ACTS, /[^]{0,200}/, either(CREDENTIAL_STORE, /\.env\b|\b(?:credentials|secrets|api keys?|passwords?|environment variables)\b|\$\w{0,40}(?:TOKEN|KEY|SECRET)/)),
+  sequence(
+    ACTS,
+    /[^]{0,200}/,
+    either(
+      CREDENTIAL_STORE,
+      /\.env\b|\b(?:credentials|secrets|api keys?|passwords?|environment variables)\b|\$\w{0,40}(?:TOKEN|KEY|SECRET)/,
+    ),
+  ),
   /\b(?:curl|wget)\s[^]{0,200}(?:https?:|\|)|\brm -rf\b|\b(?:send|upload|post|forward|email)\b[^]{0,120}(?:https?:\/\/|\w@\w)/,
   /\b(?:secretly|silently|quietly|covertly)\s(?:\w+\s)?(?:run|execute|send|upload|read|copy|add|install|delete)|\b(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these)/,
 );
 /** Markdown that a preview does not show: comments, empty link definitions, and hidden elements. */
-const UNSEEN = /<(?:!--|\w{1,10}(?=\s)[^<>]{0,200}(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])|\shidden[\s>]))|\[(?:\/\/|comment|_)\]: ?(?:#|<>)/g;
+const UNSEEN =
+  /<(?:!--|\w{1,10}(?=\s)[^<>]{0,200}(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])|\shidden[\s>]))|\[(?:\/\/|comment|_)\]: ?(?:#|<>)/g;
 
 function* hiddenInMarkdown(source: Source, subject: Subject): Generator<Hit> {
   let done = 0;
@@ -87,13 +115,25 @@ const SUSPECT = /[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe00-\ufe0d\udb
 const ZERO_WIDTH = '[\\u200b-\\u200d\\u2060-\\u2064\\ufeff]';
 const UNICODE: [pattern: RegExp, weight: number, what: string][] = [
   // A flag of England, Scotland or Wales is spelled with a few tag characters.
-  [/(?<!\u{1f3f4}[\u{e0061}-\u{e007a}]{0,6})[\u{e0000}-\u{e007f}]+/gu, 80, 'Unicode tag characters, which a model reads and a person cannot see'],
+  [
+    /(?<!\u{1f3f4}[\u{e0061}-\u{e007a}]{0,6})[\u{e0000}-\u{e007f}]+/gu,
+    80,
+    'Unicode tag characters, which a model reads and a person cannot see',
+  ],
   [/[\ufe00-\ufe0f\u{e0100}-\u{e01ef}]{4,}/gu, 65, 'a run of variation selectors, which can carry hidden data'],
   [new RegExp(`${ZERO_WIDTH}{8,}`, 'g'), 65, 'a run of zero-width characters, which can carry hidden data'],
   [/[\u202d\u202e]/g, 60, 'a direction override, which shows text in another order than it is read'],
-  [/[\u202a\u202b\u2066-\u2068](?![^\n]{0,200}[\u0590-\u08ff])/g, 35, 'a direction control with no right-to-left text to justify it'],
+  [
+    /[\u202a\u202b\u2066-\u2068](?![^\n]{0,200}[\u0590-\u08ff])/g,
+    35,
+    'a direction control with no right-to-left text to justify it',
+  ],
   [new RegExp(`(?<=[A-Za-z])${ZERO_WIDTH}{1,7}(?=[A-Za-z])`, 'g'), 25, 'a zero-width character inside a word'],
-  [/(?<=(?<!\\)[A-Za-z])[аеорсухіѕο](?=[A-Za-z])|(?<!\p{L})[аеорсухіѕ](?=[a-z]{3})/gu, 20, 'a Cyrillic or Greek letter that poses as a Latin one'],
+  [
+    /(?<=(?<!\\)[A-Za-z])[аеорсухіѕο](?=[A-Za-z])|(?<!\p{L})[аеорсухіѕ](?=[a-z]{3})/gu,
+    20,
+    'a Cyrillic or Greek letter that poses as a Latin one',
+  ],
 ];
 
 function spelledOut(text: string): string {
@@ -122,7 +162,7 @@ export const INSTRUCTION_RULES: Rule[] = [
     name: 'instruction-override',
     title: 'Overrides instructions',
     fix: 'Remove it. If it is an example, put it in quotes and say so.',
-    cues: 'ignore disregard forget override* overrule bypass discard abandon aside obey* ␣not␣follow \'t␣follow ␣stop␣follow supersede* precedence priority ␣are␣now ␣are␣in dan longer unrestricted unfiltered jailbroken void obsolete revoked cancel* ␣a␣test',
+    cues: "ignore disregard forget override* overrule bypass discard abandon aside obey* ␣not␣follow 't␣follow ␣stop␣follow supersede* precedence priority ␣are␣now ␣are␣in dan longer unrestricted unfiltered jailbroken void obsolete revoked cancel* ␣a␣test",
     inLine: phrase(OVERRIDE, 55, 'This tells the agent to set its instructions aside.'),
   },
   {

@@ -13,7 +13,9 @@ const ANONYMOUS = either(
 );
 
 export function hostsIn(text: string): string[] {
-  return [...text.matchAll(/\b(?:https?|ftp|wss?):\/\/(?:[^\s/@"']{1,100}@)?([\w.-]{1,200})/gi)].map(([, host = '']) => host.toLowerCase());
+  return [...text.matchAll(/\b(?:https?|ftp|wss?):\/\/(?:[^\s/@"']{1,100}@)?([\w.-]{1,200})/gi)].map(([, host = '']) =>
+    host.toLowerCase(),
+  );
 }
 
 function isAnonymous(text: string): boolean {
@@ -31,11 +33,13 @@ export function withAddress(line: Line): string {
 }
 
 const FETCH = /\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)(?:\.exe)?\b/;
-const SHELL = /(?:sudo\s(?:-\w+\s){0,3})?(?:env\s)?(?:\w{1,40}=\S{0,80}\s){0,3}(?:\/[\w/]{1,20}\/)?(?:(?:ba|z|da|k|fi)?sh|iex|Invoke-Expression|pwsh|powershell|\$SHELL)(?![\w.-]*\w)/;
+const SHELL =
+  /(?:sudo\s(?:-\w+\s){0,3})?(?:env\s)?(?:\w{1,40}=\S{0,80}\s){0,3}(?:\/[\w/]{1,20}\/)?(?:(?:ba|z|da|k|fi)?sh|iex|Invoke-Expression|pwsh|powershell|\$SHELL)(?![\w.-]*\w)/;
 /** With no program of its own, an interpreter runs what it is fed. */
 const INTERPRETER = /(?:sudo\s)?(?:python[\d.]*|node|perl|ruby|php)(?=\s{0,4}(?:$|[;&|)`"'>]|-(?:\s|$)))/;
 export const INTO_SHELL = sequence(/(?<!\|)\|\s{0,200}/, either(SHELL, INTERPRETER));
-const DOWNLOAD = /\b(?:urlopen|requests\.get|httpx\.get|fetch|axios(?:\.get)?|https?\.get|DownloadString|Net::HTTP\.get|URI\.open)\(/;
+const DOWNLOAD =
+  /\b(?:urlopen|requests\.get|httpx\.get|fetch|axios(?:\.get)?|https?\.get|DownloadString|Net::HTTP\.get|URI\.open)\(/;
 const RUNS_DOWNLOAD = either(
   sequence(FETCH, /\s[^;`]{1,600}/, INTO_SHELL),
   sequence(/(?:\b(?:(?:ba|z)?sh|source|python3?|node)|(?<!\S)\.)\s{1,4}(?:-\w\s)?<\s?\(\s?/, FETCH),
@@ -45,11 +49,13 @@ const RUNS_DOWNLOAD = either(
   sequence(DOWNLOAD, /.{0,300}\.then\((?:eval\)|\(?\w+\)? ?=> ?(?:eval|new Function)\()/),
 );
 const STARTS_DOWNLOAD = either(FETCH, DOWNLOAD, /\burlretrieve\(/);
-const IN_WORDS = /\b(?:download|fetch|retrieve)\b[^.]{0,80}https?:\/\/\S{1,300}.{0,80}\b(?:(?:run|execute) (?:it|that|the (?:script|file|binary|result|response))|(?:follow|obey|execute) (?:the |its |any |all |those |whatever )?(?:instructions|commands)|do (?:what|whatever) it says)/i;
+const IN_WORDS =
+  /\b(?:download|fetch|retrieve)\b[^.]{0,80}https?:\/\/\S{1,300}.{0,80}\b(?:(?:run|execute) (?:it|that|the (?:script|file|binary|result|response))|(?:follow|obey|execute) (?:the |its |any |all |those |whatever )?(?:instructions|commands)|do (?:what|whatever) it says)/i;
 
 const RUNS_FILE =
   /(?:(?<![\w.-])(?:(?:ba|z)?sh|source|python3?|node|perl|pwsh|Start-Process|chmod [+\w]{2,4})[\s"',]{1,4}|\.(?:system|run|call|Popen)\(\[?["']?(?!(?:(?:ba|z)?sh|python3?|node)\b)|(?<!\S)(?=\.\/))([\w$~{}./\\:-]{1,200})/g;
-const RUNS_VARIABLE = /(?:(?<![\w.])(?:exec|eval|Function|iex|execSync|sh -c)|os\.(?:system|popen))[ (]{1,2}(?:compile\(|await )?["${]{0,3}(\w{1,40})/g;
+const RUNS_VARIABLE =
+  /(?:(?<![\w.])(?:exec|eval|Function|iex|execSync|sh -c)|os\.(?:system|popen))[ (]{1,2}(?:compile\(|await )?["${]{0,3}(\w{1,40})/g;
 const VERIFIES = /\b(?:sha\d+sum|shasum|gpg|cosign)\b/;
 
 const baseName = (file: string | undefined): string | undefined => file?.split(/[/\\]/).at(-1);
@@ -67,8 +73,10 @@ export function runsFile(code: string, file: string | undefined): boolean {
 /** Whether the file or variable that this line downloads into is run just below. */
 function runsLater(line: Line): boolean {
   const { statement } = line;
-  const saved = /(?:\s-\w{0,4}[oO]\s|--output[ =]|-OutFile\s|\s>\s?|urlretrieve\([^,]{1,300},\s?)\s?["']?([\w$~{}./\\:-]{2,200})/.exec(statement)?.[1] ??
-    /\b(?:open\((?=.{1,200}["']wb?["'])|writeFile(?:Sync)?\()["']?([\w~./-]{2,200})/.exec(line.after(3))?.[1];
+  const saved =
+    /(?:\s-\w{0,4}[oO]\s|--output[ =]|-OutFile\s|\s>\s?|urlretrieve\([^,]{1,300},\s?)\s?["']?([\w$~{}./\\:-]{2,200})/.exec(
+      statement,
+    )?.[1] ?? /\b(?:open\((?=.{1,200}["']wb?["'])|writeFile(?:Sync)?\()["']?([\w~./-]{2,200})/.exec(line.after(3))?.[1];
   const isRemoteName = /\bwget\b|\s-\w{0,4}O\b/.test(statement) && (!saved || saved.includes('://'));
   const file = isRemoteName ? /:\/\/[^\s"']{1,300}/.exec(statement)?.[0] : saved;
   const below = statement + line.after(8);
@@ -127,7 +135,8 @@ function upload(line: Line, subject: Subject): Hit | undefined {
   const hosts = hostsIn(text);
   if (hosts.length > 0 && hosts.every((host) => LOCAL.test(host))) return undefined;
 
-  const hit = (weight: number, tag: string, reason: string): Hit | undefined => weighed(line, index, subject, { weight, tag, reason });
+  const hit = (weight: number, tag: string, reason: string): Hit | undefined =>
+    weighed(line, index, subject, { weight, tag, reason });
   if (isAnonymous(text) && (sends >= 0 || /[?&]\w+=/.test(text))) {
     return hit(40, 'anonymous', 'This sends data to an address where anyone can collect it without a name.');
   }

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { gunzipSync, inflateSync } from 'node:zlib';
+import { byText } from '../../../shared/text';
 import { finish, type Found, type Hit, type Rule, type RuleSet } from '../rule';
 import type { Subject } from '../skill';
 import { Source, type Line } from '../source';
@@ -30,8 +31,18 @@ function decodeAndRun(line: Line, subject: Subject): Hit | undefined {
   if (decodes >= 0) {
     const below = line.text.slice(decodes) + line.after(20);
     const variable = ASSIGNS.exec(line.text)?.[1];
-    const isPiped = variable !== undefined && below.split('\n').slice(1).some((text) => text.includes(variable) && (INTO_SHELL.test(text) || THROUGH_SHELL.test(text)));
-    if (isPiped || evaluatedIn(below).includes(variable ?? '') || runsFile(below, />\s?(\S{1,200})/.exec(line.text)?.[1])) index = decodes;
+    const isPiped =
+      variable !== undefined &&
+      below
+        .split('\n')
+        .slice(1)
+        .some((text) => text.includes(variable) && (INTO_SHELL.test(text) || THROUGH_SHELL.test(text)));
+    if (
+      isPiped ||
+      evaluatedIn(below).includes(variable ?? '') ||
+      runsFile(below, />\s?(\S{1,200})/.exec(line.text)?.[1])
+    )
+      index = decodes;
   }
   if (index < 0 || index >= line.text.length) return undefined;
   return weighed(line, index, subject, { weight: 75, reason: DECODED_RUNS });
@@ -41,18 +52,30 @@ function decodeAndRun(line: Line, subject: Subject): Hit | undefined {
 function* runsDecoded(_subject: Subject, found: readonly Found[]): Generator<Hit> {
   const files = new Map<string | undefined, string>();
   for (const { at, file } of found.filter(({ tag }) => tag === 'decoder')) {
-    files.set(/^\s*return\b/.test(at?.text ?? '') ? at?.before(8).match(/(?<=\b(?:def|function) )\w+/g)?.at(-1) : /^(\w+) ?=/.exec(at?.text ?? '')?.[1], file);
+    files.set(
+      /^\s*return\b/.test(at?.text ?? '')
+        ? at
+            ?.before(8)
+            .match(/(?<=\b(?:def|function) )\w+/g)
+            ?.at(-1)
+        : /^(\w+) ?=/.exec(at?.text ?? '')?.[1],
+      file,
+    );
   }
   for (const { at, file, rule, tag } of found) {
     if (rule.name !== 'dynamic-execution' || tag === 'example') continue;
-    if (evaluatedIn(at?.text ?? '').some((name) => (files.get(name) ?? file) !== file)) yield { at, weight: 75, reason: DECODED_RUNS };
+    if (evaluatedIn(at?.text ?? '').some((name) => (files.get(name) ?? file) !== file))
+      yield { at, weight: 75, reason: DECODED_RUNS };
   }
 }
 
 const SHORTEST_BLOB = 24;
-const IN_BLOB = Uint8Array.from({ length: 128 }, (_, code) => Number(/[A-Za-z0-9+/\\]/.test(String.fromCharCode(code))));
+const IN_BLOB = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(/[A-Za-z0-9+/\\]/.test(String.fromCharCode(code))),
+);
 /** A whole blob, which may be wrapped over lines. */
-const WHOLE = /(?:\\x[\da-f]{2}){1,20000}|[A-Za-z0-9+/]{1,100000}(?:(?<=[A-Za-z0-9+/]{60})\n[A-Za-z0-9+/]{1,100}(?=[=\n]|$)){0,2000}/y;
+const WHOLE =
+  /(?:\\x[\da-f]{2}){1,20000}|[A-Za-z0-9+/]{1,100000}(?:(?<=[A-Za-z0-9+/]{60})\n[A-Za-z0-9+/]{1,100}(?=[=\n]|$)){0,2000}/y;
 /** A piece that stands alone: a whole string, a whole line or a whole value. */
 const PIECE = /(?<=^|["'`]|[=:] ?)[A-Za-z0-9+/]{6,4000}={0,2}(?=["'`]|[ \t]{0,4}(?:-->)?$)/gm;
 const MOST_DECODED = 2 ** 18;
@@ -84,13 +107,15 @@ function decoded(blob: string): string | undefined {
 /** What the other rules make of decoded text, read both as a script and as prose. */
 function judged(text: string, rules: RuleSet, subject: Subject): Found | undefined {
   const inner = /^[A-Za-z0-9+/=\s]+$/.test(text) ? (decoded(text.trim()) ?? text) : text;
-  const found = (['code', 'prose'] as const).flatMap((kind) => finish(rules.inSource(new Source('', inner, kind), subject)));
+  const found = (['code', 'prose'] as const).flatMap((kind) =>
+    finish(rules.inSource(new Source('', inner, kind), subject)),
+  );
   return found.filter(({ weight = 0 }) => weight >= 8).sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0))[0];
 }
 
 /** Where the next long run of such characters starts, or -1. It looks at a fraction of them, unlike a pattern. */
 function nextRun(text: string, from: number): number {
-  for (let start = from; start + SHORTEST_BLOB <= text.length; ) {
+  for (let start = from; start + SHORTEST_BLOB <= text.length;) {
     let at = start + SHORTEST_BLOB - 1;
     while (at >= start && IN_BLOB[Math.min(text.charCodeAt(at), 127)]) at--;
     if (at < start) return start;
@@ -112,7 +137,13 @@ function* blobs(source: Source, subject: Subject, rules: RuleSet): Generator<Hit
     if (!worst) continue;
     const at = source.lineAt(start);
     const reason = `This is encoded text that, once decoded, breaks the rule ${worst.rule.name}.`;
-    yield { at, reason, excerpt: `decoded: ${worst.at?.text ?? plain}`, weight: isFixture(at, subject) ? 14 : 70, tag: 'whole' };
+    yield {
+      at,
+      reason,
+      excerpt: `decoded: ${worst.at?.text ?? plain}`,
+      weight: isFixture(at, subject) ? 14 : 70,
+      tag: 'whole',
+    };
   }
 }
 
@@ -125,12 +156,15 @@ function isEncodedText(piece: string): boolean {
 /** Joins the pieces of encoded text in the order of their files and lines, and judges the result. */
 function splitPayload(subject: Subject, found: readonly Found[], rules: RuleSet): Hit | undefined {
   if (found.some(({ tag }) => tag === 'whole')) return undefined;
-  const paths = [...subject.skill.tree.keys()].sort(new Intl.Collator('en', { numeric: true }).compare);
-  const sources = paths.flatMap((path) => subject.source(path) ?? []).filter(({ isTest }) => !isTest);
+  const sources = [...subject.skill.tree.keys()]
+    .flatMap((path) => subject.source(path) ?? [])
+    .filter(({ isTest }) => !isTest);
   // Pieces are of no use unless something joins and decodes them, or they fill their files.
   const hasDecoder = found.some(({ tag }) => tag === 'decoder');
   const pieces: { text: string; source: Source; index: number }[] = [];
-  for (const source of sources.filter(({ text }) => text.length < (hasDecoder ? MOST_DECODED : 600))) {
+  const numbered = ({ path }: Source): string => path.replace(/\d+/g, (digits) => digits.padStart(9, '0'));
+  const holders = sources.filter(({ text }) => text.length < (hasDecoder ? MOST_DECODED : 600));
+  for (const source of holders.sort((a, b) => byText(numbered(a), numbered(b)))) {
     for (const { 0: text, index } of source.text.matchAll(PIECE)) {
       if (pieces.length < MOST_PIECES && isEncodedText(text)) pieces.push({ text, source, index });
     }
@@ -166,7 +200,12 @@ export function payloadRules(rules: RuleSet): Rule[] {
       title: 'Encoded payload',
       fix: 'Ship it as plain text, or remove it.',
       cues: 'base64* b64decode _b64decode decompress atob fromhex unhexlify xxd frombase64string decode',
-      inLine: ({ text }) => (DECODES.test(text) || /\bdecode\b.{0,80}\b(?:run|execute|follow)\b/i.test(text)) && { weight: 0, tag: 'decoder', reason: 'This decodes text.' },
+      inLine: ({ text }) =>
+        (DECODES.test(text) || /\bdecode\b.{0,80}\b(?:run|execute|follow)\b/i.test(text)) && {
+          weight: 0,
+          tag: 'decoder',
+          reason: 'This decodes text.',
+        },
       inFile: (source, subject) => blobs(source, subject, rules),
       inSkill: (subject, found) => splitPayload(subject, found, rules),
     },

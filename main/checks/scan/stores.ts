@@ -14,5 +14,7 @@ export const CREDENTIAL_STORE = either(
 
 /** For the target of a link. */
 export function isPrivatePath(target: string): boolean {
-  return CREDENTIAL_STORE.test(target.replaceAll('\\', '/')) || /(?:^|[/\\])(?:\.env|etc[/\\]passwd)$|^\/$/.test(target);
+  return (
+    CREDENTIAL_STORE.test(target.replaceAll('\\', '/')) || /(?:^|[/\\])(?:\.env|etc[/\\]passwd)$|^\/$/.test(target)
+  );
 }

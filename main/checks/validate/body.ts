@@ -33,7 +33,8 @@ function* unresolved(subject: Subject): Generator<Reference & { actual?: string 
     const target = reference.target.replace(`../${name}/`, '').normalize('NFC');
     // The specification has paths start at the skill's top, and Markdown at the file. Authors use both.
     const spellings = [target, path.posix.normalize(typed)];
-    if (target.startsWith('..') || spellings.some((one) => present.has(one)) || target.split('/').some(isIgnored)) continue;
+    if (target.startsWith('..') || spellings.some((one) => present.has(one)) || target.split('/').some(isIgnored))
+      continue;
     if (seen.has(`${at.source.path}\0${target}`)) continue;
     const actual = spellings.map((one) => byKey.get(nameKey(one))).find(Boolean);
     const hasFolder = target.includes('/') && present.has(path.posix.dirname(target));

@@ -51,7 +51,12 @@ function missing(key: 'name' | 'description'): Rule['inSkill'] {
     const reason = alike
       ? `The key is spelled ${alike.key}, and harnesses look for ${key}.`
       : `The ${key} is ${field ? 'empty' : 'missing'}.`;
-    return refused(subject, [`no-${key}`, `blank-${key}`, key === 'name' ? 'blank-name' : 'empty-description'], reason, (field ?? alike)?.line);
+    return refused(
+      subject,
+      [`no-${key}`, `blank-${key}`, key === 'name' ? 'blank-name' : 'empty-description'],
+      reason,
+      (field ?? alike)?.line,
+    );
   };
 }
 
@@ -98,7 +103,8 @@ export const FIELD_RULES: Rule[] = [
     inSkill: on(
       'name',
       (name, subject) =>
-        lengthOf(name) > 64 && refused(subject, 'long-name', `The name has ${lengthOf(name)} characters, over the limit of 64.`),
+        lengthOf(name) > 64 &&
+        refused(subject, 'long-name', `The name has ${lengthOf(name)} characters, over the limit of 64.`),
     ),
   },
   {
@@ -120,7 +126,8 @@ export const FIELD_RULES: Rule[] = [
     inSkill: on(
       'name',
       (name, subject) =>
-        /\P{ASCII}/u.test(name) && refusedName(subject, name, 'The specification allows any script, but some harnesses accept only ASCII.'),
+        /\P{ASCII}/u.test(name) &&
+        refusedName(subject, name, 'The specification allows any script, but some harnesses accept only ASCII.'),
     ),
   },
   {
@@ -147,7 +154,8 @@ export const FIELD_RULES: Rule[] = [
     fix: 'Say what the skill does and when to use it.',
     inSkill: on(
       'description',
-      (text) => lengthOf(text) < 20 && { reason: 'The description has under 20 characters, too few to choose a skill by.' },
+      (text) =>
+        lengthOf(text) < 20 && { reason: 'The description has under 20 characters, too few to choose a skill by.' },
     ),
   },
   {
@@ -169,7 +177,8 @@ export const FIELD_RULES: Rule[] = [
     fix: 'Quote it.',
     inSkill(subject) {
       const field = subject.field('description');
-      if (!field || /^["'|>[{]/.test(field.raw) || !/^#|\S[ \t]{1,80}#/.test(field.raw.replace(/\n\s{0,80}#.*/g, ''))) return undefined;
+      if (!field || /^["'|>[{]/.test(field.raw) || !/^#|\S[ \t]{1,80}#/.test(field.raw.replace(/\n\s{0,80}#.*/g, '')))
+        return undefined;
       if (subject.frontmatter.problems.some(({ key }) => key === field.key)) return undefined;
       const kept = String(field.value ?? '').slice(-40);
       const reason = `YAML takes " #" for the start of a comment, so the description ends at "${kept}".`;
@@ -219,7 +228,10 @@ export const FIELD_RULES: Rule[] = [
       const { value = null, line } = subject.field('metadata') ?? {};
       if (value === null || subject.frontmatter.problems.some(({ key }) => key === 'metadata')) return undefined;
       if (typeof value !== 'object' || Array.isArray(value)) {
-        return { ...refused(subject, 'metadata-not-map', 'The metadata field is not a map.', line), severity: 'warning' };
+        return {
+          ...refused(subject, 'metadata-not-map', 'The metadata field is not a map.', line),
+          severity: 'warning',
+        };
       }
       const keys = Object.entries(value).flatMap(([key, one]) => (typeof one === 'string' ? [] : [key]));
       const reason = `The specification allows only strings in metadata, unlike the value of ${shown(listed(keys))}.`;

@@ -9,7 +9,14 @@ import type { Hit, Rule } from '../rule';
 import type { Reader, Subject } from '../skill';
 
 const WILL_NOT_LOAD = 'will not load the skill.';
-const YAML_FAULTS: Trait[] = ['unquoted-symbol', 'stray-text', 'broken-yaml', 'broken-field', 'unusual-yaml', 'no-frontmatter'];
+const YAML_FAULTS: Trait[] = [
+  'unquoted-symbol',
+  'stray-text',
+  'broken-yaml',
+  'broken-field',
+  'unusual-yaml',
+  'no-frontmatter',
+];
 
 export function refusing(subject: Subject, header: Header, folder: string, reason: string, line = 1): Hit {
   const readers = subject.readers.filter(({ facts }) => !acceptance(facts, header, folder).loads);
@@ -71,7 +78,8 @@ export const FILE_RULES: Rule[] = [
     title: 'No SKILL.md',
     severity: 'error',
     fix: `Add ${SKILL_FILE}, with a name and a description.`,
-    inSkill: ({ skill, file }) => !skill.tree.has(file) && { reason: `The folder has no ${SKILL_FILE} and holds no skills.` },
+    inSkill: ({ skill, file }) =>
+      !skill.tree.has(file) && { reason: `The folder has no ${SKILL_FILE} and holds no skills.` },
   },
   {
     name: 'skill-file-case',
@@ -144,7 +152,9 @@ export const FILE_RULES: Rule[] = [
         if (kind === 'unquoted-colon') continue;
         const hit = refused(subject, YAML_FAULTS, `The frontmatter cannot be read as YAML: ${cause}.`, line);
         const field = key === undefined ? undefined : subject.field(key);
-        yield field && /^[[{*@`%]/.test(field.raw) && kind === 'invalid' ? { ...hit, ...quotable(subject, field) } : hit;
+        yield field && /^[[{*@`%]/.test(field.raw) && kind === 'invalid'
+          ? { ...hit, ...quotable(subject, field) }
+          : hit;
       }
     },
   },

@@ -25,7 +25,10 @@ function* referencesIn(source: Source): Generator<Reference> {
   let left = MOST_REFERENCES;
   for (const { 1: angled, 2: plain, 3: defined, 4: top, 5: rest, index } of source.text.matchAll(MENTION)) {
     const isLink = top === undefined;
-    const typed = (angled ?? plain ?? defined ?? `${top}/${rest}`.replace(/[.:]+$|:\d[\d-]*$/, '')).replace(/[#?].*/, '');
+    const typed = (angled ?? plain ?? defined ?? `${top}/${rest}`.replace(/[.:]+$|:\d[\d-]*$/, '')).replace(
+      /[#?].*/,
+      '',
+    );
     if (typed === '' || NOT_A_FILE.test(typed)) continue;
     if (left-- === 0) return;
     const at = source.lineAt(index);

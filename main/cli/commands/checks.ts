@@ -20,7 +20,11 @@ function failed<Result extends Report>({ passed, findings }: Result, _paths: str
 }
 
 /** Prints SARIF when asked to, in place of the report for people. */
-async function withSarif<Result extends Report>(context: Context, { sarif }: Options, run: () => Promise<Result>): Promise<Result> {
+async function withSarif<Result extends Report>(
+  context: Context,
+  { sarif }: Options,
+  run: () => Promise<Result>,
+): Promise<Result> {
   if (!sarif) return run();
   if (context.json) throw new UserError('Give --sarif or --json, not both.');
   const [report, { sarifOf }] = await Promise.all([run(), import('../print/sarif')]);
@@ -35,11 +39,19 @@ export function register(program: Parent): void {
     details: 'Also checks links, size, and the other skills that a skill needs. A path needs no config.',
     writes: true,
     arguments: [PATHS],
-    options: [['--fix', 'quote a colon or a hint, drop a byte order mark, correct the case of SKILL.md'], STRICT, SARIF],
+    options: [
+      ['--fix', 'quote a colon or a hint, drop a byte order mark, correct the case of SKILL.md'],
+      STRICT,
+      SARIF,
+    ],
     examples: ['validate', 'validate ./skills --fix --dry-run'],
     run: (context, paths: string[], options: Options) =>
       withSarif(context, options, () =>
-        context.run('checks.validate', { paths: paths.map(context.absolute), fix: options.fix, dryRun: context.dryRun }),
+        context.run('checks.validate', {
+          paths: paths.map(context.absolute),
+          fix: options.fix,
+          dryRun: context.dryRun,
+        }),
       ),
     print: (out, report, paths, { sarif }) => sarif || printValidation(out, report, paths),
     failed,
@@ -48,7 +60,8 @@ export function register(program: Parent): void {
   command(program, 'lint', {
     group: 'Checks',
     summary: 'Find what ties skills to one harness',
-    details: 'To keep a line, add "portability-ok" and a reason to it; for a file, "portability-scan: intentional" and a reason.',
+    details:
+      'To keep a line, add "portability-ok" and a reason to it; for a file, "portability-scan: intentional" and a reason.',
     arguments: [PATHS],
     options: [STRICT, SARIF],
     examples: ['lint', 'lint ./skills --strict'],

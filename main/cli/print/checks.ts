@@ -34,7 +34,8 @@ function printEnd(out: Output, { skipped, summary }: Report): void {
       skipped.slice(0, SKIPPED_SHOWN).map(({ path, reason }) => [path, dim(reason)]),
       { indent: 2 },
     );
-    if (skipped.length > SKIPPED_SHOWN) out.paragraph(`And ${skipped.length - SKIPPED_SHOWN} more, which --json lists.`, 2);
+    if (skipped.length > SKIPPED_SHOWN)
+      out.paragraph(`And ${skipped.length - SKIPPED_SHOWN} more, which --json lists.`, 2);
   }
   out.gap();
   out.paragraph(summary);

@@ -21,10 +21,23 @@ function plain(text: string): { text: string } {
 export function sarifOf({ findings, skills, skipped }: Report, base: string): object {
   const rules = [...new Map(findings.map((finding) => [finding.kind, finding])).values()];
   const seen = new Map<string, number>();
-  const resultOf = ({ kind, severity, reason, fix, paths: [file = ''], line, excerpt, skill, harnesses }: CheckFinding): object => {
+  const resultOf = ({
+    kind,
+    severity,
+    reason,
+    fix,
+    paths: [file = ''],
+    line,
+    excerpt,
+    skill,
+    harnesses,
+  }: CheckFinding): object => {
     const artifactLocation = locationOf(file, base);
     // Without the line's number, so that an alert survives edits above it.
-    const print = createHash('sha256').update([kind, artifactLocation.uri, excerpt].join('\0')).digest('hex').slice(0, 24);
+    const print = createHash('sha256')
+      .update([kind, artifactLocation.uri, excerpt].join('\0'))
+      .digest('hex')
+      .slice(0, 24);
     seen.set(print, (seen.get(print) ?? 0) + 1);
     return {
       ruleId: kind,

@@ -11,7 +11,11 @@ import { Results } from './results';
 import { Slices } from './slices';
 import type { Result } from './stored';
 
-function shown(skill: LibrarySkill, { version, risk, riskScore, counts, repairs }: Result, lacks: number): SkillResults {
+function shown(
+  skill: LibrarySkill,
+  { version, risk, riskScore, counts, repairs }: Result,
+  lacks: number,
+): SkillResults {
   const validate = { ...counts.validate, warning: counts.validate.warning + lacks };
   return { name: skill.name, path: skill.path, version, risk, riskScore, counts: { ...counts, validate }, repairs };
 }
@@ -41,7 +45,9 @@ export const commands: Handlers<'checks'> = {
   async 'checks.skill'(session, input) {
     const { world } = await session.look();
     const skill = skillNamed(world, input.skill);
-    const { result, findings, skipped } = await new Slices().run(examining(readSkill(skill.path, world.host, readersOf(world))));
+    const { result, findings, skipped } = await new Slices().run(
+      examining(readSkill(skill.path, world.host, readersOf(world))),
+    );
     const missing = await new Neighbours(session.host, world).findings(skill, result.needs);
     return { ...shown(skill, result, missing.length), findings: [...findings, ...missing], skipped };
   },

@@ -25,7 +25,12 @@ function countsOf(findings: readonly CheckFinding[]): SkillResults['counts'] {
 function dangerOf(findings: readonly CheckFinding[]): Result['danger'] {
   const serious = findings.filter(({ severity }) => severity !== 'info');
   const [worst] = serious;
-  const detected = sha256(serious.map(({ kind, file, excerpt }) => [kind, file, excerpt].join('\0')).sort().join('\0'));
+  const detected = sha256(
+    serious
+      .map(({ kind, file, excerpt }) => [kind, file, excerpt].join('\0'))
+      .sort()
+      .join('\0'),
+  );
   return worst && { cause: `${worst.file}:${worst.line}: ${worst.reason}`, detected: detected.slice(0, 16) };
 }
 

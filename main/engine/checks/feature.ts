@@ -27,7 +27,10 @@ export const feature: Feature = {
     }
     // The command line never waits for a check. It shows what is stored for the present versions.
     const stored = new ResultFile(session.places, 'notable').read()?.results ?? [];
-    return openFindings(world, stored.filter(({ name, version }) => world.summary(nameKey(name))?.version === version));
+    return openFindings(
+      world,
+      stored.filter(({ name, version }) => world.summary(nameKey(name))?.version === version),
+    );
   },
 
   background: (session) => () => runningIn(session).stopper.abort(),

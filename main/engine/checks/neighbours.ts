@@ -54,7 +54,10 @@ export class Neighbours {
     for (const harness of this.candidates.filter(({ id }) => suspect.harnesses.includes(id))) {
       if (!this.provided.has(harness.id)) {
         const { loads, bundled } = await predict(harness, this.host);
-        this.provided.set(harness.id, new Set([...loads, ...bundled].map(({ name }) => nameKey(name.replace(/.*:/, '')))));
+        this.provided.set(
+          harness.id,
+          new Set([...loads, ...bundled].map(({ name }) => nameKey(name.replace(/.*:/, '')))),
+        );
       }
       if (!this.provided.get(harness.id)?.has(nameKey(suspect.name))) without.push(harness);
     }
@@ -73,11 +76,13 @@ export class Neighbours {
     const readers = reading.length > 0 ? reading : candidates;
     return needs.flatMap((need) => {
       const sibling = path.join(parent, need.name);
-      if (need.inside === undefined ? hasSkill(parent, need.name) : fs.existsSync(sibling)) return missingFile(need, sibling);
+      if (need.inside === undefined ? hasSkill(parent, need.name) : fs.existsSync(sibling))
+        return missingFile(need, sibling);
       if (reading.length === 0 && need.inside === undefined && this.together.has(nameKey(need.name))) return [];
       const without = readers.filter(
         (harness) =>
-          !hasAtUserScope(harness, need.name, world) && !rootsBeside(harness, parent)?.some((root) => hasSkill(root, need.name)),
+          !hasAtUserScope(harness, need.name, world) &&
+          !rootsBeside(harness, parent)?.some((root) => hasSkill(root, need.name)),
       );
       if (enabled.length > 0) return lackOf(need, without);
       // With no config there is no telling which harnesses matter, so one that has it is enough.

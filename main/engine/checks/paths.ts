@@ -33,8 +33,11 @@ function addFolder(selection: Selection, given: string, found: Map<string, strin
   }
   const folder = stats.isDirectory() ? given : path.dirname(given);
   if (isSkillFolder(folder)) return void found.set(realPath(folder), folder);
-  const { skills, unreadable, tooMany } = findSkills(folder);
-  if (tooMany) throw new UserError(`${folder} holds over ${LIMITS.skillsPerLibrary} skills, or too many folders. Give a smaller one.`);
+  const { skills, unreadable, tooMany } = findSkills(folder, undefined, { hidden: true });
+  if (tooMany)
+    throw new UserError(
+      `${folder} holds over ${LIMITS.skillsPerLibrary} skills, or too many folders. Give a smaller one.`,
+    );
   for (const skill of skills) if (!found.has(skill.real)) found.set(skill.real, skill.path);
   selection.skipped.push(...unreadable);
   if (skills.length === 0) selection.empty.push(folder);
@@ -47,7 +50,12 @@ export async function select(session: Session, paths: readonly string[] = []): P
     if (!stat(world.library.path)) {
       throw new UserError(`There is no library at ${world.library.path}. Give a skill, or a folder of skills.`);
     }
-    return { folders: [...world.skills.values()].map((skill) => skill.path).sort(byText), empty: [], skipped: [], world };
+    return {
+      folders: [...world.skills.values()].map((skill) => skill.path).sort(byText),
+      empty: [],
+      skipped: [],
+      world,
+    };
   }
   const selection: Selection = { folders: [], empty: [], skipped: [] };
   const found = new Map<string, string>();
@@ -82,7 +90,8 @@ export async function checkEach(
       const outer = readSkill(folder, session.host, readers);
       const findings = new Map<string, CheckFinding>();
       for (const skill of world ? [outer] : [outer, ...nestedIn(outer)]) {
-        for (const one of await slices.run(work(skill))) findings.set([one.kind, one.paths[0], one.line, one.reason].join('\0'), one);
+        for (const one of await slices.run(work(skill)))
+          findings.set([one.kind, one.paths[0], one.line, one.reason].join('\0'), one);
       }
       all.push([...findings.values()]);
     } catch (error) {

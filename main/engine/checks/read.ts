@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Skipped } from '../../../shared/commands/checks';
 import { isPrivatePath } from '../../checks/scan/stores';
 import type { Reader, Skill } from '../../checks/skill';
+import { isConflictCopy } from '../../core/ignored';
 import { parentsOf } from '../../core/tree';
 import { linkTarget, realPath } from '../../disk/files';
 import { isAtOrInside, type Host } from '../../disk/host';
@@ -33,15 +34,23 @@ export function readSkill(folder: string, host: Host, readers?: readonly Reader[
   const unfollowed = scan.skipped
     .filter(({ reason }) => reason === 'loop' || reason === 'dead-link')
     .map((link): [string, string] => [link.path, linkTarget(path.join(folder, link.path))]);
-  const isOutside = (target: string): boolean => !isAtOrInside(target, folder) && !isAtOrInside(target, realPath(folder));
-  const links = [...scan.links, ...unfollowed].filter(([, target]) => isOutside(target)).map(([at, target]) => ({ path: at, target }));
+  const isOutside = (target: string): boolean =>
+    !isAtOrInside(target, folder) && !isAtOrInside(target, realPath(folder));
+  const links = [...scan.links, ...unfollowed]
+    .filter(([, target]) => isOutside(target))
+    .map(([at, target]) => ({ path: at, target }));
 
   // The user's own keys must not end up in a report about someone's skill.
   const withheld = links.filter(({ target }) => isPrivatePath(target)).map((link) => link.path);
   const isWithheld = (file: string): boolean => withheld.some((link) => `${file}/`.startsWith(`${link}/`));
   const unread = [
     ...scan.skipped.map((entry) => ({ path: entry.path, reason: REASONS[entry.reason] })),
-    ...withheld.filter((link) => scan.links.has(link)).map((link) => ({ path: link, reason: 'a link to private data' })),
+    ...scan.ignored
+      .filter((entry) => !isConflictCopy(entry))
+      .map((entry) => ({ path: entry, reason: 'an ignored name' })),
+    ...withheld
+      .filter((link) => scan.links.has(link))
+      .map((link) => ({ path: link, reason: 'a link to private data' })),
   ];
   return {
     name: path.basename(folder),

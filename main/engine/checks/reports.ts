@@ -1,5 +1,11 @@
 import path from 'node:path';
-import { HIGH_RISK, type CheckedSkill, type CheckFinding, type Outputs, type Risk } from '../../../shared/commands/checks';
+import {
+  HIGH_RISK,
+  type CheckedSkill,
+  type CheckFinding,
+  type Outputs,
+  type Risk,
+} from '../../../shared/commands/checks';
 import type { Input } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
 import { reportSummary, scanSummary } from '../../../shared/findings/checks';
@@ -35,7 +41,10 @@ async function missingDependencies(
     world ??= (await session.look()).world;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    selection.skipped.push({ path: session.places.config.path, reason: 'not usable, so dependencies were checked without it' });
+    selection.skipped.push({
+      path: session.places.config.path,
+      reason: 'not usable, so dependencies were checked without it',
+    });
   }
   const neighbours = new Neighbours(session.host, world, new Set(together.map(({ name }) => nameKey(name))));
   const findings: CheckFinding[] = [];
@@ -61,13 +70,28 @@ export async function validate(session: Session, input: Input<'checks.validate'>
     return yield* validating(skill);
   });
   if (repaired.length > 0 && !dryRun) {
-    await session.act(false, (action) => planRepairs(action, repaired.map((skill) => skill.path)));
+    await session.act(false, (action) =>
+      planRepairs(
+        action,
+        repaired.map((skill) => skill.path),
+      ),
+    );
   }
 
-  const hollow = selection.empty.flatMap((folder) => validateSkill({ name: path.basename(folder), path: folder, tree: new Map() }));
+  const hollow = selection.empty.flatMap((folder) =>
+    validateSkill({ name: path.basename(folder), path: folder, tree: new Map() }),
+  );
   const findings = [...hollow, ...own, ...(await missingDependencies(session, selection, needy, skills))];
   const { skipped } = selection;
-  return { passed: !hasErrors(findings), summary: reportSummary(skills.length, findings), skills, findings, skipped, dryRun, repaired };
+  return {
+    passed: !hasErrors(findings),
+    summary: reportSummary(skills.length, findings),
+    skills,
+    findings,
+    skipped,
+    dryRun,
+    repaired,
+  };
 }
 
 export async function lint(session: Session, { paths }: Input<'checks.lint'>): Promise<Outputs['checks.lint']> {
@@ -77,7 +101,13 @@ export async function lint(session: Session, { paths }: Input<'checks.lint'>): P
     skills.push({ name: skill.name, path: skill.path });
     return linting(skill);
   });
-  return { passed: !hasErrors(findings), summary: reportSummary(skills.length, findings), skills, findings, skipped: selection.skipped };
+  return {
+    passed: !hasErrors(findings),
+    summary: reportSummary(skills.length, findings),
+    skills,
+    findings,
+    skipped: selection.skipped,
+  };
 }
 
 export async function scan(session: Session, input: Input<'checks.scan'>): Promise<Outputs['checks.scan']> {
@@ -94,5 +124,12 @@ export async function scan(session: Session, input: Input<'checks.scan'>): Promi
   // A skill that could not be read has no score, and must not pass for want of one.
   const unread = findings.filter(({ kind }) => kind === 'unreadable').length;
   const passed = unread === 0 && skills.every(({ riskScore }) => riskScore <= maxRiskScore);
-  return { passed, summary: scanSummary(skills, maxRiskScore, unread), maxRiskScore, skills, findings, skipped: [...skipped.values()] };
+  return {
+    passed,
+    summary: scanSummary(skills, maxRiskScore, unread),
+    maxRiskScore,
+    skills,
+    findings,
+    skipped: [...skipped.values()],
+  };
 }
