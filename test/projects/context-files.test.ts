@@ -89,3 +89,12 @@ test('the daemon notices a context file that drifts', async () => {
   home.write(CLAUDE, DRIFTED);
   await expect.poll(() => daemon.named('announce').flatMap(ofProjects)).toMatchObject([{ kind: 'context-drift' }]);
 });
+
+test('a daemon refuses a choice on a file that changed before its watcher noticed', async () => {
+  const home = shopHome({ files: { 'AGENTS.md': RULES, 'CLAUDE.md': DRIFTED } });
+  const daemon = await home.daemon();
+  const [{ id }] = ofProjects({ findings: daemon.findings() });
+  home.write(CLAUDE, 'Newer.\n');
+  await expect(daemon.run('library.resolve', { id, choice: 'keep-agents' })).rejects.toThrow(/changed/);
+  expect(home.read(CLAUDE)).toBe('Newer.\n');
+});

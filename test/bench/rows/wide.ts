@@ -56,6 +56,7 @@ export async function wide(stage) {
         if (repeatable && !isWanted(name)) return undefined;
         try {
           const all = [await step()];
+          if (!all[0]) return undefined;
           while (repeatable && all[0].ms < 300 && all.length < 3) all.push(await step());
           if (isWanted(name)) figures.set(name, { ms: median(all.map(({ ms }) => ms)), mb: all[0].mb });
           return all[0];

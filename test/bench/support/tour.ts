@@ -1,7 +1,7 @@
 // One home taken through every command. Whatever a command works on is a tenth of the library, so it grows too.
 import fs from 'node:fs';
 import path from 'node:path';
-import { generateSkills, writeSkill } from './corpus';
+import { assertCopies, generateSkills, writeSkill } from './corpus';
 import { CHECKOUT, commitAll, git, HARNESSES } from './home';
 import { peakRssOf, timed } from './processes';
 
@@ -85,18 +85,25 @@ async function importing({ change, look, tenth, roots }) {
   for (const name of names) fs.rmSync(path.join(roots[0], name), { recursive: true });
 }
 
-async function adding({ change, look, tenth, stage, library }) {
+async function adding({ measure, change, look, tenth, stage, library }) {
   const source = path.join(stage.folder('source'), 'upstream');
   const names = generateSkills(path.join(source, 'skills'), tenth.length, 'added');
+  // These commands can end with status 1 for a skill that they left out, and would then seem quick.
+  const arrived = (command) =>
+    measure(`${command}: checking its result`, () => {
+      for (const name of names) assertCopies(path.join(source, 'skills', name), [path.join(library.folder, name)]);
+    });
   commitAll(source);
   await change('add, a tenth', 'add', `file://${source}`);
   for (const name of names) append(path.join(source, 'skills'), name);
   commitAll(source);
   await change('update, a tenth', 'update');
+  await arrived('update');
   await change('lock', 'lock');
   await look('lock --check', 'lock', '--check');
   for (const name of names) fs.rmSync(path.join(library.folder, name), { recursive: true, force: true });
   await change('install, a tenth', 'install');
+  await arrived('install');
   await change('remove', 'remove', names[0]);
 }
 
