@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { ProjectStatus } from '../../../shared/commands/projects';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
@@ -157,7 +158,11 @@ export const commands: Handlers<'projects'> = {
         for (const folder of folders)
           editProject(document, folder, world, (now) => ({ share, ...extended(now, chosen) }));
       });
-      action.label = `Register ${described(folders)}`;
+      const known = new Set(registered(world).map(({ real }) => real));
+      const fresh = folders.filter((folder) => !known.has(realPath(folder)));
+      const hasOptIns = share !== undefined || chosen.skills || chosen.sets;
+      if (fresh.length > 0) action.label = `Register ${described(fresh)}`;
+      else action.label = `${hasOptIns ? 'Change the opt-ins of' : 'Already registered:'} ${described(folders)}`;
     }),
 
   'projects.remove': (session, { dryRun, paths, upward }) =>
@@ -188,6 +193,9 @@ export const commands: Handlers<'projects'> = {
       assertKnown({ skills: without(lists.skills, project.skills), sets: without(lists.sets, project.sets) }, world);
       const changes: Partial<OptIns> = { share, exclude, ...lists };
       action.editConfig((document) => editProject(document, project.path, world, () => changes));
-      action.label = `Change the project ${project.name}`;
+      const isSame = Object.entries(changes).every(
+        ([key, value]) => value === undefined || isDeepStrictEqual(value, project[key as keyof OptIns]),
+      );
+      action.label = `${isSame ? 'Nothing to change in' : 'Change the opt-ins of'} ${project.name}`;
     }),
 };
