@@ -4,7 +4,8 @@ export function nameKey(name: string): string {
 }
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+  // Not `toLocaleString`, whose first call loads locale data and slows every command.
+  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
 }
 
 /** "A", "A and B", "A, B and C". */

@@ -80,6 +80,14 @@ function offsetOf(document: Document, at: PropertyKey[]): number {
   return 0;
 }
 
+/** Invisible causes, which YAML would report as something else. */
+const PASTED: [RegExp, string][] = [
+  [/\p{Cc}(?<![\t\n\r])/u, 'It is not UTF-8 text. Save it as UTF-8.'],
+  [/\r(?!\n)/, 'A line ends in a bare carriage return. Save it with LF or CRLF line endings.'],
+  [/^(?: *|[^#\n]*:|\s*-)\u00a0/m, 'This line has a no-break space. Type an ordinary space there.'],
+  [/^```/m, 'This line is a Markdown fence. Remove it.'],
+];
+
 const WORDS: Record<string, boolean> = { yes: true, on: true, no: false, off: false };
 const SWITCHES = /^(notifications|checkUpdates|enabled|share|exclude|auto)$/;
 const SETTINGS = [
@@ -138,7 +146,8 @@ function parseAfresh(text: string, file: string): Config {
   const fail = (offset: number, cause: string): never => {
     throw new UserError(`${file}:${Math.max(1, lineCounter.linePos(offset).line)}: ${cause}`);
   };
-  if (text.includes('\0')) fail(0, 'It is not UTF-8 text. Save it as UTF-8.');
+  const pasted = PASTED.find(([pattern]) => pattern.test(text));
+  if (pasted) fail(text.search(pasted[0]), pasted[1]);
   const [error] = document.errors;
   if (error) fail(error.pos[0], `This is not valid YAML: ${error.message}.`);
 

@@ -6,7 +6,6 @@ import { isAtOrInside, isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
 import { FEATURES } from '../features';
 import type { Keeper } from '../keeper';
-import { isCandidate } from '../pass/survey';
 import type { Schedule } from './schedule';
 import type { Watched } from './watch-set';
 
@@ -61,9 +60,12 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
 
   for (const root of layout.roots.values()) {
     if (root.role !== 'ordinary') continue;
-    const onChange = (file: string): void =>
-      isInside(file, root.real) ? schedule.settle(file.slice(root.real.length + 1).split(path.sep, 1)) : everything();
-    const ignores = (names: string[]): boolean => !isCandidate(root, names[0]!) || holdsIgnored(names);
+    const onChange = (file: string): void => {
+      const [name = ''] = file.slice(root.real.length + 1).split(path.sep, 1);
+      // A dot folder is no slot, but some harnesses load it, so the catalog must look again.
+      schedule.settle(isInside(file, root.real) && !name.startsWith('.') ? [name] : undefined);
+    };
+    const ignores = (names: string[]): boolean => root.isOwned(names[0]!) || holdsIgnored(names);
     list.push(watched('root', root.readers[0]!.fact.path, { ignores, onChange }));
   }
 
