@@ -11,6 +11,13 @@ const port = parentPort!;
 const send = (message: FromEngine): void => port.postMessage(message);
 const daemon = startDaemon({ onEvent: (event) => send({ kind: 'event', event }) });
 
+// Electron would only warn of a rejection. Thrown, it ends the thread, and the tray says why and starts another.
+function die(error: unknown): never {
+  throw error;
+}
+process.on('unhandledRejection', die);
+daemon.ready.catch(die);
+
 port.on('message', async (message: ToEngine) => {
   switch (message.kind) {
     case 'run':

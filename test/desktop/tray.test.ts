@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import { expect } from 'vitest';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
-import { desktopTest, startApp } from './support/app';
+import { desktopTest, fileDesktop, startApp } from './support/app';
 import { mirroredHome } from './support/mirrored';
+import { TrayDriver } from './support/tray';
 
 desktopTest('unticking Codex takes its skills away and leaves Gemini whole, and Undo brings them back', async () => {
   const home = tempHome({ config: { harnesses: { codex: true, gemini: true } }, library: ['notes'] });
@@ -78,4 +79,15 @@ desktopTest('a switch that is refused says why and keeps its tick', async () => 
   await expect
     .poll(() => app.tray.items())
     .toContainEqual(expect.objectContaining({ label: 'Claude Code', checked: true }));
+});
+
+desktopTest('an engine that cannot start says why in the menu, and starts once it can', async () => {
+  const home = tempHome({ library: ['notes'], files: { '.local/state/skillkeep': 'in the way' } });
+  const tray = new TrayDriver(await fileDesktop());
+  const starting = startApp(home);
+  await expect.poll(async () => (await tray.labels())[0], { timeout: 30_000 }).toMatch(/^Restarting the engine: E/);
+
+  home.remove('.local/state/skillkeep');
+  await starting;
+  expect(home.list('.claude/skills')).toEqual(['notes']);
 });
