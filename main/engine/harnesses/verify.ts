@@ -29,21 +29,23 @@ export function unverified({ id, name }: Subject, summary: string, program?: str
   return { id, name, verdict: 'unverified', summary, program, problems: [], listed: 0, differences: [], canaries: [] };
 }
 
-function questionOf(
-  { subject, recipe, program, seconds }: Client,
-  { host }: Subject,
-  dir: string,
-  ours: boolean,
-): Question {
-  // Its launcher must find Node, which a login item's PATH may lack.
-  const PATH = programFolders(subject.host).join(path.delimiter);
-  const env = { ...host.env, HOME: host.home, USERPROFILE: host.home, PATH, ...(ours && recipe.trust) };
-  return { recipe, program, dir, env, seconds };
+/** The subject as its client is started. The prediction must be made for the same surroundings. */
+function started({ subject: real, recipe, program }: Client, subject: Subject, trusted: boolean): Subject {
+  const { home, env } = subject.host;
+  // A launcher needs the Node that it was installed with, which is beside it and may not be on a login item's PATH.
+  const PATH = [path.dirname(program), ...programFolders(real.host)].join(path.delimiter);
+  const own = { HOME: home, USERPROFILE: home, PATH, ...(trusted && recipe.trust) };
+  return { ...subject, host: { ...subject.host, env: { ...env, ...own } } };
+}
+
+function questionOf({ recipe, program, seconds }: Client, { host }: Subject, dir: string): Question {
+  return { recipe, program, dir, env: host.env, seconds };
 }
 
 async function tryCanaries(client: Client, scratch: string): Promise<CanaryReport> {
-  const { subject, project, canaries, rival, original } = plantCanaries(client.subject, scratch);
-  const question = questionOf(client, subject, project, true);
+  const { subject: moved, project, canaries, rival, original } = plantCanaries(client.subject, scratch);
+  const subject = started(client, moved, true);
+  const question = questionOf(client, subject, project);
   const version = await askVersion(question);
   const listings = await askCatalog(question);
   const names = new Set(listings.filter(({ disabled }) => !disabled).map(({ name }) => name));
@@ -66,9 +68,10 @@ async function tryCanaries(client: Client, scratch: string): Promise<CanaryRepor
 }
 
 async function askAtHome(client: Client, world: World, dir: string, ours: boolean): Promise<Comparison> {
-  const listings = await askCatalog(questionOf(client, client.subject, dir, ours));
+  const subject = started(client, client.subject, ours);
+  const listings = await askCatalog(questionOf(client, subject, dir));
   const isLibrarySkill = (name: string): boolean => world.skills.has(nameKey(name));
-  return compareCatalog(client.subject, client.recipe, dir, listings, isLibrarySkill);
+  return compareCatalog(subject, client.recipe, dir, listings, isLibrarySkill);
 }
 
 /** Starts the client on canaries in a scratch home, then in the real one. Without `dir`, in an empty project. */
