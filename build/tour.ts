@@ -96,6 +96,12 @@ export async function tour(page: Page, home: SampleHome, stop: (name: string) =>
   await page.mouse.move(0, 0);
   await page.getByText('standup is only').waitFor();
   await at('attention', 'release-notes changed in both');
+  await click('Review', page.getByRole('article', { name: 'code-review' }));
+  await at('shadowed', 'checklist');
+  await go('Needs attention');
+  await click('Review', page.getByRole('article', { name: 'sql-tuning' }));
+  await at('finding', 'Where');
+  await go('Needs attention');
   await click('Review', page.getByRole('article', { name: 'release-notes' }));
   await at('conflict', 'Both sides changed this');
 

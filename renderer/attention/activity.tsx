@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { StoredVersion } from '../../shared/commands/library';
 import { count } from '../../shared/text';
-import { short, visible, when } from '../state/format';
+import { parentOf, short, visible, when } from '../state/format';
 import { useQuery } from '../state/query';
 import { go } from '../state/route';
 import { Link } from '../ui/controls';
@@ -12,7 +12,7 @@ const SHOWN = 12;
 
 /** What a stored version is, in a few words. */
 export function versionText({ origin, changes: { added, changed, removed } }: StoredVersion): string {
-  if (origin !== 'library') return `Copy saved from ${short(origin)}`;
+  if (origin !== 'library') return `Copy from ${short(parentOf(origin) || origin)}`;
   if (added.includes('SKILL.md')) return `Added, with ${count(added.length, 'file')}`;
   const files = [...changed, ...added, ...removed];
   if (files.length === 0) return 'Saved';

@@ -78,7 +78,7 @@ function Findings(): VNode {
       {quiet && <AllWell />}
       <div
         class="sections"
-        onPointerMove={(event) => setPointing((event.target as Element).closest('.actions') !== null)}
+        onPointerOver={(event) => setPointing((event.target as Element).closest('.actions') !== null)}
         onPointerLeave={() => setPointing(false)}
       >
         {GROUPS.map(([level, title]) => {

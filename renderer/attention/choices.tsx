@@ -17,9 +17,9 @@ function KeepBoth({ finding, onDone }: { finding: Finding; onDone?: () => void }
       onConfirm={() => perform('library.resolve', input).then(onDone)}
     >
       <Field
-        label="New name for the second version"
+        label="New name"
         value={name}
-        hint="It joins the library as a skill of its own. Leave this empty and Skillkeep picks a name."
+        hint="Each version stays, as a skill of its own. Leave this empty and Skillkeep picks a name."
         onInput={setName}
       />
     </Dialog>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import type { Finding, Winner } from '../../shared/findings/finding';
+import { act } from '../state/act';
 import { harnessName, sentence, short } from '../state/format';
 import { go } from '../state/route';
 import { Button } from '../ui/controls';
@@ -28,7 +29,7 @@ export function Winners({ winners }: { winners?: Winner[] }): VNode | null {
         {winners.map(({ harness, path, rule }) => (
           <tr>
             <th scope="row">{harnessName(harness)}</th>
-            <td>{path ? <Path path={path} /> : 'Either one'}</td>
+            <td>{path ? <Path path={path} /> : 'No single winner'}</td>
             <td class="muted">{sentence(short(rule))}</td>
           </tr>
         ))}
@@ -50,16 +51,23 @@ export function FindingRow({ finding }: { finding: Finding }): VNode {
         {!finding.winners?.length && <p class="muted">{short(finding.message)}</p>}
       </div>
       <div class="actions">
-        {offered.toReversed().map((choice) => (
-          <ChoiceButton key={choice} finding={finding} choice={choice} />
-        ))}
-        {(comparable || !fixable || finding.winners) && (
+        {likeliest && <ChoiceButton finding={finding} choice={likeliest} />}
+        {(comparable || fixes.length !== 1 || finding.winners) && (
           <Button
             kind={comparable && finding.severity === 'error' ? 'primary' : undefined}
             onClick={() => go({ view: 'attention', subject })}
           >
             Review
           </Button>
+        )}
+        {choices.includes('dismiss') && (
+          <Button
+            kind="quiet"
+            icon="close"
+            label="Dismiss"
+            title="Dismiss"
+            onClick={() => act('library.resolve', { id: finding.id, choice: 'dismiss' })}
+          />
         )}
       </div>
       <Winners winners={finding.winners} />

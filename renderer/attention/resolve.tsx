@@ -22,6 +22,7 @@ function backToList(): void {
 
 function Details({ finding }: { finding: Finding }): VNode {
   const { skill, paths, winners, harnesses } = finding;
+  const { config } = useStatus();
   const inLibrary = useQuery('library.skill', skill ? { skill } : null).data;
   return (
     <Page>
@@ -43,6 +44,7 @@ function Details({ finding }: { finding: Finding }): VNode {
           <div class="card">
             {paths.map((path) => (
               <Row title={<Path path={path} />}>
+                {path === config.path && <Button onClick={() => ask('editConfig', {})}>Open in editor</Button>}
                 <Button onClick={() => ask('reveal', { path })}>Show in folder</Button>
               </Row>
             ))}
@@ -65,6 +67,8 @@ function Decision({ finding, current, onReload }: DecisionProps): VNode {
   const acting = running.use() > 0;
   const clashes = finding.choices.includes('merge') ? (diff.data?.files.flatMap((file) => file.clashes) ?? []) : [];
   const open = clashes.filter((clash) => isOpen(clash, picks)).length;
+  // The table says what the message does, and the diff needs the room.
+  const tabulated = Boolean(finding.comparable && finding.winners?.length);
   const picked = Object.keys(picks).length > 0;
   const primary = picked ? 'merge' : finding.choices.find((choice) => choice !== 'dismiss');
   const picking =
@@ -81,11 +85,11 @@ function Decision({ finding, current, onReload }: DecisionProps): VNode {
             <SeverityIcon severity={finding.severity} />
             <Heading>{short(finding.title)}</Heading>
           </div>
-          <p class="muted">{short(finding.message)}</p>
+          {!tabulated && <p class="muted">{short(finding.message)}</p>}
         </div>
       </header>
-      {finding.comparable && finding.winners && (
-        <div class="frame-note">
+      {tabulated && (
+        <div class="frame-note" tabIndex={0} role="group" aria-label="Which copy wins">
           <Winners winners={finding.winners} />
         </div>
       )}

@@ -33,7 +33,7 @@ const STEPS = [
   {
     name: 'Review',
     title: 'Review the changes',
-    about: 'Nothing has been changed yet. Afterwards, one Undo takes all of this back.',
+    about: 'Nothing has been changed yet. Afterwards, one Undo takes back every change below.',
   },
 ] as const;
 

@@ -26,6 +26,8 @@ export function useStatus(): Status {
 export function followDaemon(): void {
   bridge.onEvent((event) => {
     if (event.event === 'status') {
+      // What the bar said was about the action before, and its Undo button has moved on.
+      if (event.status.lastAction?.at !== status.get()?.lastAction?.at) notice.set(null);
       status.set(event.status);
       refresh();
     } else if (event.event === 'progress') progress.set(event);

@@ -38,7 +38,7 @@ desktopTest('first run on a messy home changes nothing until it is confirmed, an
   await page.getByRole('radio', { name: 'Gemini' }).check();
   await page.getByLabel('mine').uncheck();
   await button(page, 'Continue').click();
-  await shows(page, '~/.claude/skills/deploy');
+  await shows(page, 'skills in ~/.claude/skills');
   expect(roots()).toEqual(before);
   expect(home.exists('.skillkeep/config.yaml')).toBe(false);
 
