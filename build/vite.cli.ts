@@ -1,5 +1,8 @@
+import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vite';
+
+const keepNames = { function: true, class: true };
 
 export default defineConfig({
   root: fileURLToPath(new URL('..', import.meta.url)),
@@ -9,6 +12,8 @@ export default defineConfig({
   ssr: { noExternal: true, external: ['fs-native-extensions', 'node-notifier'] },
   // A UMD build hides its imports from the bundler.
   resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
+  // Keeps the command runnable through `npm link` after a rebuild.
+  plugins: [{ name: 'executable', writeBundle: ({ dir }) => fs.chmodSync(`${dir}/skillkeep.cjs`, 0o755) }],
   build: {
     ssr: true,
     target: 'node20.19',
@@ -24,7 +29,7 @@ export default defineConfig({
         // `import()` would start Node's ES module loader, which costs more than most commands do.
         dynamicImportInCjs: false,
         // Less text to parse at each start. Names stay, so that a stack trace can be read.
-        minify: { compress: true, mangle: false, codegen: { removeWhitespace: false } },
+        minify: { compress: { keepNames }, mangle: { keepNames } },
         comments: false,
       },
     },

@@ -115,7 +115,9 @@ export class Output {
   }
 
   private spans(text: Text): Span[] {
-    return spansOf(text).map((span) => ({ ...span, text: printable(withTilde(span.text, this.surroundings.home)) }));
+    const { home } = this.surroundings;
+    const shown = (raw: string): string => printable(raw.includes(home) ? withTilde(raw, home) : raw);
+    return spansOf(text).map((span) => ({ ...span, text: shown(span.text) }));
   }
 
   private emit(lines: readonly Span[][]): void {

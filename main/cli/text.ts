@@ -1,5 +1,3 @@
-import stringWidth from 'string-width';
-
 const CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 
 /** Styles are data, never escape codes, so that every string can be made printable on its way out. */
@@ -28,9 +26,14 @@ export function spansOf(text: Text, codes: number[] = []): Span[] {
   return 'code' in text ? spansOf(text.text, [...codes, text.code]) : text.flatMap((part) => spansOf(part, codes));
 }
 
+/** Loaded only for text that needs it, since it starts `Intl`, which takes longer than printing does. */
+function stringWidth(text: string): number {
+  return (require('string-width') as typeof import('string-width')).default(text);
+}
+
 /** In terminal columns. */
 export function widthOf(spans: readonly Span[]): number {
-  return spans.reduce((sum, { text }) => sum + (/^[ -~]*$/.test(text) ? text.length : stringWidth(text)), 0);
+  return spans.reduce((sum, { text }) => sum + (/^[ -~‘-”…]*$/.test(text) ? text.length : stringWidth(text)), 0);
 }
 
 /** Breaks at spaces. A longer word, such as a path, stays whole so that it can be copied. */

@@ -36,7 +36,7 @@ test('the files that npm packs run with nothing but the declared dependencies', 
   const code = files
     .filter((file) => /^dist.cli.*cjs$/.test(file))
     .map((file) => fs.readFileSync(path.join(ROOT, file), 'utf8'));
-  const loaded = [...code.join().matchAll(/\brequire\("([^".][^"]*)"\)/g)].map(([, name]) => name);
+  const loaded = [...code.join().matchAll(/\brequire\(["`]([\w@][^"`]*)["`]\)/g)].map(([, name]) => name);
   expect(loaded).toContain('node:fs');
   expect(loaded.filter((name) => !isBuiltin(name) && !(name in manifest.dependencies))).toEqual([]);
 });
