@@ -13,7 +13,10 @@ export type Requests = {
 };
 
 export async function openPath(target: string): Promise<void> {
-  const failure = await shell.openPath(target);
+  if (!fs.existsSync(target)) throw new UserError(`There is nothing at ${target} to open.`);
+  const opening = shell.openPath(target);
+  // On Linux that promise never settles.
+  const failure = process.platform === 'linux' ? '' : await opening;
   if (failure) throw new UserError(`Could not open ${target}: ${failure}`);
 }
 

@@ -57,8 +57,8 @@ desktopTest('Open in editor hands the system a Markdown file and never a script'
   const app = await startApp(home, { env: { PATH: `${home.path('bin')}:${process.env.PATH}` } });
   const page = await app.openWindow();
 
-  await call(page, 'request', 'editSkill', { skill: 'trap' });
-  await call(page, 'request', 'editSkill', { skill: 'notes' });
+  expect(await call(page, 'request', 'editSkill', { skill: 'trap' })).toBeUndefined();
+  expect(await call(page, 'request', 'editSkill', { skill: 'notes' })).toBeUndefined();
   // With no file manager on the bus, showing a file opens a folder above it.
   const opened = () => home.read('opened').trim().split('\n');
   await expect.poll(opened).toHaveLength(2);
