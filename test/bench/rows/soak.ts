@@ -112,7 +112,10 @@ export async function soak(stage) {
     await converge(daemon, churn);
     await calm(daemon);
     rounds.push({ overflowed, recoveryMs, lost, ...sample(daemon, [library.folder, ...roots]) });
-    stage.log(`soak round ${rounds.length}: ${JSON.stringify(rounds.at(-1))}`);
+    const { rss, descriptors, watches } = rounds.at(-1);
+    stage.log(
+      `soak round ${rounds.length}: ${megabytes(rss)}, ${descriptors} descriptors, ${watches} watches, ${lost.length} lost`,
+    );
   }
 
   // The first third is left out, since the heap is still finding its size.

@@ -11,6 +11,8 @@ export class Churn {
   /** What this class wrote to the library, by skill and file. Nothing else may write there. */
   private readonly model = new Map();
   private readonly size;
+  /** A slot is deleted only once, since the daemon stops repairing one that keeps going. */
+  private readonly deleted = new Set();
 
   constructor(
     private readonly library,
@@ -52,7 +54,10 @@ export class Churn {
     const file = path.join(slot, 'SKILL.md');
     if (this.waiting.has(slot) || !fs.existsSync(file)) return;
     const token = `Harness edit ${++this.edits}.\n`;
-    if (this.random() < 0.5) return fs.renameSync(slot, path.join(this.library.folder, '..', `removed-${this.edits}`));
+    if (this.random() < 0.5 && !this.deleted.has(slot)) {
+      this.deleted.add(slot);
+      return fs.renameSync(slot, path.join(this.library.folder, '..', `removed-${this.edits}`));
+    }
     fs.appendFileSync(file, token);
     this.waiting.set(slot, { file, token });
   }
