@@ -19,7 +19,7 @@ export function startSchedule(session: Session, currentWorld: () => World | unde
     const remote = world && remoteOf(world.config);
     if (!world || !(remote?.auto || world.config.checkUpdates)) return;
     if (world.config.checkUpdates) await (await import('./check-updates')).checkUpdatesIfDue(session, world, signal);
-    if (!remote?.auto || Math.abs(Date.now() - exchangedAt) < EXCHANGE_EVERY_MS) return;
+    if (!remote?.auto || world.paused || Math.abs(Date.now() - exchangedAt) < EXCHANGE_EVERY_MS) return;
     if ((await session.look()).findings.some(({ kind }) => kind === 'held')) return;
     exchangedAt = Date.now();
     await (await import('./remote/exchange')).exchange(session, remote, { signal });
