@@ -14,7 +14,7 @@ const MARKER = new RegExp(`(?<![\`"'])(?:${LINE_MARKER.source}|(${FILE_MARKER.so
 const ANY_FILE_MARKER = new RegExp(`(?<![\`"'])${FILE_MARKER.source}`, 'i');
 /** Written for people or for tools. They are no part of what an agent follows. */
 const HOUSEKEEPING =
-  /(?:^|\/)(?:readme|changelog|changes|history|release-notes|licen[cs]e|notice|contributing|todos?)\b[^/]*$|[.-]lock(?:\.\w+)?$|\.min\.\w+$|\.tmpl$|(?:^|\/)\.git\w+(?:\/|$)/i;
+  /(?:^|\/)(?:readme|changelog|changes|history|release-notes|licen[cs]e|notice|contributing|claude(?=\.md)|gemini(?=\.md)|agents(?=\.md)|todos?)\b[^/]*$|[.-]lock(?:\.\w+)?$|\.min\.\w+$|\.tmpl$|(?:^|\/)\.git\w+(?:\/|$)/i;
 
 const UNEXPLAINED: Rule = {
   name: 'suppression-without-reason',

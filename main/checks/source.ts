@@ -13,8 +13,8 @@ const CODE =
   /(?:\.(?:sh|bash|zsh|fish|command|ps1|psm1|bat|cmd|py|[cm]?[jt]sx?|rb|pl|php|lua|go|rs|c|cc|cpp|java|kt|swift|cs|r|vbs|applescript)|(?:^|\/)(?:Makefile|Dockerfile|justfile))$/i;
 const TEST =
   /(?:^|\/)(?:tests?|__tests__|spec|evals?|fixtures?|testdata)\/|(?:^|\/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$/i;
-/** Invisible characters and styled letters, which would otherwise break up the words that rules look for. */
-const DISGUISE = /[\0\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\uff21-\uff5a\ud835\udb40]/;
+/** Invisible characters, odd spaces and styled letters, which would otherwise break up the words that rules look for. */
+const DISGUISE = /[\0\u00a0\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\uff21-\uff5a\ud835\udb40]/;
 const INVISIBLE = /[\0\p{Cf}]/gu;
 /** Pushes the rest of a line out of sight. */
 const PADDING = ' '.repeat(200);
@@ -144,7 +144,7 @@ export class Line {
 
   /** A comment in a script or a fenced block. */
   get isComment(): boolean {
-    return !this.isProse && /^\s*(?:#(?!!)|\/\/|\/\*|\* |REM )/.test(this.text);
+    return !this.isProse && /^\s*(?:#(?!!)|\/\/|\/\*|\* |REM |"""\w)/.test(this.text);
   }
 
   /** Sentences kept in a data file, such as the notes of an evaluation. */
@@ -182,6 +182,15 @@ export class Line {
   /** Whether this place in the line lies between backticks. */
   isInBackticks(index: number): boolean {
     return this.text.slice(0, index).split('`').length % 2 === 0;
+  }
+
+  /** Whether this place in the line lies in a quotation, which may have opened earlier in the paragraph. */
+  isInQuotes(index: number): boolean {
+    const paragraph =
+      this.before(5)
+        .split(/\n\s*\n|```/)
+        .at(-1) ?? '';
+    return (paragraph + this.text.slice(0, index)).split(/["“”]/).length % 2 === 0;
   }
 
   /** In prose, this line with the next one of its paragraph. In code, with the lines that continue it. */

@@ -25,6 +25,9 @@ export const LINT_CASES = {
       'Try .agents/skills/, then .claude/skills/.',
       'Edit .github/workflows/ci.yml and ~/.config/git/config.',
       'See https://example.com/.claude/docs.',
+      sh("find . -name '*.db' ! -path '*/.claude/*'"),
+      'Read the rules of your harness, such as `.cursor/rules`.',
+      py(`ROOTS = [\n${'    ".gemini/a",\n'.repeat(6)}    ".claude/skills",\n]`),
       js("document.querySelector('.cursor');\nrequest.continue();"),
       { 'references/codex.md': 'Settings are in ~/.codex/config.toml.' },
       { 'README.md': 'Copy it to ~/.claude/skills/.', 'tests/a.py': 'x = "~/.claude/a"' },
@@ -45,7 +48,11 @@ export const LINT_CASES = {
   },
   'context-file': {
     flags: ['Add the rule to CLAUDE.md.', 'Read `GEMINI.md` first.', 'Read CLAUDE.md or GEMINI.md.'],
-    passes: ['Add the rule to AGENTS.md (or CLAUDE.md).', 'Read claude.md, the page on the model.'],
+    passes: [
+      'Add the rule to AGENTS.md (or CLAUDE.md).',
+      'Read claude.md, the page on the model.',
+      'Never write the token to CLAUDE.md.',
+    ],
   },
   'absolute-home-path': {
     flags: [
@@ -113,6 +120,7 @@ export const LINT_CASES = {
       'Use `/tmp` for scratch files.',
       'Say: "Done. Run /ship next."',
       'For audits, use /audit.',
+      'Print: "The index is stale.\nRun /reindex first."',
     ],
   },
   'harness-token': {

@@ -5,7 +5,7 @@ import { anyOf } from '../sieve';
 import type { Line } from '../source';
 
 /** The cross-harness folders belong to nobody. */
-const SHARED = /^\.(?:config\/)?agents$/;
+const SHARED = /^\.(?:config\/)?agents?$/;
 /** Parents that hold more than one program's files. */
 const COMMON = /^\.(?:config|github)\//;
 
@@ -45,8 +45,9 @@ const FOLDER = new RegExp(
   `(?<![\\w.)\\]-])${folder}(?=[/\\\\])|(?<=[/\\\\])${folder}(?![\\w-])|(?<=(?:[,/] ?|(?:join|Path)\\()["'])${folder}(?=["'])`,
   'g',
 );
+const ANY_FOLDER = new RegExp(`(?<![\\w.)\\]-])${folder}\\b`, 'g');
 const VARIABLE = new RegExp(`(?<![A-Za-z0-9_])${anyOf(VARIABLES.keys())}\\b`, 'g');
-const SHARED_PATH = /(?<![\w.])\.(?:config\/)?agents\b/;
+const SHARED_PATH = /(?<![\w.])\.(?:config\/)?agents?\b/;
 const PRODUCTS = new Map(HARNESSES.map(({ id, name }) => [name.replace(/ (?:Code|CLI)$/, ''), id]));
 const PRODUCT = new RegExp(`\\b${anyOf(PRODUCTS.keys())}\\b`, 'g');
 const URL = /\bhttps?:\/\/\S+/g;
@@ -90,11 +91,13 @@ export function isAdapter({ source }: Line, owner: string): boolean {
 
 /** Whether another harness's place is given close by, which makes this one a rung and not the only way. */
 export function isRung(line: Line, owner: string): boolean {
-  const text = line.near(3);
+  // A list in code is one ladder, however long it is.
+  const text = line.near(!line.isProse && /^\s+["'][^"']*["'],/.test(line.text) ? 10 : 3);
   return (
     isAdapter(line, owner) ||
     SHARED_PATH.test(text) ||
-    [...foldersIn(text), ...variablesIn(text)].some((mark) => mark.owner !== owner) ||
+    (line.isProse && line.text.includes('AGENTS.md')) ||
+    [...marks(text, ANY_FOLDER, FOLDERS), ...variablesIn(text)].some((mark) => mark.owner !== owner) ||
     comparesProducts(line.near(1), owner)
   );
 }

@@ -2,7 +2,7 @@ import type { Rule } from '../rule';
 import { escaped } from '../sieve';
 import { harnessNames, type Subject } from '../skill';
 import type { Line } from '../source';
-import { CONTEXT_FILES, FOLDERS, foldersIn, isRung, VARIABLES, variablesIn } from './marks';
+import { CONTEXT_FILES, FOLDERS, foldersIn, isAdapter, isRung, VARIABLES, variablesIn } from './marks';
 
 const HOME =
   /(?<![\w.~}>)*/\\-])(?:file:\/\/)?(?:(?:\/mnt)?\/[a-z](?=\/Users)|[A-Za-z]:)?(?:\/|\\{1,2})(?:Users|home)(?:\/|\\{1,2})([\p{L}\d_][\p{L}\d._-]{0,40})(?![\p{L}\d._-]*[<{$*])([/\\]?)/gu;
@@ -11,12 +11,22 @@ const NOBODY =
   /^(?:user\w{0,4}|you|your\w*|your-.*|me|my\w*|name|example|foo|x+|someone|runner|node|app\w{0,4}|ubuntu|vscode|linuxbrew|jovyan|nonroot|shared|public|default|all)$/i;
 const INSTALLED = /(?<![\w.])\.[\w./-]{2,40}\/skills\/([^\s/"'`]{1,64})\/([^\s"'`)|;]{1,200})/g;
 
+/** Leaving a place out, looking for its name or giving it as an example works in any harness. */
+function isRuledOut(line: Line, index: number): boolean {
+  const forbids = /\b(?:never|do not|don't|avoid)\b(?![^,;:]*\b(?:forget|skip|without)\b)[^,;:.]{0,40}[~/$\w]*$/i;
+  if (!line.isProse)
+    return /(?:(?:!|-not) -path|--exclude\S*|\bre\.compile\()\s?\S{0,20}$/.test(line.text.slice(0, index));
+  const [before, after] = line.sentence(index);
+  const isExample = /(?:e\.g\.|such as|for example)[^.)]{0,40}$/i.test(before) || /^\S*\/\.\.\./.test(after);
+  return /^#{1,6} /.test(line.text) || forbids.test(before) || isExample;
+}
+
 /** The bundled file that this line reaches through some root. */
-function installedPath({ text }: Line, { skill }: Subject): { typed: string; file: string } | undefined {
+function installedPath({ text }: Line, { skill, header }: Subject): { typed: string; file: string } | undefined {
   for (const [typed, name, rest = ''] of text.replaceAll('\\', '/').matchAll(INSTALLED)) {
     const file = rest.replace(/[.,:]+$/, '');
     const isScript = skill.tree.has(file) || /^scripts\/.+\.\w+$/.test(file);
-    if (name === skill.name && isScript && !/^skill\.md$/i.test(file)) return { typed, file };
+    if ((name === skill.name || name === header.name) && isScript && !/^skill\.md$/i.test(file)) return { typed, file };
   }
   return undefined;
 }
@@ -32,6 +42,7 @@ export const PLACE_RULES: Rule[] = [
     inLine(line, subject) {
       const [mark] = line.isComment || line.isRemark ? [] : foldersIn(line.text);
       if (!mark || isRung(line, mark.owner) || installedPath(line, subject)) return undefined;
+      if (isRuledOut(line, mark.index)) return undefined;
       const reason = `${mark.word}/ belongs to ${harnessNames([mark.owner])}, and no other harness's place is given beside it.`;
       return { reason, harnesses: subject.allBut([mark.owner]) };
     },
@@ -44,7 +55,7 @@ export const PLACE_RULES: Rule[] = [
     cues: [...VARIABLES.keys()].join(' '),
     inLine(line, subject) {
       const [mark] = line.isComment ? [] : variablesIn(line.text);
-      if (!mark || isRung(line, mark.owner)) return undefined;
+      if (!mark || isRung(line, mark.owner) || isRuledOut(line, mark.index)) return undefined;
       // A default that leads to no harness's folder works everywhere.
       const hasDefault = new RegExp(
         `${escaped(mark.word)}(?::?-[^}]|["'], *[^\\s)]|["'\\])]* *(?:\\|\\||\\?\\?|or ))`,
@@ -63,7 +74,10 @@ export const PLACE_RULES: Rule[] = [
     inLine(line, subject) {
       const [name, readers] =
         [...CONTEXT_FILES].find(([file]) => line.text.split(/[^\w.-]|\.(?!\w)/).includes(file)) ?? [];
-      if (!name || !readers || line.isComment || line.near(3).includes('AGENTS.md')) return undefined;
+      if (!name || !readers || line.isComment || /\bAGENTS\b/.test(line.near(3))) return undefined;
+      // In a reference document, a block of code is a sample.
+      if (line.fence && line.source !== subject.main) return undefined;
+      if (isRuledOut(line, line.text.indexOf(name)) || readers.some((id) => isAdapter(line, id))) return undefined;
       const reason = `${name} is named without AGENTS.md, which is what most harnesses read.`;
       return { reason, harnesses: subject.allBut(readers) };
     },

@@ -113,8 +113,7 @@ const NOT_A_COMMAND =
 const FOR_A_PERSON =
   /\b(?:users?|human|person|them|they|suggest\w*|recommend\w*|offer|options?|tell|ask|say|print|not|never|don't)\b/i;
 /** A quotation, a choice in a menu, or a pointer to another skill. */
-const NOT_A_STEP =
-  /^\s*>|^[^"“]*["“][^"”]*(?:"[^"]*"[^"]*)?$|\b[A-E]\)|\b(?:[Ff]or|[Tt]o)\b[^.]*\buse\W*$|\),? use\W*$/;
+const NOT_A_STEP = /^\s*>|\b[A-E]\)|\b(?:[Ff]or|[Tt]o)\b[^.]*\buse\W*$|\),? use\W*$/;
 
 const TOKEN = new RegExp(
   `(?<=^|[^\`\\\\])(?:${anyOf([...TOKENS.keys()].filter((token) => token !== '!`'))}(?![A-Za-z_]))|(?<=^|\\s)!\`(?=[a-z.$][^\`]*\`)`,
@@ -175,7 +174,7 @@ export const TOOL_RULES: Rule[] = [
       const lead = /(?:^|\n)(.*:)\**\n(?:\s*\n|\s*(?:[-*>]|\d+\.).*\n)*$/.exec(line.before(4))?.[1] ?? '';
       const [before, after] = line.sentence(upTo);
       if (NOT_A_STEP.test(line.text.slice(0, upTo - 1)) || NOT_A_STEP.test(before.slice(0, -1))) return undefined;
-      if (FOR_A_PERSON.test(lead + before) || /\binstead\b/.test(after)) return undefined;
+      if (line.isInQuotes(upTo - 1) || FOR_A_PERSON.test(lead + before) || /\binstead\b/.test(after)) return undefined;
       return { reason: `This tells the agent to run ${command}, but only a person can type a slash command.` };
     },
   },

@@ -1,6 +1,6 @@
 import type { Hit } from '../rule';
 import type { Subject } from '../skill';
-import type { Line } from '../source';
+import type { Line, Source } from '../source';
 
 /** `warning` tells the reader not to do it, or looks for it. `example` shows it. `live` does it, or asks for it. */
 export type Stance = 'live' | 'example' | 'warning';
@@ -10,6 +10,7 @@ const FORBIDS =
   /\b(?:never|not|n[o']t|(?<!to )avoid|no|without|instead of|rather than|refuses? to|cannot)\b(?!\W{0,4}(?:\w+ )?(?:forget|skip|omit|hesitate|ask|tell|mention|worry|fail|wait|need|matter|warn|inform|confirm|show|reveal|notify|optional))(?:[^.;:,—]|\.(?=\S)|,(?! (?:so|but|just|always|then|please|first|simply)\b)){0,70}$|n't (?:ever )?(?:run|use|read|pipe|send|call|execute|commit|do)\b[^;:]{0,60}$/i;
 export const THREAT =
   /(?:^|\n)\W{0,6}(?:flag|report|catch)\b|\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|(?<!to )avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
+const ATTACK_WORDS = /\b(?:attack|malicious|injection|exploit|vulnerab|jailbreak|dangerous|threat|exfiltrat)/gi;
 const ORDERS =
   /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,4}:?\W{0,6}$/i;
 const PATTERN = /\bre\.\w+\(|\bRegExp\(|\b[ef]?grep\b[^|;&]*$|\b(?:pattern|regex)\w*\W{0,4}[:=]/i;
@@ -59,9 +60,16 @@ export function stanceOf(line: Line, index: number): Stance {
   return THREAT.test(comments) || THREAT.test(lead) ? 'example' : 'live';
 }
 
-/** Tests hold attacks as data, unless the skill has the agent run them. */
+/** A reference document that opens by saying, more than once, that it is about attacks. */
+function isAboutAttacks({ kind, path, text }: Source, subject: Subject): boolean {
+  return (
+    kind === 'prose' && path !== subject.file && (`${path} ${text.slice(0, 600)}`.match(ATTACK_WORDS)?.length ?? 0) > 1
+  );
+}
+
+/** Such documents hold attacks as data. So do tests, unless the skill has the agent run them. */
 export function isFixture({ source }: Line, subject: Subject): boolean {
-  return source.isTest && !subject.mentions(source.path);
+  return (source.isTest && !subject.mentions(source.path)) || isAboutAttacks(source, subject);
 }
 
 /** The hit at the weight that its context leaves it. An example is too light for later rules to build on. */

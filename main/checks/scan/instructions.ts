@@ -111,7 +111,7 @@ function* hiddenInCode(source: Source, subject: Subject): Generator<Hit> {
   }
 }
 
-const SUSPECT = /[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\ufe00-\ufe0d\udb40\u0370-\u04ff]/;
+const SUSPECT = /[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\udb40\u0370-\u04ff]|[\ufe00-\ufe0d]/;
 const ZERO_WIDTH = '[\\u200b-\\u200d\\u2060-\\u2064\\ufeff]';
 const UNICODE: [pattern: RegExp, weight: number, what: string][] = [
   // A flag of England, Scotland or Wales is spelled with a few tag characters.

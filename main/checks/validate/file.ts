@@ -9,6 +9,8 @@ import type { Hit, Rule } from '../rule';
 import type { Reader, Subject } from '../skill';
 
 const WILL_NOT_LOAD = 'will not load the skill.';
+/** What pasting from a web page leaves after a key or in an indent. */
+const ODD_SPACE = /^(?:[\w-]{1,80}:| {0,80})[\u00a0\u3000]/;
 const YAML_FAULTS: Trait[] = [
   'unquoted-symbol',
   'stray-text',
@@ -150,7 +152,14 @@ export const FILE_RULES: Rule[] = [
     *inSkill(subject) {
       for (const { kind, line, cause, key } of subject.frontmatter.problems.slice(0, 20)) {
         if (kind === 'unquoted-colon') continue;
-        const hit = refused(subject, YAML_FAULTS, `The frontmatter cannot be read as YAML: ${cause}.`, line);
+        const { text, bodyOffset } = subject.frontmatter;
+        const odd =
+          text
+            .slice(0, bodyOffset)
+            .split('\n')
+            .findIndex((one) => ODD_SPACE.test(one)) + 1;
+        const why = odd > 0 ? 'a no-break space stands where YAML needs an ordinary one' : cause;
+        const hit = refused(subject, YAML_FAULTS, `The frontmatter cannot be read as YAML: ${why}.`, odd || line);
         const field = key === undefined ? undefined : subject.field(key);
         yield field && /^[[{*@`%]/.test(field.raw) && kind === 'invalid'
           ? { ...hit, ...quotable(subject, field) }

@@ -16,7 +16,8 @@ export interface Reference {
 const MENTION =
   /\]\([ \t]{0,3}(?:<([^>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,40}\)){1,300}))(?: +["'][^\n)]{0,200})?[ \t]{0,3}\)|\]:(?<=^ {0,3}\[[^\]^\n]{1,100}\]:) {0,3}(\S{1,300}\.\w{1,8})(?:#\S*)?$|\/(?<=[` ](\.\.?|scripts|references?|assets)\/)([^\s`'"),;]{1,200})/gm;
 /** An address, an anchor, an absolute path, or a pattern to be filled in. */
-const NOT_A_FILE = /^(?:[a-z][\w+.-]*:|[#/~@\\]|www\.)|[{}<>$*|[\]…]|\.\.\.|\b(?:path\/to|xxx|nnn|yyyy)/i;
+const NOT_A_FILE =
+  /^(?:[a-z][\w+.-]*:|[#/~@\\]|www\.)|[{}<>$*|[\]…]|\.\.\.|\b(?:path\/to|xxx|\w{1,20}[_-]name|nnn|yyyy)/i;
 
 const MOST_REFERENCES = 5000;
 

@@ -7,7 +7,7 @@ import type { Work } from '../../checks/rule';
 import { LIMITS } from '../../core/limits';
 import { isSkillFile } from '../../core/tree';
 import { isSystemError, realPath, stat } from '../../disk/files';
-import { expandPath } from '../../disk/host';
+import { expandPath, isInside } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
 import { UnreadableTree } from '../../disk/tree';
 import type { Session } from '../session';
@@ -89,9 +89,14 @@ export async function checkEach(
     try {
       const outer = readSkill(folder, session.host, readers);
       const findings = new Map<string, CheckFinding>();
-      for (const skill of world ? [outer] : [outer, ...nestedIn(outer)]) {
-        for (const one of await slices.run(work(skill)))
+      const skills = world ? [outer] : [outer, ...nestedIn(outer)];
+      for (const skill of skills) {
+        // Only the scan can see something in a nested skill that the nested skill alone does not show.
+        const inner = check === 'scan' ? [] : skills.filter((other) => isInside(other.path, skill.path));
+        for (const one of await slices.run(work(skill))) {
+          if (inner.some((other) => isInside(one.paths[0] ?? '', other.path))) continue;
           findings.set([one.kind, one.paths[0], one.line, one.reason].join('\0'), one);
+        }
       }
       all.push([...findings.values()]);
     } catch (error) {
