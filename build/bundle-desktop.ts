@@ -2,16 +2,14 @@
 import { build, mergeConfig, type InlineConfig } from 'vite';
 import cli from './vite.cli';
 
-function bundle(entry: string, outDir: string, emptyOutDir: boolean): Promise<unknown> {
-  const config: InlineConfig = mergeConfig(cli, {
-    ssr: { external: ['electron'] },
-    build: { outDir, emptyOutDir, license: emptyOutDir && { fileName: 'licenses.md' } },
-  });
+/** Built as the command line is, but without the plugins that are about that one file. */
+function bundle(entry: string, options: InlineConfig['build']): Promise<unknown> {
+  const config: InlineConfig = mergeConfig(cli, { ssr: { external: ['electron'] }, build: options });
   config.build!.rolldownOptions!.input = { [entry]: `main/desktop/${entry}.ts` };
-  return build({ ...config, configFile: false });
+  return build({ ...config, plugins: [], configFile: false });
 }
 
-await bundle('main', 'dist/desktop', true);
+await bundle('main', { outDir: 'dist/desktop' });
 // On its own, since a sandboxed preload cannot load a shared chunk.
-await bundle('preload', 'dist/desktop', false);
-await bundle('worker', 'dist/engine', true);
+await bundle('preload', { outDir: 'dist/desktop', emptyOutDir: false, license: false });
+await bundle('worker', { outDir: 'dist/engine' });

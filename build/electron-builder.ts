@@ -1,16 +1,5 @@
 import type { Configuration, PlatformSpecificBuildOptions } from 'electron-builder';
-import lock from '../package-lock.json';
 import { APP_ID } from '../main/disk/autostart';
-
-type Locked = Record<string, { dependencies?: Record<string, string> } | undefined>;
-
-/** These carry binaries, so the bundles leave them out. Every other dependency is already in the bundles. */
-const UNBUNDLED = ['fs-native-extensions', 'node-notifier'];
-
-function withDependencies(name: string): string[] {
-  const { dependencies = {} } = (lock.packages as Locked)[`node_modules/${name}`] ?? {};
-  return [name, ...Object.keys(dependencies).flatMap(withDependencies)];
-}
 
 /** A system's own list replaces the common one, so each gets the whole of it. */
 function filesFor(platform: NodeJS.Platform): PlatformSpecificBuildOptions['files'] {
@@ -19,7 +8,6 @@ function filesFor(platform: NodeJS.Platform): PlatformSpecificBuildOptions['file
     'dist/{desktop,engine,window,cli}/**',
     platform === 'darwin' ? 'assets/tray/*Template*' : 'assets/tray/!(*Template*)',
     'assets/icons/256x256.png',
-    `!node_modules/!(${[...new Set(UNBUNDLED.flatMap(withDependencies))].join('|')})/**`,
     `!node_modules/fs-native-extensions/prebuilds/!(${platform}-*)/**`,
     `!node_modules/node-notifier/vendor/${notifiers ? `!(${notifiers})` : '*'}{,/**}`,
     '!**/*.{map,bare,c,h}',
