@@ -6,6 +6,7 @@ import { notice, useStatus } from './state/status';
 import { Button } from './ui/controls';
 import { Icon } from './ui/icon';
 import { Underway } from './ui/layout';
+import { preview } from './ui/plan';
 
 function Message(): VNode {
   const { verdict, findings, paused, lastAction } = useStatus();
@@ -38,6 +39,21 @@ function Message(): VNode {
   );
 }
 
+/** What was just done goes back at once. Anything older may be long forgotten, so its changes are shown first. */
+function Undo({ label, fresh }: { label: string; fresh: boolean }): VNode {
+  const title = `Undo: ${label}`;
+  return (
+    <Button
+      kind={fresh ? undefined : 'quiet'}
+      icon="undo"
+      title={title}
+      onClick={() => (fresh ? act('library.undo', {}) : preview('library.undo', {}, { title, confirm: 'Undo' }))}
+    >
+      {fresh ? 'Undo' : title}
+    </Button>
+  );
+}
+
 /** Results appear here and not in a toast, so they never cover a button and Undo never times out. */
 export function StatusBar(): VNode {
   const { lastAction } = useStatus();
@@ -47,16 +63,7 @@ export function StatusBar(): VNode {
       <div class="line grow" role="status">
         <Message />
       </div>
-      {lastAction && (
-        <Button
-          kind={said?.text === lastAction.label ? undefined : 'quiet'}
-          icon="undo"
-          title={short(lastAction.label)}
-          onClick={() => act('library.undo', {})}
-        >
-          {said?.text === lastAction.label ? 'Undo' : `Undo: ${short(lastAction.label)}`}
-        </Button>
-      )}
+      {lastAction && <Undo label={short(lastAction.label)} fresh={said?.undoable === true} />}
     </footer>
   );
 }

@@ -9,7 +9,7 @@ import { ask, running } from '../state/act';
 import { harnessNames, short } from '../state/format';
 import { useQuery, useSnapshot } from '../state/query';
 import { go, place } from '../state/route';
-import { useStatus } from '../state/status';
+import { notice, useStatus } from '../state/status';
 import { Button } from '../ui/controls';
 import { Banner, Heading, Loaded, Page, Path, Row, Section } from '../ui/layout';
 import { ChoiceButton } from './choices';
@@ -142,5 +142,9 @@ function Decision({ finding, current, onReload }: DecisionProps): VNode {
 export function Resolve({ opened }: { opened: Finding }): VNode {
   const [shown, setShown] = useState(opened);
   const current = useStatus().findings.find(({ subject }) => subject === opened.subject);
-  return <Decision key={shown.id} finding={shown} current={current} onReload={setShown} />;
+  function reload(next: Finding): void {
+    notice.set(null);
+    setShown(next);
+  }
+  return <Decision key={shown.id} finding={shown} current={current} onReload={reload} />;
 }

@@ -136,7 +136,7 @@ export function Skills(): VNode {
       <h1 class="unseen">Skills</h1>
       <div class="toolbar" onKeyDown={enterGrid}>
         <Search
-          label={grid.data ? `Search ${count(grid.data.rows.length, 'skill')}` : 'Search'}
+          label={grid.data?.rows.length ? `Search ${count(grid.data.rows.length, 'skill')}` : 'Search'}
           value={query}
           onInput={(text) => change({ query: text, path: '' })}
         />

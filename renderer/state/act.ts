@@ -2,6 +2,7 @@ import type { RequestInput, RequestName, RequestOutput } from '../../shared/brid
 import type { CommandName, Input, Output } from '../../shared/commands/index';
 import { errorMessage } from '../../shared/errors';
 
+import type { Outcome } from '../../shared/status';
 import { bridge } from './bridge';
 import { notice, refresh } from './status';
 import { value } from './value';
@@ -14,9 +15,9 @@ export async function perform<Name extends CommandName>(name: Name, input: Input
   running.set(running.get() + 1);
   try {
     const output = await bridge.run(name, input);
-    const said = output as { summary?: string; notes?: string[] };
+    const said = output as Partial<Outcome>;
 
-    notice.set(said.summary ? { text: said.summary, notes: said.notes } : null);
+    notice.set(said.summary ? { text: said.summary, notes: said.notes, undoable: said.undoable } : null);
     return output;
   } finally {
     running.set(running.get() - 1);

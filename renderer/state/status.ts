@@ -12,7 +12,7 @@ export const progress = value<Progress | null>(null);
 export const revision = value(0);
 
 /** What the last action said, for the bar at the bottom. */
-export const notice = value<{ text: string; notes?: string[]; failed?: boolean } | null>(null);
+export const notice = value<{ text: string; notes?: string[]; failed?: boolean; undoable?: boolean } | null>(null);
 
 export function refresh(): void {
   revision.set(revision.get() + 1);

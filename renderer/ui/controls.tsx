@@ -23,7 +23,7 @@ export function Button({ children, kind, icon, label, title, disabled, submit, b
 
   async function click(event: MouseEvent): Promise<void> {
     // The second half of a double click would land on whatever took this button's place.
-    if (working || event.detail > 1) return event.preventDefault();
+    if (working || disabled || event.detail > 1) return event.preventDefault();
     const result = onClick?.();
     if (!(result instanceof Promise)) return;
     setWaiting(true);
@@ -37,7 +37,8 @@ export function Button({ children, kind, icon, label, title, disabled, submit, b
       aria-label={label}
       aria-busy={working}
       title={title}
-      disabled={disabled}
+      // Not `disabled`, which would throw away the keyboard's place.
+      aria-disabled={disabled}
       onClick={click}
     >
       {icon && <Icon name={icon} />}

@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 
 export const button = (within, name) => within.getByRole('button', { name, exact: true });
 export const shows = (within, text) => within.getByText(text).first().waitFor();
-export const undo = (page) => button(page.getByRole('contentinfo'), /^Undo/).click();
+export const undo = (page) => button(page.getByRole('contentinfo'), 'Undo').click();
 export const goTo = (page, name) => button(page.getByRole('navigation'), new RegExp(`^${name}`)).click();
 
 /** Presses a dialog's main button and waits for the work to end. */
