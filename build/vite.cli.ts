@@ -10,8 +10,6 @@ export default defineConfig({
   logLevel: 'warn',
   // These two carry binaries that they find beside their own files.
   ssr: { noExternal: true, external: ['fs-native-extensions', 'node-notifier'] },
-  // A UMD build hides its imports from the bundler.
-  resolve: { alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' } },
   // Keeps the command runnable through `npm link` after a rebuild.
   plugins: [{ name: 'executable', writeBundle: ({ dir }) => fs.chmodSync(`${dir}/skillkeep.cjs`, 0o755) }],
   build: {

@@ -15,19 +15,23 @@ import { dim, red, type Text } from './text';
 function narrator(out: Output): (event: DaemonEvent) => void {
   const now = (): Text => dim(localTime(new Date().toISOString(), true).slice(11));
   let said: string | undefined;
+  let shown = new Set<string>();
   return (event) => {
     switch (event.event) {
       case 'ready':
         return out.table([[now(), ['Watching. ', dim('Ctrl-C stops it.')]]]);
       case 'steps':
         return out.table(stepRows(event.steps).map((row) => [now(), ...row]));
-      case 'status':
+      case 'status': {
         if (event.status.verdict !== said) out.table([[now(), verdict(event.status)]]);
         said = event.status.verdict;
-        return;
-      case 'announce':
-        printFindings(out, event.findings, { perKind: 3 });
-        return out.gap();
+        // Not from `announce`, which skips what an earlier run announced, and all if notifications are off.
+        const open = event.status.findings.filter(({ severity }) => severity !== 'info');
+        const fresh = open.filter(({ id }) => !shown.has(id));
+        shown = new Set(open.map(({ id }) => id));
+        printFindings(out, fresh, { perKind: 3 });
+        return fresh.length > 0 ? out.gap() : undefined;
+      }
       case 'error':
         return out.table([[now(), [red('error: '), event.message]]]);
     }

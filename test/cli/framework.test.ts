@@ -90,6 +90,13 @@ test.each(
   expect(home.snapshot()).toEqual(before);
 });
 
+test('watch shows an open finding even with notifications off', async () => {
+  const files = { '.claude/skills/notes/SKILL.md': 'Mine.' };
+  const home = tempHome({ config: { notifications: false }, library: ['notes'], files });
+  const until = (output) => expect.poll(output).toContain('Watching');
+  expect((await runCliWith({ until }, home, 'watch')).stdout.match(/\[collision\]/g)).toHaveLength(1);
+});
+
 test('a typed path starts at the working folder, or at ~', async () => {
   const home = tempHome({ library: ['notes'] });
   await runCliWith({ cwd: home.path('work') }, home, 'target', 'add', 'one', '--root', 'skills');

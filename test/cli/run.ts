@@ -2,7 +2,7 @@ import { PassThrough } from 'node:stream';
 import { main } from '../../main/cli/main';
 
 /** The command line in this process. With `terminal`, both ends are one, and each question takes the next answer. */
-export async function runCliWith({ terminal = false, columns = 100, answers = [], cwd }, home, ...args) {
+export async function runCliWith({ terminal = false, columns = 100, answers = [], cwd, until }, home, ...args) {
   const written = { stdout: '', stderr: '' };
   const stdin = Object.assign(new PassThrough(), { isTTY: terminal });
   const waiting = [...answers];
@@ -10,7 +10,13 @@ export async function runCliWith({ terminal = false, columns = 100, answers = []
   const stream = (name) => ({ isTTY: terminal, columns, write: (text) => (written[name] += text) });
   const code = await main(
     args,
-    { stdin, stdout: stream('stdout'), stderr: stream('stderr'), cwd: cwd ?? home.dir, untilStopped: async () => {} },
+    {
+      stdin,
+      stdout: stream('stdout'),
+      stderr: stream('stderr'),
+      cwd: cwd ?? home.dir,
+      untilStopped: () => until(() => written.stdout),
+    },
     home.host,
   );
   return { code, ...written, json: () => JSON.parse(written.stdout) };

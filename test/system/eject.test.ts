@@ -74,6 +74,15 @@ describe.skipIf(process.platform === 'win32')('eject', () => {
     expect(stdout).not.toContain('uninstalled');
   });
 
+  test('a project’s skills outlive the library too', async () => {
+    const config = { mode: 'link', projects: [{ path: '~/shop', skills: ['notes'] }] };
+    const home = tempHome({ config, library: ['notes'], files: { 'shop/README.md': '' } });
+    await home.sync();
+    await home.run('system.eject');
+    home.remove('.skillkeep');
+    expect(home.read('shop/.claude/skills/notes/SKILL.md')).toBe(skillText('notes'));
+  });
+
   test('it is refused while the library is missing', async () => {
     const home = await linked();
     home.remove('.skillkeep/skills');
@@ -81,8 +90,8 @@ describe.skipIf(process.platform === 'win32')('eject', () => {
   });
 
   test('it says to keep a library that a harness reads directly', async () => {
-    const home = tempHome({ library: ['notes'] });
+    const home = tempHome({ config: { harnesses: { 'claude-code': true, aider: true } }, library: ['notes'] });
     home.link('.claude/skills', '.skillkeep/skills');
-    expect((await home.run('system.eject')).notes.join()).toContain('read directly by Claude Code');
+    expect((await home.run('system.eject')).notes.join()).toContain('read directly by Claude Code and Aider');
   });
 });

@@ -23,11 +23,10 @@ export function stepRows(steps: readonly Step[], listAll = false): Text[][] {
     groups.set(key, group);
     group.push(step);
   }
-  const row = ({ kind }: Step, what: Text, group: Step[]): Text[] => [
-    STEP_STYLES[kind](kind),
-    what,
-    dim([...new Set(group.flatMap((step) => step.harnesses))].join(', ')),
-  ];
+  const row = ({ kind }: Step, what: Text, group: Step[]): Text[] => {
+    const harnesses = [...new Set(group.flatMap((step) => step.harnesses))];
+    return [STEP_STYLES[kind](kind), what, ...(harnesses.length > 0 ? [dim(harnesses.join(', '))] : [])];
+  };
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     return first && !listAll && group.length > STEPS_LISTED
@@ -41,6 +40,7 @@ export function printOutcome(out: Output, outcome: Outcome, ...hints: Hint[]): v
   const wrote = outcome.undoable || outcome.steps.length > 0;
   out.gap();
   out.paragraph([outcome.dryRun ? yellow('Dry run: ') : wrote && green('Done: '), bold(outcome.summary)]);
+  if (!wrote && !outcome.summary.startsWith('Nothing')) out.paragraph(dim('No file has to change.'), 2);
   out.table(stepRows(outcome.steps, outcome.dryRun), { indent: 2 });
   out.gap();
   for (const note of outcome.notes) out.paragraph(note);

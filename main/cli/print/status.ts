@@ -34,7 +34,8 @@ function harnessRows({ id, enabled, installed, custom, roots }: HarnessStatus, r
     root.path,
     root.method,
     root.skills,
-    [rung(root), missing, reasons && dim('. ', root.reason)],
+    [rung(root), missing],
+    ...(reasons ? [dim(root.reason)] : []),
   ]);
 }
 
@@ -42,6 +43,9 @@ export function printHarnesses(out: Output, { harnesses }: Status, reasons = fal
   out.gap();
   out.table(
     harnesses.flatMap((harness) => harnessRows(harness, reasons)),
-    { head: ['Harness', '', 'Root', 'Method', 'Skills', 'Location'], right: [4] },
+    {
+      head: ['Harness', '', 'Root', 'Method', 'Skills', 'Location', ...(reasons ? ['Why this method'] : [])],
+      right: [4],
+    },
   );
 }

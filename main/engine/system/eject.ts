@@ -52,7 +52,11 @@ export async function eject(keeper: Keeper, { dryRun }: Input<'system.eject'>): 
 
   const planned = new Set(outcome.steps.map(({ path }) => path));
   const remaining = links.filter((file) => (dryRun ? !planned.has(file) : isLink(file)));
-  const readers = outcome.harnesses.filter(({ roots }) => roots.some(({ method }) => method === 'library'));
+  const readers = [
+    ...outcome.harnesses.filter(({ roots }) => roots.some(({ method }) => method === 'library')),
+    // Their index names the library's own files.
+    ...keeper.world().targets.filter(({ enabled, facts }) => enabled && facts.support === 'converted'),
+  ];
   const library = outcome.library.path;
   if (remaining.length > 0) {
     const places = listed([

@@ -28,7 +28,9 @@ const LASTING_NODES = ['/opt/homebrew/bin/node', '/usr/local/bin/node', '/home/l
 /** npx's cache, a mounted AppImage, and a quarantined macOS app. */
 const TEMPORARY = /\/(_npx\/|\.mount_|AppTranslocation\/)/;
 
-function launchOf(host: Host, { runtime, script, electron }: Program): Launch {
+function launchOf(host: Host, { runtime, electron, ...program }: Program): Launch {
+  // A version manager may put the command on the PATH through a link that lasts as long as one shell.
+  const script = realPath(program.script);
   if (TEMPORARY.test(runtime) || TEMPORARY.test(script)) {
     throw new UserError(`Skillkeep is running from a temporary place, ${script}. Install it, then try again.`);
   }
