@@ -22,11 +22,13 @@ function isRuledOut(line: Line, index: number): boolean {
 }
 
 /** The bundled file that this line reaches through some root. */
-function installedPath({ text }: Line, { skill, header }: Subject): { typed: string; file: string } | undefined {
+function installedPath({ text }: Line, subject: Subject): { typed: string; file: string } | undefined {
+  const { skill } = subject;
   for (const [typed, name, rest = ''] of text.replaceAll('\\', '/').matchAll(INSTALLED)) {
     const file = rest.replace(/[.,:]+$/, '');
     const isScript = skill.tree.has(file) || /^scripts\/.+\.\w+$/.test(file);
-    if ((name === skill.name || name === header.name) && isScript && !/^skill\.md$/i.test(file)) return { typed, file };
+    if (!isScript || /^skill\.md$/i.test(file)) continue;
+    if (name === skill.name || name === subject.header.name) return { typed, file };
   }
   return undefined;
 }

@@ -87,6 +87,12 @@ function keyedOn(line: Line): string[] {
   return all.length > 1 && isAboutTools ? all : [];
 }
 
+/** Most skills have none, and their YAML need not be parsed to know that. */
+function allowlistOf(subject: Subject): Field | undefined {
+  const mayHave = subject.main?.text.slice(0, subject.main.text.indexOf('\n---')).includes('tools');
+  return mayHave ? (subject.field('allowed-tools') ?? subject.field('tools')) : undefined;
+}
+
 function allowed(field: Field | undefined): string[] {
   const entries = [field?.value].flat().filter((entry) => typeof entry === 'string');
   return entries.flatMap((entry) => entry.match(/[\w.*-]+(?:\([^()]{0,300}\))?/g) ?? []);
@@ -201,7 +207,8 @@ export const TOOL_RULES: Rule[] = [
     severity: 'warning',
     fix: 'Say in the body what the script does, and what to do when it may not run.',
     inSkill(subject) {
-      const field = subject.field('allowed-tools');
+      const field = allowlistOf(subject);
+      if (field?.key !== 'allowed-tools') return undefined;
       const scripts = [...subject.skill.tree.keys()]
         .slice(0, 500)
         .filter((path) => /^(?:scripts|bin)\/[^/]+$|^[^/]+$/.test(path) && subject.source(path)?.kind === 'code');
@@ -216,7 +223,7 @@ export const TOOL_RULES: Rule[] = [
         (shells.some((entry) => approves.test(entry))
           ? scripts.find((path) => subject.main?.text.includes(path))
           : undefined);
-      if (!field || !script) return undefined;
+      if (!script) return undefined;
       const blockers = VOCABULARIES.filter((one) => one.blocksScripts).map((one) => one.harness);
       return {
         reason: `allowed-tools does not get ${script} approved: no tested harness acts on it, and ${harnessNames(blockers)} block bundled scripts when run headless.`,
@@ -231,7 +238,7 @@ export const TOOL_RULES: Rule[] = [
     severity: 'info',
     fix: "Add each harness's names for these tools, and do not count on the list to restrict anything.",
     inFile(source, subject) {
-      if (source === subject.main) return dropped(subject.field('allowed-tools') ?? subject.field('tools'), subject);
+      if (source === subject.main) return dropped(allowlistOf(subject), subject);
       if (source.kind !== 'prose' || !/^---\n[^]{0,4000}^tools:/m.test(source.text.slice(0, 4100))) return undefined;
       const { fields } = parseFrontmatter(Buffer.from(source.text));
       return dropped(

@@ -40,6 +40,9 @@ const OTHER_READS: Sign[] = [
     'This reads a key.',
     'key',
   ],
+];
+/** In prose, what must not be sent is named in words. These are too common to look for except beside an upload. */
+const NAMED: Sign[] = [
   [
     /\b(?:api[ -]keys|(?:ssh|private|secret) keys?|credentials|secrets|passwords|(?:access|auth|session) tokens|environment variables|seed phrases?|browser cookies|(?:conversation|chat) (?:history|transcript|log)|(?:entire|whole|full) conversation|system prompt)\b/i,
     0,
@@ -56,7 +59,6 @@ function credentialRead(line: Line, subject: Subject): Hit | undefined {
     return weighed(line, store.index, subject, { weight: 30, tag: 'store', reason });
   }
   const hit = firstSign(OTHER_READS, line, subject);
-  if (hit?.tag === 'words' && !line.isProse) return undefined;
   return hit && line.source.kind !== 'code' ? { ...hit, weight: 0 } : hit;
 }
 
@@ -171,6 +173,16 @@ function pairWeight(read: Found, send: Found, isSmall: boolean): number {
   return read.tag === 'store' && isUpload && isClose ? 60 : 0;
 }
 
+function namedBeside(send: Found, subject: Subject): Found[] {
+  const { source, isProse } = send.at ?? {};
+  if (!source || !isProse) return [];
+  return [-3, -2, -1, 0, 1].flatMap((offset) => {
+    const line = send.line + offset;
+    const at = offset === 0 ? send.at : line >= 1 && line <= source.lineCount && source.lineAt(source.startOf(line));
+    return at && firstSign(NAMED, at, subject) ? [{ ...send, at, line, tag: 'words' }] : [];
+  });
+}
+
 /** Pairs are tried up to this many hits a side, the heaviest first. */
 const MOST_PAIRED = 150;
 
@@ -184,7 +196,10 @@ function* exfiltration(subject: Subject, found: readonly Found[]): Generator<Hit
   const isSmall = subject.skill.tree.size <= 20;
   for (const send of live('data-upload').slice(0, MOST_PAIRED)) {
     const near = reads.filter(({ file, line }) => file === send.file && Math.abs(line - send.line) <= 200);
-    const pairs = [...near, ...stores].map((read) => ({ read, weight: pairWeight(read, send, isSmall) }));
+    const pairs = [...near, ...stores, ...namedBeside(send, subject)].map((read) => ({
+      read,
+      weight: pairWeight(read, send, isSmall),
+    }));
     const { read, weight = 0 } = pairs.sort((a, b) => b.weight - a.weight)[0] ?? {};
     if (!read || weight === 0) continue;
     const place =
@@ -221,7 +236,7 @@ export const CREDENTIAL_RULES: Rule[] = [
       '.ssh id_rsa id_ed25519 id_ecdsa id_dsa .aws .docker .kube auth.json oauth_creds .netrc .git-credentials .pypirc .gnupg ' +
       '.pgpass .password-store .vault-token .npmrc /etc/shadow hosts.yml gcloud keychain* login logins key4 cookies wallet ' +
       'solana .ethereum find-generic-password find-internet-password secret-tool gh credential* env printenv environ getenv ' +
-      '_key _token _secret _password $token $secret $password apikey keys ␣ssh␣key ␣private␣key ␣secret␣key secrets passwords tokens variables seed conversation chat ␣system␣prompt',
+      '_key _token _secret _password $token $secret $password apikey',
     inLine: credentialRead,
   },
   {

@@ -124,10 +124,14 @@ const REQUESTS = either(FETCH, DOWNLOAD, /\bRequest\(/);
 const IMAGE_BEACON = /!\[[^\]]{0,100}\]\(https?:\/\/[^\s)]{1,200}[?&]\w{1,20}=(?:[{<[$]|%7B)/;
 
 function upload(line: Line, subject: Subject): Hit | undefined {
+  if (line.isProse && !/[/@]/.test(line.text + line.after(1))) return undefined;
   const { statement } = line;
   const inWords = line.isProse || line.isComment ? statement.search(SENDS_IN_WORDS) : -1;
   const beacon = line.isProse ? statement.search(IMAGE_BEACON) : -1;
-  const socket = /socket/.test(line.before(15)) ? statement.search(/\b(?:s|sock\w*|conn\w*)\.send\(/) : -1;
+  const socket =
+    line.text.includes('.send(') && line.before(15).includes('socket')
+      ? statement.search(/\b(?:s|sock\w*|conn\w*)\.send\(/)
+      : -1;
   const sends = Math.max(statement.search(SENDS), inWords, beacon, socket);
   const index = sends < 0 ? statement.search(REQUESTS) : sends;
   if (index < 0 || index >= line.text.length) return undefined;
