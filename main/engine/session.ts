@@ -24,6 +24,8 @@ export interface Action {
   putFile(path: string, content: Buffer | string | null): void;
   /** Edits the config, keeping its comments. The result must be valid. */
   editConfig(edit: (document: Document) => void): void;
+  /** Judges the findings after the action's pass, in a dry run too. If it throws, the action is taken back. */
+  require(check: (findings: readonly Finding[]) => void): void;
 }
 
 /** What a command works with. */

@@ -7,6 +7,7 @@ import { pass } from '../pass/pass';
 import { findingsOf, inOrder, statusOf } from '../status';
 import { commit, effectsOf, supposing } from './commit';
 import { Draft } from './draft';
+import { planUndo } from './undo';
 
 const DONE: Record<Step['kind'], [verb: string, noun: string]> = {
   link: ['made', 'link'],
@@ -111,7 +112,17 @@ export async function act(
     const draft = new Draft(keeper.world(), await keeper.findings(), keeper.picture!);
     await plan(draft);
     const { steps, undoable, preview } = await perform(keeper, dryRun, draft);
-    return { ...outcomeOf(keeper, preview ?? (await keeper.status()), dryRun, steps, draft), undoable };
+    const status = preview ?? (await keeper.status());
+    try {
+      for (const check of draft.checks) check(status.findings);
+    } catch (error) {
+      if (!undoable) throw error;
+      const back = new Draft(keeper.world(), status.findings, keeper.picture!);
+      planUndo(keeper, back);
+      await perform(keeper, false, back);
+      throw error;
+    }
+    return { ...outcomeOf(keeper, status, dryRun, steps, draft), undoable };
   };
   if (!mendsConfig) keeper.checkConfig();
   return dryRun ? keeper.inTurn(work) : keeper.locked(work);

@@ -6,8 +6,9 @@ import { nameKey } from '../../../shared/text';
 import type { SlotRecord } from '../../core/reconcile';
 import type { Tree } from '../../core/tree';
 import { type Change, type StoredContent, dropAction, storeAction } from '../../disk/actions';
-import { isSystemError, linkTarget, unlessFailing } from '../../disk/files';
+import { isSystemError, linkTarget, realPath, unlessFailing } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
+import { isInside } from '../../disk/host';
 import { type Held, fileHistoryName, isFileHistory, readPlace, writePlace } from '../../disk/place';
 import type { Memory, SkillRecord } from '../../disk/state';
 import type { PassRequest, Workshop } from '../pass/run';
@@ -42,6 +43,8 @@ export interface Effects {
 /** With `secure`, whatever would be displaced is made durable in history first. */
 export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Effects {
   const { host, state, history } = workshop;
+  // What a feature keeps there is no step that a user would want to read.
+  const stateFolder = realPath(workshop.places.state.path);
   const effects: Effects = { writes: [], changes: [], records: new Map(), steps: [] };
   const amend = (name: string, edit: (record: SkillRecord) => void): void => {
     const key = nameKey(name);
@@ -70,6 +73,7 @@ export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Ef
     if (isSame(change.before, change.after)) continue;
     effects.writes.push({ put, change });
     effects.changes.push(change);
+    if (isInside(put.path, stateFolder)) continue;
     const kind = held.kind === 'absent' ? 'remove' : held.kind === 'link' ? 'link' : 'write';
     effects.steps.push({
       kind,

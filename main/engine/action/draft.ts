@@ -36,6 +36,7 @@ export class Draft implements Action {
   readonly claims = new Map<string, { name: string; version?: string }>();
   /** Keys of skills whose loss the user accepts. */
   readonly releases = new Set<string>();
+  readonly checks: ((findings: readonly Finding[]) => void)[] = [];
   memory: Partial<Memory> = {};
   /** The config after the edits so far. */
   configText: string | undefined;
@@ -85,6 +86,10 @@ export class Draft implements Action {
     const text = editConfigText(this.configText, edit);
     parseConfig(text, file);
     if (text !== this.configText) this.putFile(file, text);
+  }
+
+  require(check: (findings: readonly Finding[]) => void): void {
+    this.checks.push(check);
   }
 
   createLibrary(folder: string): void {

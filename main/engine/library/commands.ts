@@ -16,7 +16,7 @@ import { forget, planRestore, storedTree, versionsOf } from './history';
 import { candidatesIn, planImport, supposedPicture } from './import';
 import { planResolve } from './resolve';
 import { comparisonOf, findingFor, sidesFor } from './sides';
-import { planUndo } from './undo';
+import { planUndo } from '../action/undo';
 
 export const commands: Handlers<'library', Keeper> = {
   async 'library.candidates'(keeper, choice) {

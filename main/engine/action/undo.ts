@@ -2,9 +2,9 @@ import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { type Change, storedActions } from '../../disk/actions';
 import { realPath } from '../../disk/files';
-import { readPlace } from '../../disk/place';
-import { isSame, recalled, stored } from '../action/commit';
-import type { Draft } from '../action/draft';
+import { bytesOf, readPlace } from '../../disk/place';
+import { isSame, recalled, stored } from './commit';
+import type { Draft } from './draft';
 import type { Keeper } from '../keeper';
 
 function hasMovedOn(keeper: Keeper, change: Change): boolean {
@@ -37,7 +37,7 @@ export function planUndo(keeper: Keeper, action: Draft): void {
     });
   }
   const config = action.puts.get(realPath(keeper.places.config.path))?.held;
-  if (config) action.configText = config.kind === 'file' ? [...config.files.values()][0]!.bytes.toString() : undefined;
+  if (config) action.configText = config.kind === 'file' ? bytesOf(config.files).toString() : undefined;
   action.memory = { ...last.memory };
   action.undoes = last.file;
   action.label = `Undo “${last.label}”`;
