@@ -7,7 +7,7 @@ import { CHECKOUT, launchApp } from '../test/desktop/support/launch';
 import { SampleHome } from './sample-home';
 import { tour } from './tour';
 
-const IN_THE_MANUAL = ['first-run', 'attention', 'conflict', 'skills', 'settings'];
+const IN_THE_MANUAL = ['attention', 'conflict', 'skills', 'settings'];
 
 const { all } = parseArgs({ options: { all: { type: 'string' } } }).values;
 const folder = all ?? path.join(CHECKOUT, 'docs', 'images');
@@ -19,7 +19,14 @@ try {
   const app = await launchApp({ home: home.dir });
   try {
     const page = await app.window();
-    await page.setViewportSize(size);
+    // Playwright cannot set the pixel density of a window that it did not open.
+    const devTools = await page.context().newCDPSession(page);
+    await devTools.send('Emulation.setDeviceMetricsOverride', {
+      ...size,
+      deviceScaleFactor: all ? 1 : 2,
+      mobile: false,
+    });
+    fs.mkdirSync(folder, { recursive: true });
     await tour(page, home, async (name) => {
       if (!all && !IN_THE_MANUAL.includes(name)) return;
       const text = await page.locator('body').innerText();
@@ -27,8 +34,9 @@ try {
         throw new Error(`${name} shows a real path:\n${text}`);
       await page.mouse.move(0, 0);
       for (const colorScheme of ['light', 'dark'] as const) {
-        await page.emulateMedia({ colorScheme });
-        await page.screenshot({ path: path.join(folder, `${name}-${colorScheme}.png`), animations: 'disabled' });
+        await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+        const { data } = await devTools.send('Page.captureScreenshot');
+        fs.writeFileSync(path.join(folder, `${name}-${colorScheme}.png`), data, 'base64');
       }
       console.log(name);
     });

@@ -52,7 +52,7 @@ export function FindingRow({ finding }: { finding: Finding }): VNode {
       </div>
       <div class="actions">
         {likeliest && <ChoiceButton finding={finding} choice={likeliest} />}
-        {(comparable || fixes.length !== 1 || finding.winners) && (
+        {(comparable || fixes.length !== 1 || finding.severity !== 'info') && (
           <Button
             kind={comparable && finding.severity === 'error' ? 'primary' : undefined}
             onClick={() => go({ view: 'attention', subject })}

@@ -21,6 +21,8 @@ interface GridProps {
   grid: Grid;
   rows: GridRow[];
   results: ReadonlyMap<string, SkillResults>;
+  /** Changes when the person filters differently. */
+  filtering: string;
   cursor: Cursor;
   selected: ReadonlySet<string>;
   onCursor: (cursor: Cursor) => void;
@@ -39,7 +41,8 @@ function Tick({ on }: { on: boolean }): VNode {
 }
 
 /** One tab stop with a cursor inside, so rows can come and go as it scrolls without taking the focus along. */
-export function SkillGrid({ grid, rows, results, cursor, selected, onCursor, onSelect }: GridProps): VNode {
+export function SkillGrid(props: GridProps): VNode {
+  const { grid, rows, results, filtering, cursor, selected, onCursor, onSelect } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const { first, last, perPage } = useVisibleRows(scroller, rows.length);
   const width = grid.columns.length + LEADING_COLUMNS;
@@ -49,7 +52,8 @@ export function SkillGrid({ grid, rows, results, cursor, selected, onCursor, onS
 
   useLayoutEffect(() => {
     document.getElementById(cursorId)?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
-  }, [cursorId, rows.length]);
+    // Not when rows come and go in the background, which would pull the list from under the pointer.
+  }, [rows[cursor.row]?.path, cursor.column, filtering]);
 
   useLayoutEffect(() => {
     if (document.activeElement === document.body) scroller.current!.focus({ preventScroll: true });
@@ -118,7 +122,7 @@ export function SkillGrid({ grid, rows, results, cursor, selected, onCursor, onS
     );
     return (
       <div
-        key={row.path}
+        key={index}
         role="row"
         class="grid-row"
         aria-rowindex={index + 2}

@@ -100,6 +100,7 @@ function Table({ grid }: { grid: Grid }): VNode {
     <>
       <SkillGrid
         {...{ grid, rows, results, cursor, selected }}
+        filtering={`${filter} ${query}`}
         onCursor={(next) => change({ path: rows[next.row]!.path, column: next.column })}
         onSelect={select}
       />
