@@ -9,6 +9,7 @@ import { realPath, stat, unlessFailing } from '../../disk/files';
 import { type Host, type Places, expandPath, isInside } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
 import { type Project, projectsOf } from '../../disk/projects';
+import { gitRoot } from '../../disk/repository';
 import type { Memory } from '../../disk/state';
 import { customHarness, harnessById } from '../../harnesses/registry';
 import { type HarnessRoot, ownedIn, projectRoots, userRoots, variablesOf } from '../../harnesses/roots';
@@ -67,6 +68,12 @@ export function targetsOf(config: Config, host: Host, places: Places, recorded: 
     const roots = userRoots(facts, { ...host, env }, settings.root && expandPath(settings.root, host, places.folder));
     return { id, name: harnessById(id)?.name ?? id, enabled: settings.enabled ?? true, settings, facts, env, roots };
   });
+}
+
+/** The roots of a project that a harness reads. One that reads only the git root has none in a monorepo's subfolder. */
+export function rootsIn(project: string, { facts, env }: Target, host: Host): HarnessRoot[] {
+  const isTop = (): boolean => (gitRoot(project, host) ?? project) === project;
+  return projectRoots(facts, project, env).filter(({ spec }) => (spec.walk ?? facts.walk) !== 'git-root' || isTop());
 }
 
 /** A target whose variables, in this process, name another root than the recorded ones. */
@@ -149,7 +156,7 @@ export function buildLayout(
 
   const areas = [areaOf((target) => target.roots)];
   for (const project of projects.filter(({ problem, skills, sets }) => !problem && skills.length + sets.length > 0)) {
-    areas.push(areaOf((target) => projectRoots(target.facts, project.real, target.env), project));
+    areas.push(areaOf((target) => rootsIn(project.real, target, host), project));
   }
 
   const folders = [library.real, ...roots.keys()];

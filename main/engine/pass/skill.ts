@@ -53,7 +53,9 @@ function read(run: Run, skill: FoundSkill): Scan {
     stamp: undefined,
     stats: new Map(),
     links: new Map(),
-    skipped: [], ignored: [], leftovers: false,
+    skipped: [],
+    ignored: [],
+    leftovers: false,
   };
 }
 

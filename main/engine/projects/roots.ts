@@ -6,9 +6,9 @@ import { chooseMethod } from '../../core/method';
 import { realPath, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import type { Project } from '../../disk/projects';
-import { gitRoot } from '../../disk/repository';
 import { HARNESSES } from '../../harnesses/registry';
 import { projectRoots, type HarnessRoot } from '../../harnesses/roots';
+import { rootsIn } from '../pass/layout';
 import type { PlacedSlot, Target, World } from '../world';
 
 export interface Reader {
@@ -50,13 +50,12 @@ function methodOf(readers: readonly Reader[], { config, host }: World): Method {
 
 /** Leaves out a root that links out of the project, or that is really the library or a user root. */
 export function rootsOf(world: World, project: Pick<Project, 'real'>): ProjectRoot[] {
-  const isTop = (gitRoot(project.real, world.host) ?? project.real) === project.real;
   const readers = new Map<string, Reader[]>(presentRoots(project.real).map((root) => [realPath(root), []]));
-  for (const reader of enabledRoots(world, project.real)) {
-    // Such a harness reads nothing in a monorepo's subfolder.
-    if (!isTop && (reader.root.spec.walk ?? reader.target.facts.walk) === 'git-root') continue;
-    const real = realPath(reader.root.path);
-    readers.set(real, [...(readers.get(real) ?? []), reader]);
+  for (const target of world.targets.filter(({ enabled }) => enabled)) {
+    for (const root of rootsIn(project.real, target, world.host)) {
+      const real = realPath(root.path);
+      readers.set(real, [...(readers.get(real) ?? []), { target, root }]);
+    }
   }
   const isHome = project.real === realPath(world.host.home);
   const userRoots = new Set(world.targets.flatMap(({ roots }) => roots.map((root) => root.path)));
