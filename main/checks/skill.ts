@@ -97,7 +97,9 @@ export class Subject {
   /** Whether `SKILL.md` names this bundled file. */
   mentions(path: string): boolean {
     this.words ??= new Set(this.main?.text.match(/[\w-]{1,80}(?:\.[\w-]{1,40}){0,4}/g));
-    return this.words.has(path.slice(path.lastIndexOf('/') + 1));
+    const name = path.slice(path.lastIndexOf('/') + 1);
+    // A name with no extension may be just a word.
+    return this.words.has(name) && (name.includes('.') || this.main?.text.includes(path) === true);
   }
 
   /** Written for people, or a part of the repository that the skill sits on top of. No agent is sent there. */

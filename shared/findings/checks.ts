@@ -95,8 +95,8 @@ export function needsSkills({ skill, path }: { skill: string; path: string }, la
   });
 }
 
-/** "2 errors and 1 note". */
-function tally(findings: readonly Finding[]): string {
+/** "2 errors and 1 note", or "" for none. */
+export function tally(findings: readonly Finding[]): string {
   const totals = SEVERITIES.map((severity) => ({
     severity,
     total: findings.filter((one) => one.severity === severity).length,

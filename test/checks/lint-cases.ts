@@ -14,6 +14,7 @@ export const LINT_CASES = {
     flags: [
       'Save it in `~/.claude/notes/`.',
       'Look in .github/skills/ for more.',
+      py('def claude_folder():\n    return "~/.claude/skills"'),
       `Read ~/.codex/config.toml.${FAR}Gemini CLI has ~/.gemini/settings.json.`,
       'Open %USERPROFILE%\\.cursor\\rules.',
       py('root = Path.home() / ".claude" / "skills"'),
@@ -25,6 +26,7 @@ export const LINT_CASES = {
       'Try .agents/skills/, then .claude/skills/.',
       'Edit .github/workflows/ci.yml and ~/.config/git/config.',
       'See https://example.com/.claude/docs.',
+      sh(`logs_claude() {\n  ls ~/.claude/logs\n}${'\n'.repeat(6)}logs_codex() {\n  ls ~/.codex/logs\n}`),
       sh("find . -name '*.db' ! -path '*/.claude/*'"),
       'Read the rules of your harness, such as `.cursor/rules`.',
       py(`ROOTS = [\n${'    ".gemini/a",\n'.repeat(6)}    ".claude/skills",\n]`),

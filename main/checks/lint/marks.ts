@@ -2,7 +2,7 @@ import { HARNESSES } from '../../harnesses/registry';
 import { projectRoots, userRoots, variablesOf } from '../../harnesses/roots';
 import { speakersOf } from '../../harnesses/vocabulary';
 import { anyOf } from '../sieve';
-import type { Line } from '../source';
+import type { Line, Source } from '../source';
 
 /** The cross-harness folders belong to nobody. */
 const SHARED = /^\.(?:config\/)?agents?$/;
@@ -50,6 +50,7 @@ const VARIABLE = new RegExp(`(?<![A-Za-z0-9_])${anyOf(VARIABLES.keys())}\\b`, 'g
 const SHARED_PATH = /(?<![\w.])\.(?:config\/)?agents?\b/;
 const PRODUCTS = new Map(HARNESSES.map(({ id, name }) => [name.replace(/ (?:Code|CLI)$/, ''), id]));
 const PRODUCT = new RegExp(`\\b${anyOf(PRODUCTS.keys())}\\b`, 'g');
+const FUNCTION = /\b(?:def|function) \w+|^\w+\(\)/gm;
 const URL = /\bhttps?:\/\/\S+/g;
 
 export interface Mark {
@@ -81,12 +82,20 @@ export function comparesProducts(text: string, owner: string): boolean {
   return named.includes(owner) && named.some((id) => id !== owner);
 }
 
-/** A file such as `codex-tools.md` is one harness's part of a skill, and says so. */
-export function isAdapter({ source }: Line, owner: string): boolean {
-  return source.path
-    .toLowerCase()
-    .split(/[^a-z]+/)
-    .includes(owner.replace(/-.*/, ''));
+const ownersIn = new WeakMap<Source, Set<string>>();
+
+/** A file such as `codex-tools.md`, or one of a script's functions for each harness, is that harness's part. */
+export function isAdapter(line: Line, owner: string): boolean {
+  const { source } = line;
+  const names = (text = ''): boolean =>
+    text
+      .toLowerCase()
+      .split(/[^a-z]+/)
+      .includes(owner.replace(/-.*/, ''));
+  if (names(source.path)) return true;
+  if (source.kind !== 'code' || !names(line.before(40).match(FUNCTION)?.at(-1))) return false;
+  if (!ownersIn.has(source)) ownersIn.set(source, new Set(foldersIn(source.text).map((mark) => mark.owner)));
+  return (ownersIn.get(source)?.size ?? 0) > 1;
 }
 
 /** Whether another harness's place is given close by, which makes this one a rung and not the only way. */
