@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 
-export const LIBRARY = '.skillkeep/skills';
+const LIBRARY = '.skillkeep/skills';
 
 const DESCRIPTIONS: Record<string, string> = {
   'api-design': 'Shapes HTTP endpoints, errors and paging. Use when adding or changing a public API.',

@@ -43,7 +43,7 @@ function View({ at }: { at: Place }): VNode {
   }
   switch (at.view) {
     case 'attention':
-      return <Attention subject={at.subject} />;
+      return <Attention at={at} />;
     case 'skills':
       return at.skill ? <SkillPage key={at.skill} name={at.skill} tab={at.tab ?? 'text'} /> : <Skills />;
     case 'sets':

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useRef, useState } from 'preact/hooks';
+import { useMemo, useRef, useState } from 'preact/hooks';
 import type { Finding, Severity } from '../../shared/findings/finding';
 import { count } from '../../shared/text';
 import { go } from '../state/route';
@@ -105,10 +105,9 @@ function Findings(): VNode {
   );
 }
 
-export function Attention({ subject }: { subject?: string }): VNode {
-  const finding = useStatus().findings.find((open) => open.subject === subject);
-  // Once opened, a finding stays on screen even if it is settled elsewhere.
-  const opened = useRef<Finding>(undefined);
-  if (opened.current?.subject !== subject) opened.current = finding;
-  return opened.current ? <Resolve key={subject} opened={opened.current} /> : <Findings />;
+export function Attention({ at }: { at: { subject?: string } }): VNode {
+  const { findings } = useStatus();
+  // Looked up once for each visit: a finding neither leaves the screen nor takes it over by itself.
+  const opened = useMemo(() => findings.find(({ subject }) => subject === at.subject), [at]);
+  return opened ? <Resolve key={opened.subject} opened={opened} /> : <Findings />;
 }

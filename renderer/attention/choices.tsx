@@ -37,6 +37,7 @@ interface ChoiceProps {
 
 /** Carries the id of the finding as it was drawn, so the engine refuses it if the content has moved on. */
 export function ChoiceButton({ finding, choice, primary, disabled, picks, onDone }: ChoiceProps): VNode {
+  const text = short(finding.labels[choice] ?? choice);
   async function choose(): Promise<void> {
     if (choice === 'keep-both') return openDialog(<KeepBoth finding={finding} onDone={onDone} />);
     if (await act('library.resolve', { id: finding.id, choice, picks })) onDone?.();
@@ -44,10 +45,11 @@ export function ChoiceButton({ finding, choice, primary, disabled, picks, onDone
   return (
     <Button
       kind={primary ? 'primary' : choice === 'dismiss' ? 'quiet' : undefined}
+      title={text}
       disabled={disabled}
       onClick={choose}
     >
-      {short(finding.labels[choice] ?? choice)}
+      {text}
       {choice === 'keep-both' && '…'}
     </Button>
   );

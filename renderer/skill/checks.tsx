@@ -15,7 +15,7 @@ const CHECKS: [Check, string][] = [
   ['scan', 'Risk'],
 ];
 
-export function CheckRow({ finding }: { finding: CheckFinding }): VNode {
+function CheckRow({ finding }: { finding: CheckFinding }): VNode {
   return (
     <article class="finding">
       <SeverityIcon severity={finding.severity} />
