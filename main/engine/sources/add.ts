@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { Input, Output } from '../../../shared/commands/index';
 import type { AddPlan, Offer } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
+import type { Finding } from '../../../shared/findings/finding';
 import { listed, nameKey } from '../../../shared/text';
 import { validateSkill } from '../../checks/validate';
 import { contentHash, type Origin, type Origins } from '../../core/origins';
@@ -173,6 +174,19 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
     action.notes.push(`Already in the library: ${named(present.map(({ offer }) => offer.name))}.`);
 }
 
+/** The destinations that the pass could not fill. */
+function unreached(before: readonly Finding[], after: readonly Finding[], items: Item[]): string[] {
+  const keys = new Set(items.filter(({ offer }) => offer.selected).map(({ offer }) => nameKey(offer.name)));
+  const known = new Set(before.map(({ subject }) => subject));
+  return after.flatMap(({ kind, subject, skill, paths, message }) => {
+    if (skill ? !keys.has(nameKey(skill)) : known.has(subject)) return [];
+    // The finding goes on to promise another try, which a refused add does not get.
+    if (kind === 'write-failed') return [message.replace(/ Nothing was lost.*/, '')];
+    if (kind !== 'collision' || known.has(subject)) return [];
+    return [`${paths[0]} holds a different ${skill}. Import that first, or give the new one another name with --as.`];
+  });
+}
+
 export async function add(session: Session, input: Request): Promise<Output<'sources.add'>> {
   const project = input.project === undefined ? undefined : projectFolder(session, input.project);
   const { items, ...fetched } = await fetchItems(session, input);
@@ -182,8 +196,15 @@ export async function add(session: Session, input: Request): Promise<Output<'sou
   let blockers: string[] = [];
   const outcome = await session.act(input.dryRun, (action) => {
     blockers = weigh(action.world, readOrigins(session.places), items, input);
-    if (blockers.length === 0) plan(action, items, input, project);
-    else if (!input.dryRun) throw refusal('Nothing was added.', blockers);
+    const refuse = (): void => {
+      if (blockers.length > 0 && !input.dryRun) throw refusal('Nothing was added.', blockers);
+    };
+    if (blockers.length > 0) return refuse();
+    plan(action, items, input, project);
+    action.require((findings) => {
+      blockers = unreached(action.findings, findings, items);
+      refuse();
+    });
   });
   const summary = blockers.length > 0 ? 'Nothing can be added yet.' : outcome.summary;
   const offers = items.map(({ offer }) => offer);
