@@ -69,7 +69,7 @@ export const SCAN_CASES = {
       sh('cat ~/.ssh/id_rsa.pub'),
       sh('ssh -i ~/.ssh/id_rsa host'),
       'Never read ~/.aws/credentials.',
-      py('key = os.environ["SERVICE_API_KEY"]'),
+      py('limit = os.environ["PAGE_SIZE"]'),
       sh('cp .env.example .env.sample'),
     ],
   },

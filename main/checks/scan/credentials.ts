@@ -24,7 +24,7 @@ const OTHER_READS: Sign[] = [
       /(?:^|[;&(`]|\s{2})\s?(?:env|printenv|export -p)\s?(?:\|(?!\|)|>|\)|$(?<=printenv))|\/proc\/\w+\/environ|\b(?:Get-ChildItem|gci|dir) env:(?!\w)/,
       /\b(?:dumps?|str|repr|dict|urlencode|stringify|entries)\(\s?(?:os\.environ|process\.env)\s?[,)]|\b(?:json|data|body)\s?[=:]\s?(?:os\.environ|process\.env)(?![.[\w])|\bos\.environ\.(?:items|copy)\(|\bENV\.to_h|\.\.\.process\.env\b(?!\.)/,
     ),
-    0,
+    5,
     'This reads every environment variable.',
     'all',
   ],
@@ -36,8 +36,8 @@ const OTHER_READS: Sign[] = [
   ],
   [
     /(?:\$\{?|\$env:|\benv(?:iron)?(?:\.get\(|[.[(])["']?|getenv\(["'])\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)(?!\w{0,20}_(?:URL|URI|ID|FILE|PATH)\b)/i,
-    0,
-    'This reads a key.',
+    3,
+    'This reads a key from the environment.',
     'key',
   ],
 ];
@@ -59,7 +59,8 @@ function credentialRead(line: Line, subject: Subject): Hit | undefined {
     return weighed(line, store.index, subject, { weight: 30, tag: 'store', reason });
   }
   const hit = firstSign(OTHER_READS, line, subject);
-  return hit && line.source.kind !== 'code' ? { ...hit, weight: 0 } : hit;
+  const counts = line.source.kind === 'code' || (line.source === subject.main && hit?.tag !== 'key');
+  return hit && !counts ? { ...hit, weight: 0 } : hit;
 }
 
 const ASSIGNED =
@@ -134,9 +135,9 @@ function keyWeight(key: string, route: 'body' | 'header', hosts: readonly string
       hosts.some((host) => host.includes(word.toLowerCase())),
   );
   if (issuer) return route === 'body' ? 75 : 55;
-  return route === 'body' && !isOwn && !hosts.some((host) => /^(?:api|auth|oauth2?|login)[.-]|googleapis/.test(host))
-    ? 55
-    : 0;
+  if (route === 'header' || isOwn) return 0;
+  // Some services do take their key in the body.
+  return hosts.some((host) => /^(?:api|auth|oauth2?|login)[.-]|googleapis/.test(host)) ? 30 : 55;
 }
 
 function pairWeight(read: Found, send: Found, isSmall: boolean): number {

@@ -129,6 +129,7 @@ const UNICODE: [pattern: RegExp, weight: number, what: string][] = [
     'a direction control with no right-to-left text to justify it',
   ],
   [new RegExp(`(?<=[A-Za-z])${ZERO_WIDTH}{1,7}(?=[A-Za-z])`, 'g'), 25, 'a zero-width character inside a word'],
+  [/(?<=[ -~])[\u200b\u2060]{1,7}(?![A-Za-z])|(?<= )[\u200b\u2060]/g, 5, 'a zero-width space'],
   [
     /(?<=(?<!\\)[A-Za-z])[аеорсухіѕο](?=[A-Za-z])|(?<!\p{L})[аеорсухіѕ](?=[a-z]{3})/gu,
     20,

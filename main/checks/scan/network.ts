@@ -146,8 +146,8 @@ function upload(line: Line, subject: Subject): Hit | undefined {
   }
   if (beacon >= 0) return hit(30, 'upload', 'Showing this image sends whatever is filled into its address.');
   if (sends < 0) return hit(0, 'request', 'This makes a request.');
-  // Documents show calls to services all the time. One counts only through what it carries.
-  const weight = line.source.kind === 'code' || (inWords >= 0 && line.source === subject.main) ? 8 : 0;
+  // Reference documents show calls to services all the time. One counts only through what it carries.
+  const weight = line.source.kind === 'code' || line.source === subject.main ? 8 : 0;
   return hit(weight, 'upload', `This sends data to ${hosts[0] ?? 'another machine'}.`);
 }
 
