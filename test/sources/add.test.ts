@@ -184,6 +184,15 @@ test("someone else's skill in a destination stops the whole add", async () => {
   expect(home.read('.claude/skills/notes/SKILL.md')).toBe(skillText('notes'));
 });
 
+test('a namesake that is bundled with a harness is reported, and does not stop an add', async () => {
+  const home = tempHome();
+  const { findings } = await home.run('sources.add', {
+    source: tempRepository({ 'SKILL.md': steps('code-review') }).url,
+  });
+  expect(findings).toMatchObject([{ kind: 'collision', skill: 'code-review' }]);
+  expect(home.list('.claude/skills')).toEqual(['code-review']);
+});
+
 test.each(['url', 'dir'])('links become files inside a skill and are refused outside it, by %s', async (how) => {
   const names = ['inner', 'up', 'absolute', 'sly', 'loop'];
   const kit = tempRepository({

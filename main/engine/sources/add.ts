@@ -178,11 +178,13 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
 function unreached(before: readonly Finding[], after: readonly Finding[], items: Item[]): string[] {
   const keys = new Set(items.filter(({ offer }) => offer.selected).map(({ offer }) => nameKey(offer.name)));
   const known = new Set(before.map(({ subject }) => subject));
-  return after.flatMap(({ kind, subject, skill, paths, message }) => {
+  return after.flatMap(({ kind, severity, subject, skill, paths, message, comparable, winners }) => {
     if (skill ? !keys.has(nameKey(skill)) : known.has(subject)) return [];
     // The finding goes on to promise another try, which a refused add does not get.
     if (kind === 'write-failed') return [message.replace(/ Nothing was lost.*/, '')];
-    if (kind !== 'collision' || known.has(subject)) return [];
+    // A namesake that is bundled with a harness, or in another root, does not occupy the slot.
+    if (kind !== 'collision' || severity !== 'error' || winners || known.has(subject)) return [];
+    if (!comparable) return [message];
     return [`${paths[0]} holds a different ${skill}. Import that first, or give the new one another name with --as.`];
   });
 }
