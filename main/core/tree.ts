@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { byText } from '../../shared/text';
 
 export const SKILL_FILE = 'SKILL.md';
@@ -30,7 +30,7 @@ export interface Versioned {
 }
 
 export function sha256(content: Buffer | string): string {
-  return createHash('sha256').update(content).digest('hex');
+  return hash('sha256', content);
 }
 
 export function isBinary(bytes: Buffer): boolean {

@@ -5,9 +5,11 @@ import { nameKey } from '../../shared/text';
 import { type Tree, type TreeFile, isSkillFile, parentsOf } from '../core/tree';
 import { linkTarget, lstat, realPath, rename, signature, stat, unlessFailing, withFile } from './files';
 import type { Host } from './host';
+import { type Listing, listTree } from './listing';
 import { native } from './native';
 import type { Staging } from './staging';
-import { type Scan, isUnchanged } from './tree';
+import { hasSameFiles } from './stamp';
+import type { Scan } from './tree';
 
 /** What a write expects to find. Whoever passes a folder has secured its content in history. */
 export type Present =
@@ -15,6 +17,9 @@ export type Present =
   | { kind: 'link'; target: string }
   | { kind: 'folder'; scan: Scan }
   | { kind: 'file'; stats: fs.Stats };
+
+/** The stats of a folder's files after a write, and of its folders too if nobody else can have touched them. */
+export type Written = Pick<Listing, 'stats'> & Partial<Pick<Listing, 'folders'>>;
 
 /** Someone else wrote between the look and the write. Look again. */
 export class ChangedMeanwhile extends UserError {
@@ -42,8 +47,10 @@ function holds(file: string, present: Present): boolean {
       return !stats;
     case 'link':
       return !!stats?.isSymbolicLink() && linkTarget(file) === path.resolve(path.dirname(file), present.target);
-    case 'folder':
-      return !!stats?.isDirectory() && isUnchanged(file, present.scan);
+    case 'folder': {
+      const now = stats?.isDirectory() ? listTree(file) : undefined;
+      return now?.leftovers === present.scan.leftovers && hasSameFiles(now, present.scan.stats);
+    }
     case 'file':
       return signature(stats) === signature(present.stats);
   }
@@ -56,16 +63,18 @@ export class Writer {
     private readonly staging: Staging,
   ) {}
 
-  /** Returns the stats of the files that the folder now has. With `through`, links inside it are written through. */
-  putTree(folder: string, tree: Tree, present: Present, through = false): Map<string, fs.Stats> {
+  /** With `through`, links inside it are written through. */
+  putTree(folder: string, tree: Tree, present: Present, through = false): Written {
     if (present.kind === 'folder') return this.update(folder, tree, present.scan, through);
     const whole = this.intoParent(folder, () =>
       this.staging.use(path.dirname(folder), (stage) => {
         if (stage.exposed) return undefined;
         const staged = stage.next();
-        const stats = this.build(staged, tree);
+        const { stats, folders } = this.build(staged, tree);
         this.moveIn(staged, folder, present);
-        return stats;
+        // The move changed its ctime. Had anyone added to it since, the mtime would differ too.
+        const top = fs.lstatSync(folder);
+        return top.mtimeMs === folders.get('')!.mtimeMs ? { stats, folders: folders.set('', top) } : { stats };
       }),
     );
     if (whole) return whole;
@@ -122,10 +131,12 @@ export class Writer {
     if (!holds(file, present)) throw new ChangedMeanwhile(file);
   }
 
-  private build(folder: string, tree: Tree): Map<string, fs.Stats> {
-    fs.mkdirSync(folder);
-    for (const parent of new Set([...tree.keys()].flatMap(parentsOf))) fs.mkdirSync(folder + path.sep + parent);
-    return new Map([...tree].map(([relative, file]) => [relative, writeNew(folder + path.sep + relative, file)]));
+  private build(folder: string, tree: Tree): Required<Written> {
+    const at = (relative: string): string => folder + path.sep + relative;
+    const parents = new Set(['', ...[...tree.keys()].flatMap(parentsOf)]);
+    for (const parent of parents) fs.mkdirSync(at(parent));
+    const stats = new Map([...tree].map(([relative, file]) => [relative, writeNew(at(relative), file)]));
+    return { stats, folders: new Map([...parents].map((parent) => [parent, fs.lstatSync(at(parent))])) };
   }
 
   private makeLink(link: string, target: string): void {
@@ -159,12 +170,7 @@ export class Writer {
     fs.rmSync(staged, { recursive: true });
   }
 
-  private update(
-    folder: string,
-    tree: Tree,
-    scan: Pick<Scan, 'files' | 'stats' | 'links'>,
-    through: boolean,
-  ): Map<string, fs.Stats> {
+  private update(folder: string, tree: Tree, scan: Pick<Scan, 'files' | 'stats' | 'links'>, through: boolean): Written {
     const stats = new Map(scan.stats);
     const at = (relative: string): string => folder + path.sep + relative;
     const expectFile = (relative: string): void => {
@@ -220,6 +226,6 @@ export class Writer {
       });
     }
     for (const relative of obsolete) if (stats.has(relative)) removeFile(relative);
-    return stats;
+    return { stats };
   }
 }

@@ -5,7 +5,8 @@ import type { Present } from './apply';
 import { isSystemError, linkTarget, lstat, realPath, stat } from './files';
 import type { Host } from './host';
 import { isSkillFolder } from './library';
-import { type Scan, UnreadableTree, scanTree } from './tree';
+import { UnreadableTree } from './listing';
+import { type Scan, scanTree } from './tree';
 
 function follow(
   link: string,

@@ -8,7 +8,7 @@ import { LIMITS } from '../core/limits';
 import { isSkillFile, SKILL_FILE } from '../core/tree';
 import { signature, stat, unlessFailing, withFile } from './files';
 import { isAtOrInside, isInside } from './host';
-import { trustworthyFrom } from './tree';
+import { trustworthyFrom } from './stamp';
 
 const IGNORE_FILES = ['.gitignore', '.ignore', '.fdignore'];
 /** Below one entry of a root. It bounds the walk through a skill's `node_modules`. */

@@ -3,7 +3,6 @@ import { UserError } from '../../shared/errors';
 import type { Finding } from '../../shared/findings/finding';
 import { writeFailed } from '../../shared/findings/slots';
 import type { Outcome, Progress, Status, Step } from '../../shared/status';
-import { nameKey } from '../../shared/text';
 import { parseConfig } from '../core/config';
 import type { Tree } from '../core/tree';
 import { Writer } from '../disk/apply';
@@ -21,7 +20,7 @@ import { type PassResult, pass } from './pass/pass';
 import type { PassRequest, Picture, Workshop } from './pass/run';
 import { failureReason } from './pass/write';
 import type { Session } from './session';
-import { dueSteps, findingsOf, inOrder, statusOf, worldOf } from './status';
+import { dueSteps, findingsOf, inOrder, statusOf, withoutEchoes, worldOf } from './status';
 import type { World } from './world';
 
 /** What a daemon adds. While it is set, watchers keep the picture current, so looking needs no pass. */
@@ -148,8 +147,7 @@ export class Keeper implements Session {
           findings: own(),
           daemon,
         }));
-    // A skill that cannot be read has one finding, and not one more for each effect of that.
-    const more = found.filter(({ skill }) => skill === undefined || !picture.library.frozen.has(nameKey(skill)));
+    const more = withoutEchoes(found, picture);
     const dismissed = new Set(this.workshop.state.memory.dismissed);
     const all = new Map([...more, ...own(), ...(this.live?.findings() ?? [])].map((finding) => [finding.id, finding]));
     return inOrder([...all.values()].filter(({ id }) => !dismissed.has(id)));

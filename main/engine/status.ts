@@ -58,6 +58,16 @@ export function findingsOf(
   return findings;
 }
 
+/** A skill that cannot be read has one finding, and not one more for each effect of that in its slots. */
+export function withoutEchoes(findings: Finding[], { library, reports }: Picture): Finding[] {
+  const slots = new Set(
+    [...library.frozen.keys()].flatMap((key) => reports.get(key)?.slots.map((slot) => slot.path) ?? []),
+  );
+  const isInOne = (file: string): boolean =>
+    slots.has(file) || (path.dirname(file) !== file && isInOne(path.dirname(file)));
+  return slots.size === 0 ? findings : findings.filter(({ paths }) => !paths.some(isInOne));
+}
+
 export function inOrder(findings: Finding[]): Finding[] {
   const rank = ({ severity, kind }: Finding): number => (kind === 'held' ? -1 : SEVERITIES.indexOf(severity));
   return findings.sort((a, b) => rank(a) - rank(b) || byText(a.skill ?? '', b.skill ?? '') || byText(a.id, b.id));

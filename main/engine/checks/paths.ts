@@ -9,7 +9,7 @@ import { isSkillFile } from '../../core/tree';
 import { isSystemError, realPath, stat } from '../../disk/files';
 import { expandPath, isInside } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
-import { UnreadableTree } from '../../disk/tree';
+import { UnreadableTree } from '../../disk/listing';
 import type { Session } from '../session';
 import type { World } from '../world';
 import { nestedIn, readersOf, readSkill, type ReadSkill } from './read';

@@ -6,7 +6,8 @@ import { isConflictCopy } from '../../core/ignored';
 import { parentsOf } from '../../core/tree';
 import { linkTarget, realPath } from '../../disk/files';
 import { isAtOrInside, type Host } from '../../disk/host';
-import { scanTree, type Skipped as Unread } from '../../disk/tree';
+import type { Skipped as Unread } from '../../disk/listing';
+import { scanTree } from '../../disk/tree';
 import type { World } from '../world';
 
 export interface ReadSkill extends Skill {

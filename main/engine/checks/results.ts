@@ -1,5 +1,5 @@
 import { nameKey } from '../../../shared/text';
-import { UnreadableTree } from '../../disk/tree';
+import { UnreadableTree } from '../../disk/listing';
 import type { Session } from '../session';
 import type { World } from '../world';
 import { readersOf, readSkill } from './read';

@@ -8,7 +8,8 @@ import { lstat, realPath, realPlace, stat, unlessFailing } from '../../disk/file
 import { expandPath, isAtOrInside, isInside } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
 import { isPlugin } from '../../disk/slot';
-import { type Scan, UnreadableTree, scanTree } from '../../disk/tree';
+import { UnreadableTree } from '../../disk/listing';
+import { type Scan, scanTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
 import type { Root } from '../pass/layout';

@@ -7,7 +7,9 @@ import { LIBRARY_ORIGIN } from '../../disk/history';
 import type { FoundSkill } from '../../disk/library';
 import { contentOf } from '../../disk/slot';
 import type { SkillRecord, SkillSummary } from '../../disk/state';
-import { type Scan, UnreadableTree, scanTree, stampTree } from '../../disk/tree';
+import { copyCheck, stampOf, tryListing } from '../../disk/stamp';
+import { UnreadableTree } from '../../disk/listing';
+import { type Scan, scanTree } from '../../disk/tree';
 import type { PlacedSlot } from '../world';
 import { summarise } from './library';
 import { type Seat, seatsOf } from './placement';
@@ -33,14 +35,17 @@ function unchanged(run: Run, skill: FoundSkill): Report | undefined {
   const { library } = run.records.get(skill.key) ?? {};
   if (library?.path !== skill.path || !library.stamp || !run.hasHistory(skill.key)) return undefined;
   if (run.picture.library.rivals.has(skill.key) || run.request.supposed?.library.has(skill.path)) return undefined;
+  const listing = tryListing(skill.real);
+  if (!listing || stampOf(listing) !== library.stamp) return undefined;
+  const hasStamp = copyCheck(listing);
   const isInStep = ({ path: file, method, record }: Seat): boolean => {
     if (!method || record?.base !== library.summary.version || record.pending || record.claimed) return false;
     if (record.found ? record.found !== method : record.method !== method) return false;
-    if (record.method === 'mirror') return record.stamp !== undefined && stampTree(file) === record.stamp;
+    if (record.method === 'mirror') return record.stamp !== undefined && hasStamp(file, record.stamp);
     return unlessFailing(() => linkTarget(file)) === skill.path;
   };
   const seats = seatsOf(run, skill.key, skill, library.summary);
-  if (!seats.every(isInStep) || stampTree(skill.real) !== library.stamp) return undefined;
+  if (!seats.every(isInStep)) return undefined;
   return { ...reportOn(skill, library.summary), slots: seats.map((seat) => placed(seat, seat.record!, true)) };
 }
 
@@ -52,6 +57,7 @@ function read(run: Run, skill: FoundSkill): Scan {
     version: versionOf(files),
     stamp: undefined,
     stats: new Map(),
+    folders: new Map(),
     links: new Map(),
     skipped: [],
     ignored: [],

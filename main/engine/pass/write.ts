@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import type { SlotRecord } from '../../core/reconcile';
-import { ChangedMeanwhile, LinksUnsupported } from '../../disk/apply';
+import { ChangedMeanwhile, LinksUnsupported, type Written } from '../../disk/apply';
 import { isSystemError, lstat, rename } from '../../disk/files';
 import { presentOf } from '../../disk/slot';
 import type { SkillRecord } from '../../disk/state';
-import { stampOf, trustworthyFrom } from '../../disk/tree';
+import { hasSameFiles, stampOf, trustworthyFrom, tryListing } from '../../disk/stamp';
 import type { Run } from './run';
 import { EMPTY_VERSION, type Plan, type Subject, fillsWithLink, isRepair, recentRepairs, stepOf } from './slot';
 
@@ -33,6 +33,17 @@ function intent(plan: Plan, { library }: Subject): SlotRecord {
   return { ...start, ...link, stamp: undefined, pending: [...new Set(pending)] };
 }
 
+function stampLater(run: Run, folder: string, { stats, folders }: Written, record: SlotRecord): void {
+  const listed = folders ? undefined : tryListing(folder);
+  const seen = folders ? { stats, folders } : listed && hasSameFiles(listed, stats) ? listed : undefined;
+  if (seen)
+    run.fresh.push({
+      record,
+      stamp: stampOf(seen),
+      from: trustworthyFrom([...stats.values(), ...seen.folders.values()]),
+    });
+}
+
 /** Returns the slot's new record, or nothing once it is gone. */
 function write(run: Run, plan: Plan, { name, library }: Subject): SlotRecord | undefined {
   const { slot, root, record } = plan;
@@ -50,15 +61,14 @@ function write(run: Run, plan: Plan, { name, library }: Subject): SlotRecord | u
     run.writer.putLink(plan.path, library.skill.path, presentOf(slot));
     return { method: 'link', base: version, target: library.skill.path, ...rest };
   }
-  const stats = run.writer.putTree(plan.path, files, presentOf(slot));
+  const result = run.writer.putTree(plan.path, files, presentOf(slot));
   const lostMode = (file: string, mode: number): boolean =>
     files.get(file)!.executable !== ((mode & 0o100) !== 0) ||
     (files.get(file)!.secret === true && (mode & 0o077) !== 0);
-  const modeless = run.host.platform !== 'win32' && [...stats].some(([file, { mode }]) => lostMode(file, mode));
+  const modeless = run.host.platform !== 'win32' && [...result.stats].some(([file, { mode }]) => lostMode(file, mode));
   const found = plan.decision === 'update' && record?.found ? { found: record.found } : undefined;
   const written: SlotRecord = { method: 'mirror', base: version, ...found, ...rest, ...(modeless && { modeless }) };
-  if (!run.request.timing || !run.request.scope)
-    run.fresh.push({ record: written, stamp: stampOf(stats), from: trustworthyFrom(stats.values()) });
+  if (!run.request.timing || !run.request.scope) stampLater(run, plan.path, result, written);
   return written;
 }
 

@@ -2,7 +2,7 @@
 // unedited mirror, and be overwritten.
 import { lstat, unlessFailing } from '../../disk/files';
 import { isAtOrInside, type Host } from '../../disk/host';
-import { UnreadableTree } from '../../disk/tree';
+import { UnreadableTree } from '../../disk/listing';
 import { copyAt } from './copies';
 import type { ProjectData, ProjectMemory } from './memory';
 

@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Content } from '../../core/reconcile';
 import type { Host } from '../../disk/host';
-import { scanTree, stampTree } from '../../disk/tree';
+import { stampTree } from '../../disk/stamp';
+import { scanTree } from '../../disk/tree';
 
 /** A skill's folder without its bytes. */
 export interface Copy extends Content {

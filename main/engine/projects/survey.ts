@@ -12,7 +12,7 @@ import { isAtOrInside, isInside } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import type { Project } from '../../disk/projects';
 import { isTracked, tracking } from '../../disk/repository';
-import { UnreadableTree } from '../../disk/tree';
+import { UnreadableTree } from '../../disk/listing';
 import { EMPTY_VERSION } from '../pass/slot';
 import type { World } from '../world';
 import { reopenUndone } from './choices';

@@ -1,0 +1,84 @@
+// A stamp folds the size, times, mode and inode of everything in a folder into one short value.
+import { hash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { parentsOf } from '../core/tree';
+import { isSystemError, signature, unlessFailing } from './files';
+import { type Listing, UnreadableTree, listTree } from './listing';
+
+const FIELDS = 5;
+
+function fold(names: readonly string[], statsOf: (name: string) => fs.Stats | undefined, more = ''): string {
+  const text = names.join('\0') + more;
+  const start = names.length * FIELDS * 8;
+  const bytes = Buffer.allocUnsafe(start + Buffer.byteLength(text));
+  let at = 0;
+  for (const name of names) {
+    const stats = statsOf(name);
+    if (!stats) return '';
+    for (const value of [stats.ino, stats.size, stats.mode, stats.mtimeMs, stats.ctimeMs])
+      at = bytes.writeDoubleLE(value, at);
+  }
+  bytes.write(text, start);
+  return hash('sha256', bytes, 'base64url').slice(0, 12);
+}
+
+export function stampOf({
+  stats,
+  folders,
+  skipped = [],
+}: Pick<Listing, 'stats' | 'folders'> & Partial<Listing>): string {
+  const names = [...stats.keys(), ...folders.keys()].sort();
+  return fold(
+    names,
+    (name) => stats.get(name) ?? folders.get(name),
+    skipped.map((entry) => entry.path + entry.reason).join(),
+  );
+}
+
+/** File times advance in ticks: a few milliseconds, or up to two seconds where they have no fraction. */
+export function trustworthyFrom(stats: Iterable<fs.Stats>): number {
+  let time = 0;
+  for (const { ctimeMs } of stats) time = Math.max(time, ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 20));
+  return time;
+}
+
+/** Undefined if it cannot be listed, which a full read will explain. */
+export function tryListing(folder: string): Listing | undefined {
+  try {
+    return listTree(folder);
+  } catch (error) {
+    if (isSystemError(error) || error instanceof UnreadableTree) return undefined;
+    throw error;
+  }
+}
+
+export function stampTree(folder: string): string | undefined {
+  const listing = tryListing(folder);
+  return listing && stampOf(listing);
+}
+
+/**
+ * Tests the stamps of copies of a listed folder. A folder's times change with its entries, so the names that the
+ * original has are enough, and listing, which costs most, is needed only for a copy that has others.
+ */
+export function copyCheck(original: Listing): (copy: string, stamp: string) => boolean {
+  const files = [...original.stats.keys()];
+  const names = [...new Set(['', ...files, ...files.flatMap(parentsOf)])].sort();
+  const options = { throwIfNoEntry: false };
+  return (copy, stamp) => {
+    if (
+      stamp === unlessFailing(() => fold(names, (name) => fs.lstatSync(name ? copy + path.sep + name : copy, options)))
+    )
+      return true;
+    return unlessFailing(() => fs.lstatSync(copy))?.isDirectory() === true && stamp === stampTree(copy);
+  };
+}
+
+/** Whether a listing has exactly these files, untouched. */
+export function hasSameFiles(listing: Listing, stats: Listing['stats']): boolean {
+  return (
+    listing.stats.size === stats.size &&
+    [...stats].every(([name, seen]) => signature(seen) === signature(listing.stats.get(name)))
+  );
+}
