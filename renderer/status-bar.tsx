@@ -15,7 +15,8 @@ function Message(): VNode {
   const busy = running.use() > 0;
 
   if (busy) return <Underway>Working…</Underway>;
-  if (said) {
+  // The tray or the command line may have acted since.
+  if (said && (!said.action || said.action === lastAction?.at)) {
     const tone = said.failed ? 'error' : 'ok';
     return (
       <>
@@ -63,7 +64,7 @@ export function StatusBar(): VNode {
       <div class="line grow" role="status">
         <Message />
       </div>
-      {lastAction && <Undo label={short(lastAction.label)} fresh={said?.undoable === true} />}
+      {lastAction && <Undo label={short(lastAction.label)} fresh={said?.action === lastAction.at} />}
     </footer>
   );
 }

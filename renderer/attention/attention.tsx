@@ -20,8 +20,10 @@ const GROUPS: [Severity, string][] = [
 /** Keeps the list still while the pointer is on a button, unless the change is the person's own doing. */
 function useSteady(findings: Finding[], pointing: boolean): Finding[] {
   const said = notice.use();
-  const shown = useRef({ findings, said });
-  if (!pointing || said !== shown.current.said) shown.current = { findings, said };
+  const acted = useStatus().lastAction?.at;
+  const shown = useRef({ findings, said, acted });
+  if (!pointing || said !== shown.current.said || acted !== shown.current.acted)
+    shown.current = { findings, said, acted };
   return shown.current.findings;
 }
 

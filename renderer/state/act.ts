@@ -17,7 +17,8 @@ export async function perform<Name extends CommandName>(name: Name, input: Input
     const output = await bridge.run(name, input);
     const said = output as Partial<Outcome>;
 
-    notice.set(said.summary ? { text: said.summary, notes: said.notes, undoable: said.undoable } : null);
+    const action = said.undoable ? said.lastAction?.at : undefined;
+    notice.set(said.summary ? { text: said.summary, notes: said.notes, action } : null);
     return output;
   } finally {
     running.set(running.get() - 1);

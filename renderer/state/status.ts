@@ -11,8 +11,16 @@ export const progress = value<Progress | null>(null);
 /** Goes up whenever the disk may have changed, which makes open views ask again. */
 export const revision = value(0);
 
-/** What the last action said, for the bar at the bottom. */
-export const notice = value<{ text: string; notes?: string[]; failed?: boolean; undoable?: boolean } | null>(null);
+interface Notice {
+  text: string;
+  notes?: string[];
+  failed?: boolean;
+  /** The time of the action that it reports, if that can be undone. */
+  action?: string;
+}
+
+/** What the last command said, for the bar at the bottom. */
+export const notice = value<Notice | null>(null);
 
 export function refresh(): void {
   revision.set(revision.get() + 1);
@@ -26,8 +34,6 @@ export function useStatus(): Status {
 export function followDaemon(): void {
   bridge.onEvent((event) => {
     if (event.event === 'status') {
-      // What the bar said was about the action before, and its Undo button has moved on.
-      if (event.status.lastAction?.at !== status.get()?.lastAction?.at) notice.set(null);
       status.set(event.status);
       refresh();
     } else if (event.event === 'progress') progress.set(event);
