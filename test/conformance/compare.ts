@@ -21,6 +21,9 @@ export const CONFIG = JSON.stringify({ harnesses: Object.fromEntries(CLIENTS.map
 /** Both the clients and `diagnose` are told that the project is trusted. */
 export const TRUST = Object.assign({}, ...CLIENTS.map((id) => RECIPES.get(id).trust));
 
+/** Its pick changes from run to run. The others are unpredictable only within one root. */
+const UNPREDICTABLE = 'opencode';
+
 /** The number of the layout's skill that a path leads to. */
 function numberOf(layout, base, file) {
   const real = path.relative(base, fs.realpathSync(file));
@@ -48,7 +51,7 @@ function isListed(id, file) {
  * Every certain load must be listed, by name and file. Whatever else is listed must be one of the candidates in a
  * pick that was called unpredictable, and nothing else may be called uncertain.
  */
-export function compare(layout, base, { id, loads, skips }, answer) {
+export function compare(layout, base, { id, roots, loads, skips }, answer) {
   const left = answer ? answer.split('|') : [];
   const faults = [];
   const where = (entry) => path.relative(base, entry.path);
@@ -69,6 +72,9 @@ export function compare(layout, base, { id, loads, skips }, answer) {
     const candidates = [entry, ...rivals];
     for (const rival of rivals) doubted.delete(rival);
     if (rivals.length === 0) faults.push(`${where(entry)} is uncertain without a rival: ${entry.note}`);
+    const rootOf = (one) => roots.find((root) => one.path.startsWith(root + path.sep));
+    if (id !== UNPREDICTABLE && new Set(candidates.map(rootOf)).size > 1)
+      faults.push(`is uncertain across roots: ${entry.name}`);
     const isListedOnce = candidates.some((one) => take([one.name], one));
     if (!isListedOnce && candidates.every((one) => isListed(id, one.path)))
       faults.push(`lists no copy of ${entry.name}`);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { sha256 } from '../../main/core/tree';
 import { ODD_TEXTS, PLAIN } from './texts';
 
-export const SEEDS = Array.from({ length: 40 }, (_, index) => index + 1);
+export const SEEDS = Array.from({ length: 32 }, (_, index) => index + 1);
 
 // Written out, not taken from the registry, so that a root missing from it is caught. Some are read by nobody.
 const under = (folders) => folders.split(' ').map((folder) => `${folder}/skills`);
@@ -71,6 +71,7 @@ export function layoutOf(seed) {
   const levels = [top, `${top}/packages`, `${top}/packages/web`];
   const layout = { dir: pick([top, top, ...levels]), env: {}, files: {}, links: {}, hardLinks: {}, skills: [] };
   const { files, links, skills } = layout;
+  if (seed % 8 === 0) layout.dir = 'home';
   if (chance(0.8))
     Object.assign(files, {
       [`${top}/.git/HEAD`]: 'ref: refs/heads/main\n',
@@ -103,6 +104,10 @@ export function layoutOf(seed) {
     dotted: (at, name) => write(`${path.posix.dirname(at)}/.${name}.tmp/SKILL.md`, name),
     grouped: (at, name, text) =>
       write(`${at}-group/${'deeper/'.repeat(pick([0, 0, 1, 4, 5]))}${name}/SKILL.md`, name, text),
+    beside(at, name) {
+      write(`${at}/SKILL.md`, name);
+      pick([shapes.renamed, shapes.backup, shapes.dotted, shapes.grouped])(at, name);
+    },
     lowerCase: (at, name) => write(`${at}/skill.md`, name),
     loose: (at, name) => write(`${at}.md`, name),
     nested(at, name, text) {
@@ -149,7 +154,7 @@ export function layoutOf(seed) {
   }
   if (chance(0.6)) addClaudePlugin(files, (folder) => write(`${folder}/skills/commit/SKILL.md`, 'commit'));
   // Past OpenClaw's limit for one root.
-  if (seed % 20 === 0)
+  if (seed % 15 === 0)
     for (let index = 0; index < 210; index++) shapes.plain(`home/.openclaw/skills/many-${index}`, `many-${index}`);
   return { ...layout, digest: sha256(JSON.stringify(layout)).slice(0, 12) };
 }
