@@ -16,6 +16,8 @@ export interface SlotRecord {
   claimed?: boolean;
   /** The mirror's stamp while it held the base. */
   stamp?: string;
+  /** Imported from the cross-tool root, which installers link to and unlisted harnesses read, so it stays there too. */
+  hub?: boolean;
   /** The project that it is in. */
   project?: string;
   /** Its disk does not keep the executable bit. */
@@ -61,6 +63,8 @@ export type Decision =
   | 'record'
   /** Nothing of ours is there, and nothing is wrong. */
   | 'forget'
+  /** Leave it, and its record, as they are. */
+  | 'keep'
   | 'drift'
   | 'conflict'
   | 'collision'
@@ -102,7 +106,8 @@ function reconcileLink({ target, leadsTo }: Extract<Slot, { kind: 'link' }>, sit
   if (leadsTo === 'library') return 'forget';
   if (leadsTo === 'nothing') return 'broken-link';
   if (leadsTo === 'other') return method ? 'collision' : 'forget';
-  return library && sameContent(leadsTo.files, library.files) ? 'forget' : differing(situation);
+  if (!library || !sameContent(leadsTo.files, library.files)) return differing(situation);
+  return method && record ? 'keep' : 'forget';
 }
 
 function reconcileFolder(
@@ -115,6 +120,8 @@ function reconcileFolder(
   const ours = (!hasLinks || record?.claimed === true) && isUnedited(content, situation);
   const equal = library !== undefined && sameContent(content.files, library.files);
   if (!ours) return !equal ? differing(situation) : method ? 'record' : 'forget';
+  // A copy that was found, not placed, is its owner's again when the library's skill goes.
+  if (!library && record?.found) return 'unmanaged';
   if (!library || !method) return 'remove';
   // Ignored files are never deleted, so a mirror that holds some cannot give way to a link.
   if (converts('mirror', situation) && !leftovers) return 'replace';

@@ -10,7 +10,11 @@ import { DurableJson } from './store';
 const content = z.union([
   z.object({ kind: z.literal('absent') }),
   z.object({ kind: z.literal('link'), target: z.string() }),
-  z.object({ kind: z.enum(['tree', 'file']), version: z.string() }),
+  z.object({
+    kind: z.enum(['tree', 'file']),
+    version: z.string(),
+    links: z.optional(z.array(z.tuple([z.string(), z.string()]))),
+  }),
 ]);
 
 const change = z.object({

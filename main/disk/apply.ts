@@ -40,6 +40,8 @@ function writeNew(file: string, { bytes, executable, secret }: TreeFile): fs.Sta
   });
 }
 
+const withParents = (relative: string): string[] => [relative, ...parentsOf(relative)];
+
 function holds(file: string, present: Present): boolean {
   const stats = lstat(file);
   switch (present.kind) {
@@ -63,7 +65,7 @@ export class Writer {
     private readonly staging: Staging,
   ) {}
 
-  /** With `through`, links inside it are written through. */
+  /** With `through`, files behind links inside it are updated in place. */
   putTree(folder: string, tree: Tree, present: Present, through = false): Written {
     if (present.kind === 'folder') return this.update(folder, tree, present.scan, through);
     const whole = this.intoParent(folder, () =>
@@ -183,14 +185,17 @@ export class Writer {
       for (const parent of parentsOf(relative).reverse()) unlessFailing(() => fs.rmdirSync(at(parent)));
     };
 
-    // Outermost links come first in the scan, so a link behind another is gone before its turn.
+    // Nothing is deleted behind a link: the link goes instead. Outermost links come first in the scan.
+    const losing = new Set([...scan.files.keys()].filter((relative) => !tree.has(relative)).flatMap(withParents));
     const unlinked = new Set<string>();
-    for (const link of through ? [] : scan.links.keys()) {
-      if (!parentsOf(link).some((parent) => unlinked.has(parent))) fs.unlinkSync(at(link));
+    for (const link of scan.links.keys()) {
+      const isGone = parentsOf(link).some((parent) => unlinked.has(parent));
+      if (!isGone && through && !losing.has(link)) continue;
+      if (!isGone) fs.unlinkSync(at(link));
       unlinked.add(link);
     }
     for (const relative of unlinked.size > 0 ? scan.stats.keys() : []) {
-      if ([relative, ...parentsOf(relative)].some((part) => unlinked.has(part))) stats.delete(relative);
+      if (withParents(relative).some((part) => unlinked.has(part))) stats.delete(relative);
     }
 
     const isCurrent = (relative: string, file: TreeFile): boolean => {
@@ -203,13 +208,13 @@ export class Writer {
     const newFiles = new Set(changed.map(([relative]) => nameKey(relative)));
     const newFolders = new Set([...newFiles].flatMap(parentsOf));
     const inTheWay = (key: string): boolean =>
-      newFolders.has(key) || [key, ...parentsOf(key)].some((part) => newFiles.has(part));
+      newFolders.has(key) || withParents(key).some((part) => newFiles.has(part));
     for (const relative of obsolete) if (isSkillFile(relative) || inTheWay(nameKey(relative))) removeFile(relative);
 
     // SKILL.md goes last: a harness ignores a new folder until then, and never sees new instructions with old scripts.
     changed.sort(([a], [b]) => Number(isSkillFile(a)) - Number(isSkillFile(b)));
     for (const [relative, file] of changed) {
-      const linked = through && [relative, ...parentsOf(relative)].some((part) => scan.links.has(part));
+      const linked = withParents(relative).some((part) => scan.links.has(part) && !unlinked.has(part));
       const destination = linked ? realPath(at(relative)) : at(relative);
       if (!stats.has(relative)) {
         fs.mkdirSync(path.dirname(destination), { recursive: true });

@@ -29,6 +29,8 @@ export interface Search {
   /** Top-level folders with no skill in them. */
   hollow: string[];
   conflictCopies: string[];
+  /** The links among its skills and grouping folders, dead ones included. */
+  links: string[];
   /** The search stopped at the limit. */
   tooMany: boolean;
 }
@@ -50,7 +52,7 @@ function hops(link: string): string[] {
  * without `hidden` a dot folder. Throws if the folder itself cannot be listed.
  */
 export function findSkills(top: string, leave?: (folder: string) => boolean, { hidden = false } = {}): Search {
-  const search: Search = { skills: [], unreadable: [], hollow: [], conflictCopies: [], tooMany: false };
+  const search: Search = { skills: [], unreadable: [], hollow: [], conflictCopies: [], links: [], tooMany: false };
   const groups = new Set<string>();
   let folders = 0;
 
@@ -67,6 +69,7 @@ export function findSkills(top: string, leave?: (folder: string) => boolean, { h
       try {
         const linked = entry.isSymbolicLink();
         const target = linked ? stat(child) : entry;
+        if (linked && !target?.isFile()) search.links.push(child);
         if (!target)
           search.unreadable.push({ path: child, reason: `it links to ${linkTarget(child)}, which is missing` });
         if (!target?.isDirectory()) continue;

@@ -1,15 +1,22 @@
 // Reads and writes whatever is at a path, for actions and for undoing them.
 import fs from 'node:fs';
+import path from 'node:path';
 import { UserError } from '../../shared/errors';
 import { LIMITS } from '../core/limits';
-import { type Tree, type Versioned, treeFile, versionOf } from '../core/tree';
+import { type Tree, type Versioned, parentsOf, treeFile, versionOf } from '../core/tree';
 import type { Present, Writer } from './apply';
-import { lstat, writeDurably } from './files';
+import { lstat, stat, writeDurably } from './files';
 import type { Host } from './host';
 import { scanTree } from './tree';
 
 /** What a path holds. A single file is stored as a tree of one. */
-export type Held = { kind: 'absent' } | { kind: 'link'; target: string } | ({ kind: 'tree' | 'file' } & Versioned);
+export type Held =
+  | { kind: 'absent' }
+  | { kind: 'link'; target: string }
+  | ({ kind: 'tree' | 'file'; links?: Link[] } & Versioned);
+
+/** A link inside a tree, with its target as it is spelled. */
+export type Link = [path: string, target: string];
 
 const ONLY_FILE = 'content';
 
@@ -40,8 +47,14 @@ export function readPlace(file: string, host: Host): { held: Held; present: Pres
   }
   if (stats.isDirectory()) {
     const scan = scanTree(file, host);
+    const outermost = [...scan.links.keys()].filter(
+      (link) => !parentsOf(link).some((parent) => scan.links.has(parent)),
+    );
+    const links = outermost.map((link): Link => [link, fs.readlinkSync(path.join(file, link))]);
     const held: Held =
-      scan.files.size > 0 ? { kind: 'tree', version: scan.version, files: scan.files } : { kind: 'absent' };
+      scan.files.size > 0
+        ? { kind: 'tree', version: scan.version, files: scan.files, ...(links.length > 0 && { links }) }
+        : { kind: 'absent' };
     return { held, present: { kind: 'folder', scan } };
   }
   if (!stats.isFile() || stats.size > LIMITS.bytesPerSkill)
@@ -52,11 +65,24 @@ export function readPlace(file: string, host: Host): { held: Held; present: Pres
   };
 }
 
-export function writePlace(writer: Writer, file: string, held: Held, present: Present, through: boolean): void {
+export function writePlace(
+  { writer, host }: { writer: Writer; host: Host },
+  file: string,
+  held: Held,
+  present: Present,
+  through: boolean,
+): void {
   if (held.kind === 'absent') writer.remove(file, present);
   else if (held.kind === 'link') writer.putLink(file, held.target, present);
-  else if (held.kind === 'tree') writer.putTree(file, held.files, present, through);
-  else {
+  else if (held.kind === 'tree') {
+    writer.putTree(file, held.files, present, through);
+    for (const [relative, target] of held.links ?? []) {
+      const link = path.join(file, relative);
+      const now = readPlace(link, host).present;
+      // Where the target has gone since, the copy just written is all that is left of it.
+      if (now.kind !== 'link' && stat(path.resolve(path.dirname(link), target))) writer.putLink(link, target, now);
+    }
+  } else {
     if (present.kind !== 'file') writer.remove(file, present);
     writeDurably(file, bytesOf(held.files), held.files.get(ONLY_FILE)!.secret ? 0o600 : 0o666);
   }

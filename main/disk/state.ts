@@ -64,7 +64,16 @@ type Stored = z.infer<typeof schema>;
 
 function essence({ name, library, slots }: SkillRecord): string {
   const { version, irregular, links, skipped } = library?.summary ?? {};
-  const unstamped = Object.entries(slots).map(([file, slot]) => JSON.stringify([file, { ...slot, stamp: undefined }]));
+  const unstamped = Object.entries(slots).map(
+    ([file, slot]) =>
+      file +
+      JSON.stringify(
+        slot,
+        Object.keys(slot)
+          .filter((key) => key !== 'stamp')
+          .sort(),
+      ),
+  );
   return JSON.stringify([name, library?.path, version, irregular, links, skipped]) + unstamped.sort().join();
 }
 

@@ -75,6 +75,39 @@ describe('watching', () => {
       .toMatchObject({ 'linked/more.md': 'more', 'a/shared.md': 'new' });
   });
 
+  test('a linked group is watched, and so is whatever a link led to before it went away', async () => {
+    const { home, kinds, calm } = await running({
+      files: {
+        'repo/old/SKILL.md': skillText('old'),
+        'dots/linked/SKILL.md': skillText('linked'),
+        'dots/shared.md': 'old',
+      },
+      before(home) {
+        for (const [link, target] of [
+          ['team', 'repo'],
+          ['linked', 'dots/linked'],
+          ['a/shared.md', 'dots/shared.md'],
+        ])
+          home.link(`${LIBRARY}/${link}`, target);
+      },
+    });
+    home.write('repo/new/SKILL.md', skillText('new'));
+    await expect.poll(() => home.list(MIRROR)).toContain('new');
+    home.remove('dots/shared.md');
+    fs.renameSync(home.path('dots/linked'), home.path('away'));
+    await expect.poll(kinds).toEqual(['left-out', 'unreadable']);
+    await calm();
+    home.write('dots/shared.md', 'back');
+    await expect.poll(kinds).toEqual(['unreadable']);
+    await calm();
+    fs.renameSync(home.path('away'), home.path('dots/linked'));
+    await expect.poll(kinds).toEqual([]);
+    home.write('dots/linked/more.md', 'more');
+    await expect
+      .poll(() => filesIn(home.path(MIRROR)))
+      .toMatchObject({ 'linked/more.md': 'more', 'a/shared.md': 'back' });
+  });
+
   test.each([
     ['the library', LIBRARY],
     ["the library's parent", '.skillkeep'],

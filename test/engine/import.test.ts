@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { LINK, MIRROR, expectSettled, filesIn, kinds, resolve, textsInHistory } from '../support/engine';
@@ -120,4 +121,41 @@ test('undoing a first run on an existing library removes what was placed and kee
   const outcome = await home.run('library.undo');
   expect([outcome.configured, home.list(LINK), home.list('mine')]).toEqual([false, ['a'], ['a', 'b']]);
   expect(kinds(outcome)).not.toContain('held');
+});
+
+test('a skill imported from the cross-tool root stays reachable there, until a reader of it is switched off', async () => {
+  const home = tempHome({
+    config: { harnesses: { 'claude-code': true, opencode: true } },
+    files: { '.agents/skills/x': skill('x') },
+  });
+  for (const root of [LINK, '.codeium/windsurf/skills']) home.link(`${root}/x`, '.agents/skills/x');
+  await home.run('library.import', { all: true });
+  expect([home.isLink('.agents/skills/x'), filesIn(home.path('.codeium/windsurf/skills/x'))]).toEqual([
+    true,
+    skill('x'),
+  ]);
+  await expectSettled(home);
+  await home.run('sync.switch', { harnesses: ['codex'], on: false });
+  expect([home.list('.agents/skills'), home.list(LINK)]).toEqual([[], ['x']]);
+});
+
+test.each([
+  ['has installed packages', { 'x/node_modules/dep/index.js': '' }],
+  ['needs a neighbour', { 'x/SKILL.md': skillText('x', 'Read ../_shared/style.md.\n'), '_shared/style.md': '' }],
+  ['is tracked by git', {}, ['init', 'add .']],
+])('a skill that %s stays where it is, and the library links to it', async (_, more, git = []) => {
+  const home = tempHome({ files: { [LINK]: { x: skill('x'), ...more } } });
+  for (const command of git)
+    execFileSync('git', command.split(' '), { cwd: home.path('.claude'), env: home.host.env, stdio: 'pipe' });
+  const before = home.snapshot(LINK);
+  await home.run('library.import', { all: true });
+  expect([home.isLink(`${LIBRARY}/x`), home.snapshot(LINK)]).toEqual([true, before]);
+});
+
+test('a name that a grouping folder has does not stop the other imports', async () => {
+  const home = tempHome({ library: ['docs/a'], files: { [LINK]: { docs: skill('docs'), b: skill('b') } } });
+  expect(await home.run('library.import', { all: true })).toMatchObject({
+    imported: ['b'],
+    notes: expect.arrayContaining([expect.stringContaining('docs cannot be imported')]),
+  });
 });

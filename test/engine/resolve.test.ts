@@ -179,3 +179,41 @@ test("someone's link to our mirror follows it and is no collision", async () => 
   expect(kinds(await home.sync())).toEqual([]);
   expect(home.read(`${LINK}/notes/more.md`)).toBe('more');
 });
+
+test('restoring a version from before a link drops the link, not what is behind it, and undo brings the link back', async () => {
+  const home = await syncedHome({ files: { docs: { 'a.md': 'a', 'deep/b.md': 'b' } } });
+  home.link(`${LIBRARY}/notes/refs`, 'docs');
+  await home.sync();
+  const before = home.snapshot('docs');
+  await home.run('library.restore', { skill: 'notes' });
+  expect(home.list(`${LIBRARY}/notes`)).toEqual(['SKILL.md']);
+  await home.run('library.undo');
+  expect([home.isLink(`${LIBRARY}/notes/refs`), home.snapshot('docs')]).toEqual([true, before]);
+
+  home.write(`${MIRROR}/notes/refs/a.md`, 'edited');
+  const { steps } = await resolve(home, 'drift', 'adopt', { dryRun: true });
+  expect(steps).toContainEqual(expect.objectContaining({ kind: 'write', path: home.path('docs/a.md') }));
+});
+
+test('one choice settles every slot that an installer gave the same content, and undo restores them all', async () => {
+  const home = await syncedHome({ config: { harnesses: { 'claude-code': true, codex: true } } });
+  for (const root of [LINK, '.agents/skills']) home.remove(`${root}/notes`);
+  home.write('.agents/skills/notes/SKILL.md', skillText('notes', 'Installed.\n'));
+  home.link(`${LINK}/notes`, '.agents/skills/notes');
+  await resolve(home, 'drift', 'adopt');
+  for (const root of [LINK, '.agents/skills'])
+    expect(fs.readlinkSync(home.path(root, 'notes'))).toContain('.skillkeep');
+  await home.run('library.undo');
+  expect(fs.readlinkSync(home.path(LINK, 'notes'))).toContain('.agents');
+});
+
+test('under a hold, undo touches no slot, and nothing is written into a git merge', async () => {
+  const home = await conflicted({}, { 'b.md': 'theirs' });
+  await resolve(home, 'drift', 'keep-library');
+  home.write(`${MIRROR}/notes/later.md`, 'later');
+  home.write(`${LIBRARY}/.git/MERGE_HEAD`, '');
+  await expect(resolve(home, 'drift', 'adopt')).rejects.toThrow('git merge');
+  home.remove(LIBRARY);
+  await expect(home.run('library.undo')).rejects.toThrow('on hold');
+  expect(home.read(`${MIRROR}/notes/later.md`)).toBe('later');
+});

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { expectSettled } from '../support/engine';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 
@@ -75,3 +76,32 @@ test('a first run imports, and one undo takes all of it back', async () => {
     [],
   ]);
 });
+
+test("an equal copy that was found is its owner's again when the library's skill is deleted", async () => {
+  const home = tempHome({ library: ['a', 'b'], files: { '.claude/skills/a/SKILL.md': skillText('a') } });
+  await home.sync();
+  home.remove(`${LIBRARY}/a`);
+  expect(await home.sync()).toMatchObject({ steps: [], findings: [{ kind: 'unmanaged' }] });
+  await expectSettled(home);
+});
+
+test('a grouping folder that becomes a skill takes the place of the skills in it', async () => {
+  const home = tempHome({ library: ['docs/a', 'docs/b'] });
+  await home.sync();
+  home.write(`${LIBRARY}/docs/SKILL.md`, skillText('docs'));
+  expect((await home.sync()).findings.filter(({ severity }) => severity === 'error')).toEqual([]);
+  expect(home.list('.claude/skills')).toEqual(['docs']);
+});
+
+test.each([
+  [{}, ['a']],
+  [{ '.git/HEAD': '' }, []],
+])(
+  "a project's skills skip a harness that reads only the git root, where the project is a subfolder",
+  async (above, placed) => {
+    const config = { harnesses: { cline: true }, projects: [{ path: '~/repo/app', skills: ['a'] }] };
+    const home = tempHome({ config, library: ['a'], files: { repo: { app: {}, ...above } } });
+    await home.sync();
+    expect(home.list('repo/app/.agents/skills')).toEqual(placed);
+  },
+);

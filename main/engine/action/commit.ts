@@ -4,22 +4,25 @@ import { UserError, errorMessage } from '../../../shared/errors';
 import type { Step } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
 import type { SlotRecord } from '../../core/reconcile';
-import type { Tree } from '../../core/tree';
+import { type Tree, differingPaths } from '../../core/tree';
 import { type Change, type StoredContent, dropAction, storeAction } from '../../disk/actions';
 import { isSystemError, linkTarget, realPath, unlessFailing } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
-import { isInside } from '../../disk/host';
+import { type Host, isInside } from '../../disk/host';
 import { type Held, fileHistoryName, isFileHistory, readPlace, writePlace } from '../../disk/place';
 import type { Memory, SkillRecord } from '../../disk/state';
+import { readTree } from '../../disk/tree';
 import type { PassRequest, Workshop } from '../pass/run';
 import type { Draft, Put } from './draft';
 
 export function stored(held: Held): StoredContent {
-  return 'version' in held ? { kind: held.kind, version: held.version } : held;
+  return 'version' in held ? { kind: held.kind, version: held.version, links: held.links } : held;
 }
 
 export function isSame(a: StoredContent, b: StoredContent): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  const named = (content: StoredContent): string =>
+    'version' in content ? content.version : 'target' in content ? content.target : '';
+  return a.kind === b.kind && named(a) === named(b);
 }
 
 /** The content that a stored action names. */
@@ -38,6 +41,22 @@ export interface Effects {
   /** The records that differ afterwards, by key. */
   records: Map<string, SkillRecord>;
   steps: Step[];
+}
+
+/** A file that a skill links to may be shared with others, so a write to it is a step of its own. */
+function writesBehindLinks({ path: folder, held, name }: Put, before: StoredContent, host: Host): Step[] {
+  if (held.kind !== 'tree' || before.kind !== 'tree' || !before.links) return [];
+  const now = readTree(folder, host);
+  const lost = [...now.keys()].filter((file) => !held.files.has(file));
+  const isBehind = (link: string) => (file: string) => file === link || file.startsWith(`${link}/`);
+  const kept = before.links.map(([link]) => link).filter((link) => !lost.some(isBehind(link)));
+  const written = differingPaths(now, held.files).filter((file) => kept.some((link) => isBehind(link)(file)));
+  return written.map((file) => ({
+    kind: 'write',
+    path: realPath(path.join(folder, file)),
+    skill: name,
+    harnesses: [],
+  }));
 }
 
 /** With `secure`, whatever would be displaced is made durable in history first. */
@@ -70,7 +89,14 @@ export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Ef
     if (library && held.kind === 'absent' && state.skills.get(nameKey(name))?.library?.path === library) {
       amend(name, (record) => delete record.library);
     }
-    if (isSame(change.before, change.after)) continue;
+    const lacksLinks = 'links' in held && held.links !== undefined;
+    if (isSame(change.before, change.after) && !lacksLinks) continue;
+    if (library && draft.picture.hold?.cause === 'git') {
+      throw new UserError(
+        `The library is in the middle of a git ${draft.picture.hold.operation}. Finish or abort that first.`,
+      );
+    }
+    if (!put.slot) effects.steps.push(...writesBehindLinks(put, change.before, host));
     effects.writes.push({ put, change });
     effects.changes.push(change);
     if (isInside(put.path, stateFolder)) continue;
@@ -83,7 +109,7 @@ export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Ef
     });
   }
 
-  for (const [file, { name, version }] of draft.claims) {
+  for (const [file, { name, version, hub }] of draft.claims) {
     const record = state.skills.get(nameKey(name))?.slots[file];
     const change = { ...observe(file, name), record };
     const { before } = change;
@@ -93,7 +119,7 @@ export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Ef
     const project = draft.picture.layout.roots.get(path.dirname(file))?.project?.real ?? record?.project;
     const ours: SlotRecord =
       before.kind === 'link' ? { method: 'link', target: linkTarget(file) } : { method: 'mirror', base: version };
-    setSlot(name, file, { ...ours, claimed: true, project, modeless: record?.modeless });
+    setSlot(name, file, { ...ours, claimed: true, hub: hub || record?.hub, project, modeless: record?.modeless });
     effects.changes.push(change);
   }
 
@@ -124,7 +150,7 @@ export function supposing({ state }: Workshop, draft: Draft, effects: Effects): 
 
 /** Writes all of it or none. It is stored first, so that even half an action, left by a crash, can be undone. */
 export function commit(workshop: Workshop, draft: Draft, { writes, changes, records }: Effects): boolean {
-  const { host, state, writer, staging, places } = workshop;
+  const { host, state, staging, places } = workshop;
   const keys = Object.keys(draft.memory) as (keyof Memory)[];
   const memory = keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, state.memory[key]])) : undefined;
   const isUndoable = !draft.undoes && (changes.length > 0 || memory !== undefined);
@@ -139,7 +165,7 @@ export function commit(workshop: Workshop, draft: Draft, { writes, changes, reco
       const { held, present } = readPlace(put.path, host);
       if (!isSame(stored(held), change.before)) throw new UserError(`${put.path} has just changed. Try again.`);
       begun.push(write);
-      writePlace(writer, put.path, put.held, present, !put.slot);
+      writePlace(workshop, put.path, put.held, present, !put.slot);
     }
   } catch (error) {
     const isBack = ({ put, change }: Effects['writes'][number]): boolean | undefined =>
@@ -148,7 +174,7 @@ export function commit(workshop: Workshop, draft: Draft, { writes, changes, reco
         // Someone may have saved there in the meantime.
         if ('version' in held) workshop.history.secure(change.name, held, put.path);
         if (!isSame(stored(held), change.before))
-          writePlace(writer, put.path, recalled(workshop, change, change.before), present, !put.slot);
+          writePlace(workshop, put.path, recalled(workshop, change, change.before), present, !put.slot);
         return true;
       });
     const undone = begun.reverse().map(isBack).every(Boolean);

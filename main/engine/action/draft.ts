@@ -33,7 +33,7 @@ export class Draft implements Action {
   /** By path. */
   readonly puts = new Map<string, Put>();
   /** Slots to hand over to the pass, by path, with the version that the user was shown. */
-  readonly claims = new Map<string, { name: string; version?: string }>();
+  readonly claims = new Map<string, { name: string; version?: string; hub?: boolean }>();
   /** Keys of skills whose loss the user accepts. */
   readonly releases = new Set<string>();
   readonly checks: ((findings: readonly Finding[]) => void)[] = [];
@@ -98,8 +98,8 @@ export class Draft implements Action {
   }
 
   /** Declares what is in a slot ours and unedited, so that the pass updates, relinks or removes it as it would any. */
-  claim(slot: string, version?: string): void {
-    this.claims.set(slot, { name: path.basename(slot), version });
+  claim(slot: string, version?: string, hub?: boolean): void {
+    this.claims.set(slot, { name: path.basename(slot), version, hub });
   }
 
   isEmpty(): boolean {

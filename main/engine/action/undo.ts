@@ -19,6 +19,9 @@ function hasMovedOn(keeper: Keeper, change: Change): boolean {
 export function planUndo(keeper: Keeper, action: Draft): void {
   const last = storedActions(keeper.places.state.path).next().value;
   if (!last) throw new UserError('There is nothing to undo.');
+  if (action.picture.hold && last.changes.some(({ after }) => !after)) {
+    throw new UserError(`"${last.label}" cannot be undone while writes are on hold. Settle that first.`);
+  }
   const moved = last.changes.find((change) => hasMovedOn(keeper, change));
   if (moved) {
     throw new UserError(

@@ -3,11 +3,13 @@ import path from 'node:path';
 import type { Candidate, Variant } from '../../../shared/commands/library';
 import { UserError } from '../../../shared/errors';
 import { byText, count, listed, nameKey } from '../../../shared/text';
-import { type Manifest, differingPaths, sameContent } from '../../core/tree';
+import { type Manifest, differingPaths, sameContent, skillFileOf } from '../../core/tree';
 import { lstat, realPath, realPlace, stat, unlessFailing } from '../../disk/files';
-import { expandPath, isAtOrInside, isInside } from '../../disk/host';
+import { type Host, expandPath, isAtOrInside, isInside } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
+import { isTracked } from '../../disk/repository';
 import { isPlugin } from '../../disk/slot';
+import { tryListing } from '../../disk/stamp';
 import { UnreadableTree } from '../../disk/listing';
 import { type Scan, scanTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
@@ -114,29 +116,43 @@ export function candidatesIn(picture: Picture, world: World): Candidate[] {
   return groupsOf(picture, world, foundInRoots(picture), []).map(candidateOf);
 }
 
-/** Where a copy must go on living, if the library should link to it rather than hold a copy of it. */
-function homeOf({ path: folder, root, scan }: Copy, picture: Picture): string | undefined {
+/** Whether it speaks of a neighbour, as in `../_shared/style.md`, that is not a skill and so would not come along. */
+function needsNeighbour({ files }: Scan, real: string): boolean {
+  const text = files.get(skillFileOf(files) ?? '')?.bytes.toString() ?? '';
+  const neighbours = [...text.matchAll(/\.\.\/([\w-][\w.-]*)/g)].map(([, name]) => path.join(real, '..', name!));
+  return neighbours.some((neighbour) => unlessFailing(() => stat(neighbour) && !isSkillFolder(neighbour)));
+}
+
+/**
+ * Where a copy must go on living, if the library should link to it. Copying would cut it off from the dotfiles or
+ * repository that its owner edits and pulls, or from things that it needs and that are never copied.
+ */
+function homeOf({ path: folder, root, scan }: Copy, picture: Picture, host: Host): string | undefined {
   if (!root) return undefined;
   const real = realPath(folder);
   const inDotfiles = ![...picture.layout.roots.keys()].some((other) => isInside(real, other));
-  // A copy would cut these off from the dotfiles or repository that their owner edits and pulls.
-  return inDotfiles || scan.links.size > 0 || lstat(path.join(real, '.git')) ? real : undefined;
+  const holdsMore = scan.links.size > 0 || scan.ignored.some((name) => /(^|\/)(\.git|node_modules|\.venv)$/.test(name));
+  return inDotfiles || holdsMore || needsNeighbour(scan, real) || isTracked(real, host) ? real : undefined;
 }
 
 function take(action: Draft, picture: Picture, name: string, copies: Copy[]): void {
   const destination = path.join(action.library, name);
-  if (stat(destination)?.isDirectory() && scanTree(destination, action.world.host).files.size > 0) {
-    throw new UserError(`${destination} exists and is not a skill. Move it away before importing ${name}.`);
-  }
-  const home = copies.map((copy) => homeOf(copy, picture)).find(Boolean);
+  const homes = copies.map((copy) => homeOf(copy, picture, action.world.host));
+  const home = homes.find(Boolean);
   if (home) action.putLink(destination, home);
   else action.putTree(destination, copies[0]!.scan.files);
   if (home) action.notes.push(`${name} stays in ${home}, and the library links to it.`);
-  for (const copy of copies) {
-    const isSlot = path.dirname(copy.path) === copy.root?.real && copy.root.audience.length > 0;
-    const isKept = homeOf(copy, picture) !== undefined && !lstat(copy.path)?.isSymbolicLink();
-    if (isSlot && !isKept) action.claim(copy.path, copy.scan.version);
-  }
+  copies.forEach(({ path: folder, root, scan }, index) => {
+    const isSlot = path.dirname(folder) === root?.real && root.audience.length > 0;
+    const stays =
+      homes[index] !== undefined && (!lstat(folder)?.isSymbolicLink() || isTracked(folder, action.world.host));
+    if (isSlot && !stays) action.claim(folder, scan.version, root.isCrossTool);
+  });
+}
+
+/** The library has a grouping folder or a file of that name. */
+function isOccupied(destination: string): boolean {
+  return lstat(destination) !== undefined && tryListing(destination)?.stats.size !== 0;
 }
 
 /** Takes the named copies, and with `all` every name that has just one content. */
@@ -160,7 +176,12 @@ export function planImport(
   for (const group of groupsOf(picture, world, wanted, action.notes)) {
     const picked = group.variants.filter((copies) => copies.some((copy) => named.has(copy.path)));
     const [copies, ...rivals] = picked.length > 0 ? picked : group.variants;
-    if (group.library || rivals.length > 0) left.push(candidateOf(group));
+    const destination = path.join(action.library, group.name);
+    if (!group.library && isOccupied(destination)) {
+      const problem = `${group.name} cannot be imported while ${destination} is there and is not a skill. Rename one of them.`;
+      if (picked.length > 0 && keys.size === 1) throw new UserError(problem);
+      action.notes.push(problem);
+    } else if (group.library || rivals.length > 0) left.push(candidateOf(group));
     else {
       take(action, picture, group.name, copies!);
       taken.push({ name: group.name, from: copies![0]!.path });

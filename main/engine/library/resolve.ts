@@ -64,6 +64,11 @@ function planSides(keeper: Keeper, action: Draft, finding: Finding, { choice, pi
   const kept = choice === 'keep-both' ? keepAs(action, right.tree, stem, name) : undefined;
   if (isRival) action.putTree(right.path, null);
   else action.claim(right.path, version);
+  // An installer leaves one content in several roots, and one choice settles them all.
+  for (const twin of isRival ? [] : action.picture.reports.get(nameKey(skill))!.shown) {
+    if (twin.version === version && !action.picture.layout.roots.get(path.dirname(twin.path))?.project)
+      action.claim(twin.path, version);
+  }
   const labels: Record<string, string> = {
     adopt: `Use ${skill} from ${right.label}`,
     merge: `Merge ${skill} from ${right.label}`,

@@ -50,7 +50,11 @@ function thinHistory({ history, places, picture, state }: Run): void {
   history.thin(LIMITS.historyBytes, (key) => {
     const { slots = {}, library } = state.skills.get(key) ?? {};
     const bases = Object.values(slots).flatMap(({ base = '', pending = [] }) => [base, ...pending]);
-    const own = new Set([...bases, library?.summary.version, ...(picture.reports.get(key)?.shown ?? [])]);
+    const own = new Set([
+      ...bases,
+      library?.summary.version,
+      ...(picture.reports.get(key)?.shown.map(({ version }) => version) ?? []),
+    ]);
     undoable ??= versionsInActions(places.state.path);
     return { has: (version) => own.has(version) || undoable!.has(version) };
   });

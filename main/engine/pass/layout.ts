@@ -24,6 +24,8 @@ export interface Root extends MethodChoice {
   /** `library` and `refused` roots are never written to or searched. */
   role: 'ordinary' | 'library' | 'refused';
   project?: Project;
+  /** It is `.agents/skills`, which most harnesses read. */
+  isCrossTool: boolean;
   isOwned(entry: string): boolean;
 }
 
@@ -130,6 +132,7 @@ export function buildLayout(
       audience: [...new Map(enabled.map(({ target: { id, name } }) => [id, { id, name }])).values()],
       role: identity(real) === libraryIdentity ? 'library' : 'ordinary',
       project,
+      isCrossTool: readers.some(({ fact }) => fact.spec.path.endsWith('.agents/skills')),
       isOwned: (entry) => owned.some((test) => test(entry)),
       ...(linkless ? { method: 'mirror', reason: linkless } : choice),
     };

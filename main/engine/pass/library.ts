@@ -9,7 +9,7 @@ import { LIMITS } from '../../core/limits';
 import { type Tree, isSkillFile } from '../../core/tree';
 import { isAbsence, isSystemError, stat, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
-import { type FoundSkill, type Search, findSkills } from '../../disk/library';
+import { type FoundSkill, type Search, findSkills, isSkillFolder } from '../../disk/library';
 import type { SkillRecord, SkillSummary } from '../../disk/state';
 import type { Scan } from '../../disk/tree';
 import { ownedIn } from '../../harnesses/roots';
@@ -24,7 +24,13 @@ export interface LibraryIndex extends LibraryCondition {
   rivals: Map<string, FoundSkill[]>;
   /** Known skills that cannot be read as skills, yet are not gone. Their slots stay as they are. */
   frozen: Map<string, 'damaged' | 'unreadable'>;
+  links: string[];
   findings: Finding[];
+}
+
+export function emptyIndex(): LibraryIndex {
+  const maps = { skills: new Map(), keys: new Map(), rivals: new Map(), frozen: new Map() };
+  return { ...maps, links: [], findings: [], missing: false, present: 0, known: 0, vanished: [] };
 }
 
 /** What a dry run supposes the library to hold, by path: a tree, a link to a folder, or nothing. */
@@ -50,18 +56,8 @@ export function indexLibrary(
 ): LibraryIndex {
   const { real } = layout.library;
   const isOwned = [...layout.roots.values()].find(({ role }) => role === 'library')?.isOwned ?? ownedIn(real);
-  const index: LibraryIndex = {
-    skills: new Map(),
-    keys: new Map(),
-    rivals: new Map(),
-    frozen: new Map(),
-    findings: [],
-    missing: false,
-    present: 0,
-    known: 0,
-    vanished: [],
-  };
-  let search: Search = { skills: [], unreadable: [], hollow: [], conflictCopies: [], tooMany: false };
+  const index = emptyIndex();
+  let search: Search = { skills: [], unreadable: [], hollow: [], conflictCopies: [], links: [], tooMany: false };
   try {
     search = findSkills(real, (folder) => isOwned(folder.slice(real.length + 1)));
   } catch (error) {
@@ -80,7 +76,10 @@ export function indexLibrary(
     if (keys.has(key)) continue;
     if (search.unreadable.some((folder) => isAtOrInside(library.path, folder.path)))
       index.frozen.set(key, 'unreadable');
-    else if (isInside(library.path, real) && unlessFailing(() => stat(library.path))?.isDirectory()) {
+    else if (
+      isInside(library.path, real) &&
+      unlessFailing(() => stat(library.path)?.isDirectory() && !isSkillFolder(library.path))
+    ) {
       index.frozen.set(key, 'damaged');
       damaged.add(library.path);
     } else index.vanished.push(name);
@@ -99,6 +98,7 @@ export function indexLibrary(
     index.skills.set(skill.key, used);
     if (rival) index.rivals.set(skill.key, [...(index.rivals.get(skill.key) ?? []), rival]);
   }
+  index.links = search.links;
   index.present = index.skills.size + index.frozen.size;
 
   const copies = search.conflictCopies.map((file) => ({

@@ -67,9 +67,7 @@ export function chooseRoots(
     return [{ root, serves: ids(serving), seenBy: ids(readers), standing: standing(root), fixed: depth > 0 }];
   });
   // The cross-tool root wins a tie: a harness that is switched on later most likely reads it too.
-  const isShared = ({ root }: { root: Root }): number =>
-    Number(root.readers.some(({ fact }) => fact.spec.path.endsWith('.agents/skills')));
-  offered.sort((a, b) => isShared(b) - isShared(a));
+  offered.sort((a, b) => Number(b.root.isCrossTool) - Number(a.root.isCrossTool));
   const off = layout.targets.filter((target) => !wanted.includes(target));
   const chosen = place(
     offered,
@@ -138,7 +136,12 @@ export function seatsOf(run: Run, key: string, skill?: FoundSkill, summary?: Ski
     const entries = new Map(
       open.map((root) => [root, entriesIn(run, root, names).filter((name) => !root.isOwned(name))]),
     );
+    const isHub = (root: Root): boolean =>
+      root.isCrossTool &&
+      records.get(root.real + path.sep + skill!.name)?.hub === true &&
+      root.readers.every(({ target }) => wanted.includes(target));
     const depthIn = (root: Root): number => {
+      if (isHub(root)) return 1;
       if (entries.get(root)?.some((name) => isSource(root.real + path.sep + name))) return 1;
       const [own, top] = root.role === 'library' ? [skill!.path, layout.library.real] : [skill!.real, root.real];
       return isInside(own, top) ? own.slice(top.length + 1).split(path.sep).length : 0;
@@ -148,7 +151,7 @@ export function seatsOf(run: Run, key: string, skill?: FoundSkill, summary?: Ski
     const chosen = wanted.length > 0 ? chooseRoots(area, layout, wanted, standing, depthIn) : [];
 
     for (const [root, present] of entries) {
-      const isChosen = chosen.includes(root);
+      const isChosen = chosen.includes(root) || (wanted.length > 0 && isHub(root));
       if (!isChosen && present.length === 0) continue;
       const heard = root.readers.some(({ target }) => wanted.includes(target));
       const filled = isChosen ? (present.includes(skill!.name) ? skill!.name : (present[0] ?? skill!.name)) : undefined;

@@ -58,8 +58,8 @@ export interface Report {
   failures: Failure[];
   /** Writes that are due and were not made. */
   due: Step[];
-  /** Versions that its findings show, which history must keep. */
-  shown: string[];
+  /** The copies that its findings show, which history must keep. */
+  shown: { path: string; version: string }[];
   /** Ids of findings about plain edits to a mirror, which `onDrift: merge` may settle. */
   mergeable: string[];
 }

@@ -96,7 +96,7 @@ function describe(run: Run, report: Report, plan: Plan, subject: Subject, record
   const content = contentOf(plan.slot);
   if (finding) report.findings.push(finding);
   if (finding?.comparable && content) {
-    report.shown.push(content.version);
+    report.shown.push({ path: plan.path, version: content.version });
     if (run.mode !== 'look')
       attempt(run, report, subject.name, () => run.history.keep(subject.name, content, plan.path));
     const isPlainEdit = plan.slot.kind === 'folder' && !plan.slot.hasLinks && plan.record?.method === 'mirror';
@@ -134,7 +134,7 @@ function reconcileSlots(run: Run, key: string, subject: Subject, report: Report)
     const kept =
       plan.decision === 'record'
         ? agreed(plan, library!.scan.version)
-        : plan.decision === 'forget'
+        : plan.decision === 'forget' || (plan.decision === 'unmanaged' && plan.record?.found)
           ? undefined
           : plan.record;
     if (kept) record.slots[plan.path] = kept;

@@ -31,7 +31,7 @@ export interface Subject {
 
 export interface Plan extends Seat {
   slot: Slot<Scan>;
-  decision: Decision | 'keep';
+  decision: Decision;
   finding?: Finding;
 }
 
@@ -166,19 +166,24 @@ export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
     : { ...plan, decision: 'keep', finding: objected };
 }
 
+/** What a slot's record keeps through every change. */
+export function lasting({ record, root }: Plan): Partial<SlotRecord> {
+  const repairs = recentRepairs(record);
+  const project = root?.project?.real;
+  return { project, hub: record?.hub, modeless: record?.modeless, repairs: repairs.length > 0 ? repairs : undefined };
+}
+
 /** The record of a slot that is right as it is. */
-export function agreed({ slot, method, record, root }: Plan, version: string): SlotRecord {
+export function agreed(plan: Plan, version: string): SlotRecord {
+  const { slot, method, record } = plan;
   const has = slot.kind === 'link' ? 'link' : 'mirror';
   const wasOurs = record !== undefined && (record.method === has || record.pending !== undefined);
-  const repairs = recentRepairs(record);
   return {
+    ...lasting(plan),
     method: has,
     base: version,
-    ...(slot.kind === 'link' && { target: slot.target }),
-    ...((!wasOurs || record.found === method) && { found: method }),
-    ...(root?.project && { project: root.project.real }),
-    ...(record?.modeless && { modeless: true }),
-    ...(repairs.length > 0 && { repairs }),
-    ...(slot.kind === 'folder' && { stamp: slot.content.stamp }),
+    target: slot.kind === 'link' ? slot.target : undefined,
+    found: !wasOurs || record.found === method ? method : undefined,
+    stamp: slot.kind === 'folder' ? slot.content.stamp : undefined,
   };
 }

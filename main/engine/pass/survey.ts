@@ -11,7 +11,7 @@ import { isSkillFolder } from '../../disk/library';
 import { originsPath } from '../../disk/origins';
 import { gitOperation } from '../../disk/repository';
 import { type Layout, type Root, buildLayout, isCurrent, libraryLocation } from './layout';
-import { type LibraryIndex, indexLibrary, movedSkills } from './library';
+import { type LibraryIndex, emptyIndex, indexLibrary, movedSkills } from './library';
 import type { PassRequest, Picture, Run, Workshop } from './run';
 
 /** What a pass is to look at. */
@@ -66,17 +66,7 @@ function listRoots(picture: Picture): Map<Root, Set<string>> {
 
 /** A picture with no skills and no roots, for when there is no config to follow. */
 function blank(layout: Layout, sources: string, configText?: string, hold?: Hold): Picture {
-  const library = {
-    skills: new Map(),
-    keys: new Map(),
-    rivals: new Map(),
-    frozen: new Map(),
-    findings: [],
-    missing: false,
-    present: 0,
-    known: 0,
-    vanished: [],
-  };
+  const library = emptyIndex();
   return {
     configText,
     sources,

@@ -7,7 +7,7 @@ import { presentOf } from '../../disk/slot';
 import type { SkillRecord } from '../../disk/state';
 import { hasSameFiles, stampOf, trustworthyFrom, tryListing } from '../../disk/stamp';
 import type { Run } from './run';
-import { EMPTY_VERSION, type Plan, type Subject, fillsWithLink, isRepair, recentRepairs, stepOf } from './slot';
+import { EMPTY_VERSION, type Plan, type Subject, fillsWithLink, isRepair, lasting, stepOf } from './slot';
 
 /** A few words on why a write failed, the same for every path. Throws again if it was a bug. */
 export function failureReason(error: unknown): string {
@@ -46,17 +46,14 @@ function stampLater(run: Run, folder: string, { stats, folders }: Written, recor
 
 /** Returns the slot's new record, or nothing once it is gone. */
 function write(run: Run, plan: Plan, { name, library }: Subject): SlotRecord | undefined {
-  const { slot, root, record } = plan;
+  const { slot, record } = plan;
   if (slot.kind === 'folder' && slot.content.files.size > 0) run.history.secure(name, slot.content, plan.path);
   if (!plan.method || !library) return void run.writer.remove(plan.path, presentOf(slot));
 
   const { files, version } = library.scan;
-  const repairs = run.request.timing ? [...recentRepairs(record), ...(isRepair(plan) ? [Date.now()] : [])] : [];
-  const rest = {
-    ...(root?.project && { project: root.project.real }),
-    ...(record?.modeless && { modeless: true }),
-    ...(repairs.length > 0 && { repairs }),
-  };
+  const rest = lasting(plan);
+  // Only the daemon's own repairs count towards a fight. One that the user asks for ends it.
+  if (isRepair(plan)) rest.repairs = run.request.timing ? [...(rest.repairs ?? []), Date.now()] : undefined;
   if (fillsWithLink(plan)) {
     run.writer.putLink(plan.path, library.skill.path, presentOf(slot));
     return { method: 'link', base: version, target: library.skill.path, ...rest };

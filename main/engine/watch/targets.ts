@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isConflictCopy, isIgnored } from '../../core/ignored';
 import { LIMITS } from '../../core/limits';
-import { realPath } from '../../disk/files';
+import { realPath, stat, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
 import { FEATURES } from '../features';
@@ -13,10 +13,34 @@ const DEEP = 2 * LIMITS.depth;
 
 const holdsIgnored = (names: string[]): boolean => names.some((name) => isIgnored(name) && !isConflictCopy(name));
 
+/** What links inside skills lead to, or last led to: by folder and then by file name, the skills that need it. A linked folder's file name is empty. */
+function linkTargets({ picture, workshop }: Keeper): Map<string, Map<string, string[]>> {
+  const folders = new Map<string, Map<string, string[]>>();
+  for (const [key, report] of picture!.reports) {
+    const known = workshop.state.skills.get(key);
+    const { links = [], skipped = [] } = report.summary ?? known?.library?.summary ?? {};
+    const skill = picture!.library.skills.get(key) ?? known?.library;
+    if (!skill || links.length + skipped.length === 0) continue;
+    const dead = skipped
+      .filter(({ reason }) => reason === 'dead-link')
+      .map((link) => realPath(path.join(skill.path, link.path)));
+    for (const target of [...links.map(([, real]) => real), ...dead].filter(
+      (real) => !isAtOrInside(real, realPath(skill.path)),
+    )) {
+      const [folder, name] = unlessFailing(() => stat(target))?.isDirectory()
+        ? [target, '']
+        : [path.dirname(target), path.basename(target)];
+      const owners = folders.get(folder) ?? new Map<string, string[]>();
+      folders.set(folder, owners.set(name, [...(owners.get(name) ?? []), path.basename(skill.path)]));
+    }
+  }
+  return folders;
+}
+
 /** Everything that the daemon must watch, as of the last pass, and what a change there means. */
 export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
   const { places, workshop } = keeper;
-  const { layout, library, reports, hold } = keeper.picture!;
+  const { layout, library, hold } = keeper.picture!;
   const everything = (): void => schedule.settle();
   const watched = (purpose: string, file: string, rest: Partial<Watched>): Watched => ({
     purpose,
@@ -51,8 +75,8 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
       onSwap: stateChanged,
     }),
     watched('library', layout.library.path, {
-      ignores: (names) => names[0]!.startsWith('.') || holdsIgnored(names),
       onChange: inLibrary,
+      ignores: (names) => names[0]!.startsWith('.') || holdsIgnored(names),
     }),
   ];
   if (path.dirname(config) !== realPath(places.folder))
@@ -69,29 +93,22 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
     list.push(watched('root', root.readers[0]!.fact.path, { ignores, onChange }));
   }
 
-  // An edit behind a link raises no event where the link is.
-  const linkedFiles = new Map<string, Map<string, string[]>>();
-  for (const skill of library.skills.values()) {
-    const saved = (): void => schedule.library(skill.name, false);
-    if (skill.real !== skill.path) list.push(watched(`skill ${skill.key}`, skill.real, { onChange: saved }));
-    for (const [, target] of reports.get(skill.key)?.summary?.links ?? []) {
-      if (isAtOrInside(target, skill.real)) continue;
-      const names = linkedFiles.get(path.dirname(target)) ?? new Map<string, string[]>();
-      linkedFiles.set(
-        path.dirname(target),
-        names.set(path.basename(target), [...(names.get(path.basename(target)) ?? []), skill.name]),
-      );
-    }
-  }
-  for (const [folder, names] of linkedFiles) {
-    const onChange = (file: string): void => {
-      for (const name of names.get(path.relative(realPath(folder), file).split(path.sep)[0]!) ?? [])
-        schedule.library(name, false);
+  // A change behind a link raises no event where the link is.
+  for (const link of library.links)
+    list.push(watched('link', link, { onChange: inLibrary, onSwap: () => inLibrary(link) }));
+  for (const [folder, owners] of linkTargets(keeper)) {
+    const changed = (names: Iterable<string>): void => {
+      for (const name of names) schedule.library(name, false);
+    };
+    const all = (): void => changed([...owners.values()].flat());
+    const files = {
+      ...onlyFiles([...owners.keys()]),
+      onChange: (file: string) => changed(owners.get(path.basename(file)) ?? []),
     };
     list.push(
-      watched(`links to ${[...names.keys()]}`, folder, {
-        ignores: (below) => !names.has(below[0]!) || holdsIgnored(below),
-        onChange,
+      watched(`links to ${[...owners.keys()]}`, folder, {
+        onSwap: all,
+        ...(owners.has('') ? { onChange: all } : files),
       }),
     );
   }

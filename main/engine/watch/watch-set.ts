@@ -19,6 +19,7 @@ interface Entry {
 
 /** The kernel's queue holds 16,384 events and drops the rest in silence. They then arrive within a turn or two. */
 const OVERFLOW_EVENTS = 4000;
+const CHECKS_AT_ONCE = 200;
 const LIMIT_CODES = new Set(['ENOSPC', 'EMFILE', 'ENFILE']);
 
 /** No watcher reports a root, or a folder above it, being swapped by rename. */
@@ -27,12 +28,17 @@ function identityOf(file: string): string {
   return stats ? `${stats.dev} ${stats.ino} ${stats.mode}` : '';
 }
 
+function swapped(entries: Entry[]): Entry[] {
+  return entries.filter(({ watched, identity }) => identityOf(watched.path) !== identity);
+}
+
 /** Keeps a watch on each of a changing list of paths, and recovers when one goes deaf. */
 export class WatchSet {
   /** The error with which the system last refused a watch. */
   limit?: string;
   private readonly entries = new Map<string, Entry>();
   private eventsThisTurn = 0;
+  private checks = 0;
   private work: Promise<unknown> = Promise.resolve();
 
   /** `onLost` is called when events may have been lost anywhere. */
@@ -49,14 +55,19 @@ export class WatchSet {
       }
       for (const [key, watched] of wanted)
         this.entries.set(key, Object.assign(this.entries.get(key) ?? { identity: '' }, { watched }));
-      return (await this.rearm(this.swapped())).length > 0;
+      return (await this.rearm(swapped([...this.entries.values()]))).length > 0;
     });
   }
 
   /** Arms paths that have appeared, and those that are no longer the folder that was armed. */
   check(): Promise<void> {
     return this.inTurn(async () => {
-      for (const { watched } of await this.rearm(this.swapped())) watched.onSwap();
+      // A library of a thousand links is gone through a part at a time, which keeps an idle daemon idle.
+      const all = [...this.entries.values()];
+      const parts = Math.ceil(all.length / CHECKS_AT_ONCE);
+      const turn = this.checks++ % parts;
+      for (const { watched } of await this.rearm(swapped(all.filter((_, index) => index % parts === turn))))
+        watched.onSwap();
     });
   }
 
@@ -73,10 +84,6 @@ export class WatchSet {
     const result = this.work.then(work);
     this.work = result.catch(() => {});
     return result;
-  }
-
-  private swapped(): Entry[] {
-    return [...this.entries.values()].filter(({ watched, identity }) => identityOf(watched.path) !== identity);
   }
 
   private async rearm(entries: Entry[]): Promise<Entry[]> {
