@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type FileEntry, type Manifest, type Tree, type TreeFile, sha256 } from '../core/tree';
 import { rename, signature, stat, syncFolder, withFile } from './files';
+import { trustworthyFrom } from './stamp';
 import { NewerFormat, parseJson } from './store';
 
 const FORMAT = 1;
@@ -33,6 +34,17 @@ function encode(record: object): Buffer {
 function readAt(descriptor: number, position: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   return bytes.subarray(0, fs.readSync(descriptor, bytes, 0, length, position));
+}
+
+let syncedEntries = '';
+
+/** A pass over many skills would otherwise sync one unchanged folder for each of them. */
+function syncEntries(folder: string): void {
+  const stats = fs.statSync(folder);
+  if (signature(stats) === syncedEntries) return;
+  const isSettled = Date.now() > trustworthyFrom([stats]);
+  syncFolder(folder);
+  syncedEntries = isSettled ? signature(stats) : '';
 }
 
 export class Archive {
@@ -122,7 +134,7 @@ export class Archive {
   sync(version?: string): void {
     if (this.synced === this.size || (version && this.positions.get(version)! < this.synced)) return;
     withFile(this.file, 'r+', 0, fs.fsyncSync);
-    if (this.synced === 0) syncFolder(path.dirname(this.file));
+    if (this.synced === 0) syncEntries(path.dirname(this.file));
     this.synced = this.size;
   }
 

@@ -35,15 +35,13 @@ export interface Listing {
   leftovers: boolean;
 }
 
+export function emptyListing(): Listing {
+  return { stats: new Map(), folders: new Map(), links: new Map(), skipped: [], ignored: [], leftovers: false };
+}
+
+/** A skill's files, through links and less ignored names. Throws `UnreadableTree` past a limit. */
 export function listTree(folder: string): Listing {
-  const listing: Listing = {
-    stats: new Map(),
-    folders: new Map(),
-    links: new Map(),
-    skipped: [],
-    ignored: [],
-    leftovers: false,
-  };
+  const listing = emptyListing();
   let entries = 0;
   let bytes = 0;
   const overLimit = (what: string): UnreadableTree => new UnreadableTree(folder, `it has more than ${what}`, 'limit');

@@ -1,5 +1,6 @@
 import { isMap, isScalar, isSeq, YAMLMap, YAMLSeq, type Document, type Node } from 'yaml';
 import type { Config } from '../../shared/config/config';
+import { setList } from '../core/config-edits';
 import { expandPath, portablePath, type Host, type Places } from './host';
 import { projectsOf, reach, type Project } from './projects';
 
@@ -31,14 +32,6 @@ function entriesFor(list: YAMLSeq<Node>, folder: string, { host, places }: Surro
   });
 }
 
-/** Names that stay keep their nodes, and so their comments. */
-function setNames(document: Document, entry: YAMLMap, key: string, names: string[]): void {
-  const list = entry.get(key);
-  if (!isSeq(list)) return entry.set(key, document.createNode(names, { flow: true }));
-  const nodes = new Map(list.items.filter(isScalar).map((node) => [node.value, node]));
-  list.items = names.map((name) => nodes.get(name) ?? document.createNode(name));
-}
-
 /** Changes a project's opt-ins in the config, registering the absolute `folder` first if need be. */
 export function editProject(
   document: Document,
@@ -63,7 +56,7 @@ export function editProject(
     const value = changes[key] ?? current[key];
     if (changes[key] === undefined && repeats.length === 0) continue;
     if (JSON.stringify(value) === JSON.stringify(DEFAULTS[key])) entry.delete(key);
-    else if (Array.isArray(value)) setNames(document, entry, key, [...new Set(value)]);
+    else if (Array.isArray(value)) setList(document, entry, key, [...new Set(value)]);
     else entry.set(key, value);
   }
 

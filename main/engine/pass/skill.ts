@@ -8,7 +8,7 @@ import type { FoundSkill } from '../../disk/library';
 import { contentOf } from '../../disk/slot';
 import type { SkillRecord, SkillSummary } from '../../disk/state';
 import { copyCheck, stampOf, tryListing } from '../../disk/stamp';
-import { UnreadableTree } from '../../disk/listing';
+import { type Listing, UnreadableTree, emptyListing } from '../../disk/listing';
 import { type Scan, scanTree } from '../../disk/tree';
 import type { PlacedSlot } from '../world';
 import { summarise } from './library';
@@ -30,39 +30,40 @@ function reportOn(skill: FoundSkill, summary: SkillSummary): Report {
   };
 }
 
-/** The report for a skill whose stamps and links are all as recorded. No file is read. */
-function unchanged(run: Run, skill: FoundSkill): Report | undefined {
+/** Tells, with no file read, whether a slot still holds the library's skill. Absent if the skill itself has been touched. */
+function inStepCheck(
+  run: Run,
+  skill: FoundSkill,
+  listing: Listing,
+  stamp: string | undefined,
+): ((seat: Seat) => boolean) | undefined {
   const { library } = run.records.get(skill.key) ?? {};
-  if (library?.path !== skill.path || !library.stamp || !run.hasHistory(skill.key)) return undefined;
-  if (run.picture.library.rivals.has(skill.key) || run.request.supposed?.library.has(skill.path)) return undefined;
-  const listing = tryListing(skill.real);
-  if (!listing || stampOf(listing) !== library.stamp) return undefined;
+  if (library?.path !== skill.path || !stamp || library.stamp !== stamp) return undefined;
   const hasStamp = copyCheck(listing);
-  const isInStep = ({ path: file, method, record }: Seat): boolean => {
+  return ({ path: file, method, record }) => {
     if (!method || record?.base !== library.summary.version || record.pending || record.claimed) return false;
     if (record.found ? record.found !== method : record.method !== method) return false;
     if (record.method === 'mirror') return record.stamp !== undefined && hasStamp(file, record.stamp);
     return unlessFailing(() => linkTarget(file)) === skill.path;
   };
+}
+
+/** The report for a skill whose stamps and links are all as recorded. */
+function unchanged(run: Run, skill: FoundSkill): Report | undefined {
+  const { library } = run.records.get(skill.key) ?? {};
+  if (!library?.stamp || !run.hasHistory(skill.key)) return undefined;
+  if (run.picture.library.rivals.has(skill.key) || run.request.supposed?.library.has(skill.path)) return undefined;
   const seats = seatsOf(run, skill.key, skill, library.summary);
-  if (!seats.every(isInStep)) return undefined;
+  const listing = seats.every(({ method, record }) => method && record) ? tryListing(skill.real) : undefined;
+  const isInStep = listing && inStepCheck(run, skill, listing, stampOf(listing));
+  if (!isInStep || !seats.every(isInStep)) return undefined;
   return { ...reportOn(skill, library.summary), slots: seats.map((seat) => placed(seat, seat.record!, true)) };
 }
 
 function read(run: Run, skill: FoundSkill): Scan {
   const files = run.request.supposed?.library.get(skill.path);
   if (!(files instanceof Map)) return scanTree(skill.real, run.host);
-  return {
-    files,
-    version: versionOf(files),
-    stamp: undefined,
-    stats: new Map(),
-    folders: new Map(),
-    links: new Map(),
-    skipped: [],
-    ignored: [],
-    leftovers: false,
-  };
+  return { ...emptyListing(), files, version: versionOf(files), stamp: undefined };
 }
 
 /** Editors truncate and then write, or delete and then create. Such a state is not passed on until it has lasted. */
@@ -125,9 +126,15 @@ function reconcileSlots(run: Run, key: string, subject: Subject, report: Report)
     !library ||
     run.mode === 'look' ||
     attempt(run, report, name, () => run.history.keep(name, library.scan, LIBRARY_ORIGIN));
-  const plans = seatsOf(run, key, library?.skill, summary).map((seat) => planSlot(run, seat, subject));
-
+  const isInStep = library && inStepCheck(run, library.skill, library.scan, library.scan.stamp);
   const record: SkillRecord = { name, slots: {} };
+  const plans = seatsOf(run, key, library?.skill, summary).flatMap((seat) => {
+    if (!isInStep?.(seat)) return planSlot(run, seat, subject);
+    record.slots[seat.path] = seat.record!;
+    report.slots.push(placed(seat, seat.record!, true));
+    return [];
+  });
+
   if (library)
     record.library = { path: library.skill.path, stamp: captured ? library.scan.stamp : undefined, summary: summary! };
   for (const plan of plans) {

@@ -15,7 +15,7 @@ import { projectsOf } from '../../disk/projects';
 import { readTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
 import type { LibrarySkill, World } from '../world';
-import { putSet, setHarnessLists, without } from './config-edits';
+import { putSet, editHarness, without } from '../../core/config-edits';
 import { outdatedIn } from './inspect';
 import { named, skillsNamed } from './library';
 import { editOrigins } from './origins';
@@ -71,7 +71,7 @@ function forgetInConfig(action: Action, names: string[]): void {
   action.editConfig((document) => {
     for (const { name, on, skills } of sets) putSet(document, name, on, without(skills, names));
     for (const { id, settings } of targets) {
-      setHarnessLists(document, id, { skip: without(settings.skip, names), also: without(settings.also, names) });
+      editHarness(document, id, { skip: without(settings.skip, names), also: without(settings.also, names) });
     }
     for (const project of projects) {
       editProject(document, project.path, world, ({ skills }) => ({ skills: without(skills, names) }));

@@ -9,7 +9,7 @@ import { editProject } from '../../disk/project-config';
 import { harnessById } from '../../harnesses/registry';
 import type { Action } from '../session';
 import type { Target, World } from '../world';
-import { including, putSet, setHarnessLists, without } from './config-edits';
+import { including, putSet, editHarness, without } from '../../core/config-edits';
 
 /** A set that is switched off keeps its skills from every harness, while projects still get them. */
 export const PROJECT_ONLY = 'project-only';
@@ -62,15 +62,15 @@ export function giveToHarnesses(action: Action, skills: Arrival[], typed: readon
         const skip = without(settings.skip, names);
         const lacking = namesOf((skill) => !wants(skill, { ...settings, skip }));
         if (lacking.length > 0 || skip.length < (settings.skip?.length ?? 0)) {
-          setHarnessLists(document, id, { skip, also: including(settings.also, lacking) });
+          editHarness(document, id, { skip, also: including(settings.also, lacking) });
         }
       } else if (settings.enabled !== false) {
         const unwanted = namesOf((skill) => skill.fresh && wants(skill, settings));
-        if (unwanted.length > 0) setHarnessLists(document, id, { skip: including(settings.skip, unwanted) });
+        if (unwanted.length > 0) editHarness(document, id, { skip: including(settings.skip, unwanted) });
       }
     }
     for (const id of chosen) {
-      setHarnessLists(document, id, { sets: [], also: names });
+      editHarness(document, id, { sets: [], also: names });
       action.notes.push(`${id} was not in the config, so it gets only what you give it by name.`);
     }
   });

@@ -14,7 +14,7 @@ import { projectsOf } from '../../disk/projects';
 import type { Action, Session } from '../session';
 import type { LibrarySkill, World } from '../world';
 import { targetNamed } from './audience';
-import { including, putSet, setHarnessLists, without } from './config-edits';
+import { including, putSet, editHarness, without } from '../../core/config-edits';
 import { named, projectFolder, skillsNamed } from './library';
 
 interface Membership extends Pick<SkillSet, 'name' | 'kind' | 'on' | 'missing'> {
@@ -91,7 +91,7 @@ function deleteSet(action: Action, name: string): void {
     // Left with an empty list, a harness gets nothing, which is safer than suddenly getting everything.
     for (const { id, settings } of world.targets.filter((target) => has(target.settings.sets, name))) {
       const sets = without(settings.sets, [name], setKey);
-      setHarnessLists(document, id, { sets });
+      editHarness(document, id, { sets });
       if (sets.length === 0) action.notes.push(`${id} has no set now. Assign one, or delete its "sets" in the config.`);
     }
     for (const project of projectsOf(world.config, world.host, world.places).filter(({ sets }) => has(sets, name))) {
@@ -154,7 +154,7 @@ export function assignSet(session: Session, input: Input<'sources.assignSet'>): 
         const target = targetNamed(world, typed);
         if (!target) throw new UserError(`The config has no harness called ${typed}.${didYouMean(typed, ids)}`);
         const sets = change(target.settings.sets, target.name);
-        setHarnessLists(document, target.id, { sets: sets.length > 0 ? sets : undefined });
+        editHarness(document, target.id, { sets: sets.length > 0 ? sets : undefined });
         action.notes.push(`${target.name} gets ${sets.length > 0 ? `only ${listed(sets)}` : 'every set that is on'}.`);
       }
     });

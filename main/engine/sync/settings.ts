@@ -1,9 +1,9 @@
-import { type Document, isMap, isScalar } from 'yaml';
 import type { Input } from '../../../shared/commands/index';
 import type { HarnessSettings } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import { count, listed, nameKey } from '../../../shared/text';
 import { unknownHarness } from '../../core/config';
+import { editHarness, without } from '../../core/config-edits';
 import { didYouMean } from '../../core/suggest';
 import { expandPath, portablePath } from '../../disk/host';
 import { harnessById } from '../../harnesses/registry';
@@ -21,30 +21,6 @@ export function skillNamed({ skills }: World, name: string): LibrarySkill {
       [...skills.values()].map((one) => one.name),
     )}`,
   );
-}
-
-/** Changes one harness's entry, and keeps it as short as it can be. An undefined value removes that setting. */
-function editHarness(document: Document, id: string, change: HarnessSettings): void {
-  const list = document.get('harnesses', true);
-  if (!isMap(list)) document.set('harnesses', document.createNode({}));
-  else if (list.items.length === 0) list.flow = false;
-  const at = ['harnesses', id];
-  const entry = document.getIn(at, true);
-  if (!isMap(entry)) {
-    const settings = document.createNode(isScalar(entry) && entry.value === false ? { enabled: false } : {}, {
-      flow: true,
-    });
-    document.setIn(at, Object.assign(settings, { comment: isScalar(entry) ? entry.comment : undefined }));
-  }
-  for (const [key, value] of Object.entries(change)) {
-    const isDefault =
-      value === undefined || (key === 'enabled' && value === true) || (Array.isArray(value) && value.length === 0);
-    if (isDefault) document.deleteIn([...at, key]);
-    else document.setIn([...at, key], Array.isArray(value) ? document.createNode(value, { flow: true }) : value);
-  }
-  const edited = document.getIn(at, true);
-  if (!isMap(edited) || edited.items.length > Number(edited.has('enabled'))) return;
-  document.setIn(at, Object.assign(document.createNode(edited.get('enabled') !== false), { comment: edited.comment }));
 }
 
 function harnessNamed(
@@ -76,9 +52,7 @@ export function planSwitch(
     for (const { id, name, enabled, settings } of targets) {
       if (!skills) editHarness(document, id, { enabled: on });
       else if (enabled) {
-        const keys = new Set(skills.map(({ key }) => key));
-        const others = (list: string[] = []): string[] => list.filter((skill) => !keys.has(nameKey(skill)));
-        const [skip, also] = [others(settings.skip), others(settings.also)];
+        const [skip, also] = [without(settings.skip, names!), without(settings.also, names!)];
         const bySets = { sets: settings.sets };
         const exceptions = skills.filter((skill) => !on || !picture.layout.selector.wants(skill, bySets));
         (on ? also : skip).push(...exceptions.map((skill) => skill.name));

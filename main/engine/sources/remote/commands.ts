@@ -6,7 +6,7 @@ import { checkRef, parsePointer, redact } from '../../../core/source-address';
 import { expandPath, portablePath } from '../../../disk/host';
 import type { Session } from '../../session';
 import { ensureConfig } from '../../sync/init';
-import { mapAt } from '../config-edits';
+import { mapAt } from '../../../core/config-edits';
 import { named, refuseIfHeld } from '../library';
 import { openNotices } from '../records';
 import { DEFAULT_BRANCH, remoteOf } from './address';

@@ -10,7 +10,7 @@ import { originSchema, tidyOrigin } from '../../../disk/origins';
 import { type JsonFormat, jsonText } from '../../../disk/versioned-json';
 import type { Action } from '../../session';
 import type { World } from '../../world';
-import { putSet, setHarnessLists } from '../config-edits';
+import { putSet, editHarness } from '../../../core/config-edits';
 import { editOrigins } from '../origins';
 
 export const SETTINGS_FILE = 'skillkeep.json';
@@ -133,7 +133,7 @@ export function settingsEdits(ours: Settings, next: Settings): ((action: Action)
   for (const [id, lists] of Object.entries(ours.harnesses)) {
     const { skip, also, sets } = next.harnesses[id] ?? {};
     if (same(lists, { skip, also, sets })) continue;
-    edits.push((document) => setHarnessLists(document, id, { skip, also, sets }));
+    edits.push((document) => editHarness(document, id, { skip, also, sets }));
   }
   const editConfig = (action: Action): void => action.editConfig((document) => edits.forEach((edit) => edit(document)));
   const replaceOrigins = (action: Action): void =>

@@ -1,5 +1,7 @@
+// Edits to the config's document that keep its comments.
 import { type Document, isMap, isScalar, isSeq, type YAMLMap } from 'yaml';
-import { nameKey } from '../../../shared/text';
+import type { HarnessSettings } from '../../shared/config/config';
+import { nameKey } from '../../shared/text';
 
 /** The map at `key`, made if need be. `grow` says what a short form such as `codex: true` stands for. */
 export function mapAt(
@@ -36,20 +38,22 @@ export function including(names: readonly string[] = [], added: readonly string[
   return [...names, ...without(added, names, keyOf)];
 }
 
-export type HarnessLists = { skip?: string[]; also?: string[]; sets?: string[] };
-
-/** Sets the lists that are named. An empty `sets` means "no set", so it stays; other empty lists go. */
-export function setHarnessLists(document: Document, id: string, lists: HarnessLists): void {
+/** Changes the settings that are named, and keeps the entry as short as it can be. Undefined removes one. */
+export function editHarness(document: Document, id: string, change: HarnessSettings): void {
   const harnesses = mapAt(document, document, 'harnesses');
+  if (harnesses.items.length === 0) harnesses.flow = false;
+  const short = harnesses.get(id, true);
   const settings = mapAt(document, harnesses, id, (value) => (value === false ? { enabled: false } : {}));
-  for (const [key, names] of Object.entries(lists)) {
-    setList(document, settings, key, key === 'sets' || names?.length ? names : undefined);
+  if (!isMap(short)) Object.assign(settings, { flow: true, comment: short?.comment, commentBefore: undefined });
+  for (const [key, value] of Object.entries(change)) {
+    // An empty `sets` means "no set", so it stays.
+    if (Array.isArray(value)) setList(document, settings, key, key === 'sets' || value.length > 0 ? value : undefined);
+    else if (value === undefined || (key === 'enabled' && value)) settings.delete(key);
+    else settings.set(key, value);
   }
-  if (settings.items.every(({ key }) => String(key) === 'enabled')) {
-    const short = document.createNode(settings.get('enabled') ?? true);
-    short.comment = settings.commentBefore;
-    harnesses.set(id, short);
-  }
+  if (settings.items.length > Number(settings.has('enabled'))) return;
+  const comment = settings.comment ?? settings.commentBefore;
+  harnesses.set(id, Object.assign(document.createNode(settings.get('enabled') ?? true), { comment }));
 }
 
 /** Writes a set in its shortest form. One that is on and lists nothing needs no entry. */
