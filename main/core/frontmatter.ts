@@ -1,4 +1,5 @@
 import { isMap, isScalar, parseDocument, visit } from 'yaml';
+import { errorMessage } from '../../shared/errors';
 import { type Header, headerOf } from './header';
 import { LIMITS } from './limits';
 
@@ -73,6 +74,10 @@ function blocksOf(lines: readonly string[]): Block[] {
   return blocks;
 }
 
+function asClause(message: string): string {
+  return message.replace(/^\w(?=[a-z])/, (letter) => letter.toLowerCase());
+}
+
 function parseYaml(source: string, firstLine: number): Parsed {
   const fail = (kind: YamlProblem['kind'], offset: number, cause: string): Parsed => ({
     problem: { kind, line: firstLine + source.slice(0, offset).trimEnd().split('\n').length - 1, cause },
@@ -80,12 +85,7 @@ function parseYaml(source: string, firstLine: number): Parsed {
   // The library's own check for repeated keys takes quadratic time.
   const document = parseDocument(source, { uniqueKeys: false, prettyErrors: false, logLevel: 'error' });
   const [error] = document.errors;
-  if (error)
-    return fail(
-      'invalid',
-      error.pos[0] + 1,
-      error.message.replace(/^\w(?=[a-z])/, (c) => c.toLowerCase()),
-    );
+  if (error) return fail('invalid', error.pos[0] + 1, asClause(error.message));
   if (document.contents === null) return { entries: new Map() };
   if (!isMap(document.contents)) return fail('invalid', 0, 'it is not a list of "key: value" lines');
 
@@ -118,9 +118,9 @@ function tryYaml(source: string, firstLine: number): Parsed {
   try {
     return parseYaml(source, firstLine);
   } catch (error) {
-    // Deep nesting overflows the parser's stack, and too many aliases are refused by a throw.
-    if (!(error instanceof RangeError || error instanceof ReferenceError)) throw error;
-    return { problem: { kind: 'invalid', line: firstLine, cause: 'it is nested or repeated too deeply' } };
+    // The library throws errors of any type: on deep nesting, on too many aliases, on an odd key.
+    const cause = error instanceof RangeError ? 'it is nested too deeply' : asClause(errorMessage(error));
+    return { problem: { kind: 'invalid', line: firstLine, cause } };
   }
 }
 

@@ -33,6 +33,10 @@ test.each([
   expect(JSON.parse(JSON.stringify(readHeader(file(header))))).toMatchObject({ name: 'notes', traits });
 });
 
+test('an error that the YAML library throws is a problem like any other', () => {
+  expect(parseFrontmatter(file('? a: &\0')).problems).toMatchObject([{ kind: 'invalid' }]);
+});
+
 test('frontmatter past the limit is not parsed', () => {
   expect(parseFrontmatter(file(`${BOTH}\n${'a: b\n'.repeat(20_000)}`))).toMatchObject({
     fields: [],

@@ -15,7 +15,10 @@ async function faultsIn(seed) {
   expect(layout.digest, 'The layouts have changed: record again.').toBe(digest);
   const { home, dir, env } = build(layout, base);
   writeFiles(home, { '.skillkeep': { 'config.yaml': CONFIG, skills: {} } });
-  const { harnesses } = await createEngine({ host: { home, env: { ...env, ...TRUST }, platform: 'linux' } }).run('catalog.diagnose', { dir });
+  const { harnesses } = await createEngine({ host: { home, env: { ...env, ...TRUST }, platform: 'linux' } }).run(
+    'catalog.diagnose',
+    { dir },
+  );
   expect(harnesses.map(({ id }) => id)).toEqual(CLIENTS);
   return harnesses.flatMap((harness) => compare(layout, base, harness, answers[harness.id]).faults);
 }
