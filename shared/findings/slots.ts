@@ -35,9 +35,14 @@ export interface Difference {
   whole: boolean;
 }
 
-function sides({ whole }: Difference, first: 'adopt' | 'merge' | 'keep-library'): Record<string, string> {
+function sides(
+  { readers }: SlotPlace,
+  { whole }: Difference,
+  first: 'adopt' | 'merge' | 'keep-library',
+): Record<string, string> {
   const keep = { 'keep-library': "Keep the library's" };
-  const all = { adopt: 'Use this copy everywhere', merge: 'Merge', ...keep, 'keep-both': 'Keep both' };
+  const adopt = readers.length === 1 ? `Use ${readers[0]!.name}'s everywhere` : 'Use that copy everywhere';
+  const all = { adopt, merge: 'Merge', ...keep, 'keep-both': 'Keep both' };
   return whole ? { [first]: all[first], ...all } : keep;
 }
 
@@ -53,7 +58,7 @@ export function edited(kind: 'drift' | 'conflict', place: SlotPlace, difference:
       ? `${skill} changed in both ${whereIs(place)} and the library`
       : `${skill} was ${verb} in ${whereIs(place)}`,
     message: `${skill} was ${verb} in ${path}${files(difference.changed)}${both ? ', and the library has changed too' : ''}. It stays as it is until you choose what to keep.`,
-    choices: sides(difference, both ? 'merge' : difference.replaced ? 'keep-library' : 'adopt'),
+    choices: sides(place, difference, both ? 'merge' : difference.replaced ? 'keep-library' : 'adopt'),
     comparable: true,
     content: difference.versions.join(),
   });
@@ -66,7 +71,7 @@ export function collision(place: SlotPlace, difference: Difference): Finding {
     ...about(place, difference.library),
     title: `${whereIs(place)} has another ${place.skill}`,
     message: `${place.path} was not placed by Skillkeep and differs from the library's ${place.skill}${files(difference.changed)}. It stays as it is until you choose what to keep.`,
-    choices: sides(difference, 'keep-library'),
+    choices: sides(place, difference, 'keep-library'),
     comparable: true,
     content: difference.versions.join(),
   });

@@ -1,5 +1,5 @@
 import type { Outcome, Status, Step } from '../../../shared/status';
-import { count, listed } from '../../../shared/text';
+import { capitalised, count, listed } from '../../../shared/text';
 import { editConfigText } from '../../core/config';
 import { FEATURES } from '../features';
 import type { Keeper } from '../keeper';
@@ -24,7 +24,7 @@ function tally(steps: readonly Step[], dryRun: boolean): string {
     const amount = steps.filter((step) => step.kind === kind).length;
     return amount > 0 ? [`${verb} ${count(amount, noun)}`] : [];
   });
-  return listed(parts).replace(/^./, (first) => first.toUpperCase());
+  return capitalised(listed(parts));
 }
 
 export function outcomeOf(
@@ -94,8 +94,16 @@ export async function perform(
     !draft.memory.environment &&
     !draft.memory.linkless;
   const names = [...draft.puts.values(), ...draft.claims.values()].map(({ name }) => name);
-  const scope = isLocal ? new Set([...names, ...draft.releases, ...unsettled(keeper)]) : undefined;
-  const { steps } = (await keeper.pass({ mode: draft.syncs ? 'write' : 'look', scope, relist: true }))!;
+  const scope =
+    isLocal || draft.affects
+      ? new Set([...names, ...draft.releases, ...(draft.affects ?? []), ...unsettled(keeper)])
+      : undefined;
+  const { steps } = (await keeper.pass({
+    mode: draft.syncs ? 'write' : 'look',
+    scope,
+    relist: isLocal,
+    reselect: !isLocal,
+  }))!;
   return { steps: [...withdrawn, ...effects.steps, ...steps], undoable };
 }
 

@@ -44,6 +44,8 @@ export class Draft implements Action {
   library: string;
   /** The library's folder is to be made if it is not there. */
   createsLibrary = false;
+  /** Set when its config edit changes who gets these skills and nothing else, which spares a full pass. */
+  affects?: string[];
   /** False to leave the harnesses for a later sync. */
   syncs = true;
   /** Set when this undoes an action: its file, which goes instead of a new one being stored. */

@@ -19,7 +19,7 @@ export function findingFor(findings: readonly Finding[], typed: string): Finding
   const now = findings.find(({ subject }) => id.startsWith(`${subject}-`));
   if (now)
     throw new UserError(
-      `${now.skill ?? 'That finding'} has changed since it was shown, so nothing was done. Look at it again: it is now ${now.id}.`,
+      `${now.skill ?? 'That finding'} has changed since it was shown, so nothing was done. Look at it again.`,
     );
   throw new UserError(
     matches.length > 1

@@ -7,7 +7,7 @@ import { surveyAll, surveySome } from './survey';
 
 export interface PassResult {
   picture: Picture;
-  /** The keys that it looked at. Null for everything. */
+  /** The keys that may have changed. Null for everything. */
   scope: ReadonlySet<string> | null;
   /** The mode that it ran in, which a hold may have lowered. */
   mode: PassRequest['mode'];
@@ -65,5 +65,5 @@ export async function pass(
     sliceEnds = performance.now() + SLICE_MS;
   }
   if (run.mode === 'write') finish(run, scope);
-  return { picture, scope, mode: run.mode, steps: run.steps };
+  return { picture, scope: request.reselect ? null : scope, mode: run.mode, steps: run.steps };
 }

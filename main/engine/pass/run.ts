@@ -29,6 +29,8 @@ export interface PassRequest {
   scope?: ReadonlySet<string>;
   /** Folders may have come or gone in the library. */
   relist?: boolean;
+  /** The config has changed, but only in who gets the skills of the scope. */
+  reselect?: boolean;
   /**
    * Set by the daemon. `eager` follows a save at once, and leaves whatever could be a passing state to the `settled`
    * pass that comes after it. Skills that left the library leave the harnesses only in a `quiet` one.

@@ -20,7 +20,7 @@ export interface Survey extends Pick<Run, 'picture' | 'listings'> {
   scope: Set<string> | null;
 }
 
-function sourcesOf({ places }: Workshop): string {
+export function sourcesOf({ places }: Workshop): string {
   return [places.config.path, originsPath(places)].map((file) => signature(unlessFailing(() => stat(file)))).join();
 }
 
@@ -64,7 +64,6 @@ function listRoots(picture: Picture): Map<Root, Set<string>> {
   return listings;
 }
 
-/** A picture with no skills and no roots, for when there is no config to follow. */
 function blank(layout: Layout, sources: string, configText?: string, hold?: Hold): Picture {
   const library = emptyIndex();
   return {
@@ -80,7 +79,8 @@ function blank(layout: Layout, sources: string, configText?: string, hold?: Hold
   };
 }
 
-export function surveyAll(workshop: Workshop, { supposed }: PassRequest, before?: Picture): Survey {
+/** A picture of the config alone. */
+function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Picture): Picture {
   const { host, places, state } = workshop;
   const memory = supposed?.memory ?? state.memory;
   const records = supposed?.records ?? state.skills;
@@ -105,11 +105,19 @@ export function surveyAll(workshop: Workshop, { supposed }: PassRequest, before?
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const last = before?.layout ?? buildLayout({}, host, places, memory, new Map());
-    return { picture: blank(last, sources, text, { cause: 'config', reason: error.message }), scope: null };
+    return blank(last, sources, text, { cause: 'config', reason: error.message });
   }
 
-  const picture = blank(layout, sources, text);
-  picture.library = indexLibrary(layout, records, supposed?.library);
+  return blank(layout, sources, text);
+}
+
+export function surveyAll(workshop: Workshop, request: PassRequest, before?: Picture): Survey {
+  const { host, places, state } = workshop;
+  const { supposed } = request;
+  const picture = readConfig(workshop, request, before);
+  const { layout } = picture;
+  if (picture.hold) return { picture, scope: null };
+  picture.library = indexLibrary(layout, supposed?.records ?? state.skills, supposed?.library);
   // A default library that never held anything is not lost, only not made yet.
   if (
     picture.library.known === 0 &&
@@ -122,6 +130,10 @@ export function surveyAll(workshop: Workshop, { supposed }: PassRequest, before?
 
 /** Amends the picture for some names. Returns nothing when more may have changed than they can account for. */
 export function surveySome(workshop: Workshop, request: PassRequest, picture: Picture): Survey | undefined {
+  if (request.reselect && picture.sources !== '' && !picture.hold && picture.closed.size === 0) {
+    const { layout, sources, configText, hold } = readConfig(workshop, request, picture);
+    if (!hold) Object.assign(picture, { layout, sources, configText });
+  }
   if (picture.hold || picture.sources !== sourcesOf(workshop) || !isCurrent(picture.layout)) return undefined;
   const scope = new Set([...request.scope!].map((name) => spell(picture, name)));
   const hasGone = (key: string): boolean => {

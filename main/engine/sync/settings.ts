@@ -1,7 +1,7 @@
 import type { Input } from '../../../shared/commands/index';
 import type { HarnessSettings } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
-import { count, listed, nameKey } from '../../../shared/text';
+import { capitalised, count, listed, nameKey } from '../../../shared/text';
 import { unknownHarness } from '../../core/config';
 import { editHarness, without } from '../../core/config-edits';
 import { didYouMean } from '../../core/suggest';
@@ -62,6 +62,7 @@ export function planSwitch(
         throw new UserError(`${name} is not in the config. Enable or disable it as a whole first.`);
     }
   });
+  action.affects = skills?.map(({ name }) => name);
   const who =
     targets.length > 3 ? count(targets.length, 'harness', 'harnesses') : listed(targets.map(({ name }) => name));
   const what = skills && (skills.length > 3 ? count(skills.length, 'skill') : listed(skills.map(({ name }) => name)));
@@ -90,7 +91,13 @@ export function planConfigure(
   action.editConfig((document) => changes.forEach(([key, value]) => document.set(key, value)));
   if (folder) action.createLibrary(folder);
   if (mode) retryLinks(action, keeper);
-  action.label = `Set ${listed(changes.map(([key, value]) => `${key} to ${value}`))}`;
+  const said = [
+    folder && `use ${portablePath(folder, host)} as the library`,
+    mode && { auto: 'choose links or mirrors for each root', link: 'use links', mirror: 'use mirrors' }[mode],
+    onDrift && { ask: 'ask about edits in a harness', merge: 'merge clean edits from a harness' }[onDrift],
+    notifications !== undefined && `switch notifications ${notifications ? 'on' : 'off'}`,
+  ];
+  action.label = capitalised(listed(said.filter((part) => typeof part === 'string')));
 }
 
 export function planTarget(

@@ -6,6 +6,7 @@ import { isAtOrInside, isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
 import { FEATURES } from '../features';
 import type { Keeper } from '../keeper';
+import { sourcesOf } from '../pass/survey';
 import type { Schedule } from './schedule';
 import type { Watched } from './watch-set';
 
@@ -63,12 +64,17 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
     const skill = skills.get(keys.get(folder) ?? '');
     schedule.library(skill?.name, !skill || folder === file);
   };
-  // Our own writes to the state are not news.
+  // Our own writes to the config and the state are not news.
+  const configChanged = (): void =>
+    void keeper.inTurn(() => keeper.picture!.sources !== sourcesOf(workshop) && everything());
   const stateChanged = (): void => void keeper.inTurn(() => workshop.state.isStale() && everything());
   const config = realPath(places.config.path);
 
   const list = [
-    watched('config', places.folder, onlyFiles([places.config.path, originsPath(places)])),
+    watched('config', places.folder, {
+      ...onlyFiles([places.config.path, originsPath(places)]),
+      onChange: configChanged,
+    }),
     watched('state', places.state.path, {
       ...onlyFiles(workshop.state.files),
       onChange: stateChanged,
@@ -80,7 +86,7 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
     }),
   ];
   if (path.dirname(config) !== realPath(places.folder))
-    list.push(watched('linked config', path.dirname(config), onlyFiles([config])));
+    list.push(watched('linked config', path.dirname(config), { ...onlyFiles([config]), onChange: configChanged }));
 
   for (const root of layout.roots.values()) {
     if (root.role !== 'ordinary') continue;
