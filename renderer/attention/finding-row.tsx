@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Finding, Winner } from '../../shared/findings/finding';
+import { capitalised } from '../../shared/text';
 import { act } from '../state/act';
-import { harnessName, sentence, short } from '../state/format';
+import { harnessName, short } from '../state/format';
 import { go } from '../state/route';
 import { Button } from '../ui/controls';
 import { Icon } from '../ui/icon';
@@ -30,7 +31,7 @@ export function Winners({ winners }: { winners?: Winner[] }): VNode | null {
           <tr>
             <th scope="row">{harnessName(harness)}</th>
             <td>{path ? <Path path={path} /> : 'No single winner'}</td>
-            <td class="muted">{sentence(short(rule))}</td>
+            <td class="muted">{capitalised(short(rule))}</td>
           </tr>
         ))}
       </tbody>

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Comparison, FileDiff } from '../../shared/diff';
-import { count, printable } from '../../shared/text';
-import { sentence, short } from '../state/format';
+import { capitalised, count, printable } from '../../shared/text';
+import { short } from '../state/format';
 import { Icon, type IconName, type Tone } from '../ui/icon';
 import { Empty, Paged } from '../ui/layout';
 import { HunkChoice, isOpen, type Picking } from './hunk';
@@ -104,7 +104,7 @@ export function DiffView({ comparison, picking }: { comparison: Comparison; pick
         <div class="diff-sides">
           {[left, right].map((side) => (
             <div title={short(side.path)}>
-              <strong class="clip">{sentence(short(side.label))}</strong>
+              <strong class="clip">{capitalised(short(side.label))}</strong>
               <span class="path clip">{short(side.path)}</span>
             </div>
           ))}

@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { HarnessEntry } from '../../shared/commands/harnesses';
 import type { Mode } from '../../shared/status';
-import { sentence, short, visible } from '../state/format';
+import { capitalised } from '../../shared/text';
+import { short, visible } from '../state/format';
 import { useStatus } from '../state/status';
 import { Button, Field, FolderField, Select } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
@@ -84,7 +85,7 @@ export function HarnessDetails({ entry }: { entry: HarnessEntry }): VNode {
           <div class="muted small">{short(provenance.source)}</div>
         </dd>
         <dt>On this computer</dt>
-        <dd>{sentence(short(entry.verification.text))}</dd>
+        <dd>{capitalised(short(entry.verification.text))}</dd>
       </dl>
     </Dialog>
   );

@@ -2,10 +2,10 @@ import type { VNode } from 'preact';
 import type { Check, CheckFinding } from '../../shared/commands/checks';
 import type { Output } from '../../shared/commands/index';
 import { riskText } from '../../shared/findings/checks';
-import { listed } from '../../shared/text';
+import { capitalised, listed } from '../../shared/text';
 import { SeverityIcon } from '../attention/finding-row';
 import { act } from '../state/act';
-import { harnessNames, sentence, short, visible } from '../state/format';
+import { harnessNames, short, visible } from '../state/format';
 import { Button } from '../ui/controls';
 import { Badge, Banner, Page, Paged, Path, Row, Section } from '../ui/layout';
 
@@ -20,10 +20,11 @@ function CheckRow({ finding }: { finding: CheckFinding }): VNode {
     <article class="finding">
       <SeverityIcon severity={finding.severity} />
       <div class="stack tight">
-        <p>{sentence(short(finding.reason))}</p>
+        <p>{capitalised(short(finding.reason))}</p>
         {finding.excerpt && <pre class="excerpt">{visible(finding.excerpt)}</pre>}
         <p class="muted">
-          {sentence(short(finding.fix))} {finding.harnesses.length > 0 && `Affects ${harnessNames(finding.harnesses)}.`}
+          {capitalised(short(finding.fix))}{' '}
+          {finding.harnesses.length > 0 && `Affects ${harnessNames(finding.harnesses)}.`}
         </p>
       </div>
       <div class="place">
@@ -40,7 +41,7 @@ export function Checks({ results }: { results: Output<'checks.skill'> }): VNode 
   const { name, version, repairs, findings, skipped, risk } = results;
   const score = risk !== 'none' && (
     <Badge icon="shield" tone={risk === 'high' ? 'error' : risk === 'medium' ? 'warning' : 'muted'}>
-      {sentence(riskText(results))}
+      {capitalised(riskText(results))}
     </Badge>
   );
   return (
@@ -74,7 +75,7 @@ export function Checks({ results }: { results: Output<'checks.skill'> }): VNode 
         <Section title="Not read">
           <div class="card">
             <Paged items={skipped}>
-              {({ path, reason }) => <Row title={<Path path={path} />} about={sentence(short(reason))} />}
+              {({ path, reason }) => <Row title={<Path path={path} />} about={capitalised(short(reason))} />}
             </Paged>
           </div>
         </Section>

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { SkillDetail } from '../../shared/commands/library';
+import { capitalised } from '../../shared/text';
 import { canSwitch, State, switchCell } from '../skills/cell';
-import { harnessNames, sentence, short } from '../state/format';
+import { harnessNames, short } from '../state/format';
 import { useQuery } from '../state/query';
 import { Switch } from '../ui/controls';
 import { Badge, Loaded, Page, Path, Row, Section } from '../ui/layout';
@@ -41,7 +42,7 @@ export function SkillHarnesses({ skill }: { skill: SkillDetail }): VNode {
           <div class="card">
             {skill.slots.map(({ path, method, harnesses }) => (
               <Row title={<Path path={path} />} about={harnessNames(harnesses)}>
-                <Badge icon={method === 'link' ? 'link' : 'copies'}>{sentence(method)}</Badge>
+                <Badge icon={method === 'link' ? 'link' : 'copies'}>{capitalised(method)}</Badge>
               </Row>
             ))}
           </div>

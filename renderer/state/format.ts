@@ -27,10 +27,6 @@ export function parentOf(path: string): string {
   return path.slice(0, -lastPart(path).length - 1);
 }
 
-export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
-
 export function tokens(amount: number): string {
   return amount < 1000 ? String(amount) : `${(amount / 1000).toFixed(amount < 10_000 ? 1 : 0)}k`;
 }
