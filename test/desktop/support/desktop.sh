@@ -50,12 +50,27 @@ offset = 10x42
 show_indicators = no
 mouse_left_click = do_action, close_current
 INI
+# The bus can start the panel's settings service and nothing else, such as this machine's file manager.
+mkdir services
+cp /usr/share/dbus-1/services/org.xfce.Xfconf.service services
+cat >bus.conf <<XML
+<busconfig>
+  <type>session</type>
+  <listen>$DBUS_SESSION_BUS_ADDRESS</listen>
+  <servicedir>$1/services</servicedir>
+  <policy context="default">
+    <allow send_destination="*" eavesdrop="true"/>
+    <allow eavesdrop="true"/>
+    <allow own="*"/>
+  </policy>
+</busconfig>
+XML
 
 start Xvfb -displayfd 3 -screen 0 1440x900x24 -nolisten tcp -noreset 3>display
 until_true test -s display
 DISPLAY=:$(cat display)
 export DISPLAY
-start dbus-daemon --session --nofork --address="$DBUS_SESSION_BUS_ADDRESS"
+start dbus-daemon --nofork --config-file=bus.conf
 until_true test -S bus
 start openbox
 start dunst
