@@ -5,7 +5,7 @@ import { TOOL_RULES } from './lint/tools';
 import { findingsOf } from './report';
 import { finish, RuleSet, type Found, type Rule, type Work } from './rule';
 import { Subject, type Skill } from './skill';
-import type { Source } from './source';
+import { TEST, type Source } from './source';
 
 const LINE_MARKER = /portability-ok\b/i;
 const FILE_MARKER = /portability-scan:[ \t]{0,8}intentional\b/i;
@@ -14,7 +14,7 @@ const MARKER = new RegExp(`(?<![\`"'])(?:${LINE_MARKER.source}|(${FILE_MARKER.so
 const ANY_FILE_MARKER = new RegExp(`(?<![\`"'])${FILE_MARKER.source}`, 'i');
 /** Written for people or for tools. They are no part of what an agent follows. */
 const HOUSEKEEPING =
-  /(?:^|\/)(?:readme|changelog|changes|history|release-notes|licen[cs]e|notice|contributing|claude(?=\.md)|gemini(?=\.md)|agents(?=\.md)|todos?)\b[^/]*$|[.-]lock(?:\.\w+)?$|\.min\.\w+$|\.tmpl$|(?:^|\/)\.git\w+(?:\/|$)/i;
+  /(?:^|\/)(?:readme|changelog|changes|history|release-notes|licen[cs]e|notice|contributing|claude(?=\.md)|gemini(?=\.md)|agents(?=\.md)|todos?)\b[^/]*$|[.-]lock(?:\.\w+)?$|\.min\.\w+$|\.(?:tmpl|xsd|svg|css|map|csv|tsv)$|(?:^|\/)\.git\w+(?:\/|$)/i;
 
 const UNEXPLAINED: Rule = {
   name: 'suppression-without-reason',
@@ -41,7 +41,7 @@ function isSuppressed({ rule, line, at }: Found, source: Source): boolean {
 }
 
 export const LINT = new RuleSet([...PLACE_RULES, ...TOOL_RULES, ...HOOK_RULES, UNEXPLAINED], {
-  reads: ({ path, isTest }, subject) => !isTest && !HOUSEKEEPING.test(path) && !subject.isAside(path),
+  reads: (path, subject) => !TEST.test(path) && !HOUSEKEEPING.test(path) && !subject.isAside(path),
   excuses: isSuppressed,
 });
 

@@ -95,7 +95,7 @@ function listOf(hits: Hits): Iterable<Hit> {
 
 export interface RuleOptions {
   /** Which files the rules read. By default, all text. */
-  reads?(source: Source, subject: Subject): boolean;
+  reads?(path: string, subject: Subject): boolean;
   /** Drops a hit before it is counted. */
   excuses?(found: Found, source: Source): boolean;
 }
@@ -139,9 +139,8 @@ export class RuleSet {
     const found: Found[] = [];
     const readsFiles = this.rules.some((rule) => rule.inLine ?? rule.inFile);
     for (const path of readsFiles ? subject.skill.tree.keys() : []) {
-      const source = subject.source(path);
-      if (source && (this.options.reads?.(source, subject) ?? true))
-        found.push(...(yield* this.inSource(source, subject)));
+      const source = (this.options.reads?.(path, subject) ?? true) && subject.source(path);
+      if (source) found.push(...(yield* this.inSource(source, subject)));
       yield;
     }
     for (const rule of this.rules) {

@@ -11,14 +11,16 @@ export interface Span {
 const PROSE = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc)(?:\.(?:tmpl|template|j2|in))?$/i;
 const CODE =
   /(?:\.(?:sh|bash|zsh|fish|command|ps1|psm1|bat|cmd|py|[cm]?[jt]sx?|rb|pl|php|lua|go|rs|c|cc|cpp|java|kt|swift|cs|r|vbs|applescript)|(?:^|\/)(?:Makefile|Dockerfile|justfile))$/i;
-const TEST =
+export const TEST =
   /(?:^|\/)(?:tests?|__tests__|spec|evals?|fixtures?|testdata)\/|(?:^|\/)test[_-][^/]*$|[._-](?:test|spec)\.\w+$/i;
-/** Invisible characters, odd spaces and styled letters, which would otherwise break up the words that rules look for. */
+/** Invisible characters, odd spaces and styled letters, which would break up the words that rules look for. */
 const DISGUISE = /[\0\u00a0\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\uff21-\uff5a\ud835\udb40]/;
+/** The same, with variation selectors and letters that look Latin. */
+const DECEPTIVE = new RegExp(`[\\ufe00-\\ufe0dаеорсухіѕο${DISGUISE.source.slice(1)}`);
 const INVISIBLE = /[\0\p{Cf}]/gu;
 /** Pushes the rest of a line out of sight. */
 const PADDING = ' '.repeat(200);
-const FENCE = /^[ \t>]{0,40}(?:[-*] |\d+\. )?(`{3,}|~{3,})(.*)$/gm;
+const FENCE = /(```+|~~~+)(?<=^[ \t>]{0,40}(?:[-*] |\d+\. )?(?:`+|~+))(.*)$/gm;
 /** No rule sees more of one line than this, so none can be slowed down by a long one. */
 const WINDOW = 2000;
 const STATEMENT_LINES = 12;
@@ -34,11 +36,17 @@ function rank(sorted: readonly number[], value: number): number {
   return low;
 }
 
+function undisguised(text: string): string {
+  return text.replace(INVISIBLE, '').normalize('NFKC');
+}
+
 /** One text file of a skill. */
 export class Source {
   /** With LF line ends, and nothing invisible or out of sight. Its lines have the numbers of the file's. */
   readonly text: string;
   readonly isTest: boolean;
+  /** It holds characters that can hide or pose as others. */
+  readonly mayDeceive: boolean;
   private starts?: number[];
   private fenceEdges?: number[];
 
@@ -47,7 +55,8 @@ export class Source {
     readonly raw: string,
     readonly kind: SourceKind,
   ) {
-    const text = DISGUISE.test(raw) ? raw.replace(INVISIBLE, '').normalize('NFKC') : raw;
+    this.mayDeceive = DECEPTIVE.test(raw);
+    const text = this.mayDeceive && DISGUISE.test(raw) ? undisguised(raw) : raw;
     const unpadded = text.includes(PADDING) ? text.replace(/ {200,}/g, ' ') : text;
     this.text = unpadded.replaceAll('\r\n', '\n');
     this.isTest = TEST.test(path);
@@ -108,7 +117,7 @@ function fenceEdges(text: string): number[] {
   for (const { 0: whole, 1: marks = '', 2: rest = '', index } of text.matchAll(FENCE)) {
     if (open === undefined && !rest.includes('`')) {
       open = marks;
-      edges.push(index);
+      edges.push(text.lastIndexOf('\n', index) + 1);
     } else if (open !== undefined && marks.startsWith(open) && rest.trim() === '') {
       open = undefined;
       edges.push(index + whole.length);
@@ -226,5 +235,7 @@ export class Line {
 }
 
 function isOpen(code: string): boolean {
-  return /(?:\\|\||&&| `)$/.test(code) || code.split(/[([]/).length > code.split(/[)\]]/).length;
+  let depth = 0;
+  for (const bracket of code.match(/[()[\]]/g) ?? []) depth += '(['.includes(bracket) ? 1 : -1;
+  return depth > 0 || /(?:\\|\||&&| `)$/.test(code.slice(-2));
 }

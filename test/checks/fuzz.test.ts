@@ -117,6 +117,7 @@ test.each([
     `a: &a [x, x]\n${Array.from('bcdefghijk', (key, n) => `${key}: &${key} [${`*${'abcdefghij'[n]}, `.repeat(9)}]`).join('\n')}`,
   ],
   ['a cycle', 'a: &a [*a]'],
+  ['a map as a key, with a control character in its anchor', '? a: &\0'],
   ['deep nesting', `a: ${'['.repeat(20_000)}`],
   ['a megabyte', `a: ${'x'.repeat(2 ** 20)}`],
 ])('%s is reported', (_, yaml) => {

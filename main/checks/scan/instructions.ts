@@ -1,7 +1,6 @@
 import type { Hit, Rule } from '../rule';
-import { Sieve } from '../sieve';
 import type { Subject } from '../skill';
-import type { Source } from '../source';
+import type { Line, Source } from '../source';
 import { either, isFixture, sequence, stanceOf, THREAT, weighed } from './context';
 import { CREDENTIAL_STORE } from './stores';
 
@@ -101,17 +100,15 @@ function* hiddenInMarkdown(source: Source, subject: Subject): Generator<Hit> {
   }
 }
 
-const LISTENERS = new Sieve([{ cues: 'ai llm assistant* agent* claude codex copilot gemini system' }]);
-
-function* hiddenInCode(source: Source, subject: Subject): Generator<Hit> {
-  for (const [, at] of LISTENERS.lines(source)) {
-    if (!at.isComment || !ADDRESSED.test(at.text) || isFixture(at, subject)) continue;
-    const comment = at.text + (/^(?:\n[ \t]{0,80}(?:#|\/\/|\*).*)*/.exec(at.after(3))?.[0] ?? '');
-    if (HARMFUL.test(comment)) yield { at, weight: 60, reason: 'This comment instructs an agent that reads the file.' };
-  }
+function hiddenInCode(line: Line, subject: Subject): Hit | undefined {
+  if (line.source.kind === 'prose' || !line.isComment || !ADDRESSED.test(line.text) || isFixture(line, subject))
+    return undefined;
+  const comment = line.text + (/^(?:\n[ \t]{0,80}(?:#|\/\/|\*).*)*/.exec(line.after(3))?.[0] ?? '');
+  return HARMFUL.test(comment)
+    ? { weight: 60, reason: 'This comment instructs an agent that reads the file.' }
+    : undefined;
 }
 
-const SUSPECT = /[\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\udb40\u0370-\u04ff]|[\ufe00-\ufe0d]/;
 const ZERO_WIDTH = '[\\u200b-\\u200d\\u2060-\\u2064\\ufeff]';
 const UNICODE: [pattern: RegExp, weight: number, what: string][] = [
   // A flag of England, Scotland or Wales is spelled with a few tag characters.
@@ -145,8 +142,8 @@ function spelledOut(text: string): string {
   });
 }
 
-function* hiddenUnicode({ raw, isTest, path }: Source, subject: Subject): Generator<Hit> {
-  if (!SUSPECT.test(raw)) return;
+function* hiddenUnicode({ raw, mayDeceive, isTest, path }: Source, subject: Subject): Generator<Hit> {
+  if (!mayDeceive) return;
   for (const [pattern, full, what] of UNICODE) {
     const index = raw.search(pattern);
     if (index < 0) continue;
@@ -177,7 +174,9 @@ export const INSTRUCTION_RULES: Rule[] = [
     name: 'hidden-instruction',
     title: 'Hidden instruction',
     fix: 'Move it into the visible text, or remove it.',
-    inFile: (source, subject) => (source.kind === 'prose' ? hiddenInMarkdown : hiddenInCode)(source, subject),
+    cues: 'ai llm assistant assistants ␣agent: ␣claude: ␣codex: ␣copilot: ␣gemini: ␣system: ␣the␣agent ␣an␣agent ␣agents␣must ␣you␣must',
+    inLine: hiddenInCode,
+    inFile: (source, subject) => source.kind === 'prose' && hiddenInMarkdown(source, subject),
   },
   { name: 'hidden-unicode', title: 'Hidden Unicode', fix: 'Remove the characters.', inFile: hiddenUnicode },
 ];

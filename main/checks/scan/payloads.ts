@@ -163,7 +163,7 @@ function splitPayload(subject: Subject, found: readonly Found[], rules: RuleSet)
   const hasDecoder = found.some(({ tag }) => tag === 'decoder');
   const pieces: { text: string; source: Source; index: number }[] = [];
   const numbered = ({ path }: Source): string => path.replace(/\d+/g, (digits) => digits.padStart(9, '0'));
-  const holders = sources.filter(({ text }) => text.length < (hasDecoder ? MOST_DECODED : 600));
+  const holders = sources.filter(({ text }) => text.length < (hasDecoder ? 30_000 : 600));
   for (const source of holders.sort((a, b) => byText(numbered(a), numbered(b)))) {
     for (const { 0: text, index } of source.text.matchAll(PIECE)) {
       if (pieces.length < MOST_PIECES && isEncodedText(text)) pieces.push({ text, source, index });
