@@ -26,9 +26,10 @@ function installedPath({ text }: Line, subject: Subject): { typed: string; file:
   const { skill } = subject;
   for (const [typed, name, rest = ''] of text.replaceAll('\\', '/').matchAll(INSTALLED)) {
     const file = rest.replace(/[.,:]+$/, '');
-    const isScript = skill.tree.has(file) || /^scripts\/.+\.\w+$/.test(file);
-    if (!isScript || /^skill\.md$/i.test(file)) continue;
-    if (name === skill.name || name === subject.header.name) return { typed, file };
+    const isBundled = skill.tree.has(file) && !/^skill\.md$/i.test(file);
+    const isOwn =
+      name === skill.name ? isBundled || /^scripts\/.+\.\w+$/.test(file) : isBundled && name === subject.header.name;
+    if (isOwn) return { typed, file };
   }
   return undefined;
 }

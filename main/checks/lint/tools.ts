@@ -150,7 +150,7 @@ export const TOOL_RULES: Rule[] = [
     title: 'Requires a named tool',
     severity: 'warning',
     fix: 'Say what to do, such as "ask the user", and give the name only as an example.',
-    cues: `tool ${UNMISTAKABLE.join(' ')}`,
+    cues: [...UNMISTAKABLE, ...NAMES.flatMap((name) => ['', '`', '**'].map((mark) => `${name}${mark}␣tool`))].join(' '),
     inLine(line, subject) {
       const match = REQUIRED.exec(line.text);
       const tool = match?.[1] ?? match?.[2];
