@@ -117,3 +117,12 @@ test('on a terminal, forget erases only after a yes', async () => {
   await runCliWith({ terminal: true, answers: ['y'] }, home, 'forget', 'notes');
   expect(await stored()).toBeLessThan(2);
 });
+
+test('an error about another skill takes one line, and sync still spells it out', async () => {
+  const { home, id } = await conflicted();
+  const { code, stdout } = await runCli(home, 'set', 'add', 'mine', 'notes');
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/^error: notes changed .*\n\n +skillkeep status +See 1 error/m);
+  expect(stdout).not.toContain(id);
+  expect((await runCli(home, 'sync')).stdout).toContain(`resolve ${id} merge`);
+});

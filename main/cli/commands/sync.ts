@@ -3,7 +3,7 @@ import { count } from '../../../shared/text';
 import { command, family, oneOf, repeatable, type Parent } from '../command';
 import type { Hint, Output } from '../output';
 import { printFindings } from '../print/findings';
-import { printOutcome } from '../print/outcome';
+import { printOutcome, printWholeOutcome } from '../print/outcome';
 import { printHarnesses, printLocations, verdict } from '../print/status';
 import { dim } from '../text';
 
@@ -61,7 +61,7 @@ export function register(program: Parent): void {
     print(out, outcome) {
       const isQuiet = outcome.steps.length === 0 && !outcome.dryRun;
       const summary = isQuiet ? `${outcome.summary}. ${outcome.verdict}` : outcome.summary;
-      printOutcome(out, { ...outcome, summary }, startHint(outcome));
+      printWholeOutcome(out, { ...outcome, summary }, startHint(outcome));
     },
   });
 

@@ -12,11 +12,14 @@ export interface FindingsOptions {
   perKind?: number;
 }
 
-export function printFinding(out: Output, finding: Finding, resolvable = true): void {
-  const { severity, title, kind, message } = finding;
-  out.gap();
+export function printTitle(out: Output, { severity, title, kind }: Finding): void {
   out.paragraph([SEVERITY_STYLES[severity](severity, ':'), ' ', bold(title), ' ', dim(`[${kind}]`)]);
-  out.paragraph(message, 2);
+}
+
+export function printFinding(out: Output, finding: Finding, resolvable = true): void {
+  out.gap();
+  printTitle(out, finding);
+  out.paragraph(finding.message, 2);
   if (resolvable) printChoices(out, finding, 4);
 }
 

@@ -1,9 +1,10 @@
 import path from 'node:path';
+import type { Finding } from '../../../shared/findings/finding';
 import type { Outcome, Step } from '../../../shared/status';
-import { count } from '../../../shared/text';
+import { count, nameKey } from '../../../shared/text';
 import type { Hint, Output } from '../output';
 import { bold, dim, green, red, yellow, type Style, type Text } from '../text';
-import { printFindings, tally } from './findings';
+import { printFindings, printTitle, tally } from './findings';
 
 const STEP_STYLES: Record<Step['kind'], Style> = {
   link: green,
@@ -14,6 +15,7 @@ const STEP_STYLES: Record<Step['kind'], Style> = {
 };
 /** More steps of one kind in one folder than this become one line. */
 const STEPS_LISTED = 5;
+const ERRORS_LISTED = 3;
 
 export function stepRows(steps: readonly Step[], listAll = false): Text[][] {
   const groups = new Map<string, Step[]>();
@@ -35,8 +37,19 @@ export function stepRows(steps: readonly Step[], listAll = false): Text[][] {
   });
 }
 
-/** What was done, what is left to decide, and what to run next. A dry run lists every step. */
+/** An error about a skill that the command did not write gets one line, so that it does not bury every result. */
 export function printOutcome(out: Output, outcome: Outcome, ...hints: Hint[]): void {
+  const written = new Set(outcome.steps.flatMap(({ skill }) => (skill === undefined ? [] : nameKey(skill))));
+  print(out, outcome, hints, ({ skill }) => skill === undefined || written.has(nameKey(skill)));
+}
+
+/** For a command whose errors are part of its result, even where it wrote nothing. */
+export function printWholeOutcome(out: Output, outcome: Outcome, ...hints: Hint[]): void {
+  print(out, outcome, hints, () => true);
+}
+
+/** What was done, what is left to decide, and what to run next. A dry run lists every step. */
+function print(out: Output, outcome: Outcome, hints: Hint[], isRelevant: (error: Finding) => boolean): void {
   const wrote = outcome.undoable || outcome.steps.length > 0;
   out.gap();
   out.paragraph([outcome.dryRun ? yellow('Dry run: ') : wrote && green('Done: '), bold(outcome.summary)]);
@@ -46,8 +59,14 @@ export function printOutcome(out: Output, outcome: Outcome, ...hints: Hint[]): v
   for (const note of outcome.notes) out.paragraph(note);
 
   const errors = outcome.findings.filter(({ severity }) => severity === 'error');
-  const others = outcome.findings.filter(({ severity, kind }) => severity !== 'error' && kind !== 'unmanaged');
-  printFindings(out, errors, { perKind: 3 });
+  const aside = errors.filter((error) => !isRelevant(error));
+  const others = [
+    ...aside,
+    ...outcome.findings.filter(({ severity, kind }) => severity !== 'error' && kind !== 'unmanaged'),
+  ];
+  printFindings(out, errors.filter(isRelevant), { perKind: ERRORS_LISTED });
+  out.gap();
+  for (const error of aside.slice(0, ERRORS_LISTED)) printTitle(out, error);
   out.next(
     ...hints,
     others.length > 0 && [['status'], `See ${tally(others)}`],
