@@ -126,3 +126,14 @@ test('an error about another skill takes one line, and sync still spells it out'
   expect(stdout).not.toContain(id);
   expect((await runCli(home, 'sync')).stdout).toContain(`resolve ${id} merge`);
 });
+
+test("diff takes a skill's name, and resolve answers one with the id", async () => {
+  const { home, id } = await conflicted();
+  expect((await runCli(home, 'diff', 'Notes')).stdout).toContain('-L1\n+M1\n');
+  expect(await runCli(home, 'resolve', 'notes', 'adopt')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(id),
+  });
+  expect(home.read(OWN)).toBe(text('L1', '2', 'L3'));
+  expect((await runCli(home, 'resolve', id.slice(0, 6), 'adopt')).code).toBe(0);
+});

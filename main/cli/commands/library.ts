@@ -5,6 +5,7 @@ import { UserError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import { command, oneOf, repeatable, wholeNumber, type Parent } from '../command';
 import type { Context } from '../context';
+import { idToCompare, refuseSkillName } from '../finding-argument';
 import type { Hint, Output } from '../output';
 import { clashesOf, printClash, settlePicks, SIDES, typedPicks } from '../picks';
 import { isUnambiguous, printUnambiguous, printUndecided } from '../print/candidates';
@@ -72,8 +73,8 @@ export function register(program: Parent): void {
     group: 'Library',
     summary: 'Show the two sides of a finding',
     details: 'Clashes, which a merge needs a pick for, are listed by the name that `resolve --pick` takes.',
-    arguments: [['<finding>', 'its id, from `status`']],
-    run: ({ run }, id: string) => run('library.diff', { id }),
+    arguments: [['<finding>', 'its id, from `status`, or the name of its skill']],
+    run: async (context, typed: string) => context.run('library.diff', { id: await idToCompare(context, typed) }),
     print(out, comparison) {
       const { finding } = comparison;
       printFinding(out, finding, false);
@@ -106,6 +107,7 @@ export function register(program: Parent): void {
       const { run, dryRun } = context;
       const typed = typedPicks(options.pick ?? [], options.take);
       if (choice !== 'merge' && Object.keys(typed).length > 0) throw new UserError('--pick and --take are for merge.');
+      await refuseSkillName(context, id);
       const comparison = choice === 'merge' ? await run('library.diff', { id }) : undefined;
       const mergeable = comparison?.finding.choices.includes(choice) ? comparison : undefined;
       const picks = mergeable && (await settlePicks(context, mergeable, typed));
