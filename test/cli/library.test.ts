@@ -137,3 +137,21 @@ test("diff takes a skill's name, and resolve answers one with the id", async () 
   expect(home.read(OWN)).toBe(text('L1', '2', 'L3'));
   expect((await runCli(home, 'resolve', id.slice(0, 6), 'adopt')).code).toBe(0);
 });
+
+test('after an adopted edit, history suggests the version before it', async () => {
+  const { home, id } = await conflicted();
+  await runCli(home, 'resolve', id, 'adopt');
+  const [, version] = /skillkeep restore notes (\S+)/.exec((await runCli(home, 'history', 'notes')).stdout);
+  expect((await runCli(home, 'restore', 'notes', version)).stdout).not.toContain('new to the library');
+  expect(home.read(OWN)).toBe(text('L1', '2', 'L3'));
+});
+
+test("restore says that a project's own skill goes to the library", async () => {
+  const home = tempHome({
+    config: { projects: [{ path: '~/shop', share: true }] },
+    files: { 'shop/.agents/skills/deploy/SKILL.md': skillText('deploy') },
+  });
+  await home.sync();
+  const { stdout } = await runCli(home, 'restore', 'deploy', '--dry-run');
+  expect(stdout).toMatch(/deploy is new to the library.*shop.\.agents.skills.deploy is not restored/);
+});

@@ -1,5 +1,5 @@
 import type { Output as Result } from '../../../shared/commands/index';
-import type { Candidate } from '../../../shared/commands/library';
+import type { Candidate, StoredVersion } from '../../../shared/commands/library';
 import type { Comparison, Picks } from '../../../shared/diff';
 import { UserError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
@@ -44,6 +44,15 @@ function printImport(out: Output, result: Import): void {
   ];
   if (candidates) out.next(...hints, left.some(({ taken }) => taken) && [['status'], 'Settle a name that is taken']);
   else printOutcome(out, result, ...hints);
+}
+
+/** History also holds skills that the library never had, such as a project's own. */
+function newcomerNotes(versions: readonly StoredVersion[]): string[] {
+  const [newest] = versions;
+  if (!newest || versions.some(({ origin, current }) => current || origin === 'library')) return [];
+  return [
+    `${newest.skill} is new to the library, so your harnesses get it in every folder. ${newest.origin} is not restored: to do that, copy the files there from the library, then run "skillkeep undo".`,
+  ];
 }
 
 export function register(program: Parent): void {
@@ -142,22 +151,26 @@ function registerHistory(program: Parent): void {
     print(out, result, skill, version) {
       if ('versions' in result) return printHistory(out, result, skill);
       printComparison(out, result);
-      if (skill && version && result.files.length > 0) out.next([['restore', skill, version], 'Bring it back']);
+      if (skill && version && result.files.length > 0) out.next([['restore', skill, version], 'Put it in the library']);
     },
   });
 
   command(program, 'restore', {
     group: 'Library',
     summary: 'Bring back a stored version of a skill',
-    details: 'It works for a deleted or damaged skill too. The version that it replaces is stored first.',
+    details:
+      'It works for a deleted or damaged skill too. The version that it replaces is stored first. It always writes to the library, even for a project’s own skill.',
     arguments: [
       ['<skill>', 'its name'],
       ['[version]', 'from `history`; by default the last whole version before the present one'],
     ],
     examples: ['restore notes'],
     writes: true,
-    run: ({ run, dryRun }, skill: string, version: string | undefined) =>
-      run('library.restore', { dryRun, skill, version }),
+    async run({ run, dryRun }, skill: string, version: string | undefined) {
+      const { versions } = await run('library.history', { skill });
+      const outcome = await run('library.restore', { dryRun, skill, version });
+      return { ...outcome, notes: [...newcomerNotes(versions), ...outcome.notes] };
+    },
     print: (out, outcome) => printOutcome(out, outcome),
   });
 

@@ -35,11 +35,13 @@ export function printHistory(out: Output, { versions, actions }: Result<'library
     out.heading('Actions');
     out.table(actions.slice(0, 5).map(({ at, label }) => [dim(localTime(at)), label]));
   }
-  const earlier = versions.find(({ current }) => !current);
+  // An adopted edit is listed twice, and only one of its rows is marked.
+  const present = new Set(versions.filter(({ current }) => current).map((now) => `${now.skill}/${now.version}`));
+  const earlier = versions.find((stored) => !present.has(`${stored.skill}/${stored.version}`));
   const words = earlier ? [earlier.skill, shortVersion(earlier.version)] : [];
   out.next(
     earlier && [['history', ...words], 'Compare that version with the library'],
-    earlier && [['restore', ...words], 'Bring it back'],
+    earlier && [['restore', ...words], 'Put it in the library'],
     !skill && actions[0] && [['undo'], `Take back “${actions[0].label}”`],
   );
 }
