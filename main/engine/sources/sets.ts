@@ -1,6 +1,7 @@
 import type { Input, Output } from '../../../shared/commands/index';
 import type { SkillSet } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
+import { shellWord } from '../../../shared/quoting';
 import type { Outcome } from '../../../shared/status';
 import { byText, listed, nameKey } from '../../../shared/text';
 import { typicalTokens } from '../../core/catalog/cost';
@@ -88,11 +89,16 @@ function deleteSet(action: Action, name: string): void {
   action.label = `Delete the set ${set.name}`;
   action.editConfig((document) => {
     putSet(document, set.name, true, undefined);
-    // Left with an empty list, a harness gets nothing, which is safer than suddenly getting everything.
-    for (const { id, settings } of world.targets.filter((target) => has(target.settings.sets, name))) {
+    for (const { id, name: harness, settings } of world.targets.filter((target) => has(target.settings.sets, name))) {
       const sets = without(settings.sets, [name], setKey);
+      // With no set it would get either nothing or everything, and only the user knows which is meant.
+      if (sets.length === 0 && !settings.also?.length) {
+        const unassign = `skillkeep set unassign ${shellWord(set.name)} --harness ${shellWord(id)}`;
+        throw new UserError(
+          `${set.name} is the only set of ${harness}, so it was not deleted. First assign another, or give ${harness} every skill with:\n  ${unassign}`,
+        );
+      }
       editHarness(document, id, { sets });
-      if (sets.length === 0) action.notes.push(`${id} has no set now. Assign one, or delete its "sets" in the config.`);
     }
     for (const project of projectsOf(world.config, world.host, world.places).filter(({ sets }) => has(sets, name))) {
       editProject(document, project.path, world, ({ sets }) => ({ sets: without(sets, [name], setKey) }));
