@@ -96,8 +96,10 @@ export class Output {
   command(...words: string[]): Text {
     const home = this.surroundings.home + path.sep;
     // A shell expands `~` only outside quotes.
-    const pasteable = (word: string): string =>
-      word.startsWith(home) ? `~${path.sep}${shellWord(word.slice(home.length))}` : shellWord(word);
+    const pasteable = (word: string): string => {
+      if (word === this.surroundings.home) return '~';
+      return word.startsWith(home) ? `~${path.sep}${shellWord(word.slice(home.length))}` : shellWord(word);
+    };
     return cyan(['skillkeep', ...words.map(pasteable)].join(' '));
   }
 

@@ -22,7 +22,7 @@ export function createProgram(execute: Parent['execute'], configure?: (program: 
     // Lets a command have an option that the program also has.
     .enablePositionalOptions()
     .exitOverride()
-    .addHelpText('after', '\nStart with `skillkeep sync`. `skillkeep COMMAND --help` explains one command.');
+    .addHelpText('after', '\nStart with `skillkeep init`. `skillkeep COMMAND --help` explains one command.');
   configure?.(program);
   for (const area of AREAS) area.register({ node: program, execute });
 

@@ -31,7 +31,7 @@ function printStatus(out: Output, status: Status, all: boolean): void {
   printFindings(out, findings, { perKind: all ? Infinity : 3 });
   const { configured, paused, pending, lastAction } = status;
   out.next(
-    !configured && [['sync'], 'Detect harnesses and write the config'],
+    !configured && [['init'], 'Detect harnesses and write the config'],
     configured && pending > 0 && [['sync'], `Make ${count(pending, 'waiting change')}`],
     paused && [['resume'], 'Let the daemon write again'],
     configured && startHint(status),

@@ -28,8 +28,10 @@ function printHeading(out: Output, { dir, harnesses }: Diagnosis, what: string):
   return harnesses.length > 0;
 }
 
-function printAmiss(out: Output, { findings, dir }: Diagnosis): void {
+function printAmiss(out: Output, { findings, dir, home }: Diagnosis): void {
   printFindings(out, findings);
+  // Started there, a harness may read user roots as a project's too. That is no reason to register it.
+  if (dir === home) return out.next([['diagnose', '--user'], 'Without the home folder counting as a project']);
   const isUnwatched = findings.some(({ choices, winners }) => winners && choices.length === 0);
   out.next(
     isUnwatched && dir !== null && [['project', 'add', dir], 'Watch this folder, and get choices for its findings'],

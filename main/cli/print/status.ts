@@ -26,7 +26,7 @@ export function printLocations(out: Output, status: Status): void {
 function harnessRows({ id, enabled, installed, custom, roots }: HarnessStatus, reasons: boolean): Text[][] {
   if (enabled === null) return [[id, dim('-'), dim('installed, not in the config')]];
   if (!enabled) return [[id, yellow('off')]];
-  const missing = !installed && !custom && dim(', not installed');
+  const missing = !installed && !custom && dim('; client not found');
   if (roots.length === 0) return [[id, green('on'), dim('no root in use', missing)]];
   return roots.map((root, index) => [
     index === 0 && id,

@@ -10,10 +10,12 @@ import { inspect } from './inspect';
 import { locate, settingsFiles } from './observer';
 
 function notes({ targets }: World, steps: readonly Step[]): string[] {
-  const ids = new Set(steps.flatMap(({ skill, harnesses }) => (skill === undefined ? [] : harnesses)));
-  const reloading = (answer: boolean): World['targets'] =>
-    targets.filter(({ id, enabled, facts }) => enabled && ids.has(id) && facts.reloads === answer);
-  return reloadNotes(reloading(true), reloading(false));
+  const reloading = (answer: boolean, among: readonly Step[]): World['targets'] => {
+    const ids = new Set(among.flatMap(({ skill, harnesses }) => (skill === undefined ? [] : harnesses)));
+    return targets.filter(({ id, enabled, facts }) => enabled && ids.has(id) && facts.reloads === answer);
+  };
+  const arrivals = steps.filter(({ kind }) => kind === 'link' || kind === 'mirror');
+  return reloadNotes(reloading(true, arrivals), reloading(false, steps));
 }
 
 /** The harnesses' own settings, plugins and roots that get no slots. Others watch the rest of the roots. */

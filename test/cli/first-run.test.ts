@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { skillText } from '../support/files';
+import { tempHome } from '../support/home';
+import { runCli } from './run';
+
+test('status and help start a new user with init', async () => {
+  const home = tempHome({ config: null, env: { PATH: '' }, files: { '.claude/skills/a/SKILL.md': skillText('a') } });
+  expect((await runCli(home, 'status')).stdout).toMatch(/skillkeep init +Detect/);
+  expect((await runCli(home, '--help')).stdout).toContain('Start with `skillkeep init`');
+  expect((await runCli(home, 'init')).stdout).toMatch(/claude-code +on .*default; client not found/);
+});
+
+test('in the home folder, diagnose points to --user and not to registering it', async () => {
+  const home = tempHome({ config: { harnesses: { 'claude-code': true, continue: true } }, library: ['notes'] });
+  await home.sync();
+  home.write('.claude/skills/own/SKILL.md', skillText('own', 'Left.\n'));
+  home.write('.continue/skills/own/SKILL.md', skillText('own', 'Right.\n'));
+  const { stdout } = await runCli(home, 'diagnose');
+  expect(stdout).toContain('skillkeep diagnose --user');
+  expect(stdout).toContain('skillkeep diagnose ~ --skill notes');
+  expect(stdout).not.toContain('project add');
+});
+
+test('taking a skill away does not speak of new skills', async () => {
+  const home = tempHome({ library: ['notes'] });
+  expect((await runCli(home, 'sync')).stdout).toContain('sees new skills');
+  expect((await runCli(home, 'disable', 'claude-code', '--skill', 'notes')).stdout).not.toContain('new skills');
+});
