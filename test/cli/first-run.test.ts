@@ -26,3 +26,11 @@ test('taking a skill away does not speak of new skills', async () => {
   expect((await runCli(home, 'sync')).stdout).toContain('sees new skills');
   expect((await runCli(home, 'disable', 'claude-code', '--skill', 'notes')).stdout).not.toContain('new skills');
 });
+
+test('update spells out a clash, though it wrote no skill', async () => {
+  const home = tempHome({ files: { 'kit/notes/SKILL.md': skillText('notes', 'One.\n') } });
+  await runCli(home, 'add', './kit');
+  home.write('.skillkeep/skills/notes/SKILL.md', skillText('notes', 'Mine.\n'));
+  home.write('kit/notes/SKILL.md', skillText('notes', 'Theirs.\n'));
+  expect((await runCli(home, 'update')).stdout).toMatch(/skillkeep resolve \S+ merge/);
+});

@@ -1,5 +1,5 @@
 import { command, family, type Parent } from '../command';
-import { printOutcome } from '../print/outcome';
+import { printOutcome, printWholeOutcome } from '../print/outcome';
 import { printRemote } from '../print/sources';
 import { sourceFrom } from './source-argument';
 
@@ -30,7 +30,7 @@ export function registerRemote(program: Parent): void {
     summary: 'Pull, merge and push',
     writes: true,
     run: ({ run, dryRun }) => run('sources.syncRemote', { dryRun }),
-    print: (out, outcome) => printOutcome(out, outcome),
+    print: (out, outcome) => printWholeOutcome(out, outcome),
   });
 
   command(remote, 'unset', {

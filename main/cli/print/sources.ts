@@ -5,7 +5,7 @@ import type { Output } from '../output';
 import { bold, dim, green, red, yellow, type Style, type Text } from '../text';
 import { printComparison } from './comparison';
 import { printFindings, tally } from './findings';
-import { printOutcome } from './outcome';
+import { printOutcome, printWholeOutcome } from './outcome';
 
 const UPDATE_STYLES: Record<SkillUpdate['state'], Style> = {
   current: dim,
@@ -66,7 +66,7 @@ export function printUpdate(out: Output, result: Result<'sources.update'>): void
   const current = result.updates.length - news.length;
   out.table(news.map(({ state, message }) => [UPDATE_STYLES[state](state), message]));
   if (news.length > 0 && current > 0) out.line(dim(`${count(current, 'other skill')} up to date.`));
-  printOutcome(out, result);
+  printWholeOutcome(out, result);
 }
 
 export function printSources(out: Output, { sources }: Result<'sources.list'>): void {
