@@ -34,3 +34,12 @@ test('update spells out a clash, though it wrote no skill', async () => {
   home.write('kit/notes/SKILL.md', skillText('notes', 'Theirs.\n'));
   expect((await runCli(home, 'update')).stdout).toMatch(/skillkeep resolve \S+ merge/);
 });
+
+test('list names the library, and no skill outside it', async () => {
+  const home = tempHome({
+    library: ['notes', 'writing/essay'],
+    files: { '.claude/skills/own/SKILL.md': skillText('own') },
+  });
+  expect((await runCli(home, 'list')).stdout).toMatch(/^essay +\S.*\nnotes +\S.*\n$/);
+  expect((await runCli(tempHome({ config: null }), 'list')).stdout).toContain('The library has no skills.');
+});

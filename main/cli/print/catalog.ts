@@ -1,4 +1,4 @@
-import type { Cell, CellState, Diagnosis, HarnessCatalog } from '../../../shared/commands/catalog';
+import type { Cell, CellState, Diagnosis, GridRow, HarnessCatalog } from '../../../shared/commands/catalog';
 import { listed } from '../../../shared/text';
 import type { Output } from '../output';
 import { bold, dim, green, red, type Style, type Text, yellow } from '../text';
@@ -17,6 +17,13 @@ function cellText({ state, certain, wanted }: Cell): Text {
   const [word, style] = WORDS[state];
   const text = state === 'not-loaded' && wanted ? red('missing') : style(word);
   return [text, !certain && '?'];
+}
+
+export function printLibrary(out: Output, skills: readonly Pick<GridRow, 'name' | 'description'>[]): void {
+  out.table(skills.map(({ name, description }) => [name, dim(description)]));
+  if (skills.length > 0) return;
+  out.line('The library has no skills.');
+  out.next([['import'], 'Look for the skills that you have']);
 }
 
 function printHeading(out: Output, { dir, harnesses }: Diagnosis, what: string): boolean {
