@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import v8 from 'node:v8';
 import type { DaemonEvent } from '../../shared/status';
 import { startDaemon } from '../engine/daemon';
 import { placesOf } from '../engine/system/host';
@@ -39,6 +40,8 @@ function narrator(out: Output): (event: DaemonEvent) => void {
 }
 
 export async function watch({ host, json, out, run, untilStopped }: Context): Promise<undefined> {
+  // V8 sizes its heap for throughput, which would leave a process that mostly sleeps at twice the memory.
+  v8.setFlagsFromString('--heap-growing-percent=15 --semi-space-growth-factor=1');
   const stopped = untilStopped();
   const show = json ? (event: DaemonEvent): void => out.json(event) : narrator(out);
   if (!fs.existsSync(placesOf(host).config.path)) {

@@ -16,6 +16,8 @@ export interface SlotRecord {
   claimed?: boolean;
   /** The mirror's stamp while it held the base. */
   stamp?: string;
+  /** The mirror has other line endings than its base. */
+  inexact?: boolean;
   /** Imported from the cross-tool root, which installers link to and unlisted harnesses read, so it stays there too. */
   hub?: boolean;
   /** The project that it is in. */

@@ -59,6 +59,8 @@ export class Archive {
   private seen: string;
   private tail: 'none' | 'torn' | 'damaged' = 'none';
   private synced = 0;
+  private lastRead?: { position: number; manifest: Manifest | undefined };
+  private sound?: string;
 
   constructor(
     readonly file: string,
@@ -82,12 +84,16 @@ export class Archive {
   manifest(version: string): Manifest | undefined {
     const position = this.positions.get(version);
     if (position === undefined) return undefined;
+    // Each of a skill's slots asks for the same base.
+    if (this.lastRead?.position === position) return this.lastRead.manifest;
     const stored = withFile(this.file, 'r', 0, (descriptor) => this.record(descriptor, position, this.size));
     const entryOf = ([file, digest, size, flags, textDigest = digest]: StoredFile): [string, FileEntry] => [
       file,
       { digest, textDigest, size, executable: flags.includes('x'), secret: flags.includes('s') },
     ];
-    return stored?.value ? new Map((stored.value as StoredEntry).files.map(entryOf)) : undefined;
+    const manifest = stored?.value ? new Map((stored.value as StoredEntry).files.map(entryOf)) : undefined;
+    this.lastRead = { position, manifest };
+    return manifest;
   }
 
   /** Undefined unless every file reads back with the right digest. */
@@ -103,6 +109,12 @@ export class Archive {
       }
       return tree;
     });
+  }
+
+  /** Whether a version reads back whole. */
+  isSound(version: string): boolean {
+    if (this.sound !== version && this.tree(version)) this.sound = version;
+    return this.sound === version;
   }
 
   /** With `whole`, stores every file again, even those that it believes it has. */

@@ -56,7 +56,7 @@ export class History {
   /** Stores it, reads it back and syncs it. Comes before every write that displaces content; if it throws, do not write. */
   secure(skill: string, content: Versioned, origin: string): void {
     const archive = this.keep(skill, content, origin);
-    if (!archive.tree(content.version)) {
+    if (!archive.isSound(content.version)) {
       archive.append({ version: content.version, at: Date.now(), origin }, content.files, true);
     }
     archive.sync(content.version);

@@ -6,7 +6,7 @@ import { isSystemError, linkTarget, lstat, realPath, stat } from './files';
 import type { Host } from './host';
 import { isSkillFolder } from './library';
 import { UnreadableTree } from './listing';
-import { type Scan, scanTree } from './tree';
+import { type Known, type Scan, scanTree } from './tree';
 
 function follow(
   link: string,
@@ -24,13 +24,13 @@ function follow(
 }
 
 /** What is in a slot now. `library` is the real path of the library's skill. */
-export function readSlot(file: string, host: Host, library?: string): Slot<Scan> {
+export function readSlot(file: string, host: Host, library?: string, known?: Known): Slot<Scan> {
   try {
     const stats = lstat(file);
     if (!stats) return { kind: 'absent' };
     if (stats.isSymbolicLink()) return { kind: 'link', target: linkTarget(file), leadsTo: follow(file, host, library) };
     if (!stats.isDirectory()) return { kind: 'other' };
-    const content = scanTree(file, host);
+    const content = scanTree(file, host, known);
     return { kind: 'folder', content, hasLinks: content.links.size > 0, leftovers: content.leftovers };
   } catch (error) {
     if (error instanceof UnreadableTree) return { kind: 'unreadable', reason: error.reason };

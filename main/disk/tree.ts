@@ -30,7 +30,13 @@ function readFile(folder: string, relative: string, listed: fs.Stats): Buffer {
   });
 }
 
-function scanOnce(folder: string, host: Host): Scan {
+/** Files that need not be read, provided that the folder still has this stamp. */
+export interface Known {
+  stamp: string;
+  files: Tree;
+}
+
+function scanOnce(folder: string, host: Host, known?: Known): Scan {
   const started = Date.now();
   const listing = listTree(folder);
   const hasModes = host.platform !== 'win32';
@@ -38,22 +44,27 @@ function scanOnce(folder: string, host: Host): Scan {
   const closed = new Set([...listing.folders].filter(([, stats]) => isPrivate(stats)).map(([relative]) => relative));
   const isShutIn = (relative: string): boolean =>
     closed.size > 0 && ['', ...parentsOf(relative)].some((parent) => closed.has(parent));
+  const stamp = stampOf(listing);
+  const unread = known?.stamp === stamp ? known.files : undefined;
   const files = new Map<string, TreeFile>();
   for (const [relative, stats] of listing.stats) {
-    const file = treeFile(readFile(folder, relative, stats), hasModes && (stats.mode & 0o100) !== 0);
-    if (hasModes && (isPrivate(stats) || isShutIn(relative))) file.secret = true;
-    files.set(relative, file);
+    const executable = hasModes && (stats.mode & 0o100) !== 0;
+    const secret = hasModes && (isPrivate(stats) || isShutIn(relative));
+    files.set(relative, {
+      ...(unread?.get(relative) ?? treeFile(readFile(folder, relative, stats))),
+      executable,
+      secret,
+    });
   }
-  const stamp =
-    started > trustworthyFrom([...listing.stats.values(), ...listing.folders.values()]) ? stampOf(listing) : undefined;
-  return { ...listing, files, version: versionOf(files), stamp };
+  const isTrusted = started > trustworthyFrom([...listing.stats.values(), ...listing.folders.values()]);
+  return { ...listing, files, version: versionOf(files), stamp: isTrusted ? stamp : undefined };
 }
 
 /** Reads a skill's folder, following links and leaving out ignored names. Throws `UnreadableTree`. */
-export function scanTree(folder: string, host: Host): Scan {
+export function scanTree(folder: string, host: Host, known?: Known): Scan {
   for (let attempt = 1; ; attempt++) {
     try {
-      return scanOnce(folder, host);
+      return scanOnce(folder, host, known);
     } catch (error) {
       if (!isSystemError(error) && !(error instanceof UnreadableTree)) throw error;
       const failure =

@@ -45,6 +45,8 @@ export interface Layout {
   areas: Area[];
   /** By real path. */
   roots: Map<string, Root>;
+  /** The library's and the roots' paths as spelled, with where each led. */
+  ways: { path: string; real: string; identity: string }[];
   /** The variables in force for each target, to be recorded. */
   environment: Memory['environment'];
   findings: Finding[];
@@ -180,6 +182,8 @@ export function buildLayout(
       );
   }
 
+  const spelled = [library, ...[...roots.values()].map(({ real, readers }) => ({ path: readers[0]!.fact.path, real }))];
+  const ways = spelled.map((way) => ({ ...way, identity: identity(way.path) }));
   const environment = Object.fromEntries(targets.map(({ id, env }) => [id, env as Record<string, string>]));
   return {
     config,
@@ -189,13 +193,17 @@ export function buildLayout(
     projects,
     areas,
     roots,
+    ways,
     environment,
     findings,
   };
 }
 
 /** Whether the library and each root still lead where they did. Writing through a stale real path could hit the library. */
-export function isCurrent({ library, roots }: Layout): boolean {
-  const stays = ({ real, readers }: Root): boolean => realPath(readers[0]!.fact.path) === real;
-  return realPath(library.path) === library.real && [...roots.values()].every(stays);
+export function isCurrent({ ways }: Layout): boolean {
+  return ways.every((way) => {
+    const now = identity(way.path);
+    if (now !== way.identity && realPath(way.path) === way.real) way.identity = now;
+    return now === way.identity;
+  });
 }

@@ -70,7 +70,9 @@ function read(run: Run, skill: FoundSkill): Scan {
 function mayBeMidSave(run: Run, { name }: FoundSkill, files: Tree, earlier?: SkillSummary): boolean {
   const before = earlier && run.history.of(name).manifest(earlier.version);
   if (!before) return files.get(skillFileOf(files)!)!.size === 0;
-  return [...before].some(([file, { size }]) => !files.has(file) || (size > 0 && files.get(file)!.size === 0));
+  // A buffered writer stops at a whole number of blocks, none included.
+  const isCut = (now: number, was: number): boolean => now !== was && now % 4096 === 0;
+  return [...before].some(([file, { size }]) => !files.has(file) || isCut(files.get(file)!.size, size));
 }
 
 /** A skill that cannot be read keeps its slots as they are. */
@@ -118,14 +120,21 @@ function describe(run: Run, report: Report, plan: Plan, subject: Subject, record
     report.slots.push(placed(plan, record, decision === 'record' || (isWrite(plan) && !isDue)));
 }
 
+function capture({ history, records, request }: Run, key: string, scan: Scan, name: string): void {
+  // An update needs the base synced to disk. That is nearly free before new bytes are added to the archive, and again
+  // once the edit has been carried, which readies the next.
+  const { slots = {} } = records.get(key) ?? {};
+  const isLiveEdit = request.timing !== undefined && request.scope?.size === 1;
+  if (isLiveEdit && Object.values(slots).some(({ method }) => method === 'mirror')) history.of(name).sync();
+  history.keep(name, scan, LIBRARY_ORIGIN);
+}
+
 /** Reconciles every slot of one name. Returns nothing if it should be looked at again. */
 function reconcileSlots(run: Run, key: string, subject: Subject, report: Report): Report | undefined {
   const { name, library } = subject;
   const { summary } = report;
   const captured =
-    !library ||
-    run.mode === 'look' ||
-    attempt(run, report, name, () => run.history.keep(name, library.scan, LIBRARY_ORIGIN));
+    !library || run.mode === 'look' || attempt(run, report, name, () => capture(run, key, library.scan, name));
   const isInStep = library && inStepCheck(run, library.skill, library.scan, library.scan.stamp);
   const record: SkillRecord = { name, slots: {} };
   const plans = seatsOf(run, key, library?.skill, summary).flatMap((seat) => {

@@ -13,13 +13,13 @@ import {
 import type { Step } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
 import { type Decision, type Slot, type SlotRecord, reconcile } from '../../core/reconcile';
-import { type Manifest, type Tree, differingPaths, skillFileOf, versionOf } from '../../core/tree';
+import { type FileEntry, type Manifest, type Tree, differingPaths, skillFileOf, versionOf } from '../../core/tree';
 import { realPath } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import type { FoundSkill } from '../../disk/library';
 import { isTracked } from '../../disk/repository';
 import { contentOf, readSlot } from '../../disk/slot';
-import type { Scan } from '../../disk/tree';
+import type { Known, Scan } from '../../disk/tree';
 import type { Seat } from './placement';
 import type { Run } from './run';
 
@@ -126,13 +126,26 @@ function objection(run: Run, plan: Plan, { name, library }: Subject): Finding | 
   return undefined;
 }
 
+/** The files of a mirror that an update would leave alone. Whatever may be displaced is always read. */
+function untouched(
+  { record, method }: Seat,
+  { library }: Subject,
+  manifest: (version?: string) => Manifest | undefined,
+): Known | undefined {
+  const base = method === 'mirror' && record?.stamp && !record.inexact ? manifest(record.base) : undefined;
+  if (!base || !library) return undefined;
+  const stays = ([file, { digest, executable, secret }]: [string, FileEntry]): boolean =>
+    base.get(file)?.digest === digest && base.get(file)!.executable === executable && !secret;
+  return { stamp: record!.stamp!, files: new Map([...library.scan.files].filter(stays)) };
+}
+
 /** Looks at one slot and decides. Nothing is written. */
 export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
   const { name, library } = subject;
   const { record } = seat;
   const manifest = (version?: string): Manifest | undefined =>
     version === undefined ? undefined : version === EMPTY_VERSION ? new Map() : run.history.of(name).manifest(version);
-  let slot = readSlot(seat.path, run.host, library?.skill.real);
+  let slot = readSlot(seat.path, run.host, library?.skill.real, untouched(seat, subject, manifest));
   if (slot.kind === 'folder' && record?.modeless) {
     slot = { ...slot, content: withModesOf(slot.content, [library?.scan.files, manifest(record.base)]) };
   }
@@ -184,6 +197,7 @@ export function agreed(plan: Plan, version: string): SlotRecord {
     base: version,
     target: slot.kind === 'link' ? slot.target : undefined,
     found: !wasOurs || record.found === method ? method : undefined,
+    inexact: slot.kind === 'folder' && slot.content.version !== version ? true : undefined,
     stamp: slot.kind === 'folder' ? slot.content.stamp : undefined,
   };
 }

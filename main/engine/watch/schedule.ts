@@ -2,8 +2,6 @@ import type { PassRequest } from '../pass/run';
 
 export type Due = Pick<PassRequest, 'scope' | 'relist' | 'timing'>;
 
-/** After a save: long enough for the write that follows a truncation. */
-const SAVE_MS = 1;
 /** After a folder came or went in the library: long enough for a copy to fill it. */
 const FOLDER_MS = 25;
 /** After the last event, before anything is repaired or reported. */
@@ -34,9 +32,12 @@ export class Schedule {
   /** Something in the library changed: inside the named skill, or else in its folders. */
   library(name: string | undefined, folders: boolean): void {
     this.libraryChanged = Date.now();
+    const isNew = this.saved.size === 0 && !this.timers.eager;
     if (name) this.saved.add(name);
     if (folders) this.relist = { eager: true, settled: true };
-    this.timers.eager ??= this.start('eager', folders ? FOLDER_MS : SAVE_MS);
+    if (folders) this.timers.eager ??= this.start('eager', FOLDER_MS);
+    // A save waits only for the rest of this turn's events. The pass itself holds back a file that looks unfinished.
+    else if (isNew) setImmediate(() => this.stopped || this.run('eager'));
     this.settle(name ? [name] : []);
   }
 
