@@ -146,12 +146,18 @@ test('after an adopted edit, history suggests the version before it', async () =
   expect(home.read(OWN)).toBe(text('L1', '2', 'L3'));
 });
 
-test("restore says that a project's own skill goes to the library", async () => {
+test("restore puts a project's own skill back in its project", async () => {
   const home = tempHome({
     config: { projects: [{ path: '~/shop', share: true }] },
     files: { 'shop/.agents/skills/deploy/SKILL.md': skillText('deploy') },
   });
   await home.sync();
-  const { stdout } = await runCli(home, 'restore', 'deploy', '--dry-run');
-  expect(stdout).toMatch(/deploy is new to the library.*shop.\.agents.skills.deploy is not restored/);
+  home.write('shop/.agents/skills/deploy/SKILL.md', skillText('deploy', 'Broken.\n'));
+  await home.sync();
+  expect((await home.run('library.history', { skill: 'deploy' })).versions[0].changes.changed).toEqual(['SKILL.md']);
+  await runCli(home, 'restore', 'deploy');
+  expect([home.read('shop/.agents/skills/deploy/SKILL.md'), home.list('.skillkeep/skills')]).toEqual([
+    skillText('deploy'),
+    [],
+  ]);
 });

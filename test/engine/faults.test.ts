@@ -75,7 +75,7 @@ async function atEachWrite(fault, story) {
   for (; ; nth++) {
     const run = async (work) => {
       const stop = failAt(nth, fault);
-      await work().catch((error) => expect(error.name).toBe('UserError'));
+      await work().catch((error) => error.name === 'UserError' || Promise.reject(error));
       return stop();
     };
     const hasFailed = await story(run).catch((error) =>

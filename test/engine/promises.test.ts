@@ -136,7 +136,7 @@ describe('4: losing the state, the config or the library deletes nothing', () =>
       ['broken-link', 'state-damaged', 'unmanaged'],
     ],
     ['the config', (home) => home.remove(config), ['held']],
-    ["the config's text", (home) => home.write(config, ''), 'lists no harnesses'],
+    ["the config's text", (home) => home.write(config, ''), /lists no harnesses/],
     ['the library', (home) => home.remove(LIBRARY), ['held']],
     ['every skill', (home) => FOUR.forEach((name) => home.remove(`${LIBRARY}/${name}`)), ['held']],
     ['most skills', (home) => FOUR.slice(1).forEach((name) => home.remove(`${LIBRARY}/${name}`)), ['held']],
@@ -156,7 +156,7 @@ describe('4: losing the state, the config or the library deletes nothing', () =>
     lose(home);
     for (let round = 0; round < 2; round++) {
       const result = await home.sync().then(kinds, (error) => error.message);
-      expect(result).toEqual(Array.isArray(expected) ? expected : expect.stringContaining(expected));
+      expect(String(result)).toMatch(expected instanceof RegExp ? expected : new RegExp(`^${expected}$`));
     }
     expect([home.snapshot('.claude'), home.snapshot('.continue')]).toEqual(before);
   });

@@ -1,5 +1,5 @@
 import type { Output as Result } from '../../../shared/commands/index';
-import type { Candidate, StoredVersion } from '../../../shared/commands/library';
+import type { Candidate } from '../../../shared/commands/library';
 import type { Comparison, Picks } from '../../../shared/diff';
 import { UserError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
@@ -44,15 +44,6 @@ function printImport(out: Output, result: Import): void {
   ];
   if (candidates) out.next(...hints, left.some(({ taken }) => taken) && [['status'], 'Settle a name that is taken']);
   else printOutcome(out, result, ...hints);
-}
-
-/** History also holds skills that the library never had, such as a project's own. */
-function newcomerNotes(versions: readonly StoredVersion[]): string[] {
-  const [newest] = versions;
-  if (!newest || versions.some(({ origin, current }) => current || origin === 'library')) return [];
-  return [
-    `${newest.skill} is new to the library, so your harnesses get it in every folder. ${newest.origin} is not restored: to do that, copy the files there from the library, then run "skillkeep undo".`,
-  ];
 }
 
 export function register(program: Parent): void {
@@ -159,18 +150,15 @@ function registerHistory(program: Parent): void {
     group: 'Library',
     summary: 'Bring back a stored version of a skill',
     details:
-      'It works for a deleted or damaged skill too. The version that it replaces is stored first. It always writes to the library, even for a project’s own skill.',
+      'It works for a deleted or damaged skill too. The version that it replaces is stored first. A project’s own skill goes back to its project.',
     arguments: [
       ['<skill>', 'its name'],
       ['[version]', 'from `history`; by default the last whole version before the present one'],
     ],
     examples: ['restore notes'],
     writes: true,
-    async run({ run, dryRun }, skill: string, version: string | undefined) {
-      const { versions } = await run('library.history', { skill });
-      const outcome = await run('library.restore', { dryRun, skill, version });
-      return { ...outcome, notes: [...newcomerNotes(versions), ...outcome.notes] };
-    },
+    run: ({ run, dryRun }, skill: string, version: string | undefined) =>
+      run('library.restore', { dryRun, skill, version }),
     print: (out, outcome) => printOutcome(out, outcome),
   });
 

@@ -6,9 +6,11 @@ import { didYouMean } from '../../core/suggest';
 import { type Manifest, type Tree, allPaths, skillFileOf } from '../../core/tree';
 import { dropAction, storedActions } from '../../disk/actions';
 import type { Archive, Entry } from '../../disk/archive';
+import { realPath, stat } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import { isInside } from '../../disk/host';
 import { bytesOf, fileHistoryName, isFileHistory } from '../../disk/place';
+import { scanTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
 import { eraseKeptTrees } from '../sources/records';
@@ -49,10 +51,10 @@ export function versionsOf(keeper: Keeper, skill: string | undefined, limit = sk
       ? skillArchives(keeper)
       : [isUnsynced ? keeper.workshop.history.of(skill) : archiveOf(keeper, skill)];
   const all = archives.flatMap((archive) => {
-    let previous: Entry | undefined;
+    const previous = new Map<string, Entry>();
     return archive.entries.map((entry, index) => {
-      const before = previous;
-      if (entry.origin === LIBRARY_ORIGIN) previous = entry;
+      const before = previous.get(LIBRARY_ORIGIN) ?? previous.get(entry.origin);
+      previous.set(entry.origin, entry);
       return { archive, entry, before, index };
     });
   });
@@ -86,20 +88,37 @@ export function storedTree(keeper: Keeper, skill: string, typed: string): { vers
   return { version, tree };
 }
 
+/** Where a skill belongs: in the library, unless the library never had it and it came from a project. */
+function homeOf(
+  keeper: Keeper,
+  action: Draft,
+  { name, entries }: Archive,
+): { folder: string; origin: string; present?: string } {
+  const key = nameKey(name);
+  const first = entries[0]!.origin;
+  const isOfLibrary = action.world.skills.has(key) || entries.some(({ origin }) => origin === LIBRARY_ORIGIN);
+  if (
+    !isOfLibrary &&
+    action.picture.layout.projects.some(({ real, problem }) => !problem && isInside(realPath(first), real))
+  ) {
+    return { folder: realPath(first), origin: first, present: stat(first) && scanTree(first, keeper.host).version };
+  }
+  const last = action.world.skills.get(key)?.path ?? keeper.workshop.state.skills.get(key)?.library?.path;
+  const folder = last && isInside(last, action.library) ? last : path.join(action.library, name);
+  return { folder, origin: LIBRARY_ORIGIN, present: action.world.summary(key)?.version };
+}
+
 export function planRestore(keeper: Keeper, action: Draft, skill: string, typed?: string): void {
-  const key = nameKey(skill);
   const archive = archiveOf(keeper, skill);
-  const present = action.world.summary(key)?.version;
-  const isEarlier = ({ version }: Entry): boolean =>
-    version !== present && skillFileOf(archive.manifest(version)!) !== undefined;
-  const earlier = archive.entries.findLast((entry) => entry.origin === LIBRARY_ORIGIN && isEarlier(entry));
-  const wanted = typed ?? (earlier ?? (present ? undefined : archive.entries.findLast(isEarlier)))?.version;
-  if (wanted === undefined) throw new UserError(`History has no earlier library version of ${skill}.`);
+  const { folder, origin, present } = homeOf(keeper, action, archive);
+  const whole = archive.entries.filter(({ version }) => version !== present && skillFileOf(archive.manifest(version)!));
+  const earlier = whole.findLast((entry) => entry.origin === origin) ?? (present ? undefined : whole.at(-1));
+  const wanted = typed ?? earlier?.version;
+  if (wanted === undefined) throw new UserError(`History has no earlier version of ${skill} to go back to.`);
   const { version, tree } = storedTree(keeper, skill, wanted);
   if (!skillFileOf(tree))
     throw new UserError(`Version ${version} of ${skill} has no SKILL.md, so it cannot be a skill.`);
-  const last = action.world.skills.get(key)?.path ?? keeper.workshop.state.skills.get(key)?.library?.path;
-  action.putTree(last && isInside(last, action.library) ? last : path.join(action.library, archive.name), tree);
+  action.putTree(folder, tree);
   action.label = `Restore ${archive.name} to version ${version.slice(0, 8)}`;
 }
 

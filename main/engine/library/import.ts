@@ -141,7 +141,6 @@ function take(action: Draft, picture: Picture, name: string, copies: Copy[]): vo
   const home = homes.find(Boolean);
   if (home) action.putLink(destination, home);
   else action.putTree(destination, copies[0]!.scan.files);
-  if (home) action.notes.push(`${name} stays in ${home}, and the library links to it.`);
   copies.forEach(({ path: folder, root, scan }, index) => {
     const isSlot = path.dirname(folder) === root?.real && root.audience.length > 0;
     const stays =
@@ -186,6 +185,15 @@ export function planImport(
       take(action, picture, group.name, copies!);
       taken.push({ name: group.name, from: copies![0]!.path });
     }
+  }
+  const linked = [...action.puts.values()]
+    .filter(({ library, held }) => library && held.kind === 'link')
+    .map(({ name }) => name);
+  if (linked.length > 0) {
+    const what = linked.length > 5 ? count(linked.length, 'skill') : listed(linked);
+    action.notes.push(
+      `The library links to ${what} in place, since a copy would be cut off from dotfiles, git or packages.`,
+    );
   }
   const imported = taken.map(({ name }) => name);
   if (taken.length > 0)
