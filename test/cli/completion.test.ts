@@ -39,11 +39,11 @@ const SHELLS = {
     'source ./script; COMP_WORDS=(skillkeep restore x); COMP_CWORD=2; _skillkeep; eval "echo ${COMPREPLY[0]}"',
     TRAP,
   ],
-  // Zsh completes only inside its line editor, so this one types into a second shell.
+  // Zsh completes only inside its line editor, so this one types into a second shell once that is listening.
   zsh: [
     `zmodload zsh/zpty; zpty z zsh -f
-     zpty -w z 'autoload compinit; compinit -u; source ./script; echo RE""ADY'; zpty -r z seen '*READY*'
-     zpty -w z $'skillkeep restore x\\t\\C-a\\C-d\\C-d\\C-d\\C-d\\C-d\\C-d\\C-d\\C-d\\C-decho\\C-e EN""D'
+     zpty -w z 'autoload compinit; compinit -u; source ./script; zle-line-init() { echo RE""ADY }; zle -N zle-line-init'; zpty -r z seen '*READY*'
+     zpty -w z $'skillkeep restore x\\t\\C-a\\edecho\\C-e EN""D'
      zpty -r z seen '*END*'; zpty -d z; print -r -- $seen`,
     `restore ${TRAP} END`,
   ],
