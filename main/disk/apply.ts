@@ -114,7 +114,7 @@ export class Writer {
         if (stage.exposed) return false;
         const staged = stage.next();
         rename(file, staged, this.host);
-        fs.rmSync(staged, { recursive: true });
+        this.staging.discard(staged);
         return true;
       });
     if (movedOut) return;
@@ -169,7 +169,7 @@ export class Writer {
       rename(staged, destination, this.host);
       staged = `${staged}-old`;
     }
-    fs.rmSync(staged, { recursive: true });
+    this.staging.discard(staged);
   }
 
   private update(folder: string, tree: Tree, scan: Pick<Scan, 'files' | 'stats' | 'links'>, through: boolean): Written {

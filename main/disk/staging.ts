@@ -18,6 +18,7 @@ export class Staging {
   /** By destination: how many of its candidates have proved to be on another volume. */
   private readonly refused = new Map<string, number>();
   private readonly prepared = new Set<string>();
+  private readonly discarded: string[] = [];
   private counter = 0;
 
   constructor(stateFolder: string) {
@@ -50,8 +51,14 @@ export class Staging {
     }
   }
 
-  /** Removes the stages made beside or inside other people's folders. */
+  /** Deleting takes far longer than moving out of a root, so it waits until every root is done. */
+  discard(staged: string): void {
+    this.discarded.push(staged);
+  }
+
+  /** Deletes what was discarded, and the stages made beside or inside other people's folders. */
   close(): void {
+    for (const staged of this.discarded.splice(0)) this.clear(staged);
     for (const place of this.prepared) if (place !== this.own) this.clear(place);
     this.prepared.clear();
     this.refused.clear();
