@@ -111,6 +111,17 @@ export class Keeper implements Session {
     return { findings: await this.findings(), world: this.world() };
   }
 
+  async glance(): Promise<World> {
+    if (!this.live || !this.picture) {
+      await this.inTurn(async () => {
+        this.memory();
+        this.picture = (await pass(this.workshop, { mode: 'look', trusts: () => true }))!.picture;
+      });
+    }
+    this.needConfig();
+    return this.world();
+  }
+
   act(dryRun: boolean | undefined, plan: (action: Draft) => void | Promise<void>): Promise<Outcome> {
     return act(this, dryRun ?? false, plan);
   }

@@ -34,6 +34,8 @@ export interface Session {
   places: Places;
   /** The present state of things, with no write anywhere. Works without a config; a wrong one is a `UserError`. */
   look(): Promise<{ world: World; findings: Finding[] }>;
+  /** A quicker look, for the config and the library. Slots are taken to be as the last sync left them. */
+  glance(): Promise<World>;
   /** Takes the lock, looks, plans, writes, and runs a pass. Do slow work, such as fetching, before calling it. */
   act(dryRun: boolean | undefined, plan: (action: Action) => void | Promise<void>): Promise<Outcome>;
   /** Holds the lock for a write that is not an action. It cannot be nested. */

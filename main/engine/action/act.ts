@@ -4,6 +4,7 @@ import { editConfigText } from '../../core/config';
 import { FEATURES } from '../features';
 import type { Keeper } from '../keeper';
 import { pass } from '../pass/pass';
+import type { PassRequest } from '../pass/run';
 import { findingsOf, inOrder, statusOf } from '../status';
 import { commit, effectsOf, supposing } from './commit';
 import { Draft } from './draft';
@@ -66,6 +67,16 @@ async function withdraw(keeper: Keeper, draft: Draft): Promise<Step[]> {
   return steps;
 }
 
+/** As little as the pass after an action needs to look at. */
+function scopeOf(keeper: Keeper, draft: Draft): Partial<PassRequest> {
+  const puts = [...draft.puts.values()];
+  const names = [...puts, ...draft.claims.values()].map(({ name }) => name);
+  const scope = new Set([...names, ...draft.releases, ...(draft.affects ?? []), ...unsettled(keeper)]);
+  const keepsLayout =
+    puts.every(({ library, slot }) => library ?? slot) && !draft.memory.environment && !draft.memory.linkless;
+  return keepsLayout ? { scope, relist: true } : draft.affects ? { scope, reselect: true } : {};
+}
+
 /** Writes and syncs one action on the present picture. The caller holds the lock, unless it is a dry run. */
 export async function perform(
   keeper: Keeper,
@@ -76,8 +87,16 @@ export async function perform(
   const withdraws = !dryRun && draft.picture.configText !== undefined && draft.configText === undefined;
   const withdrawn = withdraws ? await withdraw(keeper, draft) : [];
   const effects = effectsOf(workshop, draft, !dryRun);
+  // The action has only just looked at them.
+  const trusts = (key: string, slot: string): boolean =>
+    !draft.puts.has(slot) &&
+    draft.picture.reports.get(key)?.slots.some((seen) => seen.path === slot && seen.inStep) === true;
   if (dryRun) {
-    const { picture, steps } = (await keeper.pass({ mode: 'look', supposed: supposing(workshop, draft, effects) }))!;
+    const { picture, steps } = (await keeper.pass({
+      mode: 'look',
+      trusts,
+      supposed: supposing(workshop, draft, effects),
+    }))!;
     const dismissed = new Set(draft.memory.dismissed ?? workshop.state.memory.dismissed);
     const findings = inOrder(findingsOf(workshop, picture).filter(({ id }) => !dismissed.has(id)));
     const direct = new Set(effects.steps.map((step) => step.path));
@@ -89,21 +108,7 @@ export async function perform(
     };
   }
   const undoable = !draft.isEmpty() && commit(workshop, draft, effects);
-  const isLocal =
-    [...draft.puts.values()].every(({ library, slot }) => library ?? slot) &&
-    !draft.memory.environment &&
-    !draft.memory.linkless;
-  const names = [...draft.puts.values(), ...draft.claims.values()].map(({ name }) => name);
-  const scope =
-    isLocal || draft.affects
-      ? new Set([...names, ...draft.releases, ...(draft.affects ?? []), ...unsettled(keeper)])
-      : undefined;
-  const { steps } = (await keeper.pass({
-    mode: draft.syncs ? 'write' : 'look',
-    scope,
-    relist: isLocal,
-    reselect: !isLocal,
-  }))!;
+  const { steps } = (await keeper.pass({ mode: draft.syncs ? 'write' : 'look', trusts, ...scopeOf(keeper, draft) }))!;
   return { steps: [...withdrawn, ...effects.steps, ...steps], undoable };
 }
 

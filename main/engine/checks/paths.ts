@@ -46,7 +46,7 @@ function addFolder(selection: Selection, given: string, found: Map<string, strin
 /** Given paths need no config, and are judged for every harness, so that a laptop and CI agree. */
 export async function select(session: Session, paths: readonly string[] = []): Promise<Selection> {
   if (paths.length === 0) {
-    const { world } = await session.look();
+    const world = await session.glance();
     if (!stat(world.library.path)) {
       throw new UserError(`There is no library at ${world.library.path}. Give a skill, or a folder of skills.`);
     }

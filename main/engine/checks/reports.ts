@@ -38,7 +38,7 @@ async function missingDependencies(
   if (needy.length === 0) return [];
   let world: World | undefined = selection.world;
   try {
-    world ??= (await session.look()).world;
+    world ??= await session.glance();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     selection.skipped.push({

@@ -50,7 +50,7 @@ function summaryOf(results: readonly VerifyResult[], unasked: readonly Subject[]
 
 export const commands: Handlers<'harnesses'> = {
   async 'harnesses.list'(session) {
-    const { world } = await session.look();
+    const world = await session.glance();
     return { home: session.host.home, harnesses: listHarnesses(world) };
   },
 

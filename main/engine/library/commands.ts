@@ -62,7 +62,7 @@ export const commands: Handlers<'library', Keeper> = {
     act(keeper, input.dryRun ?? false, (action) => planResolve(keeper, action, input), input.choice === 'restore'),
 
   async 'library.skill'(keeper, input) {
-    const { world } = await keeper.look();
+    const world = await keeper.glance();
     const skill = skillNamed(world, input.skill);
     const tree = readTree(skill.real, keeper.host);
     return {
@@ -79,7 +79,7 @@ export const commands: Handlers<'library', Keeper> = {
   },
 
   async 'library.history'(keeper, { skill, limit }) {
-    await keeper.look();
+    await keeper.glance();
     const actions = [...storedActions(keeper.places.state.path)]
       .filter(({ changes }) => skill === undefined || changes.some(({ name }) => nameKey(name) === nameKey(skill)))
       .map(({ label, at }) => ({ label, at: new Date(at).toISOString() }));
@@ -87,7 +87,7 @@ export const commands: Handlers<'library', Keeper> = {
   },
 
   async 'library.version'(keeper, input) {
-    const { world } = await keeper.look();
+    const world = await keeper.glance();
     const { version, tree } = storedTree(keeper, input.skill, input.version);
     const skill = world.skills.get(nameKey(input.skill));
     const folder = skill?.path ?? path.join(world.library.path, input.skill);

@@ -36,6 +36,8 @@ export interface PassRequest {
    * pass that comes after it. Skills that left the library leave the harnesses only in a `quiet` one.
    */
   timing?: 'eager' | 'settled' | 'quiet';
+  /** Slots that may be taken to be as recorded. This only ever spares a look: no write rests on it. */
+  trusts?: (key: string, slot: string) => boolean;
   /** For a dry run: the outcome of an action that has not been written. */
   supposed?: {
     configText?: string;

@@ -43,6 +43,7 @@ function inStepCheck(
   return ({ path: file, method, record }) => {
     if (!method || record?.base !== library.summary.version || record.pending || record.claimed) return false;
     if (record.found ? record.found !== method : record.method !== method) return false;
+    if (run.request.trusts?.(skill.key, file)) return true;
     if (record.method === 'mirror') return record.stamp !== undefined && hasStamp(file, record.stamp);
     return unlessFailing(() => linkTarget(file)) === skill.path;
   };

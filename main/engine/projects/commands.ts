@@ -127,7 +127,7 @@ export const commands: Handlers<'projects'> = {
   },
 
   async 'projects.find'(session, input) {
-    const { world } = await session.look();
+    const world = await session.glance();
     const folder = absolute(input.folder, world);
     existingFolder(folder);
     const { found, complete } = await findRepositories(folder, world.host);

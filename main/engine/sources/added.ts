@@ -23,7 +23,7 @@ import { dropConflict, openNotices } from './records';
 import { addedSkills } from './update';
 
 export async function list(session: Session): Promise<Output<'sources.list'>> {
-  const { world } = await session.look();
+  const world = await session.glance();
   const origins = readOrigins(session.places);
   const outdated = new Set(outdatedIn(openNotices(session.places).data, origins).map(({ key }) => key));
   const sources = new Map<string, Output<'sources.list'>['sources'][number]>();

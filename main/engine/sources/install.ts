@@ -155,7 +155,7 @@ export async function install(session: Session, input: Request): Promise<Output<
   const base = project ?? session.places.folder;
   const lock = readLock(path.join(base, LOCKFILE));
   if (!lock) throw new UserError(`There is no ${path.join(base, LOCKFILE)}. Write one with "skillkeep lock".`);
-  const wanted = needsOf((await session.look()).world, lock, project).flatMap((need) => {
+  const wanted = needsOf(await session.glance(), lock, project).flatMap((need) => {
     const origin = need.sound || need.folders.length === 0 ? undefined : rebuildable(need);
     return origin ? [{ name: need.name, origin }] : [];
   });

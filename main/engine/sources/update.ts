@@ -129,7 +129,7 @@ function planUpdate(
 export async function update(session: Session, input: Request): Promise<Output<'sources.update'>> {
   if (input.ref !== undefined && !input.skills?.length) throw new UserError('Name the skills that --ref is for.');
   const ref = input.ref === undefined ? undefined : checkRef(input.ref);
-  const { world } = await session.look();
+  const world = await session.glance();
   const skills = addedSkills(world, readOrigins(session.places), input.skills).map((skill) =>
     ref ? { ...skill, origin: { ...skill.origin, ref } } : skill,
   );

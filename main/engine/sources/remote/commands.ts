@@ -13,7 +13,7 @@ import { DEFAULT_BRANCH, remoteOf } from './address';
 import { exchange } from './exchange';
 
 export async function status(session: Session): Promise<Output<'sources.remote'>> {
-  const { config } = (await session.look()).world;
+  const { config } = await session.glance();
   const remote = remoteOf(config);
   const notice = openNotices(session.places).data.remote;
   const last = notice?.url === remote?.shown ? notice : undefined;
