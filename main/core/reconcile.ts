@@ -120,8 +120,8 @@ function reconcileFolder(
   if (content.files.size === 0 && !hasLinks) return method ? 'create' : 'forget';
   // Skillkeep puts no links in a mirror, so one that has some was arranged by hand.
   const ours = (!hasLinks || record?.claimed === true) && isUnedited(content, situation);
-  const equal = library !== undefined && sameContent(content.files, library.files);
-  if (!ours) return !equal ? differing(situation) : method ? 'record' : 'forget';
+  const isEqual = (): boolean => library !== undefined && sameContent(content.files, library.files);
+  if (!ours) return !isEqual() ? differing(situation) : method ? 'record' : 'forget';
   // A copy that was found, not placed, is its owner's again when the library's skill goes.
   if (!library && record?.found) return 'unmanaged';
   if (!library || !method) return 'remove';
@@ -129,7 +129,7 @@ function reconcileFolder(
   if (converts('mirror', situation) && !leftovers) return 'replace';
   const widened = [...library.files].some(([path, file]) => file.secret && !content.files.get(path)?.secret);
   if (widened && !record?.modeless && !record?.found) return 'update';
-  return content.version === library.version || (equal && record?.base === library.version) ? 'record' : 'update';
+  return content.version === library.version || (record?.base === library.version && isEqual()) ? 'record' : 'update';
 }
 
 /** What to do about one slot, given a library skill that is whole or known to be gone. */

@@ -5,7 +5,7 @@ import { type Tree, type TreeFile, parentsOf, treeFile, versionOf } from '../cor
 import { isSystemError, withFile } from './files';
 import type { Host } from './host';
 import { type Listing, UnreadableTree, listTree } from './listing';
-import { stampOf, trustworthyFrom } from './stamp';
+import { stampOf, trustworthyFrom, tryListing } from './stamp';
 
 export interface Scan extends Listing {
   files: Tree;
@@ -74,6 +74,23 @@ export function scanTree(folder: string, host: Host, known?: Known): Scan {
       if (failure.why !== 'changing' || attempt === 3) throw failure;
     }
   }
+}
+
+/** A scan that reads no file until its files are asked for. Absent unless the folder still has this version's stamp. */
+export function lazyScan(folder: string, host: Host, version: string, stamp: string): Scan | undefined {
+  const listing = tryListing(folder);
+  if (!listing || stampOf(listing) !== stamp) return undefined;
+  let read: Scan | undefined;
+  return {
+    ...listing,
+    version,
+    stamp,
+    get files() {
+      read ??= scanTree(folder, host);
+      if (read.version !== version) throw new UnreadableTree(folder, 'it is being written', 'changing');
+      return read.files;
+    },
+  };
 }
 
 export function readTree(folder: string, host: Host): Tree {

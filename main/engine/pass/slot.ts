@@ -16,18 +16,12 @@ import { type Decision, type Slot, type SlotRecord, reconcile } from '../../core
 import { type FileEntry, type Manifest, type Tree, differingPaths, skillFileOf, versionOf } from '../../core/tree';
 import { realPath } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
-import type { FoundSkill } from '../../disk/library';
 import { isTracked } from '../../disk/repository';
 import { contentOf, readSlot } from '../../disk/slot';
 import type { Known, Scan } from '../../disk/tree';
 import type { Seat } from './placement';
 import type { Run } from './run';
-
-/** One name in a pass: the library's skill, read whole, if there is one. */
-export interface Subject {
-  name: string;
-  library?: { skill: FoundSkill; scan: Scan };
-}
+import type { Subject } from './subject';
 
 export interface Plan extends Seat {
   slot: Slot<Scan>;

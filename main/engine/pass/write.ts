@@ -3,11 +3,13 @@ import { UserError } from '../../../shared/errors';
 import type { SlotRecord } from '../../core/reconcile';
 import { ChangedMeanwhile, LinksUnsupported, type Written } from '../../disk/apply';
 import { isSystemError, lstat, rename } from '../../disk/files';
+import { UnreadableTree } from '../../disk/listing';
 import { presentOf } from '../../disk/slot';
 import type { SkillRecord } from '../../disk/state';
 import { hasSameFiles, stampOf, trustworthyFrom, tryListing } from '../../disk/stamp';
 import type { Run } from './run';
-import { EMPTY_VERSION, type Plan, type Subject, fillsWithLink, isRepair, lasting, stepOf } from './slot';
+import { EMPTY_VERSION, type Plan, fillsWithLink, isRepair, lasting, stepOf } from './slot';
+import type { Subject } from './subject';
 
 /** A few words on why a write failed, the same for every path. Throws again if it was a bug. */
 export function failureReason(error: unknown): string {
@@ -92,7 +94,8 @@ export function writeSlots(run: Run, plans: Plan[], subject: Subject, record: Sk
         run.state.remember({ linkless: { ...run.state.memory.linkless, [plan.root.real]: failed } });
         Object.assign(plan.root, { method: 'mirror', reason: failed });
       }
-      if (error instanceof LinksUnsupported || error instanceof ChangedMeanwhile) again = true;
+      if (error instanceof LinksUnsupported || error instanceof ChangedMeanwhile || error instanceof UnreadableTree)
+        again = true;
       else record.slots[plan.path] = { ...record.slots[plan.path]!, failed };
     }
   }
