@@ -7,6 +7,8 @@ import { isSystemError, signature, unlessFailing } from './files';
 import { type Listing, UnreadableTree, listTree } from './listing';
 
 const FIELDS = 5;
+/** Above the longest tick of a system's file clock, which is 16 ms on Windows. */
+export const TICK_MS = 20;
 
 function fold(names: readonly string[], statsOf: (name: string) => fs.Stats | undefined, more = ''): string {
   const text = names.join('\0') + more;
@@ -39,7 +41,7 @@ export function stampOf({
 /** File times advance in ticks: a few milliseconds, or up to two seconds where they have no fraction. */
 export function trustworthyFrom(stats: Iterable<fs.Stats>): number {
   let time = 0;
-  for (const { ctimeMs } of stats) time = Math.max(time, ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : 20));
+  for (const { ctimeMs } of stats) time = Math.max(time, ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : TICK_MS));
   return time;
 }
 

@@ -1,11 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFailed } from '../../../shared/findings/slots';
 import { LIMITS } from '../../core/limits';
 import { versionsInActions } from '../../disk/actions';
 import { stat } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import { fileContent, fileHistoryName } from '../../disk/place';
+import { TICK_MS } from '../../disk/stamp';
 import type { Run } from './run';
 import { failureReason } from './write';
 
@@ -13,6 +15,8 @@ import { failureReason } from './write';
 const DAEMON_JOURNAL_BYTES = 2 ** 20;
 /** Fewer stale stamps than this cost less to work around than "nothing to do writes nothing" is worth. */
 const MOST_STALE_STAMPS = 250;
+
+const MANY_MIRRORS = 50;
 
 function chore(run: Run, work: () => void): void {
   try {
@@ -61,9 +65,11 @@ function thinHistory({ history, places, picture, state }: Run): void {
 }
 
 /** After a writing pass. An eager one does nothing that can wait. */
-export function finish(run: Run, scope: ReadonlySet<string> | null): void {
+export async function finish(run: Run, scope: ReadonlySet<string> | null): Promise<void> {
   const { state, history, request } = run;
   run.staging.close();
+  // After a long pass, one tick's wait spares every later pass from reading the last mirrors again.
+  if (run.fresh.length > MANY_MIRRORS) await sleep(TICK_MS + 2);
   chore(run, () => {
     if (request.timing === 'eager') return;
     if (!scope && history.grown) thinHistory(run);

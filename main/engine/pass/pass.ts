@@ -64,6 +64,6 @@ export async function pass(
     await breathe();
     sliceEnds = performance.now() + SLICE_MS;
   }
-  if (run.mode === 'write') finish(run, scope);
+  if (run.mode === 'write') await finish(run, scope);
   return { picture, scope: request.reselect ? null : scope, mode: run.mode, steps: run.steps };
 }
