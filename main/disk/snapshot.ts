@@ -3,7 +3,7 @@ import path from 'node:path';
 import { errorCode, UserError } from '../../shared/errors';
 import { isIgnored } from '../core/ignored';
 import { LIMITS } from '../core/limits';
-import { filesOf, folderAt, listingOf, type ListedFile, type Listing } from '../core/listing';
+import { filesOf, folderAt, listingOf, type ListedFile, type Listing } from '../core/source-listing';
 import { type Address, checkFolder, checkRef } from '../core/source-address';
 import { treeFile, type Tree, type TreeFile } from '../core/tree';
 import { git } from './git';
@@ -15,7 +15,7 @@ import {
   readBlobs,
   unreachable,
   type Repository,
-} from './git-repository';
+} from './bare-repository';
 import { expandPath, type Host } from './host';
 
 /** A source at one moment. Content is read only for the skills that are asked for. */

@@ -4,7 +4,7 @@ import { watchLimit } from '../../shared/findings/library';
 import type { DaemonEvent, Outcome, Status } from '../../shared/status';
 import { stat, unlessFailing } from '../disk/files';
 import { type Host, currentHost, placesOf } from '../disk/host';
-import { gitOperation } from '../disk/repository';
+import { gitOperation } from '../disk/working-tree';
 import { announcementOf, noteworthy } from './announce';
 import { runnerOf } from './engine';
 import { FEATURES } from './features';

@@ -85,7 +85,7 @@ export class Keeper implements Session {
     const { state } = this.workshop;
     // What another process wrote is not in the picture, so the next pass must be a full one.
     if (state.refresh() && this.picture) {
-      this.picture.sources = '';
+      this.picture.configStamp = '';
       this.live?.rescan();
     }
     return state.memory;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { excludePattern, withExcludeBlock } from '../../main/core/git-exclude';
-import { gitOperation, gitRoot, isTracked } from '../../main/disk/repository';
+import { gitOperation, gitRoot, isTracked } from '../../main/disk/working-tree';
 import { commit, git, gitStatus, SHOP, shopHome } from './support';
 
 test('the git root is found from a subfolder and a worktree, and never above the home folder', () => {

@@ -9,13 +9,13 @@ import { type Change, type StoredContent, dropAction, storeAction } from '../../
 import { isSystemError, linkTarget, realPath, unlessFailing } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import { type Host, isInside } from '../../disk/host';
-import { type Held, fileHistoryName, isFileHistory, readPlace, writePlace } from '../../disk/place';
+import { type PathContent, fileHistoryName, isFileHistory, readPath, writePath } from '../../disk/path-content';
 import type { Memory, SkillRecord } from '../../disk/state';
 import { readTree } from '../../disk/tree';
 import type { PassRequest, Workshop } from '../pass/run';
 import type { Draft, Put } from './draft';
 
-export function stored(held: Held): StoredContent {
+export function stored(held: PathContent): StoredContent {
   return 'version' in held ? { kind: held.kind, version: held.version, links: held.links } : held;
 }
 
@@ -26,7 +26,7 @@ export function isSame(a: StoredContent, b: StoredContent): boolean {
 }
 
 /** The content that a stored action names. */
-export function recalled({ history }: Workshop, { name, path: file }: Change, content: StoredContent): Held {
+export function recalled({ history }: Workshop, { name, path: file }: Change, content: StoredContent): PathContent {
   if (!('version' in content)) return content;
   const files = history.of(name).tree(content.version);
   if (!files) throw new UserError(`History no longer has what ${file} held, so it cannot be put back.`);
@@ -75,7 +75,7 @@ export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Ef
   const setSlot = (name: string, file: string, slot?: SlotRecord): void =>
     amend(name, ({ slots }) => void (slot ? (slots[file] = slot) : delete slots[file]));
   const observe = (file: string, given: string, library?: string): Change => {
-    const { held } = readPlace(file, host);
+    const { held } = readPath(file, host);
     const name = held.kind === 'file' && !isFileHistory(given) ? fileHistoryName(file) : given;
     if (secure && 'version' in held) history.secure(name, held, library ? LIBRARY_ORIGIN : file);
     return { path: file, name, library, before: stored(held) };
@@ -162,19 +162,19 @@ export function commit(workshop: Workshop, draft: Draft, { writes, changes, reco
     if (draft.createsLibrary) fs.mkdirSync(draft.library, { recursive: true });
     for (const write of writes) {
       const { put, change } = write;
-      const { held, present } = readPlace(put.path, host);
+      const { held, present } = readPath(put.path, host);
       if (!isSame(stored(held), change.before)) throw new UserError(`${put.path} has just changed. Try again.`);
       begun.push(write);
-      writePlace(workshop, put.path, put.held, present, !put.slot);
+      writePath(workshop, put.path, put.held, present, !put.slot);
     }
   } catch (error) {
     const isBack = ({ put, change }: Effects['writes'][number]): boolean | undefined =>
       unlessFailing(() => {
-        const { held, present } = readPlace(put.path, host);
+        const { held, present } = readPath(put.path, host);
         // Someone may have saved there in the meantime.
         if ('version' in held) workshop.history.secure(change.name, held, put.path);
         if (!isSame(stored(held), change.before))
-          writePlace(workshop, put.path, recalled(workshop, change, change.before), present, !put.slot);
+          writePath(workshop, put.path, recalled(workshop, change, change.before), present, !put.slot);
         return true;
       });
     const undone = begun.reverse().map(isBack).every(Boolean);

@@ -8,7 +8,7 @@ import type { SlotRecord } from '../../core/reconcile';
 import { type Tree, versionOf } from '../../core/tree';
 import { realPath, realPlace } from '../../disk/files';
 import { isInside } from '../../disk/host';
-import { type Held, fileContent, fileHistoryName } from '../../disk/place';
+import { type PathContent, fileContent, fileHistoryName } from '../../disk/path-content';
 import type { Memory } from '../../disk/state';
 import type { Picture } from '../pass/run';
 import type { Action } from '../session';
@@ -21,7 +21,7 @@ export interface Put {
   name: string;
   /** The library's own path for it, if it is a library skill. It differs from `path` for a link. */
   library?: string;
-  held: Held;
+  held: PathContent;
   /** It is a slot: links inside it are not written through, and this becomes its record. */
   slot?: { record: SlotRecord | undefined };
 }
@@ -77,7 +77,8 @@ export class Draft implements Action {
 
   putFile(file: string, content: Buffer | string | null): void {
     const place = content === null ? realPlace(file) : realPath(file);
-    const held: Held = content === null ? { kind: 'absent' } : { kind: 'file', ...fileContent(Buffer.from(content)) };
+    const held: PathContent =
+      content === null ? { kind: 'absent' } : { kind: 'file', ...fileContent(Buffer.from(content)) };
     this.puts.set(place, { path: place, name: fileHistoryName(file), held });
     if (file === this.world.places.config.path) this.configText = content?.toString();
   }
@@ -111,7 +112,7 @@ export class Draft implements Action {
     );
   }
 
-  private put(file: string, held: Held): void {
+  private put(file: string, held: PathContent): void {
     // A linked grouping folder makes a library skill's real place lie elsewhere, so both spellings are tried.
     const library = [file, realPlace(file)].find((spelled) => isInside(spelled, this.library));
     const place = library && held.kind === 'tree' ? realPath(file) : realPlace(file);

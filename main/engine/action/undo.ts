@@ -2,13 +2,13 @@ import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { type Change, storedActions } from '../../disk/actions';
 import { realPath } from '../../disk/files';
-import { bytesOf, readPlace } from '../../disk/place';
+import { bytesOf, readPath } from '../../disk/path-content';
 import { isSame, recalled, stored } from './commit';
 import type { Draft } from './draft';
 import type { Keeper } from '../keeper';
 
 function hasMovedOn(keeper: Keeper, change: Change): boolean {
-  const now = stored(readPlace(change.path, keeper.host).held);
+  const now = stored(readPath(change.path, keeper.host).held);
   if (isSame(now, change.before)) return false;
   if (change.after) return !isSame(now, change.after);
   // The pass has had this slot since, so whatever is there is ours, unless the pass says that it is not.

@@ -10,7 +10,7 @@ import { skillFileOf } from '../../core/tree';
 import { lstat, realPath, realPlace } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import { projectsOf } from '../../disk/projects';
-import { gitRoot, isTracked } from '../../disk/repository';
+import { gitRoot, isTracked } from '../../disk/working-tree';
 import { readTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
 import type { Sides } from '../feature';

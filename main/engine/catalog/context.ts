@@ -11,7 +11,7 @@ import { parseFrontmatter } from '../../core/frontmatter';
 import { sha256, SKILL_FILE, type Tree, treeFile } from '../../core/tree';
 import { isSystemError, realPlace, stat, unlessFailing } from '../../disk/files';
 import type { Host } from '../../disk/host';
-import { readStart } from '../../disk/survey';
+import { readStart } from '../../disk/root-survey';
 import { readTree } from '../../disk/tree';
 import type { World } from '../world';
 

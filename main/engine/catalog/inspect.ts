@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/findings/finding';
 import { projectsOf } from '../../disk/projects';
-import type { RootSurvey } from '../../disk/survey';
+import type { RootSurvey } from '../../disk/root-survey';
 import type { Inspection } from '../feature';
 import type { Session } from '../session';
 import { contextOf } from './context';

@@ -9,7 +9,7 @@ import type { Archive, Entry } from '../../disk/archive';
 import { realPath, stat } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import { isInside } from '../../disk/host';
-import { bytesOf, fileHistoryName, isFileHistory } from '../../disk/place';
+import { bytesOf, fileHistoryName, isFileHistory } from '../../disk/path-content';
 import { scanTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';

@@ -7,7 +7,7 @@ import { type Manifest, differingPaths, sameContent, skillFileOf } from '../../c
 import { lstat, realPath, realPlace, stat, unlessFailing } from '../../disk/files';
 import { type Host, expandPath, isAtOrInside, isInside } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
-import { isTracked } from '../../disk/repository';
+import { isTracked } from '../../disk/working-tree';
 import { isPlugin } from '../../disk/slot';
 import { tryListing } from '../../disk/stamp';
 import { UnreadableTree } from '../../disk/listing';

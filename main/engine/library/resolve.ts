@@ -8,7 +8,7 @@ import { nameProblem, renamed } from '../../core/names';
 import { didYouMean } from '../../core/suggest';
 import { type Tree, skillFileOf } from '../../core/tree';
 import { lstat } from '../../disk/files';
-import { isTracked } from '../../disk/repository';
+import { isTracked } from '../../disk/working-tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
 import { variablesNow } from '../pass/layout';

@@ -9,7 +9,7 @@ import { stat } from '../../disk/files';
 import { readTree, scanTree } from '../../disk/tree';
 import type { Sides } from '../feature';
 import type { Keeper } from '../keeper';
-import { withModesOf } from '../pass/slot';
+import { withModesOf } from '../pass/plan-slot';
 
 /** Finds an open finding by its id, or by a start of it that names only one. */
 export function findingFor(findings: readonly Finding[], typed: string): Finding {

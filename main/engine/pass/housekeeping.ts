@@ -6,7 +6,7 @@ import { LIMITS } from '../../core/limits';
 import { versionsInActions } from '../../disk/actions';
 import { stat } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
-import { fileContent, fileHistoryName } from '../../disk/place';
+import { fileContent, fileHistoryName } from '../../disk/path-content';
 import { TICK_MS } from '../../disk/stamp';
 import type { Run } from './run';
 import { failureReason } from './write';

@@ -9,7 +9,7 @@ import { realPath, stat, unlessFailing } from '../../disk/files';
 import { type Host, type Places, expandPath, isInside } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
 import { type Project, projectsOf } from '../../disk/projects';
-import { gitRoot } from '../../disk/repository';
+import { gitRoot } from '../../disk/working-tree';
 import type { Memory } from '../../disk/state';
 import { customHarness, harnessById } from '../../harnesses/registry';
 import { type HarnessRoot, ownedIn, projectRoots, userRoots, variablesOf } from '../../harnesses/roots';

@@ -74,9 +74,9 @@ export function emptyReport(): Report {
 
 /** What passes know. A full pass makes a new one, and a scoped pass amends it. */
 export interface Picture {
-  /** The config's text, and the signatures of the files that the layout came from. */
   configText?: string;
-  sources: string;
+  /** The signatures of the files that the layout came from. Emptying it makes the next pass a full one. */
+  configStamp: string;
   layout: Layout;
   library: LibraryIndex;
   hold?: Hold;

@@ -3,7 +3,7 @@ import { damaged, leftOut, sameName, tooLarge, unreadable } from '../../../share
 import type { FoundSkill } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
 import { type Report, type Run, emptyReport } from './run';
-import { attempt, placed, reconcileSlots } from './slots';
+import { reportingFailure, placed, reconcileSlots } from './reconcile-slots';
 import { strangers } from './strangers';
 import { mayBeMidSave, readSkill, scanOf } from './subject';
 import { respell } from './write';
@@ -29,7 +29,7 @@ function passLibrarySkill(run: Run, skill: FoundSkill): Report | undefined {
     }
     const record = run.records.get(key);
     if (record && record.name !== name && run.mode === 'write')
-      attempt(run, report, name, () => respell(run, record, name));
+      reportingFailure(run, report, name, () => respell(run, record, name));
     return reconcileSlots(run, key, { name, library }, report);
   } catch (error) {
     if (!(error instanceof UnreadableTree)) throw error;

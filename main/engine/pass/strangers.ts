@@ -8,7 +8,7 @@ import { nameKey } from '../../../shared/text';
 import type { Root } from './layout';
 import type { Picture, Run } from './run';
 import { seatsOf } from './placement';
-import { planSlot } from './slot';
+import { planSlot } from './plan-slot';
 
 /** The skills at or below one entry of a root, less plugins and those that are the library's own by another path. */
 export function skillsAt({ layout, library }: Picture, entry: string): string[] {

@@ -9,7 +9,7 @@ import { readConfigText } from '../../disk/config';
 import { isAbsence, isSystemError, signature, stat, unlessFailing } from '../../disk/files';
 import { isSkillFolder } from '../../disk/library';
 import { originsPath } from '../../disk/origins';
-import { gitOperation } from '../../disk/repository';
+import { gitOperation } from '../../disk/working-tree';
 import { type Layout, type Root, buildLayout, isCurrent, libraryLocation } from './layout';
 import { type LibraryIndex, emptyIndex, indexLibrary, movedSkills } from './library';
 import type { PassRequest, Picture, Run, Workshop } from './run';
@@ -20,7 +20,7 @@ export interface Survey extends Pick<Run, 'picture' | 'listings'> {
   scope: Set<string> | null;
 }
 
-export function sourcesOf({ places }: Workshop): string {
+export function configStampOf({ places }: Workshop): string {
   return [places.config.path, originsPath(places)].map((file) => signature(unlessFailing(() => stat(file)))).join();
 }
 
@@ -64,11 +64,11 @@ function listRoots(picture: Picture): Map<Root, Set<string>> {
   return listings;
 }
 
-function blank(layout: Layout, sources: string, configText?: string, hold?: Hold): Picture {
+function blank(layout: Layout, configStamp: string, configText?: string, hold?: Hold): Picture {
   const library = emptyIndex();
   return {
     configText,
-    sources,
+    configStamp,
     layout,
     library,
     hold,
@@ -84,7 +84,7 @@ function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Pict
   const { host, places, state } = workshop;
   const memory = supposed?.memory ?? state.memory;
   const records = supposed?.records ?? state.skills;
-  const sources = sourcesOf(workshop);
+  const configStamp = configStampOf(workshop);
   const file = places.config.path;
   let text: string | undefined;
   let layout: Layout;
@@ -105,10 +105,10 @@ function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Pict
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const last = before?.layout ?? buildLayout({}, host, places, memory, new Map());
-    return blank(last, sources, text, { cause: 'config', reason: error.message });
+    return blank(last, configStamp, text, { cause: 'config', reason: error.message });
   }
 
-  return blank(layout, sources, text);
+  return blank(layout, configStamp, text);
 }
 
 export function surveyAll(workshop: Workshop, request: PassRequest, before?: Picture): Survey {
@@ -130,11 +130,11 @@ export function surveyAll(workshop: Workshop, request: PassRequest, before?: Pic
 
 /** Amends the picture for some names. Returns nothing when more may have changed than they can account for. */
 export function surveySome(workshop: Workshop, request: PassRequest, picture: Picture): Survey | undefined {
-  if (request.reselect && picture.sources !== '' && !picture.hold && picture.closed.size === 0) {
-    const { layout, sources, configText, hold } = readConfig(workshop, request, picture);
-    if (!hold) Object.assign(picture, { layout, sources, configText });
+  if (request.reselect && picture.configStamp !== '' && !picture.hold && picture.closed.size === 0) {
+    const { layout, configStamp, configText, hold } = readConfig(workshop, request, picture);
+    if (!hold) Object.assign(picture, { layout, configStamp, configText });
   }
-  if (picture.hold || picture.sources !== sourcesOf(workshop) || !isCurrent(picture.layout)) return undefined;
+  if (picture.hold || picture.configStamp !== configStampOf(workshop) || !isCurrent(picture.layout)) return undefined;
   const scope = new Set([...request.scope!].map((name) => spell(picture, name)));
   const hasGone = (key: string): boolean => {
     const skill = picture.library.skills.get(key);

@@ -8,7 +8,7 @@ import { presentOf } from '../../disk/slot';
 import type { SkillRecord } from '../../disk/state';
 import { hasSameFiles, stampOf, trustworthyFrom, tryListing } from '../../disk/stamp';
 import type { Run } from './run';
-import { EMPTY_VERSION, type Plan, fillsWithLink, isRepair, lasting, stepOf } from './slot';
+import { EMPTY_VERSION, type Plan, fillsWithLink, isRepair, lasting, stepOf } from './plan-slot';
 import type { Subject } from './subject';
 
 /** A few words on why a write failed, the same for every path. Throws again if it was a bug. */

@@ -10,7 +10,7 @@ import { findRepositories } from '../../disk/find-repositories';
 import { expandPath, isAtOrInside } from '../../disk/host';
 import { editProject, removeProject, type OptIns } from '../../disk/project-config';
 import { projectsOf, reach, type Project } from '../../disk/projects';
-import { gitRoot } from '../../disk/repository';
+import { gitRoot } from '../../disk/working-tree';
 import type { Handlers } from '../session';
 import { ensureConfig } from '../sync/init';
 import { skillNamed } from '../sync/settings';

@@ -5,7 +5,7 @@ import type { Step } from '../../../shared/status';
 import { excludePattern, withExcludeBlock } from '../../core/git-exclude';
 import { isSystemError, unlessAbsent, writeDurably } from '../../disk/files';
 import { projectsOf } from '../../disk/projects';
-import { excludeFile, relativeTo, repositoryOf } from '../../disk/repository';
+import { excludeFile, relativeTo, repositoryOf } from '../../disk/working-tree';
 import type { World } from '../world';
 import type { ProjectData, ProjectMemory } from './memory';
 import { librarySlots, rootsOf } from './roots';

@@ -4,7 +4,7 @@ import { isAbsence, isSystemError } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { findSkills, type FoundSkill } from '../../disk/library';
 import type { Project } from '../../disk/projects';
-import { gitRoot } from '../../disk/repository';
+import { gitRoot } from '../../disk/working-tree';
 import { ownedIn } from '../../harnesses/roots';
 import type { World } from '../world';
 import type { SharedSlot } from './memory';

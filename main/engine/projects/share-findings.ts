@@ -12,12 +12,12 @@ import { readTree, scanTree } from '../../disk/tree';
 import type { Feature, Sides } from '../feature';
 import type { Action, Session } from '../session';
 import type { World } from '../world';
-import { rememberChoice, reopenUndone } from './choices';
+import { rememberChoice, reopenUndone } from './undone-choices';
 import { ProjectMemory, type ProjectData } from './memory';
 import { merged } from './merged';
 import { boundsOf } from './own-skills';
 import { idsOf, rootsOf } from './roots';
-import { surveyProject, type SkillPlan, type Survey } from './survey';
+import { planSharing, type SkillPlan, type SharePlan } from './share-plan';
 
 function skillFindings(project: Project, { name, source, content, slots, rivals }: SkillPlan): Finding[] {
   if (!content) return [];
@@ -37,7 +37,7 @@ function skillFindings(project: Project, { name, source, content, slots, rivals 
   return [...edited, ...copies];
 }
 
-function obstacleFindings(project: Project, { obstacles, skills }: Survey): Finding[] {
+function obstacleFindings(project: Project, { obstacles, skills }: SharePlan): Finding[] {
   const failures = skills.flatMap(({ name, slots }) =>
     slots.flatMap(({ path: at, record }) =>
       record?.failed ? { folder: path.dirname(at), skill: name, reason: record.failed } : [],
@@ -53,11 +53,11 @@ function obstacleFindings(project: Project, { obstacles, skills }: Survey): Find
 }
 
 export function shareFindings(world: World, project: Project, data: ProjectData): Finding[] {
-  const survey = surveyProject(world, project, data, new History(world.places.state.path));
+  const sharing = planSharing(world, project, data, new History(world.places.state.path));
   return [
-    ...survey.skills.flatMap((skill) => skillFindings(project, skill)),
-    ...survey.damaged.map(({ source, base }) => ownDamaged(project, path.basename(source), source, base)),
-    ...obstacleFindings(project, survey),
+    ...sharing.skills.flatMap((skill) => skillFindings(project, skill)),
+    ...sharing.damaged.map(({ source, base }) => ownDamaged(project, path.basename(source), source, base)),
+    ...obstacleFindings(project, sharing),
   ];
 }
 

@@ -1,4 +1,4 @@
-// Carries out a survey: the links and mirrors of projects' own skills.
+// Carries out a plan: the links and mirrors of projects' own skills.
 import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
@@ -8,14 +8,14 @@ import { isSystemError, lstat, unlessFailing } from '../../disk/files';
 import type { History } from '../../disk/history';
 import { isInside } from '../../disk/host';
 import { projectsOf, reach, type Project } from '../../disk/projects';
-import { gitOperation } from '../../disk/repository';
+import { gitOperation } from '../../disk/working-tree';
 import { scanTree, type Scan } from '../../disk/tree';
 import type { Upkeep } from '../feature';
-import { EMPTY_VERSION } from '../pass/slot';
+import { EMPTY_VERSION } from '../pass/plan-slot';
 import { failureReason } from '../pass/write';
 import type { World } from '../world';
 import type { ProjectData, ProjectMemory, SharedSlot } from './memory';
-import { surveyProject, type SkillPlan, type SlotPlan } from './survey';
+import { planSharing, type SkillPlan, type SlotPlan } from './share-plan';
 
 /** The projects that the last pass left alone because git was at work in them. */
 export const waitingForGit = new Set<string>();
@@ -43,7 +43,7 @@ function stepOf({ name }: SkillPlan, { path: at, decision, method, harnesses }: 
 
 export function plannedShares(world: World, data: ProjectData, history: History): Step[] {
   return sharingProjects(world, data)
-    .flatMap((project) => surveyProject(world, project, data, history).skills)
+    .flatMap((project) => planSharing(world, project, data, history).skills)
     .flatMap((skill) => skill.slots.flatMap((slot) => stepOf(skill, slot) ?? []));
 }
 
@@ -59,7 +59,7 @@ class Sharer {
 
   /** True if it gave up a slot, whose content may now be a skill of the project's own. */
   share(project: Pick<Project, 'real' | 'share'>): boolean {
-    const { skills } = surveyProject(this.world, project, this.memory.data, this.history);
+    const { skills } = planSharing(this.world, project, this.memory.data, this.history);
     const writes = skills.flatMap((skill) =>
       skill.slots.filter((slot) => stepOf(skill, slot)).map((slot) => ({ skill, slot })),
     );

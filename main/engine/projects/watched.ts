@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isAtOrInside } from '../../disk/host';
 import { projectsOf, type Project } from '../../disk/projects';
-import { gitFolder, gitRoot, OPERATION_MARKERS } from '../../disk/repository';
+import { gitFolder, gitRoot, OPERATION_MARKERS } from '../../disk/working-tree';
 import { CONTEXT_FILES, SHARED_CONTEXT_FILE } from '../../harnesses/context-files';
 import type { World } from '../world';
 import { foldersOf } from './copies';

@@ -4,7 +4,7 @@ import type { Finding } from '../../../shared/findings/finding';
 import { count, listed, nameKey } from '../../../shared/text';
 import { isIgnored } from '../../core/ignored';
 import { LIMITS } from '../../core/limits';
-import { unsafeName } from '../../core/listing';
+import { unsafeName } from '../../core/source-listing';
 import { parentsOf } from '../../core/tree';
 import { lstat } from '../../disk/files';
 import { reach } from '../../disk/projects';

@@ -3,7 +3,7 @@ import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { readHeader } from '../../core/frontmatter';
 import { LIMITS } from '../../core/limits';
-import { folderAt, skillsIn } from '../../core/listing';
+import { folderAt, skillsIn } from '../../core/source-listing';
 import { sourceName } from '../../core/origins';
 import { didYouMean } from '../../core/suggest';
 import { isSkillFile } from '../../core/tree';

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { UserError } from '../../../shared/errors';
-import { folderAt, isSkill } from '../../core/listing';
+import { folderAt, isSkill } from '../../core/source-listing';
 import { contentHash, type Origin } from '../../core/origins';
 import { type Address, checkFolder, checkRef, parseAddress } from '../../core/source-address';
 import type { Tree } from '../../core/tree';
-import { attempt, fetchCommit, inTemporaryRepository, run } from '../../disk/git-repository';
+import { tryRun, fetchCommit, inTemporaryRepository, run } from '../../disk/bare-repository';
 import { type Access, commitSnapshot, locate, readSkills, type Snapshot, withSnapshot } from '../../disk/snapshot';
 import { candidateFinder, candidatesIn } from './offers';
 import { renamed } from '../../core/names';
@@ -114,7 +114,7 @@ export async function findForeignBases<Item extends Wanted>(
         for (const commit of log.toString().split('\n').filter(Boolean)) {
           const read = (await readSkills(await commitSnapshot(repository, commit), [folder])).get(folder)!;
           if ('problem' in read) continue;
-          const treeId = await attempt(repository, ['rev-parse', `${commit}:${folder === '.' ? '' : folder}`]);
+          const treeId = await tryRun(repository, ['rev-parse', `${commit}:${folder === '.' ? '' : folder}`]);
           if (![treeId.stdout.toString().trim(), foreignFolderHash(read.tree)].includes(item.origin.foreignHash!))
             continue;
           bases.set(item, read.tree);

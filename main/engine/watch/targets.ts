@@ -6,7 +6,7 @@ import { isAtOrInside, isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
 import { FEATURES } from '../features';
 import type { Keeper } from '../keeper';
-import { sourcesOf } from '../pass/survey';
+import { configStampOf } from '../pass/survey';
 import type { Schedule } from './schedule';
 import type { Watched } from './watch-set';
 
@@ -66,7 +66,7 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
   };
   // Our own writes to the config and the state are not news.
   const configChanged = (): void =>
-    void keeper.inTurn(() => keeper.picture!.sources !== sourcesOf(workshop) && everything());
+    void keeper.inTurn(() => keeper.picture!.configStamp !== configStampOf(workshop) && everything());
   const stateChanged = (): void => void keeper.inTurn(() => workshop.state.isStale() && everything());
   const config = realPath(places.config.path);
 

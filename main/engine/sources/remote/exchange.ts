@@ -8,7 +8,7 @@ import { secretsIn } from '../../../checks/secrets';
 import { guard } from '../../../core/guard';
 import { contentHash } from '../../../core/origins';
 import { isSystemError } from '../../../disk/files';
-import { Offline } from '../../../disk/git-repository';
+import { Offline } from '../../../disk/bare-repository';
 import { withLock } from '../../../disk/lock';
 import { readOrigins } from '../../../disk/origins';
 import type { Action, Session } from '../../session';

@@ -5,7 +5,7 @@ import { UserError } from '../../../../shared/errors';
 import { type Address, checkRef, parseAddress } from '../../../core/source-address';
 import type { Tree } from '../../../core/tree';
 import { gitReason } from '../../../disk/git';
-import * as git from '../../../disk/git-repository';
+import * as git from '../../../disk/bare-repository';
 import type { Places } from '../../../disk/host';
 import { type Access, locate } from '../../../disk/snapshot';
 import { recordsPath } from '../records';
@@ -68,16 +68,16 @@ export class RemoteRepository {
 
   /** Every fetch leaves a pack, and the runner turns git's own upkeep off. It does nothing until that is due. */
   async tidy(): Promise<void> {
-    await git.attempt(this.local, ['-c', 'gc.auto=6700', '-c', 'gc.autoDetach=false', 'gc', '--auto', '--quiet']);
+    await git.tryRun(this.local, ['-c', 'gc.auto=6700', '-c', 'gc.autoDetach=false', 'gc', '--auto', '--quiet']);
   }
 
   async descends(commit: string, ancestor: string): Promise<boolean> {
-    return commit === ancestor || (await git.attempt(this.local, ['merge-base', '--is-ancestor', ancestor, commit])).ok;
+    return commit === ancestor || (await git.tryRun(this.local, ['merge-base', '--is-ancestor', ancestor, commit])).ok;
   }
 
   /** Builds the commit from memory, so that what is pushed is exactly what was checked for secrets. */
   async commit(parent: string | undefined, { message, removed, skills, files }: Outgoing): Promise<string> {
-    const configured = await git.attempt(this.local, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']);
+    const configured = await git.tryRun(this.local, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']);
     const fallback = `Skillkeep <skillkeep@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
     const data = (bytes: Buffer): (string | Buffer)[] => [`data ${bytes.length}\n`, bytes, '\n'];
     // Paths hold no control character or backslash, and for the rest JSON quotes as git does.

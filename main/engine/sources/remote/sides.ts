@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { UserError } from '../../../../shared/errors';
 import { byText, nameKey } from '../../../../shared/text';
-import { filesOf, folderAt, type ListedFile, type Listing, listingOf, skillsIn } from '../../../core/listing';
+import { filesOf, folderAt, type ListedFile, type Listing, listingOf, skillsIn } from '../../../core/source-listing';
 import { sha256, type Tree } from '../../../core/tree';
 import { commitSnapshot, readSkills, type Snapshot } from '../../../disk/snapshot';
 import { parseVersioned } from '../../../disk/versioned-json';

@@ -11,11 +11,11 @@ import type { History } from '../../disk/history';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import type { Project } from '../../disk/projects';
-import { isTracked, tracking } from '../../disk/repository';
+import { isTracked, tracking } from '../../disk/working-tree';
 import { UnreadableTree } from '../../disk/listing';
-import { EMPTY_VERSION } from '../pass/slot';
+import { EMPTY_VERSION } from '../pass/plan-slot';
 import type { World } from '../world';
-import { reopenUndone } from './choices';
+import { reopenUndone } from './undone-choices';
 import { copyAt, type Copy } from './copies';
 import type { ProjectData, SharedSlot } from './memory';
 import { boundsOf, ownSkills, readersOf, type Sighting } from './own-skills';
@@ -44,7 +44,7 @@ export interface SkillPlan {
   rivals: { sighting: Sighting; content: Copy }[];
 }
 
-export interface Survey {
+export interface SharePlan {
   skills: SkillPlan[];
   /** Their slots are left alone. */
   damaged: { source: string; base: string }[];
@@ -58,7 +58,7 @@ interface Context {
   history: History;
   roots: ProjectRoot[];
   bounds: string;
-  survey: Survey;
+  sharing: SharePlan;
 }
 
 /** The root that most harnesses read comes first. */
@@ -91,7 +91,7 @@ function lookAt(slot: string, source: string, { world }: Context): Slot<Copy> {
 }
 
 function decide(skill: SkillPlan, slot: Omit<SlotPlan, 'slot' | 'decision'>, context: Context): SlotPlan {
-  const { world, history, survey } = context;
+  const { world, history, sharing } = context;
   const seen = lookAt(slot.path, skill.source, context);
   const manifest = (version: string): Copy['files'] | undefined =>
     version === EMPTY_VERSION ? new Map() : history.of(skill.name).manifest(version);
@@ -106,7 +106,7 @@ function decide(skill: SkillPlan, slot: Omit<SlotPlan, 'slot' | 'decision'>, con
   if (decision === 'record' || decision === 'forget') return plan;
 
   const giveUp = (reason?: string): SlotPlan => {
-    if (reason && slot.method) survey.obstacles.push({ folder: path.dirname(slot.path), skill: skill.name, reason });
+    if (reason && slot.method) sharing.obstacles.push({ folder: path.dirname(slot.path), skill: skill.name, reason });
     return { ...plan, decision: 'forget' };
   };
   // From here on it belongs to the project: it has been committed, or it is an edited copy whose original is gone.
@@ -177,7 +177,7 @@ function planSkill(sightings: Sighting[], records: Records, context: Context): S
     const root = wanted.get(at);
     const record = recorded.get(at);
     const reason = root && refusal(skill, at, root, context);
-    if (reason) context.survey.obstacles.push({ folder: root.path, skill: name, reason });
+    if (reason) context.sharing.obstacles.push({ folder: root.path, skill: name, reason });
     if (reason && !record) continue;
     const method = reason ? undefined : root?.method;
     skill.slots.push(decide(skill, { path: at, harnesses: idsOf(root?.readers ?? []), method, record }, context));
@@ -200,17 +200,17 @@ function isDamaged(source: string, { world }: Context): boolean {
   return files.size > 0 || !leftovers;
 }
 
-export function surveyProject(
+export function planSharing(
   world: World,
   project: Pick<Project, 'real' | 'share'>,
   data: ProjectData,
   history: History,
-): Survey {
+): SharePlan {
   reopenUndone(data, project.real, world.host);
   const shared = data.slots;
-  const survey: Survey = { skills: [], damaged: [], obstacles: [] };
+  const sharing: SharePlan = { skills: [], damaged: [], obstacles: [] };
   const roots = project.share ? rootsOf(world, project) : [];
-  const context: Context = { world, history, roots, bounds: boundsOf(world, project), survey };
+  const context: Context = { world, history, roots, bounds: boundsOf(world, project), sharing };
   const { skills, unreadable } = ownSkills(world, project, roots, shared);
   const recorded = new Map<string, Records>();
   for (const entry of Object.entries(shared).filter(([, record]) => record.project === project.real)) {
@@ -222,16 +222,16 @@ export function surveyProject(
     const [sightings, records = []] = [skills.get(key), recorded.get(key)];
     const { source = sightings![0]!.real, base } = records[0]?.[1] ?? {};
     const stop = (reason: string): number =>
-      survey.obstacles.push({ folder: path.dirname(source), skill: path.basename(source), reason });
+      sharing.obstacles.push({ folder: path.dirname(source), skill: path.basename(source), reason });
     const hidden = unreadable.find((folder) => isAtOrInside(source, folder.path));
     try {
       if (hidden) stop(hidden.reason);
-      else if (project.share && base && isDamaged(source, context)) survey.damaged.push({ source, base });
-      else survey.skills.push(sightings ? planSkill(sightings, records, context) : planRemoval(records, context));
+      else if (project.share && base && isDamaged(source, context)) sharing.damaged.push({ source, base });
+      else sharing.skills.push(sightings ? planSkill(sightings, records, context) : planRemoval(records, context));
     } catch (error) {
       if (!isSystemError(error) && !(error instanceof UnreadableTree)) throw error;
       stop(error instanceof UnreadableTree ? error.reason : errorMessage(error));
     }
   }
-  return survey;
+  return sharing;
 }

@@ -6,7 +6,7 @@ import type { SkillRecord } from '../../disk/state';
 import type { PlacedSlot } from '../world';
 import { type Seat, seatsOf } from './placement';
 import type { Report, Run } from './run';
-import { type Plan, agreed, harnessesOf, isRepair, isWrite, planSlot, stepOf } from './slot';
+import { type Plan, agreed, harnessesOf, isRepair, isWrite, planSlot, stepOf } from './plan-slot';
 import { type Subject, capture } from './subject';
 import { failureReason, writeSlots } from './write';
 
@@ -15,7 +15,7 @@ export function placed(seat: Seat, { method, project }: SlotRecord, inStep: bool
 }
 
 /** Tries something that must not stop the skill, and reports its failure. */
-export function attempt(run: Run, report: Report, skill: string, work: () => void): boolean {
+export function reportingFailure(run: Run, report: Report, skill: string, work: () => void): boolean {
   try {
     work();
     return true;
@@ -25,14 +25,14 @@ export function attempt(run: Run, report: Report, skill: string, work: () => voi
   }
 }
 
-function describe(run: Run, report: Report, plan: Plan, subject: Subject, record: SlotRecord | undefined): void {
+function addToReport(run: Run, report: Report, plan: Plan, subject: Subject, record: SlotRecord | undefined): void {
   const { finding, decision } = plan;
   const content = contentOf(plan.slot);
   if (finding) report.findings.push(finding);
   if (finding?.comparable && content) {
     report.shown.push({ path: plan.path, version: content.version });
     if (run.mode !== 'look')
-      attempt(run, report, subject.name, () => run.history.keep(subject.name, content, plan.path));
+      reportingFailure(run, report, subject.name, () => run.history.keep(subject.name, content, plan.path));
     const isPlainEdit = plan.slot.kind === 'folder' && !plan.slot.hasLinks && plan.record?.method === 'mirror';
     if (isPlainEdit && subject.library && decision !== 'collision') report.mergeable.push(finding.id);
   }
@@ -73,7 +73,8 @@ export function reconcileSlots(run: Run, key: string, subject: Subject, report: 
   if (library?.isInStep && plans.length === 0) return report;
 
   if (library) {
-    const isStored = library.isInStep || run.mode === 'look' || attempt(run, report, name, () => capture(run, library));
+    const isStored =
+      library.isInStep || run.mode === 'look' || reportingFailure(run, report, name, () => capture(run, library));
     record.library = {
       path: library.skill.path,
       stamp: isStored ? library.scan.stamp : undefined,
@@ -85,12 +86,12 @@ export function reconcileSlots(run: Run, key: string, subject: Subject, report: 
     const canWait = (plan: Plan): boolean =>
       run.request.timing === 'eager' && (plan.decision === 'remove' || isRepair(plan));
     const writes = plans.filter((plan) => isWrite(plan) && !canWait(plan));
-    attempt(run, report, name, () => {
+    reportingFailure(run, report, name, () => {
       again = writes.length > 0 && writeSlots(run, writes, subject, record);
       run.state.put(record);
     });
   }
   if (again) return undefined;
-  for (const plan of plans) describe(run, report, plan, subject, record.slots[plan.path]);
+  for (const plan of plans) addToReport(run, report, plan, subject, record.slots[plan.path]);
   return report;
 }

@@ -7,7 +7,7 @@ import { realPath, realPlace, stat, unlessFailing } from './files';
 import { gitReason, gitSync } from './git';
 import type { Host } from './host';
 
-export interface Repository {
+export interface WorkingTree {
   /** The top of the working tree. */
   root: string;
   /** Holds this working tree's index, and the markers of an operation in progress. */
@@ -40,7 +40,7 @@ function gitFolderOf(dir: string): string | undefined {
 }
 
 /** The innermost working tree that holds `dir`. The home folder is the last place looked at. No git is run. */
-export function repositoryOf(dir: string, host: Host): Repository | undefined {
+export function repositoryOf(dir: string, host: Host): WorkingTree | undefined {
   const homes = [host.home, realPath(host.home)];
   for (let root = dir; ; root = path.dirname(root)) {
     const gitFolder = gitFolderOf(root);
@@ -69,24 +69,24 @@ export function gitOperation(dir: string, host: Host): string | undefined {
 }
 
 /** All worktrees of a repository share this file. Undefined for a worktree whose repository is gone. */
-export function excludeFile({ gitFolder: folder }: Repository): string | undefined {
+export function excludeFile({ gitFolder: folder }: WorkingTree): string | undefined {
   if (!statOf(path.join(folder, 'HEAD'))) return undefined;
   const common = unlessFailing(() => fs.readFileSync(path.join(folder, 'commondir'), 'utf8').trim()) ?? '.';
   return path.resolve(folder, common, 'info', 'exclude');
 }
 
 /** With `/` on every system. */
-export function relativeTo({ root }: Repository, file: string): string {
+export function relativeTo({ root }: WorkingTree, file: string): string {
   return path.relative(root, file).split(path.sep).join('/');
 }
 
 /** Tracked files and the folders above them, by `nameKey`; or why git could not say. */
-type Listing = { files: Set<string>; folders: Set<string> } | { problem: string };
+type Tracked = { files: Set<string>; folders: Set<string> } | { problem: string };
 
 /** By working tree, for as long as its index is unchanged; then by the folder that was listed. */
-const listings = new Map<string, { stamp: string; scopes: Map<string, Listing> }>();
+const listings = new Map<string, { stamp: string; scopes: Map<string, Tracked> }>();
 
-function list(root: string, scope: string, host: Host): Listing {
+function list(root: string, scope: string, host: Host): Tracked {
   let result;
   try {
     result = gitSync(['ls-files', '-z', '--', `:(literal,icase)${scope}`], { host, cwd: root });

@@ -16,7 +16,7 @@ import { type Decision, type Slot, type SlotRecord, reconcile } from '../../core
 import { type FileEntry, type Manifest, type Tree, differingPaths, skillFileOf, versionOf } from '../../core/tree';
 import { realPath } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
-import { isTracked } from '../../disk/repository';
+import { isTracked } from '../../disk/working-tree';
 import { contentOf, readSlot } from '../../disk/slot';
 import type { Known, Scan } from '../../disk/tree';
 import type { Seat } from './placement';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
-import type { Entry } from '../core/listing';
+import type { Entry } from '../core/source-listing';
 import type { Address } from '../core/source-address';
 import { git, gitOutput, gitReason, type GitOptions, type GitResult } from './git';
 import type { Host } from './host';
@@ -27,7 +27,7 @@ export function run(repository: Repository, args: string[], input?: Buffer | str
 }
 
 /** For a command whose failure is an answer. */
-export function attempt(repository: Repository, args: string[]): Promise<GitResult> {
+export function tryRun(repository: Repository, args: string[]): Promise<GitResult> {
   return git(['--git-dir=.', ...args], optionsOf(repository));
 }
 
@@ -98,7 +98,7 @@ export function isMissingRef({ stderr }: GitResult): boolean {
 }
 
 export async function commitOf(repository: Repository, name: string): Promise<string | undefined> {
-  const { ok, stdout } = await attempt(repository, ['rev-parse', '--verify', '--quiet', `${name}^{commit}`]);
+  const { ok, stdout } = await tryRun(repository, ['rev-parse', '--verify', '--quiet', `${name}^{commit}`]);
   return ok ? stdout.toString().trim() : undefined;
 }
 

@@ -10,7 +10,7 @@ import type { Host } from './host';
 import { scanTree } from './tree';
 
 /** What a path holds. A single file is stored as a tree of one. */
-export type Held =
+export type PathContent =
   | { kind: 'absent' }
   | { kind: 'link'; target: string }
   | ({ kind: 'tree' | 'file'; links?: Link[] } & Versioned);
@@ -39,7 +39,7 @@ export function bytesOf(files: Tree): Buffer {
   return files.get(ONLY_FILE)!.bytes;
 }
 
-export function readPlace(file: string, host: Host): { held: Held; present: Present } {
+export function readPath(file: string, host: Host): { held: PathContent; present: Present } {
   const stats = lstat(file);
   if (!stats || stats.isSymbolicLink()) {
     const held = stats ? ({ kind: 'link', target: fs.readlinkSync(file) } as const) : ({ kind: 'absent' } as const);
@@ -51,7 +51,7 @@ export function readPlace(file: string, host: Host): { held: Held; present: Pres
       (link) => !parentsOf(link).some((parent) => scan.links.has(parent)),
     );
     const links = outermost.map((link): Link => [link, fs.readlinkSync(path.join(file, link))]);
-    const held: Held =
+    const held: PathContent =
       scan.files.size > 0
         ? { kind: 'tree', version: scan.version, files: scan.files, ...(links.length > 0 && { links }) }
         : { kind: 'absent' };
@@ -65,10 +65,10 @@ export function readPlace(file: string, host: Host): { held: Held; present: Pres
   };
 }
 
-export function writePlace(
+export function writePath(
   { writer, host }: { writer: Writer; host: Host },
   file: string,
-  held: Held,
+  held: PathContent,
   present: Present,
   through: boolean,
 ): void {
@@ -78,7 +78,7 @@ export function writePlace(
     writer.putTree(file, held.files, present, through);
     for (const [relative, target] of held.links ?? []) {
       const link = path.join(file, relative);
-      const now = readPlace(link, host).present;
+      const now = readPath(link, host).present;
       // Where the target has gone since, the copy just written is all that is left of it.
       if (now.kind !== 'link' && stat(path.resolve(path.dirname(link), target))) writer.putLink(link, target, now);
     }
