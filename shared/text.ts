@@ -3,14 +3,28 @@ export function nameKey(name: string): string {
   return name.normalize('NFC').toLowerCase();
 }
 
+/** Not `toLocaleString`, whose first call loads locale data and slows every command. */
+function withCommas(amount: number): string {
+  return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  // Not `toLocaleString`, whose first call loads locale data and slows every command.
-  return `${String(amount).replace(/\B(?=(\d{3})+$)/g, ',')} ${amount === 1 ? noun : plural}`;
+  return `${withCommas(amount)} ${amount === 1 ? noun : plural}`;
 }
 
 /** "A", "A and B", "A, B and C". */
 export function listed(items: readonly string[]): string {
   return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
+
+/** Up to `most` items in full. Of a longer list, the first `named`: "A, B, C and 9 more". */
+export function abridged(items: readonly string[], most = 4, named = most - 1): string {
+  return listed(items.length > most ? [...items.slice(0, named), `${withCommas(items.length - named)} more`] : items);
+}
+
+/** "notes", "a and b", or "12 skills". */
+export function someSkills(names: readonly string[], most = 3): string {
+  return names.length > 0 && names.length <= most ? listed(names) : count(names.length, 'skill');
 }
 
 export function capitalised(text: string): string {
@@ -30,8 +44,12 @@ export function printable(text: string): string {
   );
 }
 
+/** A pattern that matches exactly this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+}
+
 /** Writes the home folder as `~` wherever it starts a path in the text. */
 export function withTilde(text: string, home: string): string {
-  const escaped = home.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-  return text.replace(new RegExp(`(?<=^|[\\s("'“])${escaped}(?=[/\\\\]|$)`, 'g'), '~');
+  return text.replace(new RegExp(`(?<=^|[\\s("'“])${escapeRegExp(home)}(?=[/\\\\]|$)`, 'g'), '~');
 }

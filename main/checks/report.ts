@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../../shared/collections';
 import type { Check, CheckFinding } from '../../shared/commands/checks';
 import { checkFinding } from '../../shared/findings/checks';
 import { SEVERITIES } from '../../shared/findings/finding';
@@ -17,11 +18,7 @@ function excerptOf({ excerpt, at }: Found): string | undefined {
 }
 
 function thinned(found: readonly Found[]): (Found & { more: number })[] {
-  const groups = new Map<string, Found[]>();
-  for (const one of found) {
-    const key = `${one.rule.name}\0${one.file}`;
-    if (!groups.get(key)?.push(one)) groups.set(key, [one]);
-  }
+  const groups = groupBy(found, ({ rule, file }) => `${rule.name}\0${file}`);
   return [...groups.values()].flatMap((group) => {
     const sorted = group.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
     const shown = sorted.slice(0, SHOWN).sort((a, b) => a.line - b.line);

@@ -1,13 +1,10 @@
+import { escapeRegExp } from '../../shared/text';
 import type { Line, Source } from './source';
-
-export function escaped(text: string): string {
-  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
-}
 
 /** A pattern for any of the words, the longest first. */
 export function anyOf(words: Iterable<string>): string {
   const sorted = [...new Set(words)].sort((a, b) => b.length - a.length);
-  return `(?:${sorted.map(escaped).join('|') || '(?!)'})`;
+  return `(?:${sorted.map(escapeRegExp).join('|') || '(?!)'})`;
 }
 
 interface Cue<Asker> {

@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { addTo } from '../../shared/collections';
 import type { Clash, DiffLine, FileDiff } from '../../shared/diff';
 import { linesOf } from './lines';
 import { mergeTrees } from './merge';
@@ -29,10 +30,7 @@ function hunksOf(left: string[], right: string[]): DiffLine[][] {
 export function compareTrees(left: Tree, right: Tree, merge?: { base: Tree | undefined }): FileDiff[] {
   const clashes = new Map<string, Clash[]>();
   for (const { path, ...clash } of merge ? mergeTrees(left, right, merge.base).stretches : []) {
-    clashes
-      .set(path, clashes.get(path) ?? [])
-      .get(path)!
-      .push(clash);
+    addTo(clashes, path, clash);
   }
   return differingPaths(left, right).map((path) => {
     const [before, after] = [left.get(path), right.get(path)];

@@ -1,3 +1,4 @@
+import { UserError } from '../../shared/errors';
 import { type Tree, skillFileOf, treeFile } from './tree';
 
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)|[<>:"|?*\\]|[. ]$/i;
@@ -8,6 +9,12 @@ export function nameProblem(name: string, platform: string): string | undefined 
     return 'it is not the name of one file or folder';
   if (Buffer.byteLength(name) > 255) return 'it is too long';
   return platform === 'win32' && RESERVED_ON_WINDOWS.test(name) ? 'Windows does not allow it' : undefined;
+}
+
+/** Throws unless a new skill can be given this name. */
+export function checkSkillName(name: string, platform: string): void {
+  const problem = name.startsWith('.') ? 'a name that starts with a dot is hidden' : nameProblem(name, platform);
+  if (problem) throw new UserError(`"${name}" cannot name a skill: ${problem}.`);
 }
 
 /** The skill under another name. Most harnesses go by the frontmatter's `name`, so that changes, and nothing else. */

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../shared/collections';
 import type { Config, HarnessSettings } from '../../shared/config/config';
 import { nameKey } from '../../shared/text';
 import { type Origins, sourceName } from './origins';
@@ -46,7 +47,7 @@ export function folderSets(group: string): string[] {
 
 function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   const known = new Map<Key, Value>();
-  return (key) => known.get(key) ?? known.set(key, compute(key)).get(key)!;
+  return (key) => getOrCreate(known, key, compute);
 }
 
 export function selector(config: Config, origins: Origins): Selector {

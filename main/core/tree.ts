@@ -50,6 +50,8 @@ export function versionOf(manifest: Manifest): string {
   return sha256(lines.sort(byText).join('\0')).slice(0, 20);
 }
 
+export const EMPTY_VERSION = versionOf(new Map());
+
 /** Line endings aside. Two absent files are the same. */
 export function sameFile(a: FileEntry | undefined, b: FileEntry | undefined): boolean {
   return a?.textDigest === b?.textDigest && a?.executable === b?.executable;

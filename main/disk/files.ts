@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode } from '../../shared/errors';
+import { UserError, errorCode } from '../../shared/errors';
 import type { Host } from './host';
 
 /** Only these mean "it is not there". Any other failure means "I could not look". */
@@ -32,6 +32,13 @@ export function unlessFailing<T>(look: () => T): T | undefined {
     if (isSystemError(error)) return undefined;
     throw error;
   }
+}
+
+/** A few words on why a write failed, the same for every path. Throws again if it was a bug. */
+export function failureReason(error: unknown): string {
+  if (error instanceof UserError) return error.message.replace(/\.$/, '');
+  if (isSystemError(error)) return error.message.split(',')[0]!;
+  throw error;
 }
 
 export function lstat(file: string): fs.Stats | undefined {

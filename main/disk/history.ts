@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { nameKey } from '../../shared/text';
 import { expendable } from '../core/thin';
-import { type Versioned, sha256 } from '../core/tree';
+import { EMPTY_VERSION, type Manifest, type Versioned, sha256 } from '../core/tree';
 import { Archive } from './archive';
 import { stat, unlessAbsent } from './files';
 
@@ -30,6 +30,11 @@ export class History {
     this.open.set(key, archive);
     if (this.open.size > MOST_OPEN) this.open.delete(this.open.keys().next().value!);
     return archive;
+  }
+
+  /** The empty version is known without ever being stored. */
+  manifest(skill: string, version: string): Manifest | undefined {
+    return version === EMPTY_VERSION ? new Map() : this.of(skill).manifest(version);
   }
 
   *all(): Generator<Archive> {

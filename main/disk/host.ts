@@ -35,6 +35,11 @@ export function portablePath(absolute: string, host: Host): string {
     : absolute;
 }
 
+/** With `/` on every system. */
+export function relativePath(from: string, file: string): string {
+  return path.relative(from, file).split(path.sep).join('/');
+}
+
 /** Strictly below. Both paths must be absolute and normalised. */
 export function isInside(child: string, parent: string): boolean {
   return child.startsWith(parent.endsWith(path.sep) ? parent : parent + path.sep);

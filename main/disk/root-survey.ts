@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { addTo, groupBy } from '../../shared/collections';
 import { byText, nameKey } from '../../shared/text';
-import { type Found, groupBy, groupKey, type Survey } from '../core/catalog/view';
+import { type Found, groupKey, type Survey } from '../core/catalog/view';
 import { type Header, readHeader } from '../core/frontmatter';
 import { LIMITS } from '../core/limits';
 import { isSkillFile, SKILL_FILE } from '../core/tree';
@@ -129,7 +130,7 @@ export class RootSurvey implements Survey {
   private add(name: string, files: Found[]): void {
     if (files.length > 0) this.byEntry.set(name, files);
     for (const found of files) {
-      for (const key of found.keys) if (!this.byKey.get(key)?.push(found)) this.byKey.set(key, [found]);
+      for (const key of found.keys) addTo(this.byKey, key, found);
     }
   }
 

@@ -5,7 +5,7 @@ import { nameKey } from '../../shared/text';
 import { parentsOf } from '../core/tree';
 import { realPath, realPlace, stat, unlessFailing } from './files';
 import { gitReason, gitSync } from './git';
-import type { Host } from './host';
+import { type Host, relativePath } from './host';
 
 export interface WorkingTree {
   /** The top of the working tree. */
@@ -75,11 +75,6 @@ export function excludeFile({ gitFolder: folder }: WorkingTree): string | undefi
   return path.resolve(folder, common, 'info', 'exclude');
 }
 
-/** With `/` on every system. */
-export function relativeTo({ root }: WorkingTree, file: string): string {
-  return path.relative(root, file).split(path.sep).join('/');
-}
-
 /** Tracked files and the folders above them, by `nameKey`; or why git could not say. */
 type Tracked = { files: Set<string>; folders: Set<string> } | { problem: string };
 
@@ -115,7 +110,7 @@ export function tracking(given: string, host: Host): boolean | { problem: string
   const stamp = `${index.ino} ${index.size} ${index.mtimeMs} ${index.ctimeMs}`;
   let cached = listings.get(repository.root);
   if (cached?.stamp !== stamp) listings.set(repository.root, (cached = { stamp, scopes: new Map() }));
-  const relative = relativeTo(repository, file);
+  const relative = relativePath(repository.root, file);
   const scope = relative.includes('/') ? path.posix.dirname(relative) : relative;
   const listing = cached.scopes.get(scope) ?? list(repository.root, scope, host);
   cached.scopes.set(scope, listing);

@@ -1,13 +1,14 @@
 import type { Finding } from '../../shared/findings/finding';
 import type { Feature, Inspection } from './feature';
 import { FEATURES } from './features';
+import { Turns } from './turns';
 
 /** Runs the features after passes, one round at a time, and remembers whose each finding is. */
 export class Inspector {
   private found = new Map<Feature, Finding[]>();
   private changed: Set<string> | null = null;
   private stale = true;
-  private round: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   /** Null means everything. */
   invalidate(keys: Iterable<string> | null): void {
@@ -17,12 +18,15 @@ export class Inspector {
   }
 
   findings(given: () => Omit<Inspection, 'changed'>): Promise<Finding[]> {
-    const round = this.round.then(async () => {
-      if (this.stale) await this.inspect(given());
+    return this.turns.take(async () => {
+      try {
+        if (this.stale) await this.inspect(given());
+      } catch (error) {
+        this.invalidate(null);
+        throw error;
+      }
       return [...this.found.values()].flat();
     });
-    this.round = round.catch(() => this.invalidate(null));
-    return round;
   }
 
   ownerOf({ id }: Finding): Feature | undefined {

@@ -7,6 +7,7 @@ import { parseConfig } from '../core/config';
 import type { Tree } from '../core/tree';
 import { Writer } from '../disk/apply';
 import { readConfigText } from '../disk/config';
+import { failureReason } from '../disk/files';
 import { History } from '../disk/history';
 import { type Host, type Places, placesOf } from '../disk/host';
 import { withLock } from '../disk/lock';
@@ -18,9 +19,9 @@ import { FEATURES } from './features';
 import { Inspector } from './inspector';
 import { type PassResult, pass } from './pass/pass';
 import type { PassRequest, Picture, Workshop } from './pass/run';
-import { failureReason } from './pass/write';
 import type { Session } from './session';
 import { dueSteps, findingsOf, inOrder, statusOf, withoutEchoes, worldOf } from './status';
+import { Turns } from './turns';
 import type { World } from './world';
 
 /** What a daemon adds. While it is set, watchers keep the picture current, so looking needs no pass. */
@@ -41,7 +42,7 @@ export class Keeper implements Session {
   live?: Live;
   /** What the features' upkeep would write. */
   private upkeepDue: Step[] = [];
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   constructor(
     readonly host: Host,
@@ -64,9 +65,7 @@ export class Keeper implements Session {
 
   /** One piece of work at a time in this process. It cannot be nested. */
   inTurn<T>(work: () => T | Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => {});
-    return result;
+    return this.turns.take(work);
   }
 
   locked<T>(work: () => T | Promise<T>): Promise<T> {

@@ -1,3 +1,4 @@
+import { addTo } from '../../shared/collections';
 import { evidence, type Evidence } from './harness';
 
 /** What a harness calls things, as far as a skill's text can come to depend on it. */
@@ -137,9 +138,7 @@ export type WordKind = 'tools' | 'variables' | 'tokens' | 'contextFile';
 export function speakersOf(kind: WordKind): Map<string, string[]> {
   const speakers = new Map<string, string[]>();
   for (const { harness, [kind]: groups = [] } of VOCABULARIES) {
-    for (const word of groups.flatMap((group) => group.words)) {
-      speakers.set(word, [...(speakers.get(word) ?? []), harness]);
-    }
+    for (const word of groups.flatMap((group) => group.words)) addTo(speakers, word, harness);
   }
   return speakers;
 }

@@ -1,5 +1,5 @@
 import type { ContextCost } from '../commands/catalog';
-import { count, listed } from '../text';
+import { abridged, count, listed } from '../text';
 import { type Finding, finding, type Winner } from './finding';
 
 export interface Named {
@@ -62,10 +62,7 @@ const names = (harnesses: readonly Named[]): string => listed([...new Set(harnes
 /** "Codex loads", "Codex and Pi load". */
 const doing = (harnesses: readonly Named[], verb: string): string =>
   `${names(harnesses)} ${verb}${ids(harnesses).length === 1 ? 's' : ''}`;
-const some = (items: readonly string[]): string =>
-  listed(
-    items.length > MOST_NAMED ? [...items.slice(0, 3), `${(items.length - 3).toLocaleString('en-US')} more`] : items,
-  );
+const some = (items: readonly string[]): string => abridged(items, MOST_NAMED, 3);
 const subjectOf = ({ skill, skills }: Shared): string => skill ?? count(skills.length, 'skill');
 const switchOff = (harnesses: readonly Named[]): Record<string, string> => ({
   'switch-off': `Switch it off for ${names(harnesses)}`,

@@ -1,4 +1,4 @@
-import { count, listed } from '../text';
+import { abridged, count, listed } from '../text';
 import { type Finding, finding } from './finding';
 
 export type Hold =
@@ -6,10 +6,6 @@ export type Hold =
   | { cause: 'unreadable'; reason: string }
   | { cause: 'git'; operation: string }
   | { cause: 'missing' | 'empty' | 'vanished'; vanished: string[] };
-
-function some(names: readonly string[]): string {
-  return listed(names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
-}
 
 function holdWords(hold: Hold, path: string): [title: string, message: string] {
   switch (hold.cause) {
@@ -28,11 +24,11 @@ function holdWords(hold: Hold, path: string): [title: string, message: string] {
         `The library ${path} is missing. Put it back, or set "library" in the config to where it is now.`,
       ];
     case 'empty':
-      return ['The library is empty', `The library ${path} is now empty: ${some(hold.vanished)} went.`];
+      return ['The library is empty', `The library ${path} is now empty: ${abridged(hold.vanished)} went.`];
     case 'vanished':
       return [
         `${count(hold.vanished.length, 'skill')} left the library`,
-        `Most of the library ${path} went at once: ${some(hold.vanished)}.`,
+        `Most of the library ${path} went at once: ${abridged(hold.vanished)}.`,
       ];
   }
 }
@@ -116,7 +112,7 @@ export function leftOut(
   path: string,
   files: readonly { path: string; reason: keyof typeof SKIPPED }[],
 ): Finding {
-  const what = some(files.map((file) => `${file.path} (${SKIPPED[file.reason]})`));
+  const what = abridged(files.map((file) => `${file.path} (${SKIPPED[file.reason]})`));
   return finding({
     kind: 'left-out',
     severity: 'warning',

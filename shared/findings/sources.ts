@@ -1,4 +1,4 @@
-import { count, listed } from '../text';
+import { abridged, count } from '../text';
 import { finding, type Finding } from './finding';
 
 /** `record` is the file that holds the conflict, which also tells it from the pass's own. */
@@ -22,10 +22,6 @@ export function sourceConflict(
   });
 }
 
-function some(names: readonly string[]): string {
-  return listed(names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
-}
-
 export function updatesAvailable(skills: readonly string[], content: string): Finding {
   return finding({
     kind: 'update-available',
@@ -33,7 +29,7 @@ export function updatesAvailable(skills: readonly string[], content: string): Fi
     harnesses: [],
     paths: [],
     title: `${count(skills.length, 'skill')} can be updated`,
-    message: `There is a newer version of ${some(skills)}. Nothing was changed. See what is new with "skillkeep update --dry-run".`,
+    message: `There is a newer version of ${abridged(skills)}. Nothing was changed. See what is new with "skillkeep update --dry-run".`,
     notify: true,
     content,
   });

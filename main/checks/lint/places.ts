@@ -1,5 +1,5 @@
+import { escapeRegExp } from '../../../shared/text';
 import type { Rule } from '../rule';
-import { escaped } from '../sieve';
 import { harnessNames, type Subject } from '../skill';
 import type { Line } from '../source';
 import { CONTEXT_FILES, FOLDERS, foldersIn, isAdapter, isRung, VARIABLES, variablesIn } from './marks';
@@ -61,7 +61,7 @@ export const PLACE_RULES: Rule[] = [
       if (!mark || isRung(line, mark.owner) || isRuledOut(line, mark.index)) return undefined;
       // A default that leads to no harness's folder works everywhere.
       const hasDefault = new RegExp(
-        `${escaped(mark.word)}(?::?-[^}]|["'], *[^\\s)]|["'\\])]* *(?:\\|\\||\\?\\?|or ))`,
+        `${escapeRegExp(mark.word)}(?::?-[^}]|["'], *[^\\s)]|["'\\])]* *(?:\\|\\||\\?\\?|or ))`,
       ).test(line.text);
       if (hasDefault && foldersIn(line.text).length === 0) return undefined;
       const reason = `${mark.word} belongs to ${harnessNames([mark.owner])}, and is empty elsewhere.`;

@@ -1,3 +1,4 @@
+import { addTo } from '../../../shared/collections';
 import { listed } from '../../../shared/text';
 import { acceptance } from '../../core/catalog/accept';
 import type { Field } from '../../core/frontmatter';
@@ -64,7 +65,7 @@ export const HARNESS_REFUSES: Rule = {
     const byReason = new Map<string, Reader[]>();
     for (const reader of readers.filter(({ id }) => !named.includes(id))) {
       const { loads, reason = '' } = acceptance(reader.facts, meant, meant.name ?? skill.name);
-      if (!loads) byReason.set(reason, [...(byReason.get(reason) ?? []), reader]);
+      if (!loads) addTo(byReason, reason, reader);
     }
     for (const [reason, some] of byReason) {
       const who = listed(some.map(({ name }) => name));

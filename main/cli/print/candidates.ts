@@ -1,17 +1,12 @@
 import path from 'node:path';
 import type { Candidate, Variant } from '../../../shared/commands/library';
-import { count, listed } from '../../../shared/text';
+import { abridged, count, listed } from '../../../shared/text';
 import type { Output } from '../output';
 import { bold, dim, yellow, type Text } from '../text';
 import { localTime } from './time';
 
 export function isUnambiguous({ taken, variants }: Candidate): boolean {
   return !taken && variants.length === 1;
-}
-
-/** A long list of names, cut short. */
-export function some(names: readonly string[], most = 4): string {
-  return listed(names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names);
 }
 
 /** One line for each skill, with the roots that hold its identical copies. */
@@ -26,7 +21,7 @@ export function printUnambiguous(out: Output, candidates: readonly Candidate[]):
 }
 
 function variantRows({ copies, files, modified, differs }: Variant, index: number): Text[][] {
-  const how = index === 0 ? 'newest' : `differs in ${some(differs)}`;
+  const how = index === 0 ? 'newest' : `differs in ${abridged(differs)}`;
   return copies.map((copy, position) =>
     position === 0
       ? [copy.path, dim(localTime(modified)), dim(count(files, 'file')), index === 0 ? dim(how) : yellow(how)]

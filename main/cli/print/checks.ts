@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/collections';
 import type { CheckFinding, Outputs, Report } from '../../../shared/commands/checks';
 import { riskText } from '../../../shared/findings/checks';
 import { count, listed } from '../../../shared/text';
@@ -8,12 +9,9 @@ import { SEVERITY_STYLES } from './findings';
 const SKIPPED_SHOWN = 10;
 
 function printFindings(out: Output, findings: readonly CheckFinding[], about?: (folder: string) => Text): void {
-  const bySkill = new Map<string, CheckFinding[]>();
-  for (const finding of findings) {
-    const [file = ''] = finding.paths;
-    const folder = finding.file === '' ? file : file.slice(0, -finding.file.length - 1);
-    if (!bySkill.get(folder)?.push(finding)) bySkill.set(folder, [finding]);
-  }
+  const bySkill = groupBy(findings, ({ file, paths: [whole = ''] }) =>
+    file === '' ? whole : whole.slice(0, -file.length - 1),
+  );
   for (const [folder, own] of bySkill) {
     out.gap();
     out.line(bold(own[0]?.skill), '  ', dim(folder), about?.(folder));

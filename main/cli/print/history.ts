@@ -1,8 +1,8 @@
 import type { Output as Result } from '../../../shared/commands/index';
 import type { StoredVersion } from '../../../shared/commands/library';
+import { abridged } from '../../../shared/text';
 import type { Output } from '../output';
 import { dim, green, red, yellow, type Style, type Text } from '../text';
-import { some } from './candidates';
 import { localTime } from './time';
 
 /** Enough of a version to type. */
@@ -12,7 +12,7 @@ export function shortVersion(version: string): string {
 
 function changes({ added, changed, removed }: StoredVersion['changes']): Text {
   const part = (style: Style, verb: string, files: string[]): Text[] =>
-    files.length > 0 ? [[style(verb), ' ', some(files, 3)]] : [];
+    files.length > 0 ? [[style(verb), ' ', abridged(files, 3)]] : [];
   return [...part(yellow, 'changed', changed), ...part(green, 'added', added), ...part(red, 'removed', removed)].map(
     (text, index) => [index > 0 && '; ', text],
   );

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
 import { byText } from '../../../shared/text';
 import { known } from '../../harnesses/harness';
 import { isSkillFile, SKILL_FILE } from '../tree';
@@ -6,7 +7,7 @@ import { acceptance } from './accept';
 import { mergeLinks, settle } from './precedence';
 import { applyReach } from './reach';
 import { switchedOffBy } from './switches';
-import { type Entry, type Found, groupBy, isLoaded, type SeenRoot, type View } from './view';
+import { type Entry, type Found, isLoaded, type SeenRoot, type View } from './view';
 
 function folderName({ root, found }: Pick<Entry, 'root' | 'found'>): string {
   return found.parts.at(-1) ?? path.basename(root.path);

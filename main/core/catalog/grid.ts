@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/collections';
 import type { Cell, CellState, Grid, GridRow } from '../../../shared/commands/catalog';
 import { byText, nameKey } from '../../../shared/text';
 import { type Context, contentsOf, libraryKeyOf, slotOf } from './context';
@@ -5,7 +6,7 @@ import { costOf, weightOf } from './cost';
 import { ruleBetween } from './precedence';
 import { noteOn, sentence } from './report';
 import { contestsIn } from './rivals';
-import { type Entry, groupBy, isLoaded, placeOf, type View } from './view';
+import { type Entry, isLoaded, placeOf, type View } from './view';
 
 const DESCRIPTION_LENGTH = 160;
 

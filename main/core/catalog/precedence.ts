@@ -1,6 +1,7 @@
+import { groupBy } from '../../../shared/collections';
 import { byText } from '../../../shared/text';
 import { isSure } from '../../harnesses/harness';
-import { type Entry, fileOf, groupBy, placeOf } from './view';
+import { type Entry, fileOf, placeOf } from './view';
 
 function isSameFile(a: Entry, b: Entry): boolean {
   return a.found.realFile === b.found.realFile;

@@ -1,8 +1,9 @@
+import { groupBy } from '../../../shared/collections';
 import type { Rivalry, Verdict } from '../../../shared/findings/catalog';
 import { known } from '../../harnesses/harness';
 import { type Context, contentsOf, copyOf, isUsers, libraryKeyOf, sourceOf } from './context';
 import { ruleBetween } from './precedence';
-import { type Entry, groupBy, isLoaded, placeOf, type View } from './view';
+import { type Entry, isLoaded, placeOf, type View } from './view';
 
 function winnerOver(entry: Entry): Entry {
   return entry.rival ? winnerOver(entry.rival) : entry;

@@ -1,10 +1,11 @@
+import { groupBy } from '../../../shared/collections';
 import { nested, repeated, type Shared, stillVisible, unreached } from '../../../shared/findings/catalog';
 import type { Finding } from '../../../shared/findings/finding';
 import { byText } from '../../../shared/text';
 import { known } from '../../harnesses/harness';
 import type { Context } from './context';
 import type { Sighting } from './troubles';
-import { groupBy, placeOf, type View } from './view';
+import { placeOf, type View } from './view';
 
 /** Up to this many skills get a finding each, with its own choices. More share one. */
 const MOST_APART = 5;

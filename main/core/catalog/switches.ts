@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { escapeRegExp } from '../../../shared/text';
 import type { Switches } from '../../harnesses/behaviour';
 import { type Entry, fileOf, folderOf, type Switch } from './view';
 
@@ -17,17 +18,16 @@ export function valueAt(value: unknown, keys: readonly string[]): unknown {
   return keys.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
 }
 
-const literal = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
 const forward = (file: string): string => file.split(path.sep).join('/');
-const exactly = (file: string): RegExp => new RegExp(`^${literal(forward(file))}$`);
+const exactly = (file: string): RegExp => new RegExp(`^${escapeRegExp(forward(file))}$`);
 
 /** A repository's settings are untrusted, and each star multiplies the time that a match can take. */
 const MOST_STARS = 3;
 
 function glob(pattern: string, star: string): string {
   const stars = pattern.match(/\*+/g) ?? [];
-  if (stars.length > MOST_STARS) return literal(pattern);
-  const pieces = pattern.split(/\*+/).map(literal);
+  if (stars.length > MOST_STARS) return escapeRegExp(pattern);
+  const pieces = pattern.split(/\*+/).map(escapeRegExp);
   return pieces.reduce((source, piece, at) => source + (stars[at - 1] === '*' ? star : '.*') + piece);
 }
 
@@ -43,7 +43,7 @@ function rulesOf({ shape, at, off, ignoresCase, reachesPlugins }: Switches, sett
 
   switch (shape) {
     case 'names':
-      return texts.map((name) => ({ off: true, name: named(literal(name)) }));
+      return texts.map((name) => ({ off: true, name: named(escapeRegExp(name)) }));
     case 'map':
       return Object.entries(isRecord(value) ? value : value === off ? { '*': value } : {}).map(([name, setting]) => ({
         off: (isRecord(setting) ? setting.enabled : setting) === off,
@@ -51,7 +51,7 @@ function rulesOf({ shape, at, off, ignoresCase, reachesPlugins }: Switches, sett
       }));
     case 'rules':
       return items.filter(isRecord).flatMap(({ name, path: file, enabled }): Rule[] => {
-        if (typeof name === 'string') return [{ off: enabled === false, name: named(literal(name)) }];
+        if (typeof name === 'string') return [{ off: enabled === false, name: named(escapeRegExp(name)) }];
         return typeof file === 'string' ? [{ off: enabled === false, path: exactly(path.resolve(base, file)) }] : [];
       });
     case 'paths':
@@ -63,7 +63,7 @@ function rulesOf({ shape, at, off, ignoresCase, reachesPlugins }: Switches, sett
           .map((text): Rule => {
             const { scope } = settings;
             if (mark !== '!') return { scope, off: mark === '-', path: exactly(path.resolve(base, text)) };
-            const start = text.includes('/') ? `^(?:${literal(forward(base))}/)?` : '/';
+            const start = text.includes('/') ? `^(?:${escapeRegExp(forward(base))}/)?` : '/';
             return { scope, off: true, path: new RegExp(`${start}${glob(text, '[^/]*')}$`) };
           }),
       );

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../shared/collections';
 import { bundledClash, type Copy, rivalry } from '../../../shared/findings/catalog';
 import type { Finding } from '../../../shared/findings/finding';
 import { listed } from '../../../shared/text';
@@ -5,7 +6,7 @@ import { known } from '../../harnesses/harness';
 import { clashesWithBundled } from './catalog';
 import { type Context, copyOf, isUsers, libraryKeyOf, slotOf, sourceOf } from './context';
 import { contestsIn, isDivided, rivalryOf } from './rivals';
-import { type Entry, groupBy, isLoaded } from './view';
+import { type Entry, isLoaded } from './view';
 
 /** One skill's part in a trouble that many may share, such as a root that a switched-off harness reads. */
 export interface Sighting {

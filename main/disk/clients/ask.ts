@@ -4,6 +4,7 @@ import readline from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import type { Listing, Recipe, Start } from '../../harnesses/recipe';
 import type { Host } from '../host';
+import { parseJson } from '../store';
 import { type Launch, NoAnswer, type Running, withClient } from './process';
 import { withScratch } from './scratch';
 import { type Stub, withStub } from './stub';
@@ -65,22 +66,14 @@ function firstAnswer(
   });
 }
 
-function jsonOrNothing(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    // Launchers print banners between the messages.
-    return undefined;
-  }
-}
-
 function converse(command: Command, messages: object[], read: Parameters<typeof firstAnswer>[0]): Promise<Listing[]> {
   return withClient({ ...command, stdio: 'pipe' }, (running) =>
     firstAnswer(read, running, (hear, fail) => {
       const { stdin, stdout } = running.child;
       let bytes = 0;
       stdout!.on('data', (chunk: Buffer) => (bytes += chunk.length) > ANSWER_BYTES && fail(new NoAnswer(TOO_LONG)));
-      readline.createInterface({ input: stdout! }).on('line', (line) => hear(jsonOrNothing(line)));
+      // Launchers print banners between the messages.
+      readline.createInterface({ input: stdout! }).on('line', (line) => hear(parseJson(line)));
       // The input stays open, or the client would leave before it answers. If it has left, its status says why.
       stdin!.on('error', () => {}).write(messages.map((message) => `${JSON.stringify(message)}\n`).join(''));
     }),

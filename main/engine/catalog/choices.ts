@@ -5,7 +5,7 @@ import type { Finding } from '../../../shared/findings/finding';
 import { listed, nameKey } from '../../../shared/text';
 import { repairSkill } from '../../checks/repair';
 import { readHeader } from '../../core/frontmatter';
-import { nameProblem, renamed } from '../../core/names';
+import { checkSkillName, renamed } from '../../core/names';
 import { skillFileOf } from '../../core/tree';
 import { lstat, realPath, realPlace } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
@@ -54,10 +54,7 @@ function rename(action: Draft, place: string, given: string | undefined): void {
   for (let number = 2; given === undefined && (!isFree(name) || name === declared); number++)
     name = `${stem}-${number}`;
 
-  const problem = name.startsWith('.')
-    ? 'a name that starts with a dot is hidden'
-    : nameProblem(name, world.host.platform);
-  if (problem) throw new UserError(`"${name}" cannot name a skill: ${problem}.`);
+  checkSkillName(name, world.host.platform);
   if (!isFree(name)) throw new UserError(`"${name}" is taken. Choose another name.`);
   action.putTree(at(name), renamed(tree, name));
   if (name !== folder) action.putTree(from, null);

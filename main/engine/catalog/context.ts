@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { getOrCreate } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import { refusal } from '../../../shared/findings/catalog';
 import type { Finding } from '../../../shared/findings/finding';
@@ -42,7 +43,7 @@ export function contextOf(world: World, findings: readonly Finding[]): Context {
     skill: (key) => world.skills.get(key),
     wants: (key, harness) => world.skills.has(key) && world.wants(world.skills.get(key)!, harness),
     reported: (place) => (reported.size > 0 ? reported.get(place) : undefined),
-    digest: (place) => digests.get(place) ?? digests.set(place, digestOf(place, world.host)).get(place)!,
+    digest: (place) => getOrCreate(digests, place, () => digestOf(place, world.host)),
   };
 }
 

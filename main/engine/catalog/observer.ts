@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
 import { nameKey } from '../../../shared/text';
 import { rootsFrom, type Start, type StartRoot } from '../../core/catalog/start';
 import { type Settings, switchesOf } from '../../core/catalog/switches';
-import { groupBy, type SeenRoot, type View } from '../../core/catalog/view';
+import type { SeenRoot, View } from '../../core/catalog/view';
 import { SKILL_FILE } from '../../core/tree';
 import { realPath, stat, unlessFailing } from '../../disk/files';
 import { pluginFinder, SettingsReader } from '../../disk/harness-settings';

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
 import { overBudget } from '../../../shared/findings/catalog';
 import type { Finding } from '../../../shared/findings/finding';
 import { catalogOf, withRelatives } from '../../core/catalog/catalog';
@@ -6,7 +7,7 @@ import type { Context } from '../../core/catalog/context';
 import { charactersOf, costOf, isOverBudget, type Weight } from '../../core/catalog/cost';
 import { findingsOf } from '../../core/catalog/sightings';
 import { type Sighting, troublesOf } from '../../core/catalog/troubles';
-import { groupBy, type View } from '../../core/catalog/view';
+import type { View } from '../../core/catalog/view';
 import { known } from '../../harnesses/harness';
 import { explainRefusal } from './context';
 

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../shared/collections';
 import { nameKey } from '../../../shared/text';
 import type { Feature } from '../feature';
 import type { Session } from '../session';
@@ -13,9 +14,7 @@ interface Running {
 const daemons = new WeakMap<Session, Running>();
 
 function runningIn(session: Session): Running {
-  const running = daemons.get(session) ?? { stopper: new AbortController() };
-  daemons.set(session, running);
-  return running;
+  return getOrCreate(daemons, session, () => ({ stopper: new AbortController() }));
 }
 
 export const feature: Feature = {

@@ -1,6 +1,8 @@
+import { getOrCreate } from '../../../shared/collections';
 import { nameKey } from '../../../shared/text';
 import { UnreadableTree } from '../../disk/listing';
 import type { Session } from '../session';
+import { Turns } from '../turns';
 import type { World } from '../world';
 import { readersOf, readSkill } from './read';
 import { Slices } from './slices';
@@ -13,7 +15,7 @@ export class Results {
   readonly notable = new Map<string, Result>();
   private readers: string;
   private unsaved = false;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   private constructor(private readonly session: Session) {
     const stored = new ResultFile(session.places, 'results').read();
@@ -23,9 +25,7 @@ export class Results {
   }
 
   static of(session: Session): Results {
-    const results = Results.bySession.get(session) ?? new Results(session);
-    Results.bySession.set(session, results);
-    return results;
+    return getOrCreate(Results.bySession, session, () => new Results(session));
   }
 
   /**
@@ -33,9 +33,7 @@ export class Results {
    * Calls wait for one another, so the window and the daemon never check one skill twice.
    */
   refresh(world: World, keys: Iterable<string> | null, signal?: AbortSignal): Promise<boolean> {
-    const done = this.queue.then(() => this.check(world, keys, signal));
-    this.queue = done.catch(() => undefined);
-    return done;
+    return this.turns.take(() => this.check(world, keys, signal));
   }
 
   save(): void {

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { getOrCreate } from '../../../shared/collections';
 import type { Difference } from '../../../shared/commands/harnesses';
 import { type Accounts, disagreement } from '../../core/agreement';
 import { catalogOf } from '../../core/catalog/catalog';
@@ -35,10 +36,8 @@ export async function compareCatalog(
 ): Promise<Comparison> {
   const [view] = await new Observer([{ id, name, enabled: true, facts, roots, env: host.env }], host).views(dir);
   const byName = new Map<string, Accounts>();
-  const accountsOf = (skill: string): Accounts => {
-    if (!byName.has(skill)) byName.set(skill, { skill, loads: [], doubts: [], skips: [], listed: [] });
-    return byName.get(skill)!;
-  };
+  const accountsOf = (skill: string): Accounts =>
+    getOrCreate(byName, skill, () => ({ skill, loads: [], doubts: [], skips: [], listed: [] }));
   for (const entry of catalogOf(view!)) {
     const { realFile: real, header } = entry.found;
     accountsOf(entry.name)[sideOf(entry, recipe)].push({ path: fileOf(entry), real, description: header?.description });

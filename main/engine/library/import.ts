@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Candidate, Variant } from '../../../shared/commands/library';
 import { UserError } from '../../../shared/errors';
-import { byText, count, listed, nameKey } from '../../../shared/text';
+import { byText, nameKey, someSkills } from '../../../shared/text';
 import { type Manifest, differingPaths, sameContent, skillFileOf } from '../../core/tree';
 import { lstat, realPath, realPlace, stat, unlessFailing } from '../../disk/files';
 import { type Host, expandPath, isAtOrInside, isInside } from '../../disk/host';
@@ -14,7 +14,7 @@ import { UnreadableTree } from '../../disk/listing';
 import { type Scan, scanTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
-import type { Root } from '../pass/layout';
+import { type Root, audienceOf } from '../pass/layout';
 import type { Picture } from '../pass/run';
 import { skillsAt } from '../pass/strangers';
 import { isCandidate } from '../pass/survey';
@@ -106,7 +106,7 @@ function candidateOf({ name, library, variants }: Group): Candidate {
     version: copies[0]!.scan.version,
     files: copies[0]!.scan.files.size,
     modified: new Date(newest(copies)).toISOString(),
-    copies: copies.map((copy) => ({ path: copy.path, harnesses: copy.root?.audience.map(({ id }) => id) ?? [] })),
+    copies: copies.map((copy) => ({ path: copy.path, harnesses: audienceOf(copy.root) })),
     differs: differingPaths(variants[0]![0]!.scan.files, copies[0]!.scan.files),
   });
   return { name, taken: library !== undefined, variants: variants.map(variantOf) };
@@ -190,7 +190,7 @@ export function planImport(
     .filter(({ library, held }) => library && held.kind === 'link')
     .map(({ name }) => name);
   if (linked.length > 0) {
-    const what = linked.length > 5 ? count(linked.length, 'skill') : listed(linked);
+    const what = someSkills(linked, 5);
     action.notes.push(
       `The library links to ${what} in place, since a copy would be cut off from dotfiles, git or packages.`,
     );
@@ -202,9 +202,6 @@ export function planImport(
       imported,
       taken.map(({ from }) => from),
     );
-  action.label =
-    taken.length === 0
-      ? 'Nothing to import'
-      : `Import ${taken.length > 3 ? count(taken.length, 'skill') : listed(imported)}`;
+  action.label = taken.length === 0 ? 'Nothing to import' : `Import ${someSkills(imported)}`;
   return { imported, left };
 }

@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { count, listed, nameKey } from '../../../shared/text';
 import { type Merge, mergeTrees } from '../../core/merge';
-import { nameProblem, renamed } from '../../core/names';
+import { checkSkillName, renamed } from '../../core/names';
 import { didYouMean } from '../../core/suggest';
 import { type Tree, skillFileOf } from '../../core/tree';
 import { lstat } from '../../disk/files';
@@ -39,8 +39,7 @@ export function keepAs(action: Action, tree: Tree, stem: string, given?: string)
   const isFree = (name: string): boolean => !skills.has(nameKey(name)) && !lstat(path.join(library.real, name));
   let name = given?.trim() ?? stem;
   for (let number = 2; given === undefined && !isFree(name); number++) name = `${stem}-${number}`;
-  const problem = name.startsWith('.') ? 'a name that starts with a dot is hidden' : nameProblem(name, host.platform);
-  if (problem) throw new UserError(`"${name}" cannot name a skill: ${problem}.`);
+  checkSkillName(name, host.platform);
   if (!isFree(name)) throw new UserError(`The library already has "${name}". Choose another name.`);
   action.putTree(path.join(library.real, name), renamed(tree, name));
   return name;

@@ -4,12 +4,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFailed } from '../../../shared/findings/slots';
 import { LIMITS } from '../../core/limits';
 import { versionsInActions } from '../../disk/actions';
-import { stat } from '../../disk/files';
+import { failureReason, stat } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import { fileContent, fileHistoryName } from '../../disk/path-content';
 import { TICK_MS } from '../../disk/stamp';
 import type { Run } from './run';
-import { failureReason } from './write';
 
 /** The daemon folds the journal into the state file only now and then, since that costs as much as the library is large. */
 const DAEMON_JOURNAL_BYTES = 2 ** 20;

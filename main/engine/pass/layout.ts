@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { getOrCreate } from '../../../shared/collections';
 import type { Config } from '../../../shared/config/config';
 import type { Finding } from '../../../shared/findings/finding';
 import { nestedRoot, rootMoved } from '../../../shared/findings/library';
@@ -50,6 +51,11 @@ export interface Layout {
   /** The variables in force for each target, to be recorded. */
   environment: Memory['environment'];
   findings: Finding[];
+}
+
+/** The ids of a root's enabled readers. */
+export function audienceOf(root: Root | undefined): string[] {
+  return root?.audience.map(({ id }) => id) ?? [];
 }
 
 export function libraryLocation(config: Config, host: Host, places: Places): Layout['library'] {
@@ -147,11 +153,7 @@ export function buildLayout(
         const real = realPath(fact.path);
         // A cloned repository can link its roots to anywhere.
         if (project && (roots.has(real) || !isInside(real, project.real))) continue;
-        const key = identity(real);
-        folders
-          .set(key, folders.get(key) ?? { real, readers: [] })
-          .get(key)!
-          .readers.push({ target, fact });
+        getOrCreate(folders, identity(real), () => ({ real, readers: [] })).readers.push({ target, fact });
       }
     }
     const own = [...folders.values()].map(({ real, readers }) => rootOf(real, readers, project));
@@ -172,14 +174,7 @@ export function buildLayout(
       : folders.find((folder) => isInside(folder, root.real));
     if (!other || root.role === 'library') continue;
     root.role = 'refused';
-    if (root.audience.length > 0)
-      findings.push(
-        nestedRoot(
-          root.real,
-          other,
-          root.audience.map(({ id }) => id),
-        ),
-      );
+    if (root.audience.length > 0) findings.push(nestedRoot(root.real, other, audienceOf(root)));
   }
 
   const spelled = [library, ...[...roots.values()].map(({ real, readers }) => ({ path: readers[0]!.fact.path, real }))];

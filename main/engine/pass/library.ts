@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { addTo } from '../../../shared/collections';
 import { errorMessage } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { leftOut, notASkill, unreadable } from '../../../shared/findings/library';
@@ -8,7 +9,7 @@ import type { LibraryCondition } from '../../core/guard';
 import { LIMITS } from '../../core/limits';
 import { type Tree, isSkillFile } from '../../core/tree';
 import { isAbsence, isSystemError, stat, unlessFailing } from '../../disk/files';
-import { isAtOrInside, isInside } from '../../disk/host';
+import { isAtOrInside, isInside, relativePath } from '../../disk/host';
 import { type FoundSkill, type Search, findSkills, isSkillFolder } from '../../disk/library';
 import type { SkillRecord, SkillSummary } from '../../disk/state';
 import type { Scan } from '../../disk/tree';
@@ -42,7 +43,7 @@ function suppose(found: FoundSkill[], supposed: Supposed, library: string): Foun
   for (const [file, content] of supposed) {
     if (content === null || present.has(file)) continue;
     const name = path.basename(file);
-    const group = path.relative(library, path.dirname(file)).split(path.sep).join('/');
+    const group = relativePath(library, path.dirname(file));
     skills.push({ name, key: nameKey(name), path: file, real: typeof content === 'string' ? content : file, group });
   }
   return skills;
@@ -96,7 +97,7 @@ export function indexLibrary(
     const [used, rival] =
       !first || records.get(skill.key)?.library?.path === skill.path ? [skill, first] : [first, skill];
     index.skills.set(skill.key, used);
-    if (rival) index.rivals.set(skill.key, [...(index.rivals.get(skill.key) ?? []), rival]);
+    if (rival) addTo(index.rivals, skill.key, rival);
   }
   index.links = search.links;
   index.present = index.skills.size + index.frozen.size;

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { getOrCreate } from '../../../shared/collections';
 import type { Method } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
 import { place } from '../../core/place';
@@ -53,7 +54,7 @@ export function chooseRoots(
   depthIn: (root: Root) => number,
 ): Root[] {
   const situation = `${wanted.map(({ id }) => id)}|${area.roots.map((root) => `${standing(root)}.${depthIn(root)}`)}`;
-  const known = solved.get(area) ?? solved.set(area, new Map()).get(area)!;
+  const known = getOrCreate(solved, area, () => new Map());
   if (known.has(situation)) return known.get(situation)!;
 
   const offered = area.roots.flatMap((root) => {

@@ -19,6 +19,7 @@ import { isAtOrInside } from '../../disk/host';
 import { isTracked } from '../../disk/working-tree';
 import { contentOf, readSlot } from '../../disk/slot';
 import type { Known, Scan } from '../../disk/tree';
+import { audienceOf } from './layout';
 import type { Seat } from './placement';
 import type { Run } from './run';
 import type { Subject } from './subject';
@@ -29,7 +30,6 @@ export interface Plan extends Seat {
   finding?: Finding;
 }
 
-export const EMPTY_VERSION = versionOf(new Map());
 const REPAIR_WINDOW_MS = 10 * 60_000;
 
 export function isWrite({ decision }: Pick<Plan, 'decision'>): boolean {
@@ -45,10 +45,6 @@ export function recentRepairs(record: SlotRecord | undefined): number[] {
   return record?.repairs?.filter((at) => Date.now() - at < REPAIR_WINDOW_MS) ?? [];
 }
 
-export function harnessesOf({ root }: Seat): string[] {
-  return root?.audience.map(({ id }) => id) ?? [];
-}
-
 /** A folder that holds ignored files cannot give way to a link. */
 export function fillsWithLink({ method, slot, decision }: Plan): boolean {
   return method === 'link' && decision !== 'update' && !(slot.kind === 'folder' && slot.leftovers);
@@ -57,7 +53,7 @@ export function fillsWithLink({ method, slot, decision }: Plan): boolean {
 export function stepOf(plan: Plan, { name }: Subject): Step {
   const { decision } = plan;
   const kind = decision === 'remove' || decision === 'update' ? decision : fillsWithLink(plan) ? 'link' : 'mirror';
-  return { kind, path: plan.path, skill: name, harnesses: harnessesOf(plan) };
+  return { kind, path: plan.path, skill: name, harnesses: audienceOf(plan.root) };
 }
 
 /** On a disk with no executable bit, a file is taken to have the one that it was given. */
@@ -80,7 +76,7 @@ function findingOf(plan: Plan, { name, library }: Subject, base: () => Manifest 
   const matters = record !== undefined || plan.method !== undefined || (!root?.project && (plan.heard || !library));
   if (!matters) return undefined;
   if (slot.kind === 'unreadable')
-    return unreadable(library || record ? name : undefined, plan.path, slot.reason, harnessesOf(plan));
+    return unreadable(library || record ? name : undefined, plan.path, slot.reason, audienceOf(plan.root));
   if (decision === 'broken-link' && slot.kind === 'link')
     return brokenLink(place, slot.target, plan.method !== undefined);
   if (decision === 'unmanaged') return whole ? unmanaged(place, content.version) : undefined;
@@ -138,7 +134,7 @@ export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
   const { name, library } = subject;
   const { record } = seat;
   const manifest = (version?: string): Manifest | undefined =>
-    version === undefined ? undefined : version === EMPTY_VERSION ? new Map() : run.history.of(name).manifest(version);
+    version === undefined ? undefined : run.history.manifest(name, version);
   let slot = readSlot(seat.path, run.host, library?.skill.real, untouched(seat, subject, manifest));
   if (slot.kind === 'folder' && record?.modeless) {
     slot = { ...slot, content: withModesOf(slot.content, [library?.scan.files, manifest(record.base)]) };

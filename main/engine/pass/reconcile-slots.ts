@@ -1,17 +1,19 @@
 // All the slots of one name: plan each, write those that need it, and report.
 import path from 'node:path';
 import type { SlotRecord } from '../../core/reconcile';
+import { failureReason } from '../../disk/files';
 import { contentOf } from '../../disk/slot';
 import type { SkillRecord } from '../../disk/state';
 import type { PlacedSlot } from '../world';
+import { audienceOf } from './layout';
 import { type Seat, seatsOf } from './placement';
 import type { Report, Run } from './run';
-import { type Plan, agreed, harnessesOf, isRepair, isWrite, planSlot, stepOf } from './plan-slot';
+import { type Plan, agreed, isRepair, isWrite, planSlot, stepOf } from './plan-slot';
 import { type Subject, capture } from './subject';
-import { failureReason, writeSlots } from './write';
+import { writeSlots } from './write';
 
 export function placed(seat: Seat, { method, project }: SlotRecord, inStep: boolean): PlacedSlot {
-  return { path: seat.path, method, harnesses: harnessesOf(seat), inStep, project };
+  return { path: seat.path, method, harnesses: audienceOf(seat.root), inStep, project };
 }
 
 /** Tries something that must not stop the skill, and reports its failure. */
@@ -43,7 +45,7 @@ function addToReport(run: Run, report: Report, plan: Plan, subject: Subject, rec
       folder: path.dirname(plan.path),
       skill: subject.name,
       reason: record.failed,
-      harnesses: harnessesOf(plan),
+      harnesses: audienceOf(plan.root),
     });
   }
   const isThere = record !== undefined && !(isDue && decision === 'create');

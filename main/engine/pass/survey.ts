@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { getOrCreate } from '../../../shared/collections';
 import { UserError, errorMessage } from '../../../shared/errors';
 import { type Hold, unreadable } from '../../../shared/findings/library';
 import { nameKey } from '../../../shared/text';
@@ -10,7 +11,7 @@ import { isAbsence, isSystemError, signature, stat, unlessFailing } from '../../
 import { isSkillFolder } from '../../disk/library';
 import { originsPath } from '../../disk/origins';
 import { gitOperation } from '../../disk/working-tree';
-import { type Layout, type Root, buildLayout, isCurrent, libraryLocation } from './layout';
+import { type Layout, type Root, audienceOf, buildLayout, isCurrent, libraryLocation } from './layout';
 import { type LibraryIndex, emptyIndex, indexLibrary, movedSkills } from './library';
 import type { PassRequest, Picture, Run, Workshop } from './run';
 
@@ -34,7 +35,7 @@ export function isCandidate(root: Root, name: string): boolean {
 
 function spell(picture: Picture, name: string): string {
   const key = nameKey(name);
-  picture.spellings.set(key, (picture.spellings.get(key) ?? new Set<string>()).add(name));
+  getOrCreate(picture.spellings, key, () => new Set()).add(name);
   return key;
 }
 
@@ -49,16 +50,7 @@ function listRoots(picture: Picture): Map<Root, Set<string>> {
     } catch (error) {
       if (!isSystemError(error)) throw error;
       if (isAbsence(error)) listings.set(root, new Set());
-      else
-        picture.closed.set(
-          root,
-          unreadable(
-            undefined,
-            root.real,
-            errorMessage(error),
-            root.audience.map(({ id }) => id),
-          ),
-        );
+      else picture.closed.set(root, unreadable(undefined, root.real, errorMessage(error), audienceOf(root)));
     }
   }
   return listings;

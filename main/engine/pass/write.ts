@@ -1,22 +1,16 @@
 import path from 'node:path';
-import { UserError } from '../../../shared/errors';
 import type { SlotRecord } from '../../core/reconcile';
+import { EMPTY_VERSION } from '../../core/tree';
 import { ChangedMeanwhile, LinksUnsupported, type Written } from '../../disk/apply';
-import { isSystemError, lstat, rename } from '../../disk/files';
+import { failureReason, lstat, rename } from '../../disk/files';
 import { UnreadableTree } from '../../disk/listing';
 import { presentOf } from '../../disk/slot';
 import type { SkillRecord } from '../../disk/state';
 import { hasSameFiles, stampOf, trustworthyFrom, tryListing } from '../../disk/stamp';
+import { audienceOf } from './layout';
 import type { Run } from './run';
-import { EMPTY_VERSION, type Plan, fillsWithLink, isRepair, lasting, stepOf } from './plan-slot';
+import { type Plan, fillsWithLink, isRepair, lasting, stepOf } from './plan-slot';
 import type { Subject } from './subject';
-
-/** A few words on why a write failed, the same for every path. Throws again if it was a bug. */
-export function failureReason(error: unknown): string {
-  if (error instanceof UserError) return error.message.replace(/\.$/, '');
-  if (isSystemError(error)) return error.message.split(',')[0]!;
-  throw error;
-}
 
 /** Recorded before a write, so that whatever a crash leaves is recognised as ours and not as an edit. */
 function intent(plan: Plan, { library }: Subject): SlotRecord {
@@ -80,7 +74,7 @@ export function writeSlots(run: Run, plans: Plan[], subject: Subject, record: Sk
   let again = false;
   // Removals go last, so that a skill that moves between roots is never in neither.
   for (const plan of plans.toSorted((a, b) => Number(!a.method) - Number(!b.method))) {
-    const readers = plan.root?.audience.map(({ id }) => id) ?? [];
+    const readers = audienceOf(plan.root);
     if (!plan.method && plan.heard && readers.some((id) => unserved.has(id))) continue;
     try {
       const written = write(run, plan, subject);

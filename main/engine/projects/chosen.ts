@@ -1,4 +1,5 @@
 import { nameKey } from '../../../shared/text';
+import { without } from '../../core/config-edits';
 import { sourceName } from '../../core/origins';
 import { configuredSets, folderSets, setKey } from '../../core/selection';
 import { readOrigins } from '../../disk/origins';
@@ -26,7 +27,6 @@ export function unknownIn(world: World): (chosen: Chosen) => Chosen {
 }
 
 /** Compares as the library does, so that `Notes` takes `notes` off a list. */
-export function without(names: readonly string[], dropped: readonly string[] = []): string[] {
-  const keys = new Set(dropped.map(setKey));
-  return names.filter((name) => !keys.has(setKey(name)));
+export function unchosen(names: readonly string[], dropped: readonly string[] = []): string[] {
+  return without(names, dropped, setKey);
 }

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { groupBy } from '../../../shared/collections';
 import type { ProjectStatus } from '../../../shared/commands/projects';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
@@ -15,7 +16,7 @@ import type { Handlers } from '../session';
 import { ensureConfig } from '../sync/init';
 import { skillNamed } from '../sync/settings';
 import type { World } from '../world';
-import { setNames, unknownIn, without, type Chosen } from './chosen';
+import { setNames, unknownIn, unchosen, type Chosen } from './chosen';
 import { ProjectMemory, type ProjectData } from './memory';
 import { ownSkills, readersOf } from './own-skills';
 import { idsOf, librarySlots, rootsOf } from './roots';
@@ -75,8 +76,8 @@ function assertKnown({ skills = [], sets = [] }: Partial<Chosen>, world: World):
 
 function extended(current: Chosen, { skills = [], sets = [] }: Partial<Chosen>): Chosen {
   return {
-    skills: [...current.skills, ...without(skills, current.skills)],
-    sets: [...current.sets, ...without(sets, current.sets)],
+    skills: [...current.skills, ...unchosen(skills, current.skills)],
+    sets: [...current.sets, ...unchosen(sets, current.sets)],
   };
 }
 
@@ -87,13 +88,12 @@ function statusOf(world: World, project: Project, { slots }: ProjectData, findin
   const shared = Object.entries(slots)
     .filter(([, record]) => record.project === project.real && !record.failed)
     .map(([at, { method, source }]) => ({ path: at, method, harnesses: readersAt(at), source }));
-  const served = new Map<string, string[]>();
-  for (const { source, harnesses } of shared) served.set(source, [...(served.get(source) ?? []), ...harnesses]);
+  const bySource = groupBy(shared, ({ source }) => source);
   const own = [...ownSkills(world, project, roots, slots).skills.values()].map((sightings) => {
     const { name, real } = sightings[0]!;
     const harnesses = sightings.flatMap((sighting) => [
       ...idsOf(readersOf(sighting)),
-      ...(served.get(sighting.real) ?? []),
+      ...(bySource.get(sighting.real) ?? []).flatMap((slot) => slot.harnesses),
     ]);
     return { name, path: real, harnesses: [...new Set(harnesses)] };
   });
@@ -178,19 +178,19 @@ export const commands: Handlers<'projects'> = {
     session.act(dryRun, (action) => {
       const { world } = action;
       const project = registeredAt(typed, upward, world);
-      const [stray] = [...without(drop.skills ?? [], project.skills), ...without(drop.sets ?? [], project.sets)];
+      const [stray] = [...unchosen(drop.skills ?? [], project.skills), ...unchosen(drop.sets ?? [], project.sets)];
       if (stray !== undefined) {
         throw new UserError(
           `${stray} is not chosen for ${project.path}.${didYouMean(stray, [...project.skills, ...project.sets])}`,
         );
       }
       const kept = {
-        skills: without(skills ?? project.skills, drop.skills),
-        sets: without(sets ?? project.sets, drop.sets),
+        skills: unchosen(skills ?? project.skills, drop.skills),
+        sets: unchosen(sets ?? project.sets, drop.sets),
       };
       const lists = extended(kept, add);
       // A name that was there before may be unknown by now, and must not stand in the way of another change.
-      assertKnown({ skills: without(lists.skills, project.skills), sets: without(lists.sets, project.sets) }, world);
+      assertKnown({ skills: unchosen(lists.skills, project.skills), sets: unchosen(lists.sets, project.sets) }, world);
       const changes: Partial<OptIns> = { share, exclude, ...lists };
       action.editConfig((document) => editProject(document, project.path, world, () => changes));
       const isSame = Object.entries(changes).every(

@@ -1,11 +1,13 @@
 // Keeps what Skillkeep places in a repository out of `git status`, by a block in its `info/exclude`.
 import fs from 'node:fs';
 import path from 'node:path';
+import { addTo, groupBy } from '../../../shared/collections';
 import type { Step } from '../../../shared/status';
 import { excludePattern, withExcludeBlock } from '../../core/git-exclude';
 import { isSystemError, unlessAbsent, writeDurably } from '../../disk/files';
+import { relativePath } from '../../disk/host';
 import { projectsOf } from '../../disk/projects';
-import { excludeFile, relativeTo, repositoryOf } from '../../disk/working-tree';
+import { excludeFile, repositoryOf } from '../../disk/working-tree';
 import type { World } from '../world';
 import type { ProjectData, ProjectMemory } from './memory';
 import { librarySlots, rootsOf } from './roots';
@@ -17,19 +19,12 @@ function wantedPatterns(world: World, { slots }: ProjectData): Map<string, strin
     if (project.problem || !project.exclude) continue;
     const placed = project.skills.length + project.sets.length > 0 ? librarySlots(world, rootsOf(world, project)) : [];
     const shared = Object.keys(slots).filter((slot) => slots[slot]!.project === project.real);
-    const byRoot = new Map<string, string[]>();
-    for (const slot of [...placed.map((entry) => entry.path), ...shared]) {
-      const root = path.dirname(slot);
-      (byRoot.get(root) ?? byRoot.set(root, []).get(root)!).push(slot);
-    }
+    const byRoot = groupBy([...placed.map((entry) => entry.path), ...shared], path.dirname);
     for (const [root, inRoot] of byRoot) {
       const repository = repositoryOf(root, world.host);
       const file = repository && excludeFile(repository);
       if (!file) continue;
-      patterns.set(file, [
-        ...(patterns.get(file) ?? []),
-        ...inRoot.map((at) => excludePattern(relativeTo(repository, at))),
-      ]);
+      for (const at of inRoot) addTo(patterns, file, excludePattern(relativePath(repository.root, at)));
     }
   }
   return patterns;

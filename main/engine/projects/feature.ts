@@ -8,7 +8,7 @@ import { projectsOf, type Project } from '../../disk/projects';
 import type { Feature, Inspection, Upkeep } from '../feature';
 import type { Action } from '../session';
 import type { World } from '../world';
-import { unknownIn, without } from './chosen';
+import { unknownIn, unchosen } from './chosen';
 import { contextChoices, contextFindings } from './context-files';
 import { keepExcluded } from './exclude';
 import { ProjectMemory, type ProjectData } from './memory';
@@ -68,7 +68,7 @@ function dropUnknown(action: Action, folder: string): void {
   action.editConfig((document) =>
     editProject(document, folder, world, (current) => {
       const { skills, sets } = unknownIn(world)(current);
-      return { skills: without(current.skills, skills), sets: without(current.sets, sets) };
+      return { skills: unchosen(current.skills, skills), sets: unchosen(current.sets, sets) };
     }),
   );
   action.label = `Tidy the skills chosen for ${folder}`;

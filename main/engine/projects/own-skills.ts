@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { addTo } from '../../../shared/collections';
 import { errorMessage } from '../../../shared/errors';
 import { isAbsence, isSystemError } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
@@ -48,7 +49,7 @@ export function ownSkills(
         if (!isInside(skill.real, bounds) || isAtOrInside(skill.real, world.library.real)) continue;
         // A link to a folder that holds the project would be mirrored into itself.
         if (isPlaced(skill.real) || roots.some((other) => isAtOrInside(other.path, skill.real))) continue;
-        own.skills.set(skill.key, [...(own.skills.get(skill.key) ?? []), { ...skill, root }]);
+        addTo(own.skills, skill.key, { ...skill, root });
       }
     } catch (error) {
       if (!isSystemError(error)) throw error;

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { addTo } from '../../../shared/collections';
 import type { Method } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
 import { chooseMethod } from '../../core/method';
@@ -52,10 +53,7 @@ function methodOf(readers: readonly Reader[], { config, host }: World): Method {
 export function rootsOf(world: World, project: Pick<Project, 'real'>): ProjectRoot[] {
   const readers = new Map<string, Reader[]>(presentRoots(project.real).map((root) => [realPath(root), []]));
   for (const target of world.targets.filter(({ enabled }) => enabled)) {
-    for (const root of rootsIn(project.real, target, world.host)) {
-      const real = realPath(root.path);
-      readers.set(real, [...(readers.get(real) ?? []), { target, root }]);
-    }
+    for (const root of rootsIn(project.real, target, world.host)) addTo(readers, realPath(root.path), { target, root });
   }
   const isHome = project.real === realPath(world.host.home);
   const userRoots = new Set(world.targets.flatMap(({ roots }) => roots.map((root) => root.path)));

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
 import type { Input } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
@@ -43,13 +44,11 @@ function obstacleFindings(project: Project, { obstacles, skills }: SharePlan): F
       record?.failed ? { folder: path.dirname(at), skill: name, reason: record.failed } : [],
     ),
   );
-  const groups = new Map<string, { folder: string; reason: string; names: string[] }>();
-  for (const { folder, skill, reason } of [...obstacles, ...failures]) {
-    const group = groups.get(folder + reason) ?? { folder, reason, names: [] };
-    groups.set(folder + reason, group);
-    group.names.push(skill);
-  }
-  return [...groups.values()].map(({ folder, names, reason }) => notShared(project, folder, names, reason));
+  const groups = groupBy([...obstacles, ...failures], ({ folder, reason }) => folder + reason);
+  return [...groups.values()].map((alike) => {
+    const names = alike.map(({ skill }) => skill);
+    return notShared(project, alike[0]!.folder, names, alike[0]!.reason);
+  });
 }
 
 export function shareFindings(world: World, project: Project, data: ProjectData): Finding[] {

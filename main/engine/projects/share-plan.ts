@@ -1,5 +1,6 @@
 // Decides, without writing, what sharing a project's own skills needs.
 import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
 import { errorMessage } from '../../../shared/errors';
 import type { Method } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
@@ -13,7 +14,6 @@ import { isSkillFolder } from '../../disk/library';
 import type { Project } from '../../disk/projects';
 import { isTracked, tracking } from '../../disk/working-tree';
 import { UnreadableTree } from '../../disk/listing';
-import { EMPTY_VERSION } from '../pass/plan-slot';
 import type { World } from '../world';
 import { reopenUndone } from './undone-choices';
 import { copyAt, type Copy } from './copies';
@@ -93,14 +93,12 @@ function lookAt(slot: string, source: string, { world }: Context): Slot<Copy> {
 function decide(skill: SkillPlan, slot: Omit<SlotPlan, 'slot' | 'decision'>, context: Context): SlotPlan {
   const { world, history, sharing } = context;
   const seen = lookAt(slot.path, skill.source, context);
-  const manifest = (version: string): Copy['files'] | undefined =>
-    version === EMPTY_VERSION ? new Map() : history.of(skill.name).manifest(version);
   const decision = reconcile({
     library: skill.content,
     method: slot.method,
     slot: seen,
     record: slot.record,
-    manifest,
+    manifest: (version) => history.manifest(skill.name, version),
   });
   const plan = { ...slot, slot: seen, decision };
   if (decision === 'record' || decision === 'forget') return plan;
@@ -212,11 +210,8 @@ export function planSharing(
   const roots = project.share ? rootsOf(world, project) : [];
   const context: Context = { world, history, roots, bounds: boundsOf(world, project), sharing };
   const { skills, unreadable } = ownSkills(world, project, roots, shared);
-  const recorded = new Map<string, Records>();
-  for (const entry of Object.entries(shared).filter(([, record]) => record.project === project.real)) {
-    const key = nameKey(path.basename(entry[0]));
-    recorded.set(key, [...(recorded.get(key) ?? []), entry]);
-  }
+  const inProject = Object.entries(shared).filter(([, record]) => record.project === project.real);
+  const recorded = groupBy(inProject, ([slot]) => nameKey(path.basename(slot)));
 
   for (const key of new Set([...skills.keys(), ...recorded.keys()])) {
     const [sightings, records = []] = [skills.get(key), recorded.get(key)];

@@ -4,7 +4,7 @@ import type { Input, Output } from '../../../shared/commands/index';
 import type { AddPlan, Offer } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
-import { listed, nameKey } from '../../../shared/text';
+import { listed, nameKey, someSkills } from '../../../shared/text';
 import { validateSkill } from '../../checks/validate';
 import { contentHash, type Origin, type Origins } from '../../core/origins';
 import { checkFolder, checkRef, parsePointer, sameSource } from '../../core/source-address';
@@ -17,7 +17,7 @@ import type { Action, Session } from '../session';
 import { ensureConfig } from '../sync/init';
 import type { World } from '../world';
 import { type Arrival, giveToHarnesses, giveToProject } from './audience';
-import { named, placeClaimer, projectFolder, refusal, unfitPlace } from './library';
+import { placeClaimer, projectFolder, refusal, unfitName } from './library';
 import { candidatesIn, pick } from './offers';
 import { editOrigins } from './origins';
 import { dropConflict, keepTree } from './records';
@@ -66,7 +66,7 @@ async function fetchItems(
       const { path: folder, description, aside } = candidate;
       const about = { name, path: folder, description, selected };
       const read = skills.get(folder)!;
-      const unfit = name.includes('/') ? 'a name cannot hold a /' : unfitPlace(name);
+      const unfit = unfitName(name);
       if ('problem' in read || unfit) {
         const reason = 'problem' in read ? read.problem : unfit;
         const nothing = { files: 0, bytes: 0, risk: { score: 0, high: false }, findings: [] };
@@ -168,10 +168,10 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
   if (project) giveToProject(action, arrivals, project, harnesses.length === 0);
   if (harnesses.length > 0) giveToHarnesses(action, arrivals, harnesses, origins);
 
-  action.label = `Add ${named(written.length > 0 ? written : arrivals.map(({ name }) => name))}`;
+  action.label = `Add ${someSkills(written.length > 0 ? written : arrivals.map(({ name }) => name))}`;
   const present = items.filter(({ offer }) => offer.selected && offer.state === 'present');
   if (present.length > 0)
-    action.notes.push(`Already in the library: ${named(present.map(({ offer }) => offer.name))}.`);
+    action.notes.push(`Already in the library: ${someSkills(present.map(({ offer }) => offer.name))}.`);
 }
 
 /** The destinations that the pass could not fill. */

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { getOrCreate } from '../../../shared/collections';
 import type { Input, Output } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
 import type { Outcome } from '../../../shared/status';
-import { byText, listed, nameKey } from '../../../shared/text';
+import { byText, listed, nameKey, someSkills } from '../../../shared/text';
 import { contentHash, sourceName } from '../../core/origins';
 import { configuredSets } from '../../core/selection';
 import { redact } from '../../core/source-address';
@@ -17,7 +18,7 @@ import type { Action, Session } from '../session';
 import type { LibrarySkill, World } from '../world';
 import { putSet, editHarness, without } from '../../core/config-edits';
 import { outdatedIn } from './inspect';
-import { named, skillsNamed } from './library';
+import { skillsNamed } from './library';
 import { editOrigins } from './origins';
 import { dropConflict, openNotices } from './records';
 import { addedSkills } from './update';
@@ -30,8 +31,8 @@ export async function list(session: Session): Promise<Output<'sources.list'>> {
   for (const { key, name, origin } of addedSkills(world, origins).sort((a, b) => byText(a.key, b.key))) {
     const { ref = null, commit = null, pinned = false } = origin;
     const source = redact(origin.source);
-    if (!sources.has(source)) sources.set(source, { source, set: sourceName(source), skills: [] });
-    sources.get(source)!.skills.push({ name, ref, path: origin.path, commit, pinned, outdated: outdated.has(key) });
+    const { skills } = getOrCreate(sources, source, () => ({ source, set: sourceName(source), skills: [] }));
+    skills.push({ name, ref, path: origin.path, commit, pinned, outdated: outdated.has(key) });
   }
   return { sources: [...sources.values()].sort((a, b) => byText(a.source, b.source)) };
 }
@@ -42,7 +43,7 @@ export function pin(session: Session, { dryRun, skills, pinned }: Input<'sources
     editOrigins(action, (origins) => {
       const chosen = addedSkills(action.world, origins, skills);
       for (const { key, origin } of chosen) origins.set(key, { ...origin, pinned });
-      action.label = `${pinned ? 'Pin' : 'Unpin'} ${named(chosen.map(({ name }) => name))}`;
+      action.label = `${pinned ? 'Pin' : 'Unpin'} ${someSkills(chosen.map(({ name }) => name))}`;
     });
   });
 }
@@ -86,7 +87,7 @@ export function remove(session: Session, input: Input<'sources.remove'>): Promis
     const skills = skillsNamed(world, input.skills);
     const names = skills.map(({ name }) => name);
     const edited: string[] = [];
-    action.label = `Remove ${named(names)}`;
+    action.label = `Remove ${someSkills(names)}`;
     editOrigins(action, (origins) => {
       for (const { key, name, path: folder } of skills) {
         const hash = origins.get(key)?.hash;
@@ -106,6 +107,6 @@ export function remove(session: Session, input: Input<'sources.remove'>): Promis
     if (projects.length > 0) notes.push(`Projects affected: ${listed(projects)}.`);
     forgetInConfig(action, names);
     if (pointing.length > 0) notes.push(`Skills that point to its files: ${listed(pointing)}.`);
-    if (edited.length > 0) notes.push(`Your edits to ${named(edited)} are kept in history.`);
+    if (edited.length > 0) notes.push(`Your edits to ${someSkills(edited)} are kept in history.`);
   });
 }

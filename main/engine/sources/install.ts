@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Input, Output } from '../../../shared/commands/index';
 import type { LockProblem } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
-import { nameKey } from '../../../shared/text';
+import { nameKey, someSkills } from '../../../shared/text';
 import { contentHash, type Origin } from '../../core/origins';
 import { isFolderSource, parseAddress, redact } from '../../core/source-address';
 import type { Tree } from '../../core/tree';
@@ -14,7 +14,7 @@ import { readTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
 import { ensureConfig } from '../sync/init';
 import type { World } from '../world';
-import { named, placeClaimer, projectFolder, refusal, unfitPlace } from './library';
+import { placeClaimer, projectFolder, refusal, unfitName } from './library';
 import { editOrigins } from './origins';
 import { rootsIn, unfitCopy } from './project-copies';
 import { dropConflict, keepTree, keptTree } from './records';
@@ -70,7 +70,7 @@ function needsOf(world: World, lock: Lock, project: string | undefined): Need[] 
   const keys = new Set<string>();
   return [...lock].map(([name, entry]) => {
     const key = nameKey(name);
-    const unfit = name.includes('/') ? 'a name cannot hold a /' : unfitPlace(name);
+    const unfit = unfitName(name);
     if (unfit || keys.has(key)) throw new UserError(`${NOTHING} The lockfile lists ${name}, but ${unfit ?? 'twice'}.`);
     keys.add(key);
     const need: Need = { name, entry, folders: [] };
@@ -146,7 +146,7 @@ function plan(
   }
   if (blockers.length > 0) throw refusal(NOTHING, blockers);
   if (!input.dryRun) for (const [name, tree] of trees) keepTree(places, nameKey(name), tree);
-  action.label = `Install ${named(installed)}`;
+  action.label = `Install ${someSkills(installed)}`;
   return { installed, problems };
 }
 

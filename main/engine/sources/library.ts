@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
-import { count, listed, nameKey } from '../../../shared/text';
+import { nameKey } from '../../../shared/text';
 import { isIgnored } from '../../core/ignored';
 import { LIMITS } from '../../core/limits';
 import { unsafeName } from '../../core/source-listing';
@@ -28,6 +28,10 @@ export function unfitPlace(place: string): string | undefined {
   if (names.length > LIMITS.depth) return 'its folder is too deep';
   const hidden = names.find((name) => name.startsWith('.') || isIgnored(name));
   return names.map(unsafeName).find(Boolean) ?? (hidden && `the library does not read a folder called ${hidden}`);
+}
+
+export function unfitName(name: string): string | undefined {
+  return name.includes('/') ? 'a name cannot hold a /' : unfitPlace(name);
 }
 
 /**
@@ -63,11 +67,6 @@ export function projectFolder({ host }: Pick<World, 'host'>, typed: string): str
   const { problem } = reach(folder);
   if (problem) throw new UserError(`There is no project folder at ${folder} (${problem}).`);
   return folder;
-}
-
-/** "notes", "a and b", or "12 skills". */
-export function named(names: readonly string[]): string {
-  return names.length > 0 && names.length <= 3 ? listed(names) : count(names.length, 'skill');
 }
 
 export function refusal(verdict: string, reasons: readonly string[]): UserError {

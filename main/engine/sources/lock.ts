@@ -1,9 +1,10 @@
 import path from 'node:path';
+import { addTo } from '../../../shared/collections';
 import type { Input, Output } from '../../../shared/commands/index';
 import type { LockProblem } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
-import { count, nameKey } from '../../../shared/text';
+import { count, nameKey, someSkills } from '../../../shared/text';
 import { contentHash, type Origin } from '../../core/origins';
 import { parseAddress } from '../../core/source-address';
 import { realPath, stat } from '../../disk/files';
@@ -14,7 +15,7 @@ import { readTree } from '../../disk/tree';
 import type { Session } from '../session';
 import type { World } from '../world';
 import { FOREIGN_PROJECT_LOCK, readForeignLock } from './foreign-lock';
-import { named, projectFolder, refusal, refuseIfHeld } from './library';
+import { projectFolder, refusal, refuseIfHeld } from './library';
 import { copiesIn } from './project-copies';
 
 /** The lock as it would be written now, and the copies that disagree with it. */
@@ -40,7 +41,7 @@ function surveyLibrary(world: World, findings: readonly Finding[]): Survey {
   const disputed = new Map<string, string[]>();
   for (const { kind, skill, paths } of findings) {
     if (!skill || !['drift', 'conflict', 'collision'].includes(kind)) continue;
-    disputed.set(nameKey(skill), [...(disputed.get(nameKey(skill)) ?? []), ...paths]);
+    for (const copy of paths) addTo(disputed, nameKey(skill), copy);
   }
   for (const { key, name, group, path: folder } of world.skills.values()) {
     const hash = hashAt(world, folder);
@@ -118,9 +119,9 @@ function notesOn(lock: Lock): string[] {
   );
   const loose = names(({ source, edited, commit }) => source && !edited && !commit && !parseAddress(source).local);
   return [
-    own.length > 0 && `Written or edited here, so install can check but not rebuild: ${named(own)}.`,
-    local.length > 0 && `From a folder, which install will need at the same path: ${named(local)}.`,
-    loose.length > 0 && `No commit is known for ${named(loose)}, so install works only until the source changes.`,
+    own.length > 0 && `Written or edited here, so install can check but not rebuild: ${someSkills(own)}.`,
+    local.length > 0 && `From a folder, which install will need at the same path: ${someSkills(local)}.`,
+    loose.length > 0 && `No commit is known for ${someSkills(loose)}, so install works only until the source changes.`,
   ].filter((note) => note !== false);
 }
 

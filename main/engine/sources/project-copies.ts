@@ -2,7 +2,7 @@ import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { byText } from '../../../shared/text';
 import { realPath, stat } from '../../disk/files';
-import { isInside } from '../../disk/host';
+import { isInside, relativePath } from '../../disk/host';
 import { findSkills } from '../../disk/library';
 import { HARNESSES } from '../../harnesses/registry';
 import { ownedIn, projectRoots } from '../../harnesses/roots';
@@ -16,14 +16,10 @@ export interface Copy {
   path: string;
 }
 
-function relativeTo(project: string, file: string): string {
-  return path.relative(project, file).split(path.sep).join('/');
-}
-
 /** Every harness's, not only the enabled ones', so that each machine locks the same copies. */
 export function rootsIn(project: string): string[] {
   const roots = HARNESSES.flatMap((harness) => projectRoots(harness, project)).filter(({ writable }) => writable);
-  return [...new Set(roots.map((root) => relativeTo(project, root.path)))].sort(byText);
+  return [...new Set(roots.map((root) => relativePath(project, root.path)))].sort(byText);
 }
 
 export function copiesIn(project: string): Copy[] {
@@ -38,7 +34,7 @@ export function copiesIn(project: string): Copy[] {
       name,
       key,
       path: folder,
-      relative: relativeTo(project, folder),
+      relative: relativePath(project, folder),
     }));
   });
 }
@@ -51,6 +47,6 @@ export function unfitCopy(project: string, roots: readonly string[], name: strin
   if (unfit) return unfit;
   const [top, real] = [realPath(project), realPath(path.join(project, copy))];
   const leadsAway =
-    !isInside(real, top) || path.basename(real) !== name || /(^|\/)\.git\//i.test(relativeTo(top, real));
+    !isInside(real, top) || path.basename(real) !== name || /(^|\/)\.git\//i.test(relativePath(top, real));
   return leadsAway ? `${copy} leads to ${real}` : undefined;
 }

@@ -3,7 +3,7 @@ import type { SkillSet } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import { shellWord } from '../../../shared/quoting';
 import type { Outcome } from '../../../shared/status';
-import { byText, listed, nameKey } from '../../../shared/text';
+import { byText, listed, nameKey, someSkills } from '../../../shared/text';
 import { typicalTokens } from '../../core/catalog/cost';
 import { sourceName } from '../../core/origins';
 import { configuredSets, folderSets, selector, setKey } from '../../core/selection';
@@ -16,7 +16,7 @@ import type { Action, Session } from '../session';
 import type { LibrarySkill, World } from '../world';
 import { targetNamed } from './audience';
 import { including, putSet, editHarness, without } from '../../core/config-edits';
-import { named, projectFolder, skillsNamed } from './library';
+import { projectFolder, skillsNamed } from './library';
 
 interface Membership extends Pick<SkillSet, 'name' | 'kind' | 'on' | 'missing'> {
   members: Set<LibrarySkill>;
@@ -136,7 +136,7 @@ export function switchSet(session: Session, { dryRun, name, on }: Input<'sources
     const sets = { ...world.config.sets, [set.name]: { skills: set.listed, enabled: on } };
     const { wants } = selector({ sets }, readOrigins(world.places));
     const unmoved = [...set.members].filter((skill) => wants(skill, {}) !== on).map((skill) => skill.name);
-    if (unmoved.length > 0) action.notes.push(`Another set keeps ${named(unmoved)} ${on ? 'off' : 'on'}.`);
+    if (unmoved.length > 0) action.notes.push(`Another set keeps ${someSkills(unmoved)} ${on ? 'off' : 'on'}.`);
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Input, Output } from '../../../shared/commands/index';
 import type { SkillUpdate } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
-import { count } from '../../../shared/text';
+import { count, someSkills } from '../../../shared/text';
 import { compareTrees } from '../../core/compare';
 import { mergeTrees } from '../../core/merge';
 import { contentHash, type Origin, type Origins } from '../../core/origins';
@@ -11,7 +11,7 @@ import { readOrigins } from '../../disk/origins';
 import { readTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
 import type { LibrarySkill, World } from '../world';
-import { named, skillsNamed } from './library';
+import { skillsNamed } from './library';
 import { editOrigins } from './origins';
 import { conflictPath, dropConflict, keepTree, keptTree, putRecord } from './records';
 import { assess, newFindings, tooRisky } from './risk';
@@ -181,8 +181,8 @@ export async function update(session: Session, input: Request): Promise<Output<'
     const clashing = having('conflict');
     action.label =
       taken.length > 0
-        ? `Update ${named(taken)}`
-        : `Fetch ${named(clashing.length > 0 ? clashing : having('current'))}`;
+        ? `Update ${someSkills(taken)}`
+        : `Fetch ${someSkills(clashing.length > 0 ? clashing : having('current'))}`;
   });
 
   const allCurrent = updates.every(({ state }) => state === 'current');

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { groupBy } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import { folderAt, isSkill } from '../../core/source-listing';
 import { contentHash, type Origin } from '../../core/origins';
@@ -45,11 +46,7 @@ export async function fetchUpstreams<Item extends Wanted>(
   wanted: readonly Item[],
   refOf: (origin: Origin) => string | undefined,
 ): Promise<Map<Item, Upstream>> {
-  const groups = new Map<string, Item[]>();
-  for (const item of wanted) {
-    const key = `${item.origin.source}\0${refOf(item.origin)}`;
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
+  const groups = groupBy(wanted, ({ origin }) => `${origin.source}\0${refOf(origin)}`);
   const found = new Map<Item, Upstream>();
   const { host, prompt, signal } = reach;
   for (const [done, group] of [...groups.values()].entries()) {
@@ -95,9 +92,7 @@ export async function findForeignBases<Item extends Wanted>(
 ): Promise<Map<Item, Tree>> {
   const bases = new Map<Item, Tree>();
   const { host, prompt, signal } = reach;
-  const keyOf = ({ origin }: Wanted): string => `${origin.source}\0${origin.ref}`;
-  for (const key of new Set(wanted.map(keyOf))) {
-    const group = wanted.filter((item) => keyOf(item) === key);
+  for (const group of groupBy(wanted, ({ origin }) => `${origin.source}\0${origin.ref}`).values()) {
     const { origin: first } = group[0]!;
     await inTemporaryRepository({ host, prompt, signal }, async (repository) => {
       const head = await fetchCommit(repository, addressOf(first, reach), first.ref && checkRef(first.ref), true);

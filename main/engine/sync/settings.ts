@@ -1,7 +1,7 @@
 import type { Input } from '../../../shared/commands/index';
 import type { HarnessSettings } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
-import { capitalised, count, listed, nameKey } from '../../../shared/text';
+import { capitalised, count, listed, nameKey, someSkills } from '../../../shared/text';
 import { unknownHarness } from '../../core/config';
 import { editHarness, without } from '../../core/config-edits';
 import { didYouMean } from '../../core/suggest';
@@ -65,7 +65,7 @@ export function planSwitch(
   action.affects = skills?.map(({ name }) => name);
   const who =
     targets.length > 3 ? count(targets.length, 'harness', 'harnesses') : listed(targets.map(({ name }) => name));
-  const what = skills && (skills.length > 3 ? count(skills.length, 'skill') : listed(skills.map(({ name }) => name)));
+  const what = action.affects?.length ? someSkills(action.affects) : undefined;
   action.label = what ? `Switch ${what} ${on ? 'on' : 'off'} for ${who}` : `Switch ${who} ${on ? 'on' : 'off'}`;
 }
 

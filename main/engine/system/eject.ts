@@ -1,7 +1,7 @@
 import { isMap } from 'yaml';
 import type { Input, Output } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
-import { count, listed } from '../../../shared/text';
+import { abridged, count, listed } from '../../../shared/text';
 import { autostartFile } from '../../disk/autostart';
 import { lstat } from '../../disk/files';
 import { serviceOf } from '../../disk/service';
@@ -59,10 +59,7 @@ export async function eject(keeper: Keeper, { dryRun }: Input<'system.eject'>): 
   ];
   const library = outcome.library.path;
   if (remaining.length > 0) {
-    const places = listed([
-      ...remaining.slice(0, 3),
-      ...(remaining.length > 3 ? [`${remaining.length - 3} more`] : []),
-    ]);
+    const places = abridged(remaining, 3, 3);
     outcome.notes.push(`No copy can be made at ${places}. Settle the findings and eject again, or keep ${library}.`);
   } else if (readers.length > 0) {
     outcome.notes.push(`Keep ${library}: it is read directly by ${listed(readers.map(({ name }) => name))}.`);

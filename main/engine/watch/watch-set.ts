@@ -1,5 +1,6 @@
 import { errorCode } from '../../../shared/errors';
 import { realPath, stat, unlessFailing } from '../../disk/files';
+import { Turns } from '../turns';
 import { FolderWatch, type FolderWatchOptions } from './folder-watch';
 
 export interface Watched extends Pick<FolderWatchOptions, 'depth' | 'ignores' | 'onChange'> {
@@ -39,14 +40,14 @@ export class WatchSet {
   private readonly entries = new Map<string, Entry>();
   private eventsThisTurn = 0;
   private checks = 0;
-  private work: Promise<unknown> = Promise.resolve();
+  private readonly turns = new Turns();
 
   /** `onLost` is called when events may have been lost anywhere. */
   constructor(private readonly onLost: () => void) {}
 
   /** Resolves, once all are armed, to whether any watch is new. */
   update(list: readonly Watched[]): Promise<boolean> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       const wanted = new Map(list.map((watched) => [`${watched.purpose} ${watched.path}`, watched]));
       for (const [key, entry] of this.entries) {
         if (wanted.has(key)) continue;
@@ -61,7 +62,7 @@ export class WatchSet {
 
   /** Arms paths that have appeared, and those that are no longer the folder that was armed. */
   check(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       // A library of a thousand links is gone through a part at a time, which keeps an idle daemon idle.
       const all = [...this.entries.values()];
       const parts = Math.ceil(all.length / CHECKS_AT_ONCE);
@@ -73,17 +74,11 @@ export class WatchSet {
 
   /** Opens every watch afresh. */
   rebuild(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.turns.take(async () => {
       this.limit = undefined;
       await this.rearm([...this.entries.values()]);
       this.onLost();
     });
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.work.then(work);
-    this.work = result.catch(() => {});
-    return result;
   }
 
   private async rearm(entries: Entry[]): Promise<Entry[]> {

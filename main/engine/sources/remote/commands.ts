@@ -1,13 +1,13 @@
 import type { Input, Output } from '../../../../shared/commands/index';
 import { UserError } from '../../../../shared/errors';
 import type { Outcome } from '../../../../shared/status';
-import { count } from '../../../../shared/text';
+import { count, someSkills } from '../../../../shared/text';
 import { checkRef, parsePointer, redact } from '../../../core/source-address';
 import { expandPath, portablePath } from '../../../disk/host';
 import type { Session } from '../../session';
 import { ensureConfig } from '../../sync/init';
 import { mapAt } from '../../../core/config-edits';
-import { named, refuseIfHeld } from '../library';
+import { refuseIfHeld } from '../library';
 import { openNotices } from '../records';
 import { DEFAULT_BRANCH, remoteOf } from './address';
 import { exchange } from './exchange';
@@ -77,10 +77,11 @@ export async function sync(
   const { outcome, notes, ...moved } = await exchange(session, remote, { dryRun });
   const { pulled, pushed, conflicts, withheld } = moved;
   const parts = [
-    pulled.length > 0 && `${dryRun ? 'Would pull' : 'Pulled'} ${named(pulled)}.`,
-    pushed.length > 0 && `${dryRun ? 'Would push' : 'Pushed'} ${named(pushed)}.`,
+    pulled.length > 0 && `${dryRun ? 'Would pull' : 'Pulled'} ${someSkills(pulled)}.`,
+    pushed.length > 0 && `${dryRun ? 'Would push' : 'Pushed'} ${someSkills(pushed)}.`,
     conflicts.length > 0 && `${count(conflicts.length, 'conflict')} to settle.`,
-    withheld.length > 0 && `${dryRun ? 'Would withhold' : 'Withheld'} ${named(withheld)}, which may hold a secret.`,
+    withheld.length > 0 &&
+      `${dryRun ? 'Would withhold' : 'Withheld'} ${someSkills(withheld)}, which may hold a secret.`,
   ].filter(Boolean);
   // The push came after the action's pass, so its findings are newer than that outcome.
   const findings = dryRun ? outcome!.findings : (await session.look()).findings;

@@ -3,7 +3,7 @@ import type { Exchange } from '../../../../shared/commands/sources';
 import { UserError } from '../../../../shared/errors';
 import type { Finding } from '../../../../shared/findings/finding';
 import type { Outcome } from '../../../../shared/status';
-import { count } from '../../../../shared/text';
+import { count, someSkills } from '../../../../shared/text';
 import { secretsIn } from '../../../checks/secrets';
 import { guard } from '../../../core/guard';
 import { contentHash } from '../../../core/origins';
@@ -13,7 +13,7 @@ import { withLock } from '../../../disk/lock';
 import { readOrigins } from '../../../disk/origins';
 import type { Action, Session } from '../../session';
 import type { World } from '../../world';
-import { named, refuseIfHeld } from '../library';
+import { refuseIfHeld } from '../library';
 import {
   conflictPath,
   dropConflict,
@@ -100,7 +100,7 @@ async function planRound(
   const known = world.skills.size;
   if (signal && guard({ missing: false, known, present: known - vanished.length, vanished })) {
     throw new UserError(
-      `The remote would remove ${named(vanished)} here. If that is right, run "skillkeep remote sync".`,
+      `The remote would remove ${someSkills(vanished)} here. If that is right, run "skillkeep remote sync".`,
     );
   }
 
@@ -144,7 +144,7 @@ async function conclude(
   const [secret] = secretsIn(text);
   if (secret) throw new UserError(`Nothing was pushed: the config or origins.json seems to hold ${secret.what}.`);
   const commit = await repository.commit(head, {
-    message: pushes.length > 0 ? `Change ${named(namesOf(pushes))}\n` : 'Change settings\n',
+    message: pushes.length > 0 ? `Change ${someSkills(namesOf(pushes))}\n` : 'Change settings\n',
     removed: pushes.flatMap(({ from }) => from ?? []),
     skills: pushes.flatMap(({ to }) => (to ? [[to.path, to.tree]] : [])),
     files: [[settings.SETTINGS_FILE, text]],
@@ -187,7 +187,7 @@ export async function exchange(
         outcome = await session.act(dryRun, async (action) => {
           round = await planRound(action, remote, repository, side, occasion);
           for (const write of round.writes) write(action);
-          action.label = round.pulls.length > 0 ? `Pull ${named(namesOf(round.pulls))}` : 'Pull from the remote';
+          action.label = round.pulls.length > 0 ? `Pull ${someSkills(namesOf(round.pulls))}` : 'Pull from the remote';
         });
       }
       const { pulls, pushes, conflicts, withheld, notes } = round!;

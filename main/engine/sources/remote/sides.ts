@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../../../../shared/collections';
 import { UserError } from '../../../../shared/errors';
 import { byText, nameKey } from '../../../../shared/text';
 import { filesOf, folderAt, type ListedFile, type Listing, listingOf, skillsIn } from '../../../core/source-listing';
@@ -63,8 +64,7 @@ export async function treesOf(
   wanted: [key: string, skill: RemoteSkill][],
 ): Promise<Map<string, Tree>> {
   const trees = new Map<string, Tree>();
-  for (const commit of new Set(wanted.map(([, skill]) => skill.commit))) {
-    const group = wanted.filter(([, skill]) => skill.commit === commit);
+  for (const [commit, group] of groupBy(wanted, ([, skill]) => skill.commit)) {
     const folderOf = (skill: RemoteSkill): string => `${SKILLS_FOLDER}/${skill.path}`;
     const snapshot = commit === head.commit ? head : await commitSnapshot(repository.local, commit);
     const skills = await readSkills(
