@@ -16,13 +16,14 @@ import { type Memory, State } from '../disk/state';
 import { act } from './action/act';
 import type { Draft } from './action/draft';
 import { FEATURES } from './features';
+import { findingsOf, inOrder, withoutEchoes } from './findings';
 import { Inspector } from './inspector';
 import { type PassResult, pass } from './pass/pass';
-import type { PassRequest, Picture, Workshop } from './pass/run';
+import { type PassRequest, type Picture, type Workshop, dueSteps } from './pass/run';
 import type { Session } from './session';
-import { dueSteps, findingsOf, inOrder, statusOf, withoutEchoes, worldOf } from './status';
+import { statusOf } from './status';
 import { Turns } from './turns';
-import type { World } from './world';
+import { type World, worldOf } from './world';
 
 /** What a daemon adds. While it is set, watchers keep the picture current, so looking needs no pass. */
 export interface Live {

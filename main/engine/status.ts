@@ -1,125 +1,62 @@
 import path from 'node:path';
-import { type Finding, SEVERITIES } from '../../shared/findings/finding';
-import { held, stateDamaged } from '../../shared/findings/library';
-import { writeFailed } from '../../shared/findings/slots';
-import type { HarnessStatus, RootStatus, Status, Step } from '../../shared/status';
-import { byText, count } from '../../shared/text';
+import { getOrCreate } from '../../shared/collections';
+import type { Finding } from '../../shared/findings/finding';
+import type { HarnessStatus, Location, Method, RootStatus, Status } from '../../shared/status';
+import { count } from '../../shared/text';
 import { storedActions } from '../disk/actions';
 import { detectHarnesses } from '../disk/detect';
 import { installCheck } from '../disk/installed';
 import { HARNESSES, harnessById } from '../harnesses/registry';
-import { chooseRoots, wants } from './pass/placement';
-import type { Failure, Picture, Workshop } from './pass/run';
-import type { Target, World } from './world';
+import type { Layout, Root } from './pass/layout';
+import { chooseRoots } from './pass/placement';
+import type { Picture, Workshop } from './pass/run';
+import type { Target } from './world';
 
-export function worldOf({ host, places, state }: Workshop, picture: Picture): World {
-  const { layout, reports } = picture;
-  const targets = new Map(layout.targets.map((target) => [target.id, target]));
-  return {
-    host,
-    places,
-    config: layout.config,
-    paused: state.memory.paused,
-    library: layout.library,
-    skills: picture.library.skills,
-    targets: layout.targets,
-    wants: (skill, id) => targets.has(id) && wants(layout, skill, targets.get(id)!),
-    summary: (key) => reports.get(key)?.summary,
-    slots: (key) => reports.get(key)?.slots ?? [],
-  };
-}
+type Counts = Record<Method, number>;
 
-/** The pass's own findings. */
-export function findingsOf(
-  { places, state }: Workshop,
-  { hold, layout, library, reports, closed, troubles }: Picture,
-): Finding[] {
-  if (hold?.cause === 'config') return [held(hold, places.config.path)];
-  const findings = [
-    ...(hold ? [held(hold, layout.library.path)] : []),
-    ...layout.findings,
-    ...library.findings,
-    ...closed.values(),
-    ...troubles,
-  ];
-  if (state.memory.damagedAt) findings.push(stateDamaged(state.files[0], state.memory.damagedAt));
-  const failures = new Map<string, Failure[]>();
-  for (const report of reports.values()) {
-    findings.push(...report.findings);
-    for (const failure of report.failures)
-      failures
-        .set(failure.folder, failures.get(failure.folder) ?? [])
-        .get(failure.folder)!
-        .push(failure);
-  }
-  for (const [folder, all] of failures) {
-    findings.push(writeFailed(folder, [...new Set(all.map(({ skill }) => skill))], all[0]!.reason, all[0]!.harnesses));
-  }
-  return findings;
-}
-
-/** A skill that cannot be read has one finding, and not one more for each effect of that in its slots. */
-export function withoutEchoes(findings: Finding[], { library, reports }: Picture): Finding[] {
-  const slots = new Set(
-    [...library.frozen.keys()].flatMap((key) => reports.get(key)?.slots.map((slot) => slot.path) ?? []),
-  );
-  const isInOne = (file: string): boolean =>
-    slots.has(file) || (path.dirname(file) !== file && isInOne(path.dirname(file)));
-  return slots.size === 0 ? findings : findings.filter(({ paths }) => !paths.some(isInOne));
-}
-
-export function inOrder(findings: Finding[]): Finding[] {
-  const rank = ({ severity, kind }: Finding): number => (kind === 'held' ? -1 : SEVERITIES.indexOf(severity));
-  return findings.sort((a, b) => rank(a) - rank(b) || byText(a.skill ?? '', b.skill ?? '') || byText(a.id, b.id));
-}
-
-/** The writes that a sync would make. */
-export function dueSteps({ reports, hold }: Picture): Step[] {
-  return hold ? [] : [...reports.values()].flatMap(({ due }) => due);
-}
-
-function rootsOf({ layout, reports, library }: Picture): (target: Target) => RootStatus[] {
-  const [area] = layout.areas;
-  const filled = new Map<string, { link: number; mirror: number }>();
+/** By the real path of each root that holds slots, or is about to. */
+function slotCounts({ reports }: Picture): Map<string, Counts> {
+  const filled = new Map<string, Counts>();
   for (const { slots, due } of reports.values()) {
     for (const slot of [...slots, ...due]) {
-      const folder = path.dirname(slot.path);
-      const counts = filled.set(folder, filled.get(folder) ?? { link: 0, mirror: 0 }).get(folder)!;
+      const counts = getOrCreate(filled, path.dirname(slot.path), () => ({ link: 0, mirror: 0 }));
       if ('method' in slot) counts[slot.method]++;
     }
   }
-  // With nothing placed yet, show where a first skill would go.
+  return filled;
+}
+
+/** Where a first skill would go. */
+function firstRoots(layout: Layout): Root[] {
   const enabled = layout.targets.filter((target) => target.enabled);
-  const first =
-    filled.size > 0
-      ? []
-      : chooseRoots(
-          area!,
-          layout,
-          enabled,
-          () => 0,
-          (root) => Number(root.role === 'library'),
-        );
+  const depthIn = (root: Root): number => Number(root.role === 'library');
+  return chooseRoots(layout.areas[0]!, layout, enabled, () => 0, depthIn);
+}
+
+/** The method really in use, which for slots that were found may not be the root's. */
+function usageOf(root: Root, counts: Counts = { link: 0, mirror: 0 }): Omit<RootStatus, keyof Location> {
+  const other = root.method === 'link' ? 'mirror' : 'link';
+  return {
+    method: counts[root.method] === 0 && counts[other] > 0 ? other : root.method,
+    reason: counts[other] > 0 ? `${root.reason}; it has ${count(counts[other], other)}` : root.reason,
+    skills: counts.link + counts.mirror,
+  };
+}
+
+function rootsOf(picture: Picture): (target: Target) => RootStatus[] {
+  const { layout, library } = picture;
+  const filled = slotCounts(picture);
+  const first = filled.size > 0 ? [] : firstRoots(layout);
   return (target) =>
-    area!.roots.flatMap((root): RootStatus[] => {
+    layout.areas[0]!.roots.flatMap((root): RootStatus[] => {
       const fact = root.readers.find((reader) => reader.target === target)?.fact;
-      if (!fact || !(filled.has(root.real) || first.includes(root) || root.role === 'library')) return [];
+      if (!fact) return [];
       const at = { path: fact.path, from: fact.from };
-      if (root.role === 'library')
-        return [
-          { ...at, method: 'library', reason: 'it is the library, so nothing is written', skills: library.skills.size },
-        ];
-      const counts = filled.get(root.real) ?? { link: 0, mirror: 0 };
-      const other = root.method === 'link' ? 'mirror' : 'link';
-      const reason = counts[other] > 0 ? `${root.reason}; it has ${count(counts[other], other)}` : root.reason;
-      return [
-        {
-          ...at,
-          method: counts[root.method] === 0 && counts[other] > 0 ? other : root.method,
-          reason,
-          skills: counts.link + counts.mirror,
-        },
-      ];
+      if (root.role === 'library') {
+        const reason = 'it is the library, so nothing is written';
+        return [{ ...at, method: 'library', reason, skills: library.skills.size }];
+      }
+      return filled.has(root.real) || first.includes(root) ? [{ ...at, ...usageOf(root, filled.get(root.real)) }] : [];
     });
 }
 

@@ -5,6 +5,8 @@ import type { FoundSkill } from '../disk/library';
 import type { SkillSummary } from '../disk/state';
 import type { Harness } from '../harnesses/harness';
 import type { HarnessRoot } from '../harnesses/roots';
+import { wants } from './pass/placement';
+import type { Picture, Workshop } from './pass/run';
 
 export type { FoundSkill as LibrarySkill, SkillSummary };
 
@@ -49,4 +51,21 @@ export interface World {
   summary(key: string): SkillSummary | undefined;
   /** The slots that Skillkeep looks after for this skill. Paths run through the root's real path. */
   slots(key: string): PlacedSlot[];
+}
+
+export function worldOf({ host, places, state }: Workshop, picture: Picture): World {
+  const { layout, reports } = picture;
+  const targets = new Map(layout.targets.map((target) => [target.id, target]));
+  return {
+    host,
+    places,
+    config: layout.config,
+    paused: state.memory.paused,
+    library: layout.library,
+    skills: picture.library.skills,
+    targets: layout.targets,
+    wants: (skill, id) => targets.has(id) && wants(layout, skill, targets.get(id)!),
+    summary: (key) => reports.get(key)?.summary,
+    slots: (key) => reports.get(key)?.slots ?? [],
+  };
 }

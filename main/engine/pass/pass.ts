@@ -3,7 +3,7 @@ import type { Step } from '../../../shared/status';
 import { finish, prepare } from './housekeeping';
 import type { PassRequest, Picture, Run, Workshop } from './run';
 import { passSkill } from './skill';
-import { surveyAll, surveySome } from './survey';
+import { type Survey, survey } from './survey';
 
 export interface PassResult {
   picture: Picture;
@@ -14,56 +14,69 @@ export interface PassResult {
   steps: Step[];
 }
 
-/** File calls are synchronous, for speed. Between slices the watcher gets to empty the kernel's queue. */
-const SLICE_MS = 10;
-
-function modeFor({ hold, configText }: Picture, asked: PassRequest['mode']): PassRequest['mode'] {
-  if (configText === undefined) return 'look';
-  // What is left after a mass deletion is still worth keeping. Under any other hold it cannot be trusted.
-  return !hold || asked === 'look' ? asked : hold.cause === 'vanished' ? 'keep' : 'look';
-}
-
 /** One pass. Unless it only looks, the caller holds the lock. Returns nothing if an eager pass must give way to a full one. */
 export async function pass(
   workshop: Workshop,
   request: PassRequest,
   before?: Picture,
 ): Promise<PassResult | undefined> {
-  const { state } = workshop;
-  const scoped = request.scope && before ? surveySome(workshop, request, before) : undefined;
-  if (!scoped && request.timing === 'eager') return undefined;
-  const { picture, listings, scope } = scoped ?? surveyAll(workshop, request, before);
-  const records = request.supposed?.records ?? state.skills;
-  const hasHistory = scope ? () => true : workshop.history.stored();
-  const run: Run = {
+  // Read the config, list the library and the roots, and guard against a hold.
+  const surveyed = survey(workshop, request, before);
+  if (!surveyed) return undefined;
+  const { picture, scope } = surveyed;
+  const run = startRun(workshop, request, surveyed);
+
+  if (run.mode === 'write') prepare(run, scope);
+  // For each name: read, capture, place, reconcile and write.
+  await inSlices(run, keysOf(run, scope), (key) => {
+    const report = passSkill(run, key);
+    if (request.timing !== 'eager') picture.reports.set(key, report);
+  });
+  if (run.mode === 'write') await finish(run, scope);
+
+  return { picture, scope: request.reselect ? null : scope, mode: run.mode, steps: run.steps };
+}
+
+function modeFor({ hold, configText }: Picture, asked: PassRequest['mode']): PassRequest['mode'] {
+  if (configText === undefined || asked === 'look') return 'look';
+  if (!hold) return asked;
+  // What is left after a mass deletion is still worth keeping. Under any other hold it cannot be trusted.
+  return hold.cause === 'vanished' ? 'keep' : 'look';
+}
+
+function startRun(workshop: Workshop, request: PassRequest, { picture, listings, scope }: Survey): Run {
+  return {
     ...workshop,
     request,
     mode: modeFor(picture, request.mode),
     picture,
-    records,
+    records: request.supposed?.records ?? workshop.state.skills,
     listings,
-    hasHistory,
+    hasHistory: scope ? () => true : workshop.history.stored(),
     steps: [],
     fresh: [],
   };
+}
 
-  const canScan = !picture.hold || !['config', 'missing', 'unreadable'].includes(picture.hold.cause);
-  const keys = canScan
-    ? (scope ?? new Set([...picture.library.skills.keys(), ...records.keys(), ...picture.spellings.keys()]))
-    : new Set<string>();
+/** Without a scope, every name that the library, the state or a root has. */
+function keysOf({ picture, records }: Run, scope: Survey['scope']): ReadonlySet<string> {
+  const { hold, library, spellings } = picture;
+  if (hold && ['config', 'missing', 'unreadable'].includes(hold.cause)) return new Set();
+  return scope ?? new Set([...library.skills.keys(), ...records.keys(), ...spellings.keys()]);
+}
 
-  if (run.mode === 'write') prepare(run, scope);
+const SLICE_MS = 10;
+
+/** File calls are synchronous, for speed. Between slices the watcher gets to empty the kernel's queue. */
+async function inSlices(run: Run, keys: ReadonlySet<string>, work: (key: string) => void): Promise<void> {
   let done = 0;
   let sliceEnds = performance.now() + SLICE_MS;
   for (const key of keys) {
-    const report = passSkill(run, key);
-    if (request.timing !== 'eager') picture.reports.set(key, report);
+    work(key);
     done++;
     if (performance.now() < sliceEnds) continue;
-    workshop.progress({ label: run.mode === 'write' ? 'Syncing' : 'Reading', done, total: keys.size });
+    run.progress({ label: run.mode === 'write' ? 'Syncing' : 'Reading', done, total: keys.size });
     await breathe();
     sliceEnds = performance.now() + SLICE_MS;
   }
-  if (run.mode === 'write') await finish(run, scope);
-  return { picture, scope: request.reselect ? null : scope, mode: run.mode, steps: run.steps };
 }

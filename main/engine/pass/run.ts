@@ -90,6 +90,11 @@ export interface Picture {
   troubles: Finding[];
 }
 
+/** The writes that a sync would make. */
+export function dueSteps({ reports, hold }: Picture): Step[] {
+  return hold ? [] : [...reports.values()].flatMap(({ due }) => due);
+}
+
 /** One pass in progress. */
 export interface Run extends Workshop {
   request: PassRequest;

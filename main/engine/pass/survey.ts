@@ -103,7 +103,7 @@ function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Pict
   return blank(layout, configStamp, text);
 }
 
-export function surveyAll(workshop: Workshop, request: PassRequest, before?: Picture): Survey {
+function surveyAll(workshop: Workshop, request: PassRequest, before?: Picture): Survey {
   const { host, places, state } = workshop;
   const { supposed } = request;
   const picture = readConfig(workshop, request, before);
@@ -121,7 +121,7 @@ export function surveyAll(workshop: Workshop, request: PassRequest, before?: Pic
 }
 
 /** Amends the picture for some names. Returns nothing when more may have changed than they can account for. */
-export function surveySome(workshop: Workshop, request: PassRequest, picture: Picture): Survey | undefined {
+function surveySome(workshop: Workshop, request: PassRequest, picture: Picture): Survey | undefined {
   if (request.reselect && picture.configStamp !== '' && !picture.hold && picture.closed.size === 0) {
     const { layout, configStamp, configText, hold } = readConfig(workshop, request, picture);
     if (!hold) Object.assign(picture, { layout, configStamp, configText });
@@ -141,4 +141,11 @@ export function surveySome(workshop: Workshop, request: PassRequest, picture: Pi
     for (const key of [...movedSkills(picture.library, library), ...library.vanished.map(nameKey)]) scope.add(key);
   picture.library = library;
   return { picture, scope };
+}
+
+/** Returns nothing when it would take a full survey, which an eager pass never makes. */
+export function survey(workshop: Workshop, request: PassRequest, before?: Picture): Survey | undefined {
+  const scoped = request.scope && before ? surveySome(workshop, request, before) : undefined;
+  if (scoped || request.timing === 'eager') return scoped;
+  return surveyAll(workshop, request, before);
 }
