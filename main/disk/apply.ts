@@ -34,13 +34,18 @@ export class LinksUnsupported extends UserError {}
 const NO_LINKS = new Set(['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EINVAL', 'EISDIR']);
 
 function writeNew(file: string, { bytes, executable, secret }: TreeFile): fs.Stats {
-  return withFile(file, 'wx', (executable ? 0o777 : 0o666) & (secret ? 0o700 : 0o777), (descriptor) => {
+  const mode = (executable ? 0o777 : 0o666) & (secret ? 0o700 : 0o777);
+  return withFile(file, 'wx', mode, (descriptor) => {
     for (let written = 0; written < bytes.length;) written += fs.writeSync(descriptor, bytes, written);
     return fs.fstatSync(descriptor);
   });
 }
 
 const withParents = (relative: string): string[] => [relative, ...parentsOf(relative)];
+
+function makeParent(file: string): void {
+  if (!stat(path.dirname(file))) fs.mkdirSync(path.dirname(file), { recursive: true });
+}
 
 function holds(file: string, present: Present): boolean {
   const stats = lstat(file);
@@ -58,6 +63,35 @@ function holds(file: string, present: Present): boolean {
   }
 }
 
+type Seen = Pick<Scan, 'files' | 'stats' | 'links'>;
+
+/**
+ * Removes the links in a folder, and returns them. With `through`, only those behind which a file would be deleted:
+ * nothing is deleted behind a link, so the link goes instead.
+ */
+function dropLinks(folder: string, tree: Tree, scan: Seen, through: boolean): Set<string> {
+  const losing = new Set([...scan.files.keys()].filter((relative) => !tree.has(relative)).flatMap(withParents));
+  const dropped = new Set<string>();
+  // Outermost links come first in the scan.
+  for (const link of scan.links.keys()) {
+    const isGone = parentsOf(link).some((parent) => dropped.has(parent));
+    if (!isGone && through && !losing.has(link)) continue;
+    if (!isGone) fs.unlinkSync(folder + path.sep + link);
+    dropped.add(link);
+  }
+  return dropped;
+}
+
+/** Tells whether a new file needs an old one's name: as a folder, or in another case on a disk that ignores case. */
+function inTheWayOf(arriving: readonly string[]): (old: string) => boolean {
+  const files = new Set(arriving.map(nameKey));
+  const folders = new Set([...files].flatMap(parentsOf));
+  return (old) => {
+    const key = nameKey(old);
+    return folders.has(key) || withParents(key).some((part) => files.has(part));
+  };
+}
+
 /** Fills or empties one path. A harness that is reading sees whole files at every moment. */
 export class Writer {
   constructor(
@@ -68,17 +102,16 @@ export class Writer {
   /** With `through`, files behind links inside it are updated in place. */
   putTree(folder: string, tree: Tree, present: Present, through = false): Written {
     if (present.kind === 'folder') return this.update(folder, tree, present.scan, through);
-    const whole = this.intoParent(folder, () =>
-      this.staging.use(path.dirname(folder), (stage) => {
-        if (stage.exposed) return undefined;
-        const staged = stage.next();
-        const { stats, folders } = this.build(staged, tree);
-        this.moveIn(staged, folder, present);
-        // The move changed its ctime. Had anyone added to it since, the mtime would differ too.
-        const top = fs.lstatSync(folder);
-        return top.mtimeMs === folders.get('')!.mtimeMs ? { stats, folders: folders.set('', top) } : { stats };
-      }),
-    );
+    makeParent(folder);
+    const whole = this.staging.use(path.dirname(folder), (stage) => {
+      if (stage.exposed) return undefined;
+      const staged = stage.next();
+      const { stats, folders } = this.build(staged, tree);
+      this.moveIn(staged, folder, present);
+      // The move changed its ctime. Had anyone added to it since, the mtime would differ too.
+      const top = fs.lstatSync(folder);
+      return top.mtimeMs === folders.get('')!.mtimeMs ? { stats, folders: folders.set('', top) } : { stats };
+    });
     if (whole) return whole;
     this.remove(folder, present);
     fs.mkdirSync(folder);
@@ -86,7 +119,10 @@ export class Writer {
   }
 
   putLink(link: string, target: string, present: Present): void {
-    if (present.kind === 'absent') return this.intoParent(link, () => this.makeLink(link, target));
+    if (present.kind === 'absent') {
+      makeParent(link);
+      return this.makeLink(link, target);
+    }
     if (present.kind === 'folder' && present.scan.leftovers) {
       throw new UserError(`${link} holds files that Skillkeep never deletes, such as .git. Move them away first.`);
     }
@@ -122,11 +158,6 @@ export class Writer {
     unlessFailing(() => fs.rmdirSync(file));
   }
 
-  private intoParent<T>(file: string, write: () => T): T {
-    if (!stat(path.dirname(file))) fs.mkdirSync(path.dirname(file), { recursive: true });
-    return write();
-  }
-
   private expect(file: string, present: Present): void {
     // RACE: a save that lands between this check and the rename is displaced unseen.
     // No system has a compare-and-swap for files, so callers do nothing else in between.
@@ -144,7 +175,8 @@ export class Writer {
   private makeLink(link: string, target: string): void {
     try {
       // A junction needs no privilege on Windows, but can only lead to a folder. Other systems ignore the type.
-      fs.symlinkSync(target, link, stat(path.resolve(path.dirname(link), target))?.isFile() ? 'file' : 'junction');
+      const isFile = stat(path.resolve(path.dirname(link), target))?.isFile();
+      fs.symlinkSync(target, link, isFile ? 'file' : 'junction');
     } catch (error) {
       const code = errorCode(error) ?? '';
       if (NO_LINKS.has(code)) throw new LinksUnsupported(`links cannot be made there (${code})`);
@@ -172,7 +204,7 @@ export class Writer {
     this.staging.discard(staged);
   }
 
-  private update(folder: string, tree: Tree, scan: Pick<Scan, 'files' | 'stats' | 'links'>, through: boolean): Written {
+  private update(folder: string, tree: Tree, scan: Seen, through: boolean): Written {
     const stats = new Map(scan.stats);
     const at = (relative: string): string => folder + path.sep + relative;
     const expectFile = (relative: string): void => {
@@ -185,15 +217,7 @@ export class Writer {
       for (const parent of parentsOf(relative).reverse()) unlessFailing(() => fs.rmdirSync(at(parent)));
     };
 
-    // Nothing is deleted behind a link: the link goes instead. Outermost links come first in the scan.
-    const losing = new Set([...scan.files.keys()].filter((relative) => !tree.has(relative)).flatMap(withParents));
-    const unlinked = new Set<string>();
-    for (const link of scan.links.keys()) {
-      const isGone = parentsOf(link).some((parent) => unlinked.has(parent));
-      if (!isGone && through && !losing.has(link)) continue;
-      if (!isGone) fs.unlinkSync(at(link));
-      unlinked.add(link);
-    }
+    const unlinked = dropLinks(folder, tree, scan, through);
     for (const relative of unlinked.size > 0 ? scan.stats.keys() : []) {
       if (withParents(relative).some((part) => unlinked.has(part))) stats.delete(relative);
     }
@@ -204,12 +228,8 @@ export class Writer {
     };
     const changed = [...tree].filter(([relative, file]) => !isCurrent(relative, file));
     const obsolete = [...stats.keys()].filter((relative) => !tree.has(relative));
-    // An old file goes first if a new one needs its name: as a folder, or in another case on a disk that ignores case.
-    const newFiles = new Set(changed.map(([relative]) => nameKey(relative)));
-    const newFolders = new Set([...newFiles].flatMap(parentsOf));
-    const inTheWay = (key: string): boolean =>
-      newFolders.has(key) || withParents(key).some((part) => newFiles.has(part));
-    for (const relative of obsolete) if (isSkillFile(relative) || inTheWay(nameKey(relative))) removeFile(relative);
+    const isInTheWay = inTheWayOf(changed.map(([relative]) => relative));
+    for (const relative of obsolete) if (isSkillFile(relative) || isInTheWay(relative)) removeFile(relative);
 
     // SKILL.md goes last: a harness ignores a new folder until then, and never sees new instructions with old scripts.
     changed.sort(([a], [b]) => Number(isSkillFile(a)) - Number(isSkillFile(b)));

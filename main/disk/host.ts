@@ -69,3 +69,7 @@ export function placesOf(host: Host): Places {
     state: locate('SKILLKEEP_STATE', STATE_FOLDERS[host.platform] ?? '.local/state/skillkeep'),
   };
 }
+
+export function defaultLibrary(places: Places): string {
+  return path.join(places.folder, 'skills');
+}

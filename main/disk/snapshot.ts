@@ -62,7 +62,7 @@ function listFolder(top: string): Listing {
       if (stats.isDirectory()) listing.set(name, { kind: 'folder', entries: list(id, depth + 1) });
       else if (stats.isSymbolicLink()) listing.set(name, { kind: 'link', target: fs.readlinkSync(id) });
       else if (stats.isFile())
-        listing.set(name, { kind: 'file', id, size: stats.size, executable: !!(stats.mode & 64) });
+        listing.set(name, { kind: 'file', id, size: stats.size, executable: !!(stats.mode & 0o100) });
     }
     return listing;
   };

@@ -39,8 +39,11 @@ export class Staging {
       }
       this.prepared.add(place);
       const used: string[] = [];
-      const next = (): string =>
-        used[used.push(`${place}${path.sep}${process.pid}-${Date.now()}-${this.counter++}`) - 1]!;
+      const next = (): string => {
+        const staged = `${place}${path.sep}${process.pid}-${Date.now()}-${this.counter++}`;
+        used.push(staged);
+        return staged;
+      };
       try {
         return work({ next, exposed: last });
       } catch (error) {

@@ -69,10 +69,8 @@ export function copyCheck(original: Listing): (copy: string, stamp: string) => b
   const names = [...new Set(['', ...files, ...files.flatMap(parentsOf)])].sort();
   const options = { throwIfNoEntry: false };
   return (copy, stamp) => {
-    if (
-      stamp === unlessFailing(() => fold(names, (name) => fs.lstatSync(name ? copy + path.sep + name : copy, options)))
-    )
-      return true;
+    const statsOf = (name: string): fs.Stats | undefined => fs.lstatSync(name ? copy + path.sep + name : copy, options);
+    if (stamp === unlessFailing(() => fold(names, statsOf))) return true;
     return unlessFailing(() => fs.lstatSync(copy))?.isDirectory() === true && stamp === stampTree(copy);
   };
 }

@@ -64,16 +64,10 @@ type Stored = z.infer<typeof schema>;
 
 function essence({ name, library, slots }: SkillRecord): string {
   const { version, irregular, links, skipped } = library?.summary ?? {};
-  const unstamped = Object.entries(slots).map(
-    ([file, slot]) =>
-      file +
-      JSON.stringify(
-        slot,
-        Object.keys(slot)
-          .filter((key) => key !== 'stamp')
-          .sort(),
-      ),
-  );
+  const unstamped = Object.entries(slots).map(([file, slot]) => {
+    const keys = Object.keys(slot).filter((key) => key !== 'stamp');
+    return file + JSON.stringify(slot, keys.sort());
+  });
   return JSON.stringify([name, library?.path, version, irregular, links, skipped]) + unstamped.sort().join();
 }
 

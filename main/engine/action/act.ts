@@ -75,7 +75,8 @@ function scopeOf(keeper: Keeper, draft: Draft): Partial<PassRequest> {
   const scope = new Set([...names, ...draft.releases, ...(draft.affects ?? []), ...unsettled(keeper)]);
   const keepsLayout =
     puts.every(({ library, slot }) => library ?? slot) && !draft.memory.environment && !draft.memory.linkless;
-  return keepsLayout ? { scope, relist: true } : draft.affects ? { scope, reselect: true } : {};
+  if (keepsLayout) return { scope, relist: true };
+  return draft.affects ? { scope, reselect: true } : {};
 }
 
 /** Writes and syncs one action on the present picture. The caller holds the lock, unless it is a dry run. */

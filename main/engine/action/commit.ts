@@ -19,10 +19,13 @@ export function stored(held: PathContent): StoredContent {
   return 'version' in held ? { kind: held.kind, version: held.version, links: held.links } : held;
 }
 
+function identityOf(content: StoredContent): string {
+  if (content.kind === 'absent') return '';
+  return content.kind === 'link' ? content.target : content.version;
+}
+
 export function isSame(a: StoredContent, b: StoredContent): boolean {
-  const named = (content: StoredContent): string =>
-    'version' in content ? content.version : 'target' in content ? content.target : '';
-  return a.kind === b.kind && named(a) === named(b);
+  return a.kind === b.kind && identityOf(a) === identityOf(b);
 }
 
 /** The content that a stored action names. */
@@ -33,9 +36,14 @@ export function recalled({ history }: Workshop, { name, path: file }: Change, co
   return { ...content, files };
 }
 
+interface Write {
+  put: Put;
+  change: Change;
+}
+
 /** What an action comes to, given the disk as it is now. */
 export interface Effects {
-  writes: { put: Put; change: Change }[];
+  writes: Write[];
   /** Everything that undo must know. */
   changes: Change[];
   /** The records that differ afterwards, by key. */
@@ -59,6 +67,8 @@ function writesBehindLinks({ path: folder, held, name }: Put, before: StoredCont
   }));
 }
 
+const STEP_KINDS = { absent: 'remove', link: 'link', tree: 'write', file: 'write' } as const;
+
 /** With `secure`, whatever would be displaced is made durable in history first. */
 export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Effects {
   const { host, state, history } = workshop;
@@ -73,7 +83,10 @@ export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Ef
     effects.records.set(key, copy);
   };
   const setSlot = (name: string, file: string, slot?: SlotRecord): void =>
-    amend(name, ({ slots }) => void (slot ? (slots[file] = slot) : delete slots[file]));
+    amend(name, ({ slots }) => {
+      if (slot) slots[file] = slot;
+      else delete slots[file];
+    });
   const observe = (file: string, given: string, library?: string): Change => {
     const { held } = readPath(file, host);
     const name = held.kind === 'file' && !isFileHistory(given) ? fileHistoryName(file) : given;
@@ -100,9 +113,8 @@ export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Ef
     effects.writes.push({ put, change });
     effects.changes.push(change);
     if (isInside(put.path, stateFolder)) continue;
-    const kind = held.kind === 'absent' ? 'remove' : held.kind === 'link' ? 'link' : 'write';
     effects.steps.push({
-      kind,
+      kind: STEP_KINDS[held.kind],
       path: library ?? put.path,
       ...(!isFileHistory(change.name) && { skill: name }),
       harnesses: [],
@@ -142,10 +154,25 @@ export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Ef
 export function supposing({ state }: Workshop, draft: Draft, effects: Effects): PassRequest['supposed'] {
   const library = new Map<string, Tree | string | null>();
   for (const { library: file, held } of draft.puts.values()) {
-    if (file) library.set(file, held.kind === 'absent' ? null : held.kind === 'link' ? held.target : held.files);
+    if (!file) continue;
+    if (held.kind === 'absent') library.set(file, null);
+    else library.set(file, held.kind === 'link' ? held.target : held.files);
   }
   const records = new Map([...state.skills, ...effects.records]);
   return { configText: draft.configText, library, records, memory: { ...state.memory, ...draft.memory } };
+}
+
+/** Takes back one write of an action that failed. Says whether it could. */
+function putBack(workshop: Workshop, { put, change }: Write): boolean {
+  const isBack = unlessFailing(() => {
+    const { held, present } = readPath(put.path, workshop.host);
+    // Someone may have saved there in the meantime.
+    if ('version' in held) workshop.history.secure(change.name, held, put.path);
+    if (!isSame(stored(held), change.before))
+      writePath(workshop, put.path, recalled(workshop, change, change.before), present, !put.slot);
+    return true;
+  });
+  return isBack ?? false;
 }
 
 /** Writes all of it or none. It is stored first, so that even half an action, left by a crash, can be undone. */
@@ -157,7 +184,7 @@ export function commit(workshop: Workshop, draft: Draft, { writes, changes, reco
   const file = isUndoable
     ? storeAction(places.state.path, { label: draft.label, at: Date.now(), changes, memory })
     : undefined;
-  const begun: Effects['writes'] = [];
+  const begun: Write[] = [];
   try {
     if (draft.createsLibrary) fs.mkdirSync(draft.library, { recursive: true });
     for (const write of writes) {
@@ -168,16 +195,10 @@ export function commit(workshop: Workshop, draft: Draft, { writes, changes, reco
       writePath(workshop, put.path, put.held, present, !put.slot);
     }
   } catch (error) {
-    const isBack = ({ put, change }: Effects['writes'][number]): boolean | undefined =>
-      unlessFailing(() => {
-        const { held, present } = readPath(put.path, host);
-        // Someone may have saved there in the meantime.
-        if ('version' in held) workshop.history.secure(change.name, held, put.path);
-        if (!isSame(stored(held), change.before))
-          writePath(workshop, put.path, recalled(workshop, change, change.before), present, !put.slot);
-        return true;
-      });
-    const undone = begun.reverse().map(isBack).every(Boolean);
+    const undone = begun
+      .reverse()
+      .map((write) => putBack(workshop, write))
+      .every(Boolean);
     if (file && undone) dropAction(file);
     if (!isSystemError(error)) throw error;
     throw new UserError(

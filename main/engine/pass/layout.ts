@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { getOrCreate } from '../../../shared/collections';
 import type { Config } from '../../../shared/config/config';
 import type { Finding } from '../../../shared/findings/finding';
@@ -7,7 +6,7 @@ import type { Location } from '../../../shared/status';
 import { type MethodChoice, chooseMethod } from '../../core/method';
 import { type Selector, selector } from '../../core/selection';
 import { realPath, stat, unlessFailing } from '../../disk/files';
-import { type Host, type Places, expandPath, isInside } from '../../disk/host';
+import { type Host, type Places, defaultLibrary, expandPath, isInside } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
 import { type Project, projectsOf } from '../../disk/projects';
 import { gitRoot } from '../../disk/working-tree';
@@ -61,7 +60,7 @@ export function audienceOf(root: Root | undefined): string[] {
 export function libraryLocation(config: Config, host: Host, places: Places): Layout['library'] {
   const location = config.library
     ? { path: expandPath(config.library, host, places.folder), from: 'config' }
-    : { path: path.join(places.folder, 'skills'), from: places.config.from };
+    : { path: defaultLibrary(places), from: places.config.from };
   return { ...location, real: realPath(location.path) };
 }
 
@@ -102,6 +101,19 @@ function identity(real: string): string {
   return stats?.ino && Number.isSafeInteger(stats.ino) ? `${stats.dev} ${stats.ino}` : real;
 }
 
+/** Of two nested folders the outer is refused, since its skills would be the other's parents. The library never is. */
+function refuseNested(library: string, roots: Layout['roots']): Finding[] {
+  const folders = [library, ...roots.keys()];
+  const findings: Finding[] = [];
+  for (const root of roots.values()) {
+    const other = isInside(root.real, library) ? library : folders.find((folder) => isInside(folder, root.real));
+    if (!other || root.role === 'library') continue;
+    root.role = 'refused';
+    if (root.audience.length > 0) findings.push(nestedRoot(root.real, other, audienceOf(root)));
+  }
+  return findings;
+}
+
 export function buildLayout(
   config: Config,
   host: Host,
@@ -128,12 +140,8 @@ export function buildLayout(
       host.platform,
     );
     const linkless = choice.method === 'link' && memory.linkless[real];
-    const owned = [real, readers[0]!.fact.path].map((spelled) =>
-      ownedIn(
-        spelled,
-        readers.map(({ fact }) => fact),
-      ),
-    );
+    const facts = readers.map(({ fact }) => fact);
+    const owned = [real, facts[0]!.path].map((spelled) => ownedIn(spelled, facts));
     return {
       real,
       readers,
@@ -166,16 +174,7 @@ export function buildLayout(
     areas.push(areaOf((target) => rootsIn(project.real, target, host), project));
   }
 
-  const folders = [library.real, ...roots.keys()];
-  for (const root of roots.values()) {
-    // Of two nested folders the outer is refused, since its skills would be the other's parents. The library never is.
-    const other = isInside(root.real, library.real)
-      ? library.real
-      : folders.find((folder) => isInside(folder, root.real));
-    if (!other || root.role === 'library') continue;
-    root.role = 'refused';
-    if (root.audience.length > 0) findings.push(nestedRoot(root.real, other, audienceOf(root)));
-  }
+  findings.push(...refuseNested(library.real, roots));
 
   const spelled = [library, ...[...roots.values()].map(({ real, readers }) => ({ path: readers[0]!.fact.path, real }))];
   const ways = spelled.map((way) => ({ ...way, identity: identity(way.path) }));

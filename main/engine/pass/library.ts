@@ -49,6 +49,10 @@ function suppose(found: FoundSkill[], supposed: Supposed, library: string): Foun
   return skills;
 }
 
+function lacksSkillFile(folder: string): boolean {
+  return unlessFailing(() => stat(folder)?.isDirectory() && !isSkillFolder(folder)) ?? false;
+}
+
 /** Lists the library, and accounts for every skill that it used to have. */
 export function indexLibrary(
   layout: Layout,
@@ -75,12 +79,9 @@ export function indexLibrary(
     if (!library || supposed?.get(library.path) === null) continue;
     index.known++;
     if (keys.has(key)) continue;
-    if (search.unreadable.some((folder) => isAtOrInside(library.path, folder.path)))
-      index.frozen.set(key, 'unreadable');
-    else if (
-      isInside(library.path, real) &&
-      unlessFailing(() => stat(library.path)?.isDirectory() && !isSkillFolder(library.path))
-    ) {
+    const isHidden = search.unreadable.some((folder) => isAtOrInside(library.path, folder.path));
+    if (isHidden) index.frozen.set(key, 'unreadable');
+    else if (isInside(library.path, real) && lacksSkillFile(library.path)) {
       index.frozen.set(key, 'damaged');
       damaged.add(library.path);
     } else index.vanished.push(name);

@@ -33,14 +33,16 @@ const chosenKeys = new WeakMap<string[], Set<string>>();
 
 function wantedIn({ project }: Area, layout: Layout, skill: FoundSkill): Target[] {
   if (!project) return layout.targets.filter((target) => wants(layout, skill, target));
-  if (!chosenKeys.has(project.skills)) chosenKeys.set(project.skills, new Set(project.skills.map(nameKey)));
-  const chosen = chosenKeys.get(project.skills)!.has(skill.key) || layout.selector.inSets(skill, project.sets);
-  return chosen
-    ? layout.targets.filter(
-        ({ enabled, settings }) => enabled && layout.selector.wants(skill, { skip: settings.skip, also: [skill.name] }),
-      )
-    : [];
+  const keys = getOrCreate(chosenKeys, project.skills, (names) => new Set(names.map(nameKey)));
+  if (!keys.has(skill.key) && !layout.selector.inSets(skill, project.sets)) return [];
+  // In a project, only a harness's `skip` keeps a chosen skill from it.
+  return layout.targets.filter(
+    ({ enabled, settings }) => enabled && layout.selector.wants(skill, { skip: settings.skip, also: [skill.name] }),
+  );
 }
+
+/** A root's claim to a skill. It breaks ties, except that a root whose harness owns the name is never chosen. */
+const STANDING = { barred: -1, none: 0, namesake: 1, placed: 100 };
 
 /** Most skills are in the same situation, so each situation is solved once. */
 const solved = new WeakMap<Area, Map<string, Root[]>>();
@@ -59,7 +61,7 @@ export function chooseRoots(
 
   const offered = area.roots.flatMap((root) => {
     const depth = depthIn(root);
-    if (depth === 0 && (root.role !== 'ordinary' || standing(root) < 0)) return [];
+    if (depth === 0 && (root.role !== 'ordinary' || standing(root) === STANDING.barred)) return [];
     const readers = root.readers.filter(({ fact }) => fact.depth >= depth);
     const relied = readers.filter(({ fact }) => fact.reliable && (fact.writable || depth > 0));
     // A root that the user named is meant to be filled, even if the harness also reads a shared one.
@@ -102,8 +104,15 @@ function entriesIn(run: Run, root: Root, names: ReadonlySet<string>): string[] {
   const inodes = new Set<number>();
   return [...names].filter((name) => {
     const stats = unlessFailing(() => lstat(root.real + path.sep + name));
-    return stats && !inodes.has(stats.ino) && inodes.add(stats.ino);
+    if (!stats || inodes.has(stats.ino)) return false;
+    inodes.add(stats.ino);
+    return true;
   });
+}
+
+/** An entry that is there under another spelling is the slot, unless the skill's own is there too. */
+function spellingToFill(name: string, present: readonly string[]): string {
+  return present.includes(name) ? name : (present[0] ?? name);
 }
 
 function methodFor(root: Root, summary: SkillSummary): Method {
@@ -147,15 +156,18 @@ export function seatsOf(run: Run, key: string, skill?: FoundSkill, summary?: Ski
       const [own, top] = root.role === 'library' ? [skill!.path, layout.library.real] : [skill!.real, root.real];
       return isInside(own, top) ? own.slice(top.length + 1).split(path.sep).length : 0;
     };
-    const standing = (root: Root): number =>
-      root.isOwned(skill!.name) ? -1 : recordedIn.has(root.real) ? 100 : entries.get(root)?.length ? 1 : 0;
+    const standing = (root: Root): number => {
+      if (root.isOwned(skill!.name)) return STANDING.barred;
+      if (recordedIn.has(root.real)) return STANDING.placed;
+      return entries.get(root)?.length ? STANDING.namesake : STANDING.none;
+    };
     const chosen = wanted.length > 0 ? chooseRoots(area, layout, wanted, standing, depthIn) : [];
 
     for (const [root, present] of entries) {
       const isChosen = chosen.includes(root) || (wanted.length > 0 && isHub(root));
       if (!isChosen && present.length === 0) continue;
       const heard = root.readers.some(({ target }) => wanted.includes(target));
-      const filled = isChosen ? (present.includes(skill!.name) ? skill!.name : (present[0] ?? skill!.name)) : undefined;
+      const filled = isChosen ? spellingToFill(skill!.name, present) : undefined;
       for (const name of new Set(filled ? [filled, ...present] : present)) {
         const file = root.real + path.sep + name;
         const method = name === filled ? methodFor(root, summary!) : undefined;

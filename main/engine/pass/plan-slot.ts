@@ -16,6 +16,7 @@ import { type Decision, type Slot, type SlotRecord, reconcile } from '../../core
 import { type FileEntry, type Manifest, type Tree, differingPaths, skillFileOf, versionOf } from '../../core/tree';
 import { realPath } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
+import type { Project } from '../../disk/projects';
 import { isTracked } from '../../disk/working-tree';
 import { contentOf, readSlot } from '../../disk/slot';
 import type { Known, Scan } from '../../disk/tree';
@@ -30,6 +31,8 @@ export interface Plan extends Seat {
   finding?: Finding;
 }
 
+/** A slot that was put back this often, this recently, is asked about instead. */
+const MOST_REPAIRS = 3;
 const REPAIR_WINDOW_MS = 10 * 60_000;
 
 export function isWrite({ decision }: Pick<Plan, 'decision'>): boolean {
@@ -50,10 +53,13 @@ export function fillsWithLink({ method, slot, decision }: Plan): boolean {
   return method === 'link' && decision !== 'update' && !(slot.kind === 'folder' && slot.leftovers);
 }
 
+function stepKind(plan: Plan): Step['kind'] {
+  if (plan.decision === 'remove' || plan.decision === 'update') return plan.decision;
+  return fillsWithLink(plan) ? 'link' : 'mirror';
+}
+
 export function stepOf(plan: Plan, { name }: Subject): Step {
-  const { decision } = plan;
-  const kind = decision === 'remove' || decision === 'update' ? decision : fillsWithLink(plan) ? 'link' : 'mirror';
-  return { kind, path: plan.path, skill: name, harnesses: audienceOf(plan.root) };
+  return { kind: stepKind(plan), path: plan.path, skill: name, harnesses: audienceOf(plan.root) };
 }
 
 /** On a disk with no executable bit, a file is taken to have the one that it was given. */
@@ -98,7 +104,7 @@ function findingOf(plan: Plan, { name, library }: Subject, base: () => Manifest 
 function objection(run: Run, plan: Plan, { name, library }: Subject): Finding | undefined {
   const place: SlotPlace = { skill: name, path: plan.path, readers: plan.root?.audience ?? [] };
   const isExplicit = run.mode === 'write' && !run.request.timing;
-  if (isRepair(plan) && !isExplicit && recentRepairs(plan.record).length >= 3) return contested(place);
+  if (isRepair(plan) && !isExplicit && recentRepairs(plan.record).length >= MOST_REPAIRS) return contested(place);
   const inProject = plan.root?.project ?? plan.record?.project;
   if (inProject && isTracked(plan.path, run.host)) {
     return blocked(
@@ -154,13 +160,8 @@ export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
     return { ...plan, decision: 'forget' };
   }
   // An unmounted project is not a deleted one.
-  if (
-    slot.kind === 'absent' &&
-    record?.project &&
-    run.picture.layout.projects.some(({ problem, real }) => problem && real === record.project)
-  ) {
-    return { ...plan, decision: 'keep' };
-  }
+  const isUnreachable = ({ problem, real }: Project): boolean => problem !== undefined && real === record?.project;
+  if (slot.kind === 'absent' && run.picture.layout.projects.some(isUnreachable)) return { ...plan, decision: 'keep' };
   const objected = isWrite(plan) ? objection(run, plan, subject) : undefined;
   if (!objected) return { ...plan, finding: findingOf(plan, subject, () => manifest(record?.base)) };
   // A slot that has been committed since it was placed now belongs to the repository.

@@ -49,8 +49,9 @@ function passOnce(run: Run, key: string): Report | undefined {
   const { name, library: last } = record;
   if (last && library.frozen.get(key) === 'damaged')
     return frozen(run, key, [damaged(name, last.path, last.summary.version)]);
-  if (library.frozen.has(key) || (last && (hold || timing === 'settled')) || timing === 'eager')
-    return frozen(run, key, []);
+  // A skill that has left the library keeps its slots under a hold, and until the library has been quiet.
+  const mayReturn = timing === 'eager' || (last !== undefined && (hold !== undefined || timing === 'settled'));
+  if (library.frozen.has(key) || mayReturn) return frozen(run, key, []);
   return reconcileSlots(run, key, { name }, emptyReport());
 }
 
@@ -61,11 +62,7 @@ export function passSkill(run: Run, key: string): Report {
     const report = passOnce(run, key);
     if (report) return report;
   }
-  const { name, path: folder } = run.picture.library.skills.get(key) ?? {
-    name: key,
-    path: run.picture.layout.library.real,
-  };
-  return frozen(run, key, [
-    unreadable(name, folder, 'its files keep changing, or one has a name that is not valid UTF-8'),
-  ]);
+  const skill = run.picture.library.skills.get(key);
+  const reason = 'its files keep changing, or one has a name that is not valid UTF-8';
+  return frozen(run, key, [unreadable(skill?.name ?? key, skill?.path ?? run.picture.layout.library.real, reason)]);
 }

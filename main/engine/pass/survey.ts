@@ -8,10 +8,11 @@ import { guard } from '../../core/guard';
 import { isIgnored } from '../../core/ignored';
 import { readConfigText } from '../../disk/config';
 import { isAbsence, isSystemError, signature, stat, unlessFailing } from '../../disk/files';
+import { defaultLibrary } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import { originsPath } from '../../disk/origins';
 import { gitOperation } from '../../disk/working-tree';
-import { type Layout, type Root, audienceOf, buildLayout, isCurrent, libraryLocation } from './layout';
+import { type Layout, type Root, audienceOf, buildLayout, isCurrent } from './layout';
 import { type LibraryIndex, emptyIndex, indexLibrary, movedSkills } from './library';
 import type { PassRequest, Picture, Run, Workshop } from './run';
 
@@ -71,6 +72,10 @@ function blank(layout: Layout, configStamp: string, configText?: string, hold?: 
   };
 }
 
+function hasSlots(records: Run['records']): boolean {
+  return [...records.values()].some(({ slots }) => Object.keys(slots).length > 0);
+}
+
 /** A picture of the config alone. */
 function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Picture): Picture {
   const { host, places, state } = workshop;
@@ -86,11 +91,7 @@ function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Pict
       throw new UserError(`${file} is missing. Put it back, or run "skillkeep init".`);
     const config = text === undefined ? {} : parseConfig(text, file);
     // An editor that has truncated the file, or a lost list, must not read as "switch everything off".
-    if (
-      text !== undefined &&
-      !config.harnesses &&
-      [...records.values()].some(({ slots }) => Object.keys(slots).length > 0)
-    ) {
+    if (text !== undefined && !config.harnesses && hasSlots(records)) {
       throw new UserError(`${file}:1: It lists no harnesses any more. If you mean that, write "harnesses: {}".`);
     }
     layout = buildLayout(config, host, places, memory);
@@ -104,18 +105,15 @@ function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Pict
 }
 
 function surveyAll(workshop: Workshop, request: PassRequest, before?: Picture): Survey {
-  const { host, places, state } = workshop;
+  const { places, state } = workshop;
   const { supposed } = request;
   const picture = readConfig(workshop, request, before);
   const { layout } = picture;
   if (picture.hold) return { picture, scope: null };
   picture.library = indexLibrary(layout, supposed?.records ?? state.skills, supposed?.library);
   // A default library that never held anything is not lost, only not made yet.
-  if (
-    picture.library.known === 0 &&
-    (supposed?.configText || layout.library.path === libraryLocation({}, host, places).path)
-  )
-    picture.library.missing = false;
+  const isToBeMade = supposed?.configText || layout.library.path === defaultLibrary(places);
+  if (picture.library.known === 0 && isToBeMade) picture.library.missing = false;
   picture.hold = holdOn(workshop, layout, picture.library);
   return { picture, listings: listRoots(picture), scope: null };
 }

@@ -29,22 +29,28 @@ function intent(plan: Plan, { library }: Subject): SlotRecord {
   return { ...start, ...link, stamp: undefined, pending: [...new Set(pending)] };
 }
 
-function stampLater(run: Run, folder: string, { stats, folders }: Written, record: SlotRecord): void {
-  const listed = folders ? undefined : tryListing(folder);
-  const seen = folders ? { stats, folders } : listed && hasSameFiles(listed, stats) ? listed : undefined;
-  if (seen)
-    run.fresh.push({
-      record,
-      stamp: stampOf(seen),
-      from: trustworthyFrom([...stats.values(), ...seen.folders.values()]),
-    });
+/** The stats of a mirror just written, unless someone else has touched it since. */
+function statsAfter(folder: string, { stats, folders }: Written): Required<Written> | undefined {
+  if (folders) return { stats, folders };
+  const listing = tryListing(folder);
+  return listing && hasSameFiles(listing, stats) ? listing : undefined;
+}
+
+function stampLater(run: Run, folder: string, written: Written, record: SlotRecord): void {
+  const seen = statsAfter(folder, written);
+  if (!seen) return;
+  const from = trustworthyFrom([...written.stats.values(), ...seen.folders.values()]);
+  run.fresh.push({ record, stamp: stampOf(seen), from });
 }
 
 /** Returns the slot's new record, or nothing once it is gone. */
 function write(run: Run, plan: Plan, { name, library }: Subject): SlotRecord | undefined {
   const { slot, record } = plan;
   if (slot.kind === 'folder' && slot.content.files.size > 0) run.history.secure(name, slot.content, plan.path);
-  if (!plan.method || !library) return void run.writer.remove(plan.path, presentOf(slot));
+  if (!plan.method || !library) {
+    run.writer.remove(plan.path, presentOf(slot));
+    return undefined;
+  }
 
   const { files, version } = library.scan;
   const rest = lasting(plan);

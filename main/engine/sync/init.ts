@@ -1,11 +1,10 @@
-import path from 'node:path';
 import { Document } from 'yaml';
 import { CONFIG_VERSION } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import { listed } from '../../../shared/text';
 import { unknownHarness } from '../../core/config';
 import { realPath, stat } from '../../disk/files';
-import { type Host, type Places, expandPath, portablePath } from '../../disk/host';
+import { type Host, type Places, defaultLibrary, expandPath, portablePath } from '../../disk/host';
 import { detectHarnesses } from '../../disk/detect';
 import { harnessById } from '../../harnesses/registry';
 import type { Draft } from '../action/draft';
@@ -24,7 +23,7 @@ export function firstConfig(host: Host, places: Places, choice: { library?: stri
   const ids = choice.harnesses ?? detectHarnesses(host).map(({ id }) => id);
   const unknown = ids.find((id) => !harnessById(id));
   if (unknown) throw new UserError(unknownHarness(unknown));
-  const library = choice.library ? libraryFolder(choice.library, host) : path.join(places.folder, 'skills');
+  const library = choice.library ? libraryFolder(choice.library, host) : defaultLibrary(places);
   const document = new Document({
     version: CONFIG_VERSION,
     library: portablePath(library, host),
@@ -45,7 +44,7 @@ export function planInit(action: Draft, choice: { library?: string; harnesses?: 
   const harnesses = choice.harnesses ?? detectHarnesses(host).map(({ id }) => id);
   action.putFile(places.config.path, firstConfig(host, places, { ...choice, harnesses }));
   if (choice.library) action.createLibrary(libraryFolder(choice.library, host));
-  else action.createLibrary(path.join(places.folder, 'skills'));
+  else action.createLibrary(defaultLibrary(places));
   const names = harnesses.map((id) => harnessById(id)!.name);
   action.label = names.length > 0 ? `Set up Skillkeep for ${listed(names)}` : 'Set up Skillkeep';
   if (names.length === 0) action.notes.push('No harness was found. Switch one on with "skillkeep enable HARNESS".');

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { addTo, getOrCreate } from '../../../shared/collections';
 import { isConflictCopy, isIgnored } from '../../core/ignored';
 import { LIMITS } from '../../core/limits';
 import { realPath, stat, unlessFailing } from '../../disk/files';
@@ -14,7 +15,10 @@ const DEEP = 2 * LIMITS.depth;
 
 const holdsIgnored = (names: string[]): boolean => names.some((name) => isIgnored(name) && !isConflictCopy(name));
 
-/** What links inside skills lead to, or last led to: by folder and then by file name, the skills that need it. A linked folder's file name is empty. */
+/**
+ * What links inside skills lead to, or last led to: by folder and then by file name, the skills that need it.
+ * A linked folder's file name is empty.
+ */
 function linkTargets({ picture, workshop }: Keeper): Map<string, Map<string, string[]>> {
   const folders = new Map<string, Map<string, string[]>>();
   for (const [key, report] of picture!.reports) {
@@ -25,14 +29,11 @@ function linkTargets({ picture, workshop }: Keeper): Map<string, Map<string, str
     const dead = skipped
       .filter(({ reason }) => reason === 'dead-link')
       .map((link) => realPath(path.join(skill.path, link.path)));
-    for (const target of [...links.map(([, real]) => real), ...dead].filter(
-      (real) => !isAtOrInside(real, realPath(skill.path)),
-    )) {
-      const [folder, name] = unlessFailing(() => stat(target))?.isDirectory()
-        ? [target, '']
-        : [path.dirname(target), path.basename(target)];
-      const owners = folders.get(folder) ?? new Map<string, string[]>();
-      folders.set(folder, owners.set(name, [...(owners.get(name) ?? []), path.basename(skill.path)]));
+    const targets = [...links.map(([, real]) => real), ...dead];
+    for (const target of targets.filter((real) => !isAtOrInside(real, realPath(skill.path)))) {
+      const isFolder = unlessFailing(() => stat(target))?.isDirectory();
+      const owners = getOrCreate(folders, isFolder ? target : path.dirname(target), () => new Map());
+      addTo(owners, isFolder ? '' : path.basename(target), path.basename(skill.path));
     }
   }
   return folders;
@@ -65,9 +66,9 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
     schedule.library(skill?.name, !skill || folder === file);
   };
   // Our own writes to the config and the state are not news.
-  const configChanged = (): void =>
-    void keeper.inTurn(() => keeper.picture!.configStamp !== configStampOf(workshop) && everything());
-  const stateChanged = (): void => void keeper.inTurn(() => workshop.state.isStale() && everything());
+  const everythingIf = (isNews: () => boolean): void => void keeper.inTurn(() => isNews() && everything());
+  const configChanged = (): void => everythingIf(() => keeper.picture!.configStamp !== configStampOf(workshop));
+  const stateChanged = (): void => everythingIf(() => workshop.state.isStale());
   const config = realPath(places.config.path);
 
   const list = [

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../shared/collections';
 import { errorCode } from '../../../shared/errors';
 import { realPath, stat, unlessFailing } from '../../disk/files';
 import { Turns } from '../turns';
@@ -54,8 +55,10 @@ export class WatchSet {
         this.entries.delete(key);
         await entry.watch?.close();
       }
-      for (const [key, watched] of wanted)
-        this.entries.set(key, Object.assign(this.entries.get(key) ?? { identity: '' }, { watched }));
+      for (const [key, watched] of wanted) {
+        const entry = getOrCreate(this.entries, key, () => ({ watched, identity: '' }));
+        entry.watched = watched;
+      }
       return (await this.rearm(swapped([...this.entries.values()]))).length > 0;
     });
   }
@@ -67,8 +70,8 @@ export class WatchSet {
       const all = [...this.entries.values()];
       const parts = Math.ceil(all.length / CHECKS_AT_ONCE);
       const turn = this.checks++ % parts;
-      for (const { watched } of await this.rearm(swapped(all.filter((_, index) => index % parts === turn))))
-        watched.onSwap();
+      const part = all.filter((_, index) => index % parts === turn);
+      for (const { watched } of await this.rearm(swapped(part))) watched.onSwap();
     });
   }
 
