@@ -29,7 +29,7 @@ export interface HarnessStatus {
   roots: RootStatus[];
 }
 
-export interface ActionSummary {
+interface ActionSummary {
   label: string;
   /** ISO time. */
   at: string;

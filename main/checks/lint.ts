@@ -3,7 +3,7 @@ import { HOOK_RULES } from './lint/hooks';
 import { PLACE_RULES } from './lint/places';
 import { TOOL_RULES } from './lint/tools';
 import { findingsOf } from './report';
-import { finish, RuleSet, type Found, type Rule, type Work } from './rule';
+import { RuleSet, type Found, type Rule, type Work } from './rule';
 import { Subject, type Skill } from './skill';
 import { TEST, type Source } from './source';
 
@@ -45,12 +45,8 @@ export const LINT = new RuleSet([...PLACE_RULES, ...TOOL_RULES, ...HOOK_RULES, U
   excuses: isSuppressed,
 });
 
+/** What would make the skill do nothing, or the wrong thing, in another harness or on another machine. */
 export function* linting(skill: Skill): Work<CheckFinding[]> {
   const subject = Subject.of(skill);
   return findingsOf('lint', subject, yield* LINT.run(subject));
-}
-
-/** What would make the skill do nothing, or the wrong thing, in another harness or on another machine. */
-export function lintSkill(skill: Skill): CheckFinding[] {
-  return finish(linting(skill));
 }

@@ -93,7 +93,7 @@ function listOf(hits: Hits): Iterable<Hit> {
   return !hits ? [] : Symbol.iterator in hits ? hits : [hits];
 }
 
-export interface RuleOptions {
+interface RuleOptions {
   /** Which files the rules read. By default, all text. */
   reads?(path: string, subject: Subject): boolean;
   /** Drops a hit before it is counted. */

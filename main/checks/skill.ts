@@ -31,7 +31,7 @@ const FOR_PEOPLE = /^(?:docs?\/|[A-Z_-]+\.md$)/;
 const USUAL_FOLDER = /^(?:scripts|references?|assets)\//;
 const REPOSITORY_FILES = 300;
 
-export const EVERY_READER: readonly Reader[] = HARNESSES.map((facts) => ({ id: facts.id, name: facts.name, facts }));
+const EVERY_READER: readonly Reader[] = HARNESSES.map((facts) => ({ id: facts.id, name: facts.name, facts }));
 
 export function harnessNames(ids: readonly string[]): string {
   return listed(ids.map((id) => harnessById(id)?.name ?? id));

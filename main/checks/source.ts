@@ -1,6 +1,6 @@
 import { isBinary } from '../core/tree';
 
-export type SourceKind = 'prose' | 'code' | 'data';
+type SourceKind = 'prose' | 'code' | 'data';
 
 /** A stretch of a file, by offsets. */
 export interface Span {

@@ -25,7 +25,7 @@ interface About {
 /** `NoInfer`, which for a list of parameters would forbid a function that takes fewer. */
 type Given<List extends unknown[]> = [List][List extends unknown ? 0 : never];
 
-export interface Declaration<Parameters extends unknown[], Result extends object | undefined> extends About {
+interface Declaration<Parameters extends unknown[], Result extends object | undefined> extends About {
   /** `['<skill>', 'what it is']`, or commander's own object. */
   arguments?: ([usage: string, description: string] | Argument)[];
   /** `['--name <name>', 'what it does']`, or commander's own object. */

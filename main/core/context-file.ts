@@ -4,7 +4,7 @@ export interface ContextText {
 }
 
 /** `joined`: one file sends its reader to the other, so whatever else it says is meant as an addition. */
-export type Relation = 'joined' | 'duplicate' | 'drifted';
+type Relation = 'joined' | 'duplicate' | 'drifted';
 
 /** A file with more lines than this has instructions of its own, whatever it mentions. */
 const POINTER_LINES = 5;

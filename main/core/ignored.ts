@@ -1,5 +1,5 @@
 /** Never watched, copied, deleted or counted as drift. */
-export const IGNORED_NAMES: readonly string[] = [
+const IGNORED_NAMES: readonly string[] = [
   '.git',
   '.hg',
   '.svn',

@@ -1,4 +1,4 @@
-export interface PlaceableRoot {
+interface PlaceableRoot {
   /** Harnesses known to load what is in it. */
   serves: readonly string[];
   /** Harnesses that may see what is in it, by any report. Includes `serves`. */

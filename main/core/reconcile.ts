@@ -42,7 +42,7 @@ export type Slot<Read extends Content = Content> =
   | { kind: 'link'; target: string; leadsTo: 'library' | 'nothing' | 'other' | Read }
   | { kind: 'folder'; content: Read; hasLinks: boolean; leftovers: boolean };
 
-export interface Situation {
+interface Situation {
   /** Absent when the skill was deleted, or never was in the library. */
   library?: Content;
   /** How placement wants the slot filled. Absent when it is not wanted there. */

@@ -10,7 +10,7 @@ export interface Selectable {
   group: string;
 }
 
-export interface ConfiguredSet {
+interface ConfiguredSet {
   name: string;
   on: boolean;
   /** Absent when the entry only switches a grouping folder or a source. */

@@ -1,7 +1,7 @@
 import { byText, printable } from '../../shared/text';
 import { sha256 } from './tree';
 
-export interface IndexEntry {
+interface IndexEntry {
   name: string;
   description: string;
   /** Of its `SKILL.md`. */

@@ -12,7 +12,7 @@ export interface Address {
 }
 
 /** What `add` was pointed at. */
-export interface Pointer extends Address {
+interface Pointer extends Address {
   ref?: string;
   path?: string;
   skill?: string;

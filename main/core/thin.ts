@@ -1,4 +1,4 @@
-export interface Dated {
+interface Dated {
   version: string;
   /** Milliseconds. */
   at: number;

@@ -40,7 +40,7 @@ const schema = z.object({
 
 export type StoredContent = z.infer<typeof content>;
 export type Change = z.infer<typeof change>;
-export type StoredAction = z.infer<typeof schema>;
+type StoredAction = z.infer<typeof schema>;
 
 const MOST_ACTIONS = 50;
 

@@ -31,7 +31,7 @@ Terminal=false
 `;
 }
 
-export interface LaunchAgent {
+interface LaunchAgent {
   label: string;
   command: string[];
   env?: Record<string, string>;

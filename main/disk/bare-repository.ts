@@ -18,7 +18,7 @@ export class Offline extends UserError {}
 const SILENCE_SECONDS = 30;
 const MAX_ENTRIES = 1_000_000;
 
-export function optionsOf({ folder, ...rest }: Repository, input?: Buffer | string): GitOptions {
+function optionsOf({ folder, ...rest }: Repository, input?: Buffer | string): GitOptions {
   return { ...rest, cwd: folder, input };
 }
 

@@ -69,7 +69,7 @@ export class SettingsReader {
   }
 }
 
-export interface Plugin {
+interface Plugin {
   name: string;
   folder: string;
 }

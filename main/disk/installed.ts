@@ -32,7 +32,3 @@ export function installCheck(host: Host): (harness: Harness) => boolean {
     );
   };
 }
-
-export function isInstalled(harness: Harness, host: Host): boolean {
-  return installCheck(host)(harness);
-}

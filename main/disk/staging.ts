@@ -3,9 +3,9 @@ import path from 'node:path';
 import { errorCode } from '../../shared/errors';
 import { lstat, unlessFailing } from './files';
 
-export const STAGING_NAME = '.skillkeep-staging';
+const STAGING_NAME = '.skillkeep-staging';
 
-export interface Stage {
+interface Stage {
   /** A path where nothing is yet. */
   next(): string;
   /** A harness may scan it, so it must never hold a whole skill: only single files, under numbers. */

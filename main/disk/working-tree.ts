@@ -7,7 +7,7 @@ import { realPath, realPlace, stat, unlessFailing } from './files';
 import { gitReason, gitSync } from './git';
 import { type Host, relativePath } from './host';
 
-export interface WorkingTree {
+interface WorkingTree {
   /** The top of the working tree. */
   root: string;
   /** Holds this working tree's index, and the markers of an operation in progress. */

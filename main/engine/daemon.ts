@@ -5,7 +5,7 @@ import { runnerOf } from './engine';
 import { Loop } from './loop';
 import { eventLogger } from './system/event-log';
 
-export interface Daemon {
+interface Daemon {
   run: Run;
   /** Resolves once it is watching and in step. */
   ready: Promise<void>;

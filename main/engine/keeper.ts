@@ -26,7 +26,7 @@ import { Turns } from './turns';
 import { type World, worldOf } from './world';
 
 /** What a daemon adds. While it is set, watchers keep the picture current, so looking needs no pass. */
-export interface Live {
+interface Live {
   findings(): Finding[];
   /** Findings are out of date. */
   refresh(): void;

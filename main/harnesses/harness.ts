@@ -18,7 +18,7 @@ export interface Evidence {
 export const ANY_DEPTH = 32;
 
 /** Facts that may differ between one harness's roots. */
-export interface Scanning {
+interface Scanning {
   followsLinks: boolean | Unknown;
   followsLinkedFile: boolean | Unknown;
   /** The deepest skill found. A direct child is 1. */
@@ -63,7 +63,7 @@ export interface Override {
   drops?: string[];
 }
 
-export interface InstallSigns {
+interface InstallSigns {
   /** Names on the PATH. */
   programs?: string[];
   /** Files or folders that the client writes itself. */
@@ -106,7 +106,7 @@ export interface Facts extends Scanning {
   prompt: Prompt | Unknown;
 }
 
-export interface Identity {
+interface Identity {
   id: string;
   name: string;
   /** Retired by its maker. */

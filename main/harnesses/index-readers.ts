@@ -1,5 +1,5 @@
 /** How a harness with no skills folder is given a file. */
-export interface IndexReader {
+interface IndexReader {
   /** The command line, up to the file's path. It expands `~` itself. */
   start: string;
   /** What its user types to add a file to the conversation. */

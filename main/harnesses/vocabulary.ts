@@ -2,7 +2,7 @@ import { addTo } from '../../shared/collections';
 import { evidence, type Evidence } from './harness';
 
 /** What a harness calls things, as far as a skill's text can come to depend on it. */
-export interface Vocabulary {
+interface Vocabulary {
   harness: string;
   /** The names of its tools. */
   tools?: Words;
@@ -132,7 +132,7 @@ export const VOCABULARIES: readonly Vocabulary[] = [
   },
 ];
 
-export type WordKind = 'tools' | 'variables' | 'tokens' | 'contextFile';
+type WordKind = 'tools' | 'variables' | 'tokens' | 'contextFile';
 
 /** Each word of this kind, with the harnesses that know it, in the registry's order. */
 export function speakersOf(kind: WordKind): Map<string, string[]> {

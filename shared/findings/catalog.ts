@@ -33,7 +33,7 @@ export interface Rivalry {
   content: string;
 }
 
-export interface Refusal {
+interface Refusal {
   skill: string;
   copy: Copy;
   refusers: (Named & { reason: string })[];

@@ -122,7 +122,7 @@ export function riskText({ risk, riskScore }: Risk): string {
   return risk === 'none' ? 'nothing detected' : `risk ${riskScore} of 100 (${risk})`;
 }
 
-export interface HighRisk {
+interface HighRisk {
   skill: string;
   path: string;
   harnesses: string[];

@@ -33,7 +33,7 @@ export interface Finding {
   winners?: Winner[];
 }
 
-export interface FindingDraft extends Omit<Finding, 'id' | 'subject' | 'choices' | 'labels'> {
+interface FindingDraft extends Omit<Finding, 'id' | 'subject' | 'choices' | 'labels'> {
   /** Choice to button text. `dismiss` is added unless `lasting` is set. */
   choices?: Record<string, string>;
   /** Cannot be dismissed: it goes when its cause does. */

@@ -2,7 +2,7 @@ import { count, listed } from '../text';
 import { type Finding, finding } from './finding';
 
 /** A project's folder and the last name in its path. */
-export interface ProjectName {
+interface ProjectName {
   path: string;
   name: string;
 }
@@ -46,7 +46,7 @@ export function excludeFailed(file: string, reason: string): Finding {
   });
 }
 
-export interface ContextFiles {
+interface ContextFiles {
   project: ProjectName;
   shared: ProjectName;
   copy: ProjectName;
@@ -91,7 +91,7 @@ export function contextDrift({ project, shared, copy, harness, versions, writabl
 }
 
 /** One of a project's own skills, and another place in that project that holds it or should. */
-export interface OwnPlace {
+interface OwnPlace {
   project: ProjectName;
   skill: string;
   source: string;

@@ -1,13 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { lintSkill } from '../../main/checks/lint';
 import { needsOf } from '../../main/checks/needs';
 import { repairSkill } from '../../main/checks/repair';
 import { scanSkill } from '../../main/checks/scan';
 import { validateSkill } from '../../main/checks/validate';
 import { parseFrontmatter, readHeader } from '../../main/core/frontmatter';
-import { skill } from './skill';
+import { lintSkill, skill } from './skill';
 
 const settings = { seed: Number(process.env.TEST_SEED ?? 6), numRuns: Number(process.env.TEST_RUNS ?? 400) };
 

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { LINT, lintSkill } from '../../main/checks/lint';
+import { LINT } from '../../main/checks/lint';
 import { SCAN, scanSkill } from '../../main/checks/scan';
 import { VALIDATE, validateSkill } from '../../main/checks/validate';
 import { LINT_CASES } from './lint-cases';
 import { SCAN_CASES } from './scan-cases';
-import { kinds, skill } from './skill';
+import { kinds, lintSkill, skill } from './skill';
 import { VALIDATE_CASES } from './validate-cases';
 
 const manual = fs.readFileSync(new URL('../../docs/checks.md', import.meta.url), 'utf8');

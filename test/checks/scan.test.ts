@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest';
-import { lintSkill } from '../../main/checks/lint';
 import { needsOf } from '../../main/checks/needs';
 import { scanSkill } from '../../main/checks/scan';
 import { findSecrets, secretsIn } from '../../main/checks/secrets';
 import { validateSkill } from '../../main/checks/validate';
 import { ATTACKS, HARMLESS } from './attacks';
 import { THEFT, TOKEN } from './scan-cases';
-import { base64, py, sh, skill, text } from './skill';
+import { base64, lintSkill, py, sh, skill, text } from './skill';
 
 const score = (content) => scanSkill(skill(content)).riskScore;
 

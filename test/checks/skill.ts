@@ -1,3 +1,5 @@
+import { linting } from '../../main/checks/lint';
+import { finish } from '../../main/checks/rule';
 import { treeFile } from '../../main/core/tree';
 
 export const DESCRIPTION = 'Tidies meeting notes. Use when the user asks to clean up notes.';
@@ -23,3 +25,5 @@ export const py = (code) => ({ 'scripts/run.py': `${code}\n` });
 export const js = (code) => ({ 'scripts/run.js': `${code}\n` });
 export const base64 = (plain) => Buffer.from(plain).toString('base64');
 export const kinds = (findings) => findings.map(({ kind }) => kind);
+
+export const lintSkill = (given) => finish(linting(given));

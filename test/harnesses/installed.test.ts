@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { installCheck, isInstalled } from '../../main/disk/installed';
+import { installCheck } from '../../main/disk/installed';
 import { programFinder, programFolders } from '../../main/disk/programs';
 import { HARNESSES, harnessById } from '../../main/harnesses/registry';
 import { projectRoots, userRoots } from '../../main/harnesses/roots';
@@ -32,9 +32,9 @@ test('a config folder counts once it holds something of the client', () => {
 
 test('a state file counts, wherever a variable has moved it', () => {
   const host = machine({ files: { 'elsewhere/installation_id': 'x' } });
-  expect(isInstalled(harnessById('codex'), host)).toBe(false);
+  expect(installCheck(host)(harnessById('codex'))).toBe(false);
   const moved = { ...host, env: { CODEX_HOME: path.join(host.home, 'elsewhere') } };
-  expect(isInstalled(harnessById('codex'), moved)).toBe(true);
+  expect(installCheck(moved)(harnessById('codex'))).toBe(true);
 });
 
 test.skipIf(process.platform === 'win32')(

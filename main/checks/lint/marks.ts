@@ -53,7 +53,7 @@ const PRODUCT = new RegExp(`\\b${anyOf(PRODUCTS.keys())}\\b`, 'g');
 const FUNCTION = /\b(?:def|function) \w+|^\w+\(\)/gm;
 const URL = /\bhttps?:\/\/\S+/g;
 
-export interface Mark {
+interface Mark {
   word: string;
   owner: string;
   index: number;

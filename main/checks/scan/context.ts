@@ -3,7 +3,7 @@ import type { Subject } from '../skill';
 import type { Line, Source } from '../source';
 
 /** `warning` tells the reader not to do it, or looks for it. `example` shows it. `live` does it, or asks for it. */
-export type Stance = 'live' | 'example' | 'warning';
+type Stance = 'live' | 'example' | 'warning';
 
 /** Tight on purpose: "do not forget to run" is no warning. */
 const FORBIDS =

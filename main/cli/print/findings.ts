@@ -5,7 +5,7 @@ import { bold, cyan, dim, red, yellow, type Style } from '../text';
 
 export const SEVERITY_STYLES: Record<Severity, Style> = { error: red, warning: yellow, info: cyan };
 
-export interface FindingsOptions {
+interface FindingsOptions {
   /** Show how to settle each one. Turn it off where `resolve` does not know them, as for a path that was checked. */
   resolvable?: boolean;
   /** Show at most this many of each kind, and count the rest. */

@@ -34,7 +34,7 @@ const REASONS: Partial<Record<Trait, string>> = {
   disabled: 'its frontmatter turns it off',
 };
 
-export interface Acceptance {
+interface Acceptance {
   loads: boolean;
   /** False when the harness's answer to one of the file's traits is unknown. */
   certain: boolean;

@@ -89,7 +89,7 @@ export function withRelatives(views: readonly View[], start: Iterable<string>): 
   return keys;
 }
 
-export interface Narrowing {
+interface Narrowing {
   /** Only skills with these keys, as `withRelatives` gives them. */
   keys?: ReadonlySet<string>;
   /** Leave out the limit on skills per root, which makes one skill's fate depend on all the others. */

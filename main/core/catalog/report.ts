@@ -25,7 +25,7 @@ export function noteOn(entry: Entry): string | undefined {
     : 'It is offered once its paths match a file.';
 }
 
-export function whySkipped(entry: Entry): string {
+function whySkipped(entry: Entry): string {
   const rule = entry.cause === 'shadowed' && entry.rival ? `, and ${ruleBetween(entry.rival, entry)}` : '';
   return sentence(`${entry.reason}${rule}`);
 }

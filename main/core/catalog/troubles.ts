@@ -24,7 +24,7 @@ export interface Refused {
   entries: Entry[];
 }
 
-export interface Troubles {
+interface Troubles {
   findings: Finding[];
   refused: Refused[];
   sightings: Sighting[];

@@ -42,7 +42,7 @@ interface Write {
 }
 
 /** What an action comes to, given the disk as it is now. */
-export interface Effects {
+interface Effects {
   writes: Write[];
   /** Everything that undo must know. */
   changes: Change[];

@@ -27,7 +27,7 @@ export interface Options {
   since?: { surveys: ReadonlyMap<string, RootSurvey>; changed: ReadonlySet<string> };
 }
 
-export function startAt(given: string, host: Host): Start {
+function startAt(given: string, host: Host): Start {
   const dir = realPath(given);
   const repository = repositoryOf(dir, host);
   // A linked worktree's own git folder is `<main checkout>/.git/worktrees/<name>`.

@@ -9,7 +9,7 @@ import { sha256 } from '../../core/tree';
 import type { ReadSkill } from './read';
 import type { Result } from './stored';
 
-export interface Examined {
+interface Examined {
   result: Result;
   findings: CheckFinding[];
   skipped: Skipped[];

@@ -20,7 +20,7 @@ const MANAGERS = {
   MISE_CONFIG_DIR: '.config/mise',
 };
 
-export interface Trial {
+interface Trial {
   /** The subject, moved into the scratch home. */
   subject: Subject;
   project: string;

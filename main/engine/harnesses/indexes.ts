@@ -12,7 +12,7 @@ import { INDEX_READERS } from '../../harnesses/index-readers';
 import type { Target, World } from '../world';
 
 /** An index that is wanted, or that is still on disk. */
-export interface Index {
+interface Index {
   id: string;
   name: string;
   path: string;

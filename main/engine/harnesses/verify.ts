@@ -12,7 +12,7 @@ import { emptyProject, plantCanaries } from './canaries';
 import { compareCatalog, type Comparison } from './compare';
 import type { Subject } from './subjects';
 
-export interface Client {
+interface Client {
   subject: Subject;
   recipe: Recipe;
   program: string;

@@ -57,7 +57,7 @@ export function audienceOf(root: Root | undefined): string[] {
   return root?.audience.map(({ id }) => id) ?? [];
 }
 
-export function libraryLocation(config: Config, host: Host, places: Places): Layout['library'] {
+function libraryLocation(config: Config, host: Host, places: Places): Layout['library'] {
   const location = config.library
     ? { path: expandPath(config.library, host, places.folder), from: 'config' }
     : { path: defaultLibrary(places), from: places.config.from };

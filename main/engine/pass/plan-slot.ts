@@ -44,7 +44,7 @@ export function isRepair({ decision, record }: Plan): boolean {
   return decision === 'create' && record?.base !== undefined && !record.pending && !record.claimed;
 }
 
-export function recentRepairs(record: SlotRecord | undefined): number[] {
+function recentRepairs(record: SlotRecord | undefined): number[] {
   return record?.repairs?.filter((at) => Date.now() - at < REPAIR_WINDOW_MS) ?? [];
 }
 

@@ -47,7 +47,7 @@ export interface PassRequest {
   };
 }
 
-export interface Failure {
+interface Failure {
   folder: string;
   skill: string;
   reason: string;

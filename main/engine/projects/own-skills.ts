@@ -16,7 +16,7 @@ export interface Sighting extends FoundSkill {
   root: ProjectRoot;
 }
 
-export interface OwnSkills {
+interface OwnSkills {
   /** By key. */
   skills: Map<string, Sighting[]>;
   /** Skills at or below these are not gone, though they were not seen. */

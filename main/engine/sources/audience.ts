@@ -12,7 +12,7 @@ import type { Target, World } from '../world';
 import { including, putSet, editHarness, without } from '../../core/config-edits';
 
 /** A set that is switched off keeps its skills from every harness, while projects still get them. */
-export const PROJECT_ONLY = 'project-only';
+const PROJECT_ONLY = 'project-only';
 
 export interface Arrival extends Selectable {
   /** False for a skill that the library had already, which nobody loses. */

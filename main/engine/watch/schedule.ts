@@ -1,6 +1,6 @@
 import type { PassRequest } from '../pass/run';
 
-export type Due = Pick<PassRequest, 'scope' | 'relist' | 'timing'>;
+type Due = Pick<PassRequest, 'scope' | 'relist' | 'timing'>;
 
 /** After a folder came or went in the library: long enough for a copy to fill it. */
 const FOLDER_MS = 25;

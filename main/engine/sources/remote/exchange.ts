@@ -31,7 +31,7 @@ import { RemoteRepository } from './repository';
 import * as settings from './settings';
 import { readRemote, type RemoteSide } from './sides';
 
-export interface Occasion {
+interface Occasion {
   dryRun?: boolean;
   /** Set in the background, where nobody is there to log in or to confirm. */
   signal?: AbortSignal;

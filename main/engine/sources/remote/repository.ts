@@ -14,7 +14,7 @@ import type { Remote } from './address';
 export const SKILLS_FOLDER = 'skills';
 const OUTGOING = 'refs/skillkeep/outgoing';
 
-export interface Outgoing {
+interface Outgoing {
   message: string;
   /** Folders below the library to empty. */
   removed: string[];

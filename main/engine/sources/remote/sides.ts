@@ -11,7 +11,7 @@ import type { Agreed } from '../records';
 import { type RemoteRepository, SKILLS_FOLDER } from './repository';
 import { type Settings, SETTINGS_FILE, settingsFormat } from './settings';
 
-export type RemoteSkill = Pick<Agreed, 'path' | 'signature' | 'commit'>;
+type RemoteSkill = Pick<Agreed, 'path' | 'signature' | 'commit'>;
 
 /** What the remote's branch holds. */
 export interface RemoteSide {
