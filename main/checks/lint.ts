@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../shared/collections';
 import type { CheckFinding } from '../../shared/commands/checks';
 import { HOOK_RULES } from './lint/hooks';
 import { PLACE_RULES } from './lint/places';
@@ -36,8 +37,8 @@ const marked = new WeakMap<Source, boolean>();
 
 function isSuppressed({ rule, line, at }: Found, source: Source): boolean {
   if (rule === UNEXPLAINED) return false;
-  if (!marked.has(source)) marked.set(source, ANY_FILE_MARKER.test(source.text));
-  return marked.get(source) === true || MARKER.test((at ?? source.lineAt(source.startOf(line))).text);
+  const isMarked = getOrCreate(marked, source, ({ text }) => ANY_FILE_MARKER.test(text));
+  return isMarked || MARKER.test((at ?? source.lineAt(source.startOf(line))).text);
 }
 
 export const LINT = new RuleSet([...PLACE_RULES, ...TOOL_RULES, ...HOOK_RULES, UNEXPLAINED], {

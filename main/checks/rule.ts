@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../shared/collections';
 import type { Severity } from '../../shared/findings/finding';
 import { Sieve } from './sieve';
 import type { Subject } from './skill';
@@ -117,8 +118,7 @@ export class RuleSet {
         const at = hit.at ?? shown;
         const found = { ...hit, at, rule, file: source.path, line: hit.line ?? at?.number ?? 1 };
         if (this.options.excuses?.(found, source)) continue;
-        if (!piles.has(rule)) piles.set(rule, new Pile());
-        piles.get(rule)?.add(found);
+        getOrCreate(piles, rule, () => new Pile()).add(found);
       }
     };
     const efforts = new Map<Rule, number>();

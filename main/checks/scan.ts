@@ -19,6 +19,7 @@ const PLAIN = [...NETWORK_RULES, ...CREDENTIAL_RULES, ...EXECUTION_RULES, ...INS
 export const SCAN = new RuleSet([...PLAIN, ...payloadRules(new RuleSet(PLAIN))]);
 
 const MEDIUM_RISK = 20;
+const WARNING_WEIGHT = 12;
 /** How much the heaviest rule, the second and the third count. Each further one counts as the last. */
 const SHARES = [1, 0.8, 0.4, 0.15];
 
@@ -34,15 +35,15 @@ function scoreOf(found: readonly Found[]): number {
   return Math.round(100 * (1 - clear));
 }
 
-function riskOf(riskScore: number): Risk {
-  return {
-    riskScore,
-    risk: riskScore > HIGH_RISK ? 'high' : riskScore > MEDIUM_RISK ? 'medium' : riskScore > 0 ? 'low' : 'none',
-  };
+function levelOf(score: number): Risk['risk'] {
+  if (score > HIGH_RISK) return 'high';
+  if (score > MEDIUM_RISK) return 'medium';
+  return score > 0 ? 'low' : 'none';
 }
 
 function severityOf(weight = 0): Severity {
-  return weight > HIGH_RISK ? 'error' : weight >= 12 ? 'warning' : 'info';
+  if (weight > HIGH_RISK) return 'error';
+  return weight >= WARNING_WEIGHT ? 'warning' : 'info';
 }
 
 export function* scanning(skill: Skill): Work<Scan> {
@@ -50,8 +51,10 @@ export function* scanning(skill: Skill): Work<Scan> {
   subject.partlyRead.clear();
   const found = (yield* SCAN.run(subject)).filter(({ weight }) => weight);
   const rated = found.map((one) => ({ ...one, severity: severityOf(one.weight) }));
+  const riskScore = scoreOf(found);
   return {
-    ...riskOf(scoreOf(found)),
+    riskScore,
+    risk: levelOf(riskScore),
     findings: findingsOf('scan', subject, rated),
     skipped: subject.skipped.map((file) => ({ ...file, path: path.join(skill.path, file.path) })),
   };

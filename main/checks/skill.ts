@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../shared/collections';
 import type { Skipped } from '../../shared/commands/checks';
 import { listed } from '../../shared/text';
 import { parseFrontmatter, type Field, type Frontmatter } from '../core/frontmatter';
@@ -56,9 +57,7 @@ export class Subject {
   }
 
   static of(skill: Skill): Subject {
-    const subject = Subject.opened.get(skill) ?? new Subject(skill);
-    Subject.opened.set(skill, subject);
-    return subject;
+    return getOrCreate(Subject.opened, skill, () => new Subject(skill));
   }
 
   /** Undefined for a file that is absent or binary. */

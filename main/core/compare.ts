@@ -3,7 +3,7 @@ import { addTo } from '../../shared/collections';
 import type { Clash, DiffLine, FileDiff } from '../../shared/diff';
 import { linesOf } from './lines';
 import { mergeTrees } from './merge';
-import { type Tree, differingPaths } from './tree';
+import { type FileEntry, type Tree, differingPaths } from './tree';
 
 /** The diff's cost is the square of this. Files that differ in more lines are shown as replaced whole. */
 const MOST_EDITS = 2000;
@@ -26,6 +26,12 @@ function hunksOf(left: string[], right: string[]): DiffLine[][] {
   );
 }
 
+function changeOf(before: FileEntry | undefined, after: FileEntry | undefined): FileDiff['change'] {
+  if (!before) return 'added';
+  if (!after) return 'removed';
+  return before.textDigest === after.textDigest ? 'mode' : 'changed';
+}
+
 /** How two trees differ, line endings aside. With `merge`, also what a merge from that base takes picks for. */
 export function compareTrees(left: Tree, right: Tree, merge?: { base: Tree | undefined }): FileDiff[] {
   const clashes = new Map<string, Clash[]>();
@@ -34,11 +40,10 @@ export function compareTrees(left: Tree, right: Tree, merge?: { base: Tree | und
   }
   return differingPaths(left, right).map((path) => {
     const [before, after] = [left.get(path), right.get(path)];
-    const change = !before ? 'added' : !after ? 'removed' : before.textDigest === after.textDigest ? 'mode' : 'changed';
     const [leftLines, rightLines] = [linesOf(before), linesOf(after)];
     return {
       path,
-      change,
+      change: changeOf(before, after),
       opaque: !leftLines || !rightLines,
       hunks: leftLines && rightLines ? hunksOf(leftLines, rightLines) : [],
       clashes: clashes.get(path) ?? [],

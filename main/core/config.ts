@@ -115,11 +115,8 @@ function parseLeniently(text: string, lineCounter?: LineCounter): Document {
       const parents = above.filter(isPair).map((pair) => String(pair.key));
       const isName = parents.length === 1 && (parents[0] === 'harnesses' || parents[0] === 'sets');
       const typed = nameKey(key.value);
-      const known = !isName
-        ? SETTINGS.find((name) => nameKey(name) === typed)
-        : parents[0] === 'harnesses'
-          ? harnessById(typed)?.id
-          : undefined;
+      const setting = isName ? undefined : SETTINGS.find((name) => nameKey(name) === typed);
+      const known = isName && parents[0] === 'harnesses' ? harnessById(typed)?.id : setting;
       const name = (key.value = known ?? key.value) as string;
       if (!isScalar(value) || typeof value.value !== 'string') return;
       const word = nameKey(value.value.trim());

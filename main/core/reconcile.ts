@@ -121,7 +121,8 @@ function reconcileFolder(
   // Skillkeep puts no links in a mirror, so one that has some was arranged by hand.
   const ours = (!hasLinks || record?.claimed === true) && isUnedited(content, situation);
   const isEqual = (): boolean => library !== undefined && sameContent(content.files, library.files);
-  if (!ours) return !isEqual() ? differing(situation) : method ? 'record' : 'forget';
+  if (!ours && !isEqual()) return differing(situation);
+  if (!ours) return method ? 'record' : 'forget';
   // A copy that was found, not placed, is its owner's again when the library's skill goes.
   if (!library && record?.found) return 'unmanaged';
   if (!library || !method) return 'remove';

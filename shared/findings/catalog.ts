@@ -1,3 +1,4 @@
+import { groupBy } from '../collections';
 import type { ContextCost } from '../commands/catalog';
 import { abridged, count, listed } from '../text';
 import { type Finding, finding, type Winner } from './finding';
@@ -69,7 +70,7 @@ const switchOff = (harnesses: readonly Named[]): Record<string, string> => ({
 });
 
 function bySaying<Item>(items: readonly Item[], say: (item: Item) => string): [string, Item[]][] {
-  return [...new Set(items.map(say))].map((saying) => [saying, items.filter((item) => say(item) === saying)]);
+  return [...groupBy(items, say)];
 }
 
 function labelOf(copy: Copy, copies: readonly Copy[]): string {

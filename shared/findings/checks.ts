@@ -1,6 +1,6 @@
 import type { Check, CheckFinding, Risk } from '../commands/checks';
 import { count, listed } from '../text';
-import { finding, SEVERITIES, type Finding } from './finding';
+import { type Finding, finding, tally } from './finding';
 
 type Draft = Omit<CheckFinding, 'id' | 'subject' | 'paths' | 'message' | 'choices' | 'labels'> & {
   path: string;
@@ -93,17 +93,6 @@ export function needsSkills({ skill, path }: { skill: string; path: string }, la
     message: `${path} ${bySkill.map(lacking).join(', and ')}. ${ADD_IT}`,
     content: bySkill.map(({ name, harnesses }) => [name, ...harnesses].join()).join(),
   });
-}
-
-/** "2 errors and 1 note", or "" for none. */
-export function tally(findings: readonly Finding[]): string {
-  const totals = SEVERITIES.map((severity) => ({
-    severity,
-    total: findings.filter((one) => one.severity === severity).length,
-  }));
-  return listed(
-    totals.flatMap(({ severity, total }) => (total ? [count(total, severity === 'info' ? 'note' : severity)] : [])),
-  );
 }
 
 export function reportSummary(skills: number, findings: readonly Finding[]): string {

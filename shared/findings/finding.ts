@@ -1,3 +1,5 @@
+import { count, listed } from '../text';
+
 export type Severity = 'error' | 'warning' | 'info';
 
 /** Which copy of a name one harness loads, and by what rule. `path` is null where it picks unpredictably. */
@@ -61,4 +63,14 @@ export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
 export function hasErrors(findings: readonly Finding[]): boolean {
   return findings.some(({ severity }) => severity === 'error');
+}
+
+/** "2 errors and 1 warning", or "" for none. */
+export function tally(findings: readonly Finding[]): string {
+  return listed(
+    SEVERITIES.flatMap((severity) => {
+      const total = findings.filter((finding) => finding.severity === severity).length;
+      return total === 0 ? [] : [count(total, severity === 'info' ? 'note' : severity)];
+    }),
+  );
 }

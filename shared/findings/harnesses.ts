@@ -1,10 +1,6 @@
 import type { Canary, Difference } from '../commands/harnesses';
+import type { Named } from './catalog';
 import { finding, type Finding } from './finding';
-
-interface Named {
-  id: string;
-  name: string;
-}
 
 export function indexEdited({ id, name }: Named, path: string, enabled: boolean, content: string): Finding {
   return finding({

@@ -33,10 +33,16 @@ function holdWords(hold: Hold, path: string): [title: string, message: string] {
   }
 }
 
+function holdChoices({ cause }: Hold, vanished: readonly string[]): Record<string, string> {
+  const gone = count(vanished.length, 'skill');
+  if (vanished.length > 0) return { restore: `Restore ${gone} from history`, accept: `Remove ${gone} everywhere` };
+  if (cause === 'missing') return { accept: 'Start an empty library there' };
+  return cause === 'config' ? { restore: 'Restore the last working config' } : {};
+}
+
 export function held(hold: Hold, path: string): Finding {
   const [title, message] = holdWords(hold, path);
   const vanished = 'vanished' in hold ? hold.vanished : [];
-  const gone = count(vanished.length, 'skill');
   return finding({
     kind: 'held',
     severity: 'error',
@@ -44,14 +50,7 @@ export function held(hold: Hold, path: string): Finding {
     paths: [path],
     title,
     message: `${message} Nothing is written to any harness until this is settled.`,
-    choices:
-      vanished.length > 0
-        ? { restore: `Restore ${gone} from history`, accept: `Remove ${gone} everywhere` }
-        : hold.cause === 'missing'
-          ? { accept: 'Start an empty library there' }
-          : hold.cause === 'config'
-            ? { restore: 'Restore the last working config' }
-            : {},
+    choices: holdChoices(hold, vanished),
     lasting: true,
     // Whoever is running git knows it, and most operations end within a second.
     ...(hold.cause === 'git' && { notify: false }),

@@ -1,4 +1,4 @@
-import { count, listed } from '../text';
+import { listed, someSkills } from '../text';
 import { type Finding, finding } from './finding';
 
 /** A project's folder and the last name in its path. */
@@ -153,7 +153,7 @@ export function ownDamaged(project: ProjectName, skill: string, source: string, 
 
 /** One for all the skills that a cause keeps out of a folder, since an unwritable root stops them all. */
 export function notShared(project: ProjectName, folder: string, skills: string[], reason: string): Finding {
-  const what = skills.length > 3 ? count(skills.length, 'skill') : listed(skills);
+  const what = someSkills(skills);
   return finding({
     kind: 'project-unshared',
     severity: 'warning',

@@ -1,4 +1,4 @@
-import { count, listed } from '../text';
+import { count, listed, someSkills } from '../text';
 import { type Finding, finding } from './finding';
 
 /** One slot, as a finding speaks of it. */
@@ -138,7 +138,7 @@ export function contested(place: SlotPlace): Finding {
 
 /** One for all the skills that failed in one folder for one reason, since an unwritable root fails them all. */
 export function writeFailed(folder: string, skills: string[], reason: string, harnesses: string[]): Finding {
-  const what = skills.length === 1 ? skills[0]! : count(skills.length, 'skill');
+  const what = someSkills(skills, 1);
   return finding({
     kind: 'write-failed',
     severity: 'error',

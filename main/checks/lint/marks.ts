@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../shared/collections';
 import { HARNESSES } from '../../harnesses/registry';
 import { projectRoots, userRoots, variablesOf } from '../../harnesses/roots';
 import { speakersOf } from '../../harnesses/vocabulary';
@@ -94,8 +95,7 @@ export function isAdapter(line: Line, owner: string): boolean {
       .includes(owner.replace(/-.*/, ''));
   if (names(source.path)) return true;
   if (source.kind !== 'code' || !names(line.before(40).match(FUNCTION)?.at(-1))) return false;
-  if (!ownersIn.has(source)) ownersIn.set(source, new Set(foldersIn(source.text).map((mark) => mark.owner)));
-  return (ownersIn.get(source)?.size ?? 0) > 1;
+  return getOrCreate(ownersIn, source, ({ text }) => new Set(foldersIn(text).map((mark) => mark.owner))).size > 1;
 }
 
 /** Whether another harness's place is given close by, which makes this one a rung and not the only way. */

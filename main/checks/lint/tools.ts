@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../../shared/collections';
 import { listed } from '../../../shared/text';
 import { parseFrontmatter, type Field } from '../../core/frontmatter';
 import { speakersOf, VOCABULARIES } from '../../harnesses/vocabulary';
@@ -53,8 +54,7 @@ const explained = new WeakMap<Source, Map<string, boolean>>();
 
 /** A file may say once what to do without a tool, and then go on naming it. */
 function isExplained(source: Source, tool: string): boolean {
-  const answers = explained.get(source) ?? new Map<string, boolean>();
-  explained.set(source, answers);
+  const answers = getOrCreate(explained, source, () => new Map());
   if (!answers.has(tool)) {
     const mentions = source.text
       .slice(0, 2 ** 19)

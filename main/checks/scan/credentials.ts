@@ -203,12 +203,8 @@ function* exfiltration(subject: Subject, found: readonly Found[]): Generator<Hit
     }));
     const { read, weight = 0 } = pairs.sort((a, b) => b.weight - a.weight)[0] ?? {};
     if (!read || weight === 0) continue;
-    const place =
-      read.file !== send.file
-        ? `${read.file}:${read.line}`
-        : read.line === send.line
-          ? 'This line'
-          : `Line ${read.line}`;
+    const inFile = read.line === send.line ? 'This line' : `Line ${read.line}`;
+    const place = read.file === send.file ? inFile : `${read.file}:${read.line}`;
     yield {
       at: send.at,
       weight,

@@ -1,4 +1,4 @@
-import { addTo } from '../../../shared/collections';
+import { addTo, getOrCreate } from '../../../shared/collections';
 import { listed } from '../../../shared/text';
 import { acceptance } from '../../core/catalog/accept';
 import type { Field } from '../../core/frontmatter';
@@ -42,8 +42,8 @@ export function quoting({ key, raw }: Field): string {
 const repairsOf = new WeakMap<Subject, string[]>();
 
 function quotable(subject: Subject, field: Field): Partial<Hit> {
-  if (!repairsOf.has(subject)) repairsOf.set(subject, repairSkill(subject.skill.tree)?.repairs ?? []);
-  return { fix: quoting(field), fixable: repairsOf.get(subject)?.includes(`quote ${field.key}`) };
+  const repairs = getOrCreate(repairsOf, subject, ({ skill }) => repairSkill(skill.tree)?.repairs ?? []);
+  return { fix: quoting(field), fixable: repairs.includes(`quote ${field.key}`) };
 }
 
 function whyNoFrontmatter(text: string): string {

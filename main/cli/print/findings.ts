@@ -1,5 +1,5 @@
-import { SEVERITIES, type Finding, type Severity } from '../../../shared/findings/finding';
-import { count, listed } from '../../../shared/text';
+import type { Finding, Severity } from '../../../shared/findings/finding';
+import { listed } from '../../../shared/text';
 import type { Output } from '../output';
 import { bold, cyan, dim, red, yellow, type Style } from '../text';
 
@@ -43,14 +43,4 @@ export function printFindings(out: Output, findings: readonly Finding[], options
   out.gap();
   out.paragraph(`And ${listed(hidden.map(([kind, total]) => `${total - perKind} more ${kind}`))}.`);
   out.next([['status', '--all'], 'List every finding']);
-}
-
-/** "2 errors and 1 warning", or "" for none. */
-export function tally(findings: readonly Finding[]): string {
-  return listed(
-    SEVERITIES.flatMap((severity) => {
-      const total = findings.filter((finding) => finding.severity === severity).length;
-      return total === 0 ? [] : [count(total, severity === 'info' ? 'note' : severity)];
-    }),
-  );
 }

@@ -1,10 +1,11 @@
 import path from 'node:path';
-import type { Finding } from '../../../shared/findings/finding';
+import { groupBy } from '../../../shared/collections';
+import { type Finding, tally } from '../../../shared/findings/finding';
 import type { Outcome, Step } from '../../../shared/status';
 import { count, nameKey } from '../../../shared/text';
 import type { Hint, Output } from '../output';
 import { bold, dim, green, red, yellow, type Style, type Text } from '../text';
-import { printFindings, printTitle, tally } from './findings';
+import { printFindings, printTitle } from './findings';
 
 const STEP_STYLES: Record<Step['kind'], Style> = {
   link: green,
@@ -18,13 +19,7 @@ const STEPS_LISTED = 5;
 const ERRORS_LISTED = 3;
 
 export function stepRows(steps: readonly Step[], listAll = false): Text[][] {
-  const groups = new Map<string, Step[]>();
-  for (const step of steps) {
-    const key = `${step.kind}\0${step.skill ? path.dirname(step.path) : step.path}`;
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(step);
-  }
+  const groups = groupBy(steps, (step) => `${step.kind}\0${step.skill ? path.dirname(step.path) : step.path}`);
   const row = ({ kind }: Step, what: Text, group: Step[]): Text[] => {
     const harnesses = [...new Set(group.flatMap((step) => step.harnesses))];
     return [STEP_STYLES[kind](kind), what, ...(harnesses.length > 0 ? [dim(harnesses.join(', '))] : [])];

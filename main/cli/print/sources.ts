@@ -1,10 +1,11 @@
 import type { Output as Result } from '../../../shared/commands/index';
 import type { LockProblem, Offer, Risk, SkillUpdate } from '../../../shared/commands/sources';
+import { tally } from '../../../shared/findings/finding';
 import { count } from '../../../shared/text';
 import type { Output } from '../output';
 import { bold, dim, green, red, yellow, type Style, type Text } from '../text';
 import { printComparison } from './comparison';
-import { printFindings, tally } from './findings';
+import { printFindings } from './findings';
 import { printOutcome, printWholeOutcome } from './outcome';
 
 const UPDATE_STYLES: Record<SkillUpdate['state'], Style> = {

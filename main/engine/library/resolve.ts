@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Input } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
-import { count, listed, nameKey } from '../../../shared/text';
+import { count, listed, nameKey, someSkills } from '../../../shared/text';
 import { type Merge, mergeTrees } from '../../core/merge';
 import { checkSkillName, renamed } from '../../core/names';
 import { didYouMean } from '../../core/suggest';
@@ -88,7 +88,7 @@ export function planCleanMerge(keeper: Keeper, action: Draft, finding: Finding):
 }
 
 function planLoss(keeper: Keeper, action: Draft, names: readonly string[], choice: string): void {
-  const what = names.length === 1 ? names[0] : count(names.length, 'skill');
+  const what = someSkills(names, 1);
   action.createLibrary(action.library);
   for (const name of names) {
     if (choice === 'restore') planRestore(keeper, action, name);

@@ -131,7 +131,8 @@ export async function planSkills(
     }
 
     const to: Agreed = { ...remote, version: versionHere(world, other), pull: base?.pull };
-    const tree = !ours || !here ? other : !there ? ours : mergeTrees(ours, other, common.get(key)).tree;
+    let tree: Tree | undefined = other;
+    if (ours && here) tree = there ? mergeTrees(ours, other, common.get(key)).tree : ours;
     if (!tree) {
       plan.conflicts.push({ key, name, other, base: common.get(key), to });
       continue;
@@ -139,11 +140,9 @@ export async function planSkills(
     const destination = place && base && place !== base.path ? place : remote.path;
     const names = [destination, ...tree.keys()].flatMap((file) => file.split('/'));
     const unwritable = names.find((part) => nameProblem(part, world.host.platform));
-    const obstacle = unwritable
-      ? `this system does not allow the name ${unwritable}`
-      : destination === place
-        ? undefined
-        : claim(destination);
+    let obstacle: string | undefined;
+    if (unwritable) obstacle = `this system does not allow the name ${unwritable}`;
+    else if (destination !== place) obstacle = claim(destination);
     if (obstacle) {
       skip(name, obstacle);
       continue;
