@@ -1,8 +1,8 @@
 // Start at login, as one plain file on every system, so that the command line can remove it without Electron.
 import fs from 'node:fs';
 import path from 'node:path';
-import { placesOf, type Host } from './host';
 import { batchText, batchWord, xmlText } from '../../shared/quoting';
+import { placesOf, type Host } from './host';
 
 export const APP_ID = 'app.skillkeep.Skillkeep';
 

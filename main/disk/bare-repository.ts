@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
-import type { Entry } from '../core/source-listing';
 import type { Address } from '../core/source-address';
+import type { Entry } from '../core/source-listing';
 import { git, gitOutput, gitReason, type GitOptions, type GitResult } from './git';
 import type { Host } from './host';
 

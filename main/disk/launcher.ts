@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { LauncherStatus } from '../../shared/bridge';
 import { UserError } from '../../shared/errors';
-import type { Host } from './host';
 import { batchText, batchWord, shellWord } from '../../shared/quoting';
+import type { Host } from './host';
 
 const MARK = 'Written by the Skillkeep app.';
 

@@ -3,10 +3,9 @@ import path from 'node:path';
 import { errorCode, UserError } from '../../shared/errors';
 import { isIgnored } from '../core/ignored';
 import { LIMITS } from '../core/limits';
-import { filesOf, folderAt, listingOf, type ListedFile, type Listing } from '../core/source-listing';
 import { type Address, checkFolder, checkRef } from '../core/source-address';
+import { filesOf, folderAt, listingOf, type ListedFile, type Listing } from '../core/source-listing';
 import { treeFile, type Tree, type TreeFile } from '../core/tree';
-import { git } from './git';
 import {
   contact,
   fetchCommit,
@@ -16,6 +15,7 @@ import {
   unreachable,
   type Repository,
 } from './bare-repository';
+import { git } from './git';
 import { expandPath, type Host } from './host';
 
 /** A source at one moment. Content is read only for the skills that are asked for. */

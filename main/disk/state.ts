@@ -7,8 +7,8 @@ import { nameKey } from '../../shared/text';
 import type { Header } from '../core/frontmatter';
 import type { SlotRecord } from '../core/reconcile';
 import { signature, stat, unlessAbsent } from './files';
-import { DurableJson, parseJson } from './store';
 import type { Skipped } from './listing';
+import { DurableJson, parseJson } from './store';
 
 /** What a pass remembers of a version, so that nobody has to read it again. */
 export interface SkillSummary {

@@ -1,7 +1,7 @@
 import { Argument } from 'commander';
 import { hasErrors } from '../../../shared/findings/finding';
-import { command, family, wholeNumber, type Parent } from '../command';
 import type { ServiceChange } from '../../engine/system/service';
+import { command, family, wholeNumber, type Parent } from '../command';
 import type { Output } from '../output';
 import { SEVERITY_STYLES } from '../print/findings';
 import { printOutcome } from '../print/outcome';

@@ -1,8 +1,8 @@
+import { hasErrors } from '../../../shared/findings/finding';
 import type { HarnessStatus, Location, Status } from '../../../shared/status';
 import { count } from '../../../shared/text';
 import type { Output } from '../output';
 import { bold, dim, green, red, yellow, type Text } from '../text';
-import { hasErrors } from '../../../shared/findings/finding';
 
 export function verdict(status: Status): Text {
   const settled = status.configured && !status.paused && status.pending === 0;

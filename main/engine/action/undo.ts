@@ -3,9 +3,9 @@ import { nameKey } from '../../../shared/text';
 import { type Change, storedActions } from '../../disk/actions';
 import { realPath } from '../../disk/files';
 import { bytesOf, readPath } from '../../disk/path-content';
+import type { Keeper } from '../keeper';
 import { isSame, recalled, stored } from './commit';
 import type { Draft } from './draft';
-import type { Keeper } from '../keeper';
 
 function hasMovedOn(keeper: Keeper, change: Change): boolean {
   const now = stored(readPath(change.path, keeper.host).held);

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Lack } from '../../../shared/findings/checks';
 import { nameKey } from '../../../shared/text';
 import type { Need } from '../../checks/needs';
-import type { Lack } from '../../../shared/findings/checks';
 import type { Observed } from '../catalog/observer';
 import type { LibrarySkill, World } from '../world';
 

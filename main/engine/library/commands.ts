@@ -7,6 +7,7 @@ import { expandPath } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import { readTree } from '../../disk/tree';
 import { act } from '../action/act';
+import { planUndo } from '../action/undo';
 import type { Sides } from '../feature';
 import type { Keeper } from '../keeper';
 import type { Handlers } from '../session';
@@ -16,7 +17,6 @@ import { forget, planRestore, storedTree, versionsOf } from './history';
 import { candidatesIn, planImport, supposedPicture } from './import';
 import { planResolve } from './resolve';
 import { comparisonOf, findingFor, sidesFor } from './sides';
-import { planUndo } from '../action/undo';
 
 export const commands: Handlers<'library', Keeper> = {
   async 'library.candidates'(keeper, choice) {

@@ -7,11 +7,11 @@ import { type Manifest, differingPaths, sameContent, skillFileOf } from '../../c
 import { lstat, realPath, realPlace, stat, unlessFailing } from '../../disk/files';
 import { type Host, expandPath, isAtOrInside, isInside } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
-import { isTracked } from '../../disk/working-tree';
+import { UnreadableTree } from '../../disk/listing';
 import { isPlugin } from '../../disk/slot';
 import { tryListing } from '../../disk/stamp';
-import { UnreadableTree } from '../../disk/listing';
 import { type Scan, scanTree } from '../../disk/tree';
+import { isTracked } from '../../disk/working-tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
 import { type Root, audienceOf } from '../pass/layout';

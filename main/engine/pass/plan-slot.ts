@@ -17,9 +17,9 @@ import { type FileEntry, type Manifest, type Tree, differingPaths, skillFileOf, 
 import { realPath } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import type { Project } from '../../disk/projects';
-import { isTracked } from '../../disk/working-tree';
 import { contentOf, readSlot } from '../../disk/slot';
 import type { Known, Scan } from '../../disk/tree';
+import { isTracked } from '../../disk/working-tree';
 import { audienceOf } from './layout';
 import type { Seat } from './placement';
 import type { Run } from './run';

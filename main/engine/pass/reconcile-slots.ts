@@ -7,8 +7,8 @@ import type { SkillRecord } from '../../disk/state';
 import type { PlacedSlot } from '../world';
 import { audienceOf } from './layout';
 import { type Seat, seatsOf } from './placement';
-import type { Report, Run } from './run';
 import { type Plan, agreed, isRepair, isWrite, planSlot, stepOf } from './plan-slot';
+import type { Report, Run } from './run';
 import { type Subject, capture } from './subject';
 import { writeSlots } from './write';
 

@@ -1,14 +1,14 @@
 import path from 'node:path';
 import type { Finding } from '../../../shared/findings/finding';
+import { nameKey } from '../../../shared/text';
 import { unlessFailing, lstat, realPath, stat } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
 import { isPlugin } from '../../disk/slot';
-import { nameKey } from '../../../shared/text';
 import type { Root } from './layout';
-import type { Picture, Run } from './run';
 import { seatsOf } from './placement';
 import { planSlot } from './plan-slot';
+import type { Picture, Run } from './run';
 
 /** The skills at or below one entry of a root, less plugins and those that are the library's own by another path. */
 export function skillsAt({ layout, library }: Picture, entry: string): string[] {

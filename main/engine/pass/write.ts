@@ -5,11 +5,11 @@ import { ChangedMeanwhile, LinksUnsupported, type Written } from '../../disk/app
 import { failureReason, lstat, rename } from '../../disk/files';
 import { UnreadableTree } from '../../disk/listing';
 import { presentOf } from '../../disk/slot';
-import type { SkillRecord } from '../../disk/state';
 import { hasSameFiles, stampOf, trustworthyFrom, tryListing } from '../../disk/stamp';
+import type { SkillRecord } from '../../disk/state';
 import { audienceOf } from './layout';
-import type { Run } from './run';
 import { type Plan, fillsWithLink, isRepair, lasting, stepOf } from './plan-slot';
+import type { Run } from './run';
 import type { Subject } from './subject';
 
 /** Recorded before a write, so that whatever a crash leaves is recognised as ours and not as an edit. */

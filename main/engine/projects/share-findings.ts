@@ -13,12 +13,12 @@ import { readTree, scanTree } from '../../disk/tree';
 import type { Feature, Sides } from '../feature';
 import type { Action, Session } from '../session';
 import type { World } from '../world';
-import { rememberChoice, reopenUndone } from './undone-choices';
 import { ProjectMemory, type ProjectData } from './memory';
 import { merged } from './merged';
 import { boundsOf } from './own-skills';
 import { idsOf, rootsOf } from './roots';
 import { planSharing, type SkillPlan, type SharePlan } from './share-plan';
+import { rememberChoice, reopenUndone } from './undone-choices';
 
 function skillFindings(project: Project, { name, source, content, slots, rivals }: SkillPlan): Finding[] {
   if (!content) return [];

@@ -11,15 +11,15 @@ import { isSystemError, linkTarget, lstat, realPath, stat } from '../../disk/fil
 import type { History } from '../../disk/history';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
+import { UnreadableTree } from '../../disk/listing';
 import type { Project } from '../../disk/projects';
 import { isTracked, tracking } from '../../disk/working-tree';
-import { UnreadableTree } from '../../disk/listing';
 import type { World } from '../world';
-import { reopenUndone } from './undone-choices';
 import { copyAt, type Copy } from './copies';
 import type { ProjectData, SharedSlot } from './memory';
 import { boundsOf, ownSkills, readersOf, type Sighting } from './own-skills';
 import { idsOf, rootsOf, type ProjectRoot } from './roots';
+import { reopenUndone } from './undone-choices';
 
 export interface SlotPlan {
   path: string;

@@ -9,8 +9,8 @@ import { failureReason, isSystemError, lstat, unlessFailing } from '../../disk/f
 import type { History } from '../../disk/history';
 import { isInside } from '../../disk/host';
 import { projectsOf, reach, type Project } from '../../disk/projects';
-import { gitOperation } from '../../disk/working-tree';
 import { scanTree, type Scan } from '../../disk/tree';
+import { gitOperation } from '../../disk/working-tree';
 import type { Upkeep } from '../feature';
 import type { World } from '../world';
 import type { ProjectData, ProjectMemory, SharedSlot } from './memory';

@@ -6,6 +6,7 @@ import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { listed, nameKey, someSkills } from '../../../shared/text';
 import { validateSkill } from '../../checks/validate';
+import { renamed } from '../../core/names';
 import { contentHash, type Origin, type Origins } from '../../core/origins';
 import { checkFolder, checkRef, parsePointer, sameSource } from '../../core/source-address';
 import { sameContent, type Tree } from '../../core/tree';
@@ -21,7 +22,6 @@ import { placeClaimer, projectFolder, refusal, unfitName } from './library';
 import { candidatesIn, pick } from './offers';
 import { editOrigins } from './origins';
 import { dropConflict, keepTree } from './records';
-import { renamed } from '../../core/names';
 import { assess, type Assessment, tooRisky } from './risk';
 import { refuseIfMoved, shownOf } from './shown';
 

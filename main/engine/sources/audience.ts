@@ -2,14 +2,14 @@ import type { Document } from 'yaml';
 import type { Config, HarnessSettings } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
+import { unknownHarness } from '../../core/config';
+import { including, putSet, editHarness, without } from '../../core/config-edits';
 import type { Origins } from '../../core/origins';
 import { configuredSets, type Selectable, selector } from '../../core/selection';
-import { unknownHarness } from '../../core/config';
 import { editProject } from '../../disk/project-config';
 import { harnessById } from '../../harnesses/registry';
 import type { Action } from '../session';
 import type { Target, World } from '../world';
-import { including, putSet, editHarness, without } from '../../core/config-edits';
 
 /** A set that is switched off keeps its skills from every harness, while projects still get them. */
 const PROJECT_ONLY = 'project-only';

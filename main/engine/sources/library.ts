@@ -7,9 +7,9 @@ import { LIMITS } from '../../core/limits';
 import { unsafeName } from '../../core/source-listing';
 import { parentsOf } from '../../core/tree';
 import { lstat } from '../../disk/files';
-import { reach } from '../../disk/projects';
 import { expandPath } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
+import { reach } from '../../disk/projects';
 import { skillNamed } from '../sync/settings';
 import type { LibrarySkill, World } from '../world';
 

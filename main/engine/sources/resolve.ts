@@ -3,12 +3,11 @@ import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { nameKey } from '../../../shared/text';
 import { mergeTrees } from '../../core/merge';
-
 import { readTree } from '../../disk/tree';
 import type { Sides } from '../feature';
+import { keepAs, mergedTree } from '../library/resolve';
 import type { Action } from '../session';
 import type { World } from '../world';
-import { keepAs, mergedTree } from '../library/resolve';
 import { editOrigins } from './origins';
 import { allow, type Conflict, conflictPath, dropConflict, keptTree, putRecord, readConflict } from './records';
 

@@ -5,6 +5,7 @@ import { shellWord } from '../../../shared/quoting';
 import type { Outcome } from '../../../shared/status';
 import { byText, listed, nameKey, someSkills } from '../../../shared/text';
 import { typicalTokens } from '../../core/catalog/cost';
+import { including, putSet, editHarness, without } from '../../core/config-edits';
 import { sourceName } from '../../core/origins';
 import { configuredSets, folderSets, selector, setKey } from '../../core/selection';
 import { redact } from '../../core/source-address';
@@ -15,7 +16,6 @@ import { projectsOf } from '../../disk/projects';
 import type { Action, Session } from '../session';
 import type { LibrarySkill, World } from '../world';
 import { targetNamed } from './audience';
-import { including, putSet, editHarness, without } from '../../core/config-edits';
 import { projectFolder, skillsNamed } from './library';
 
 interface Membership extends Pick<SkillSet, 'name' | 'kind' | 'on' | 'missing'> {

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { groupBy } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
-import { folderAt, isSkill } from '../../core/source-listing';
+import { renamed } from '../../core/names';
 import { contentHash, type Origin } from '../../core/origins';
 import { type Address, checkFolder, checkRef, parseAddress } from '../../core/source-address';
+import { folderAt, isSkill } from '../../core/source-listing';
 import type { Tree } from '../../core/tree';
 import { tryRun, fetchCommit, inTemporaryRepository, run } from '../../disk/bare-repository';
 import { type Access, commitSnapshot, locate, readSkills, type Snapshot, withSnapshot } from '../../disk/snapshot';
 import { candidateFinder, candidatesIn } from './offers';
-import { renamed } from '../../core/names';
 
 /** A skill's name and where to look for it. */
 export interface Wanted {

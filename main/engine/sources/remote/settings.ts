@@ -3,6 +3,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { byText } from '../../../../shared/text';
+import { putSet, editHarness } from '../../../core/config-edits';
 import type { Origins } from '../../../core/origins';
 import { configuredSets } from '../../../core/selection';
 import { redact } from '../../../core/source-address';
@@ -10,7 +11,6 @@ import { originSchema, tidyOrigin } from '../../../disk/origins';
 import { type JsonFormat, jsonText } from '../../../disk/versioned-json';
 import type { Action } from '../../session';
 import type { World } from '../../world';
-import { putSet, editHarness } from '../../../core/config-edits';
 import { editOrigins } from '../origins';
 
 export const SETTINGS_FILE = 'skillkeep.json';
