@@ -97,7 +97,8 @@ test('an edit that git clean removes is still in history', async () => {
   await home.sync();
   const { version } = (await versions(home)).find(({ origin }) => origin === home.path(SLOT));
   await home.run('library.restore', { skill: 'deploy', version });
-  expect(home.read(`.skillkeep/skills/deploy/${SCRIPT}`)).toBe('echo mine\n');
+  expect(home.read(`${SOURCE}/${SCRIPT}`)).toBe('echo mine\n');
+  expect(home.exists('.skillkeep/skills/deploy')).toBe(false);
 });
 
 test('slots follow a branch switch, and wait while a merge is open', async () => {
