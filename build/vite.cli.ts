@@ -19,7 +19,7 @@ export default defineConfig({
     reportCompressedSize: false,
     license: { fileName: 'bundled-licenses.md' },
     rolldownOptions: {
-      input: { skillkeep: 'main/cli/skillkeep.ts' },
+      input: { skillkeep: 'main/cli/skillkeep.ts', 'build-thread': 'main/disk/build-thread.ts' },
       output: {
         format: 'cjs',
         entryFileNames: '[name].cjs',

@@ -50,7 +50,11 @@ export function createContext(terminal: Terminal, host: Host, flags: { json?: bo
     untilStopped: () => terminal.untilStopped(),
     async run(name, input) {
       const { createEngine } = await import('../engine/engine');
-      engine ??= createEngine({ host, onProgress: (report) => progress.show(report) });
+      engine ??= createEngine({
+        host,
+        buildThread: terminal.buildThread,
+        onProgress: (report) => progress.show(report),
+      });
       try {
         return await engine.run(name, input);
       } finally {

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { errorCode } from '../../shared/errors';
 
 export interface Stream {
@@ -12,6 +13,8 @@ export interface Terminal {
   stdout: Stream;
   stderr: Stream;
   cwd: string;
+  /** The script of the engine's second thread, which only the bundled command has. */
+  buildThread?: string;
   /** For a command that runs until told to stop: a signal came, or the reader of its output left. */
   untilStopped(): Promise<void>;
 }
@@ -35,6 +38,7 @@ export function processTerminal(): Terminal {
     stdout: process.stdout,
     stderr: process.stderr,
     untilStopped,
+    buildThread: path.join(import.meta.dirname, 'build-thread.cjs'),
     // Opening standard input takes time, and the working folder may be gone. Most commands need neither.
     get stdin() {
       return process.stdin;

@@ -3,9 +3,10 @@ import path from 'node:path';
 import { UserError, errorCode } from '../../shared/errors';
 import { nameKey } from '../../shared/text';
 import { type Tree, type TreeFile, isSkillFile, parentsOf } from '../core/tree';
-import { linkTarget, lstat, realPath, rename, signature, stat, unlessFailing, withFile } from './files';
+import { type Built, build, writeNew } from './build';
+import { linkTarget, lstat, realPath, rename, signature, stat, unlessFailing } from './files';
 import type { Host } from './host';
-import { type Listing, listTree } from './listing';
+import { listTree } from './listing';
 import { native } from './native';
 import type { Staging } from './staging';
 import { hasSameFiles } from './stamp';
@@ -19,7 +20,7 @@ export type Present =
   | { kind: 'file'; stats: fs.Stats };
 
 /** The stats of a folder's files after a write, and of its folders too if nobody else can have touched them. */
-export type Written = Pick<Listing, 'stats'> & Partial<Pick<Listing, 'folders'>>;
+export type Written = Pick<Built, 'stats'> & Partial<Pick<Built, 'folders'>>;
 
 /** Someone else wrote between the look and the write. Look again. */
 export class ChangedMeanwhile extends UserError {
@@ -32,14 +33,6 @@ export class ChangedMeanwhile extends UserError {
 export class LinksUnsupported extends UserError {}
 
 const NO_LINKS = new Set(['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EINVAL', 'EISDIR']);
-
-function writeNew(file: string, { bytes, executable, secret }: TreeFile): fs.Stats {
-  const mode = (executable ? 0o777 : 0o666) & (secret ? 0o700 : 0o777);
-  return withFile(file, 'wx', mode, (descriptor) => {
-    for (let written = 0; written < bytes.length;) written += fs.writeSync(descriptor, bytes, written);
-    return fs.fstatSync(descriptor);
-  });
-}
 
 const withParents = (relative: string): string[] => [relative, ...parentsOf(relative)];
 
@@ -94,6 +87,9 @@ function inTheWayOf(arriving: readonly string[]): (old: string) => boolean {
 
 /** Fills or empties one path. A harness that is reading sees whole files at every moment. */
 export class Writer {
+  /** Copies of one tree that were built beforehand, in the state folder's stage. */
+  spare?: { tree: Tree; copies: Built[] };
+
   constructor(
     private readonly host: Host,
     private readonly staging: Staging,
@@ -105,9 +101,10 @@ export class Writer {
     makeParent(folder);
     const whole = this.staging.use(path.dirname(folder), (stage) => {
       if (stage.exposed) return undefined;
-      const staged = stage.next();
-      const { stats, folders } = this.build(staged, tree);
+      const spare = stage.isOwn && this.spare?.tree === tree ? this.spare.copies.at(-1) : undefined;
+      const { folder: staged, stats, folders } = spare ?? build(stage.next(), tree);
       this.moveIn(staged, folder, present);
+      if (spare) this.spare!.copies.pop();
       // The move changed its ctime. Had anyone added to it since, the mtime would differ too.
       const top = fs.lstatSync(folder);
       return top.mtimeMs === folders.get('')!.mtimeMs ? { stats, folders: folders.set('', top) } : { stats };
@@ -162,14 +159,6 @@ export class Writer {
     // RACE: a save that lands between this check and the rename is displaced unseen.
     // No system has a compare-and-swap for files, so callers do nothing else in between.
     if (!holds(file, present)) throw new ChangedMeanwhile(file);
-  }
-
-  private build(folder: string, tree: Tree): Required<Written> {
-    const at = (relative: string): string => folder + path.sep + relative;
-    const parents = new Set(['', ...[...tree.keys()].flatMap(parentsOf)]);
-    for (const parent of parents) fs.mkdirSync(at(parent));
-    const stats = new Map([...tree].map(([relative, file]) => [relative, writeNew(at(relative), file)]));
-    return { stats, folders: new Map([...parents].map((parent) => [parent, fs.lstatSync(at(parent))])) };
   }
 
   private makeLink(link: string, target: string): void {

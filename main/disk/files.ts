@@ -70,7 +70,7 @@ export function realPlace(file: string): string {
 }
 
 /** Changes whenever the file is written or replaced. */
-export function signature(stats: fs.Stats | undefined): string {
+export function signature(stats: Pick<fs.Stats, 'ino' | 'size' | 'mode' | 'mtimeMs' | 'ctimeMs'> | undefined): string {
   return stats ? `${stats.ino} ${stats.size} ${stats.mode} ${stats.mtimeMs} ${stats.ctimeMs}` : 'absent';
 }
 

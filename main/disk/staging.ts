@@ -10,6 +10,8 @@ interface Stage {
   next(): string;
   /** A harness may scan it, so it must never hold a whole skill: only single files, under numbers. */
   exposed: boolean;
+  /** It is the one in the state folder. */
+  isOwn: boolean;
 }
 
 /** Where to prepare what will be renamed into a folder: outside every root, and on the same volume. */
@@ -40,18 +42,29 @@ export class Staging {
       this.prepared.add(place);
       const used: string[] = [];
       const next = (): string => {
-        const staged = `${place}${path.sep}${process.pid}-${Date.now()}-${this.counter++}`;
+        const staged = this.freePath(place);
         used.push(staged);
         return staged;
       };
       try {
-        return work({ next, exposed: last });
+        return work({ next, exposed: last, isOwn: index === 0 });
       } catch (error) {
         for (const left of used) unlessFailing(() => fs.rmSync(left, { recursive: true, force: true }));
         // Only a rename can tell: two bind mounts of one disk report the same device.
         if (errorCode(error) !== 'EXDEV' || last) throw error;
       }
     }
+  }
+
+  /** Paths in the state folder's stage. Whoever asks must use or discard them. */
+  reserve(amount: number): string[] {
+    if (
+      !this.prepared.has(this.own) &&
+      unlessFailing(() => fs.mkdirSync(this.own, { recursive: true, mode: 0o700 }) ?? true)
+    ) {
+      this.prepared.add(this.own);
+    }
+    return Array.from({ length: amount }, () => this.freePath(this.own));
   }
 
   /** Deleting takes far longer than moving out of a root, so it waits until every root is done. */
@@ -71,6 +84,10 @@ export class Staging {
   sweep(folders: readonly string[]): void {
     for (const name of unlessFailing(() => fs.readdirSync(this.own)) ?? []) this.clear(path.join(this.own, name));
     for (const folder of folders) for (const place of this.candidates(folder).slice(1)) this.clear(place);
+  }
+
+  private freePath(place: string): string {
+    return `${place}${path.sep}${process.pid}-${Date.now()}-${this.counter++}`;
   }
 
   private clear(place: string): void {

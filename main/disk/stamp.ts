@@ -6,11 +6,14 @@ import { parentsOf } from '../core/tree';
 import { isSystemError, signature, unlessFailing } from './files';
 import { type Listing, UnreadableTree, listTree } from './listing';
 
+export type Stamped = Pick<fs.Stats, 'ino' | 'size' | 'mode' | 'mtimeMs' | 'ctimeMs'>;
+type StatsByPath = ReadonlyMap<string, Stamped>;
+
 const FIELDS = 5;
 /** Above the longest tick of a system's file clock, which is 16 ms on Windows. */
 export const TICK_MS = 20;
 
-function fold(names: readonly string[], statsOf: (name: string) => fs.Stats | undefined, more = ''): string {
+function fold(names: readonly string[], statsOf: (name: string) => Stamped | undefined, more = ''): string {
   const text = names.join('\0') + more;
   const start = names.length * FIELDS * 8;
   const bytes = Buffer.allocUnsafe(start + Buffer.byteLength(text));
@@ -29,7 +32,11 @@ export function stampOf({
   stats,
   folders,
   skipped = [],
-}: Pick<Listing, 'stats' | 'folders'> & Partial<Listing>): string {
+}: {
+  stats: StatsByPath;
+  folders: StatsByPath;
+  skipped?: Listing['skipped'];
+}): string {
   const names = [...stats.keys(), ...folders.keys()].sort();
   return fold(
     names,
@@ -39,7 +46,7 @@ export function stampOf({
 }
 
 /** File times advance in ticks: a few milliseconds, or up to two seconds where they have no fraction. */
-export function trustworthyFrom(stats: Iterable<fs.Stats>): number {
+export function trustworthyFrom(stats: Iterable<Stamped>): number {
   let time = 0;
   for (const { ctimeMs } of stats) time = Math.max(time, ctimeMs + (ctimeMs % 1000 === 0 ? 2000 : TICK_MS));
   return time;
@@ -76,7 +83,7 @@ export function copyCheck(original: Listing): (copy: string, stamp: string) => b
 }
 
 /** Whether a listing has exactly these files, untouched. */
-export function hasSameFiles(listing: Listing, stats: Listing['stats']): boolean {
+export function hasSameFiles(listing: Listing, stats: StatsByPath): boolean {
   return (
     listing.stats.size === stats.size &&
     [...stats].every(([name, seen]) => signature(seen) === signature(listing.stats.get(name)))

@@ -30,6 +30,13 @@ export function runnerOf(keeper: Keeper): Run {
   };
 }
 
-export function createEngine(options: { host?: Host; onProgress?: (progress: Progress) => void } = {}): { run: Run } {
-  return { run: runnerOf(new Keeper(options.host ?? currentHost(), options.onProgress)) };
+interface Options {
+  host?: Host;
+  onProgress?: (progress: Progress) => void;
+  /** The bundled `disk/build-thread.ts`, with which a large first sync uses a second core. */
+  buildThread?: string;
+}
+
+export function createEngine({ host = currentHost(), onProgress, buildThread }: Options = {}): { run: Run } {
+  return { run: runnerOf(new Keeper(host, onProgress, buildThread)) };
 }

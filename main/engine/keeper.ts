@@ -48,6 +48,7 @@ export class Keeper implements Session {
   constructor(
     readonly host: Host,
     readonly progress: (progress: Progress) => void = () => {},
+    buildThread?: string,
   ) {
     this.places = placesOf(host);
     const folder = this.places.state.path;
@@ -61,6 +62,7 @@ export class Keeper implements Session {
       staging,
       writer,
       progress,
+      buildThread,
     };
   }
 

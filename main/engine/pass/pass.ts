@@ -1,5 +1,6 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Step } from '../../../shared/status';
+import { startAhead } from './ahead';
 import { finish, prepare } from './housekeeping';
 import type { PassRequest, Picture, Run, Workshop } from './run';
 import { passSkill } from './skill';
@@ -28,10 +29,7 @@ export async function pass(
 
   if (run.mode === 'write') prepare(run, scope);
   // For each name: read, capture, place, reconcile and write.
-  await inSlices(run, keysOf(run, scope), (key) => {
-    const report = passSkill(run, key);
-    if (request.timing !== 'eager') picture.reports.set(key, report);
-  });
+  await passEach(run, keysOf(run, scope));
   if (run.mode === 'write') await finish(run, scope);
 
   return { picture, scope: request.reselect ? null : scope, mode: run.mode, steps: run.steps };
@@ -68,15 +66,21 @@ function keysOf({ picture, records }: Run, scope: Survey['scope']): ReadonlySet<
 const SLICE_MS = 10;
 
 /** File calls are synchronous, for speed. Between slices the watcher gets to empty the kernel's queue. */
-async function inSlices(run: Run, keys: ReadonlySet<string>, work: (key: string) => void): Promise<void> {
+async function passEach(run: Run, keys: ReadonlySet<string>): Promise<void> {
+  const ahead = await startAhead(run, keys);
   let done = 0;
   let sliceEnds = performance.now() + SLICE_MS;
-  for (const key of keys) {
-    work(key);
-    done++;
-    if (performance.now() < sliceEnds) continue;
-    run.progress({ label: run.mode === 'write' ? 'Syncing' : 'Reading', done, total: keys.size });
-    await breathe();
-    sliceEnds = performance.now() + SLICE_MS;
+  try {
+    for (const key of keys) {
+      const report = ahead ? await ahead.passSkill(key) : passSkill(run, key);
+      if (run.request.timing !== 'eager') run.picture.reports.set(key, report);
+      done++;
+      if (performance.now() < sliceEnds) continue;
+      run.progress({ label: run.mode === 'write' ? 'Syncing' : 'Reading', done, total: keys.size });
+      await breathe();
+      sliceEnds = performance.now() + SLICE_MS;
+    }
+  } finally {
+    await ahead?.stop();
   }
 }

@@ -20,6 +20,8 @@ export interface Workshop {
   staging: Staging;
   writer: Writer;
   progress(progress: Progress): void;
+  /** The bundled `disk/build-thread.ts`. Without it, as in a daemon, a pass keeps to one core. */
+  buildThread?: string;
 }
 
 export interface PassRequest {

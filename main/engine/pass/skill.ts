@@ -5,7 +5,7 @@ import { UnreadableTree } from '../../disk/listing';
 import { reportingFailure, placed, reconcileSlots } from './reconcile-slots';
 import { type Report, type Run, emptyReport } from './run';
 import { strangers } from './strangers';
-import { mayBeMidSave, readSkill, scanOf } from './subject';
+import { type Reading, mayBeMidSave, readSkill, scanOf } from './subject';
 import { respell } from './write';
 
 /** A skill that cannot be read keeps its slots as they are. */
@@ -16,10 +16,10 @@ function frozen(run: Run, key: string, findings: Report['findings']): Report {
   return { ...emptyReport(), slots, findings };
 }
 
-function passLibrarySkill(run: Run, skill: FoundSkill): Report | undefined {
+function passLibrarySkill(run: Run, skill: FoundSkill, reading?: Reading): Report | undefined {
   const { key, name } = skill;
   try {
-    const library = readSkill(run, skill);
+    const library = reading ?? readSkill(run, skill);
     const { scan, summary } = library;
     if (run.request.timing === 'eager' && mayBeMidSave(run, skill, scan.files)) return emptyReport();
     const report: Report = { ...emptyReport(), summary };
@@ -38,11 +38,11 @@ function passLibrarySkill(run: Run, skill: FoundSkill): Report | undefined {
   }
 }
 
-function passOnce(run: Run, key: string): Report | undefined {
+function passOnce(run: Run, key: string, reading?: Reading): Report | undefined {
   const { library, hold } = run.picture;
   const { timing } = run.request;
   const skill = library.skills.get(key);
-  if (skill) return passLibrarySkill(run, skill);
+  if (skill) return passLibrarySkill(run, skill, reading);
 
   const record = run.records.get(key);
   if (!record) return timing === 'eager' ? emptyReport() : { ...emptyReport(), findings: strangers(run, key) };
@@ -56,10 +56,10 @@ function passOnce(run: Run, key: string): Report | undefined {
 }
 
 /** Brings one name into step, or says why not. */
-export function passSkill(run: Run, key: string): Report {
+export function passSkill(run: Run, key: string, reading?: Reading): Report {
   // Enough for each root to turn out not to take links, and for a save to land in the middle.
   for (let tries = 0; tries < 4; tries++) {
-    const report = passOnce(run, key);
+    const report = passOnce(run, key, tries === 0 ? reading : undefined);
     if (report) return report;
   }
   const skill = run.picture.library.skills.get(key);
