@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useErrorBoundary } from 'preact/hooks';
+import { useErrorBoundary } from 'preact/hooks';
 import { errorMessage } from '../shared/errors';
 import { Attention } from './attention/attention';
 import { FirstRun } from './first-run/first-run';
@@ -9,7 +9,7 @@ import { SkillPage } from './skill/skill-page';
 import { Skills } from './skills/skills';
 import { Sources } from './sources/sources';
 import { act } from './state/act';
-import { withShortcutKey } from './state/bridge';
+import { useKeys, withShortcutKey } from './state/keys';
 import { go, type Place, place } from './state/route';
 import { notice, status, useStatus } from './state/status';
 import { StatusBar } from './status-bar';
@@ -26,7 +26,7 @@ const VIEWS: { key: Place['view']; text: string }[] = [
 ];
 
 function shortcut(event: KeyboardEvent): void {
-  if (!withShortcutKey(event) || event.altKey || document.querySelector('dialog')) return;
+  if (!withShortcutKey(event)) return;
   const view = event.key === ',' ? 'settings' : VIEWS[Number(event.key) - 1]?.key;
   if (view) go({ view });
   else if (event.key === 'f') document.querySelector<HTMLInputElement>('input[type=search]')?.select();
@@ -59,11 +59,7 @@ function Shell(): VNode {
   const { findings, paused, pending } = useStatus();
   const at = place.use();
   const open = findings.filter(({ severity }) => severity !== 'info').length;
-
-  useEffect(() => {
-    addEventListener('keydown', shortcut);
-    return () => removeEventListener('keydown', shortcut);
-  }, []);
+  useKeys(shortcut);
 
   return (
     <>

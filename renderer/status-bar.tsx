@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { SEVERITIES } from '../shared/findings/finding';
 import { act, running } from './state/act';
 import { short } from './state/format';
+import { useKeys, withShortcutKey } from './state/keys';
 import { notice, useStatus } from './state/status';
 import { Button } from './ui/controls';
 import { Icon } from './ui/icon';
@@ -11,7 +12,6 @@ import { preview } from './ui/plan';
 function Message(): VNode {
   const { verdict, findings, paused, lastAction } = useStatus();
   const said = notice.use();
-
   const busy = running.use() > 0;
 
   if (busy) return <Underway>Working…</Underway>;
@@ -43,13 +43,14 @@ function Message(): VNode {
 /** What was just done goes back at once. Anything older may be long forgotten, so its changes are shown first. */
 function Undo({ label, fresh }: { label: string; fresh: boolean }): VNode {
   const title = `Undo: ${label}`;
+  const undo = (): unknown =>
+    fresh ? act('library.undo', {}) : preview('library.undo', {}, { title, confirm: 'Undo' });
+  useKeys((event) => {
+    const typing = (event.target as Element).matches('input[type=text], input[type=search]');
+    if (event.key === 'z' && withShortcutKey(event) && !event.shiftKey && !typing && running.get() === 0) undo();
+  });
   return (
-    <Button
-      kind={fresh ? undefined : 'quiet'}
-      icon="undo"
-      title={title}
-      onClick={() => (fresh ? act('library.undo', {}) : preview('library.undo', {}, { title, confirm: 'Undo' }))}
-    >
+    <Button kind={fresh ? undefined : 'quiet'} icon="undo" title={title} onClick={undo}>
       {fresh ? 'Undo' : title}
     </Button>
   );

@@ -64,9 +64,17 @@ export function routeTo(subject: string | undefined): Route {
   return { view: 'attention', subject };
 }
 
-/** Carries the finding's id, so it is refused if what it describes has changed since it was shown. */
-export function choose({ id, subject }: Finding, choice: string): Act {
-  return { kind: 'run', command: { name: 'library.resolve', input: { id, choice } }, about: routeTo(subject) };
+/**
+ * The choices that one click can carry out. A merge may need picks, so it is left to the window.
+ * Each carries the finding's id, so it is refused if what it describes has changed since it was shown.
+ */
+export function quickFixes({ id, subject, choices, labels }: Finding): { label: string; act: Act }[] {
+  return choices
+    .filter((choice) => choice !== 'merge')
+    .map((choice) => ({
+      label: labels[choice]!,
+      act: { kind: 'run', command: { name: 'library.resolve', input: { id, choice } }, about: routeTo(subject) },
+    }));
 }
 
 function runs(label: string, command: Command, checked?: boolean): Item {
@@ -80,9 +88,8 @@ function opens(label: string, route?: Route): Item {
 function findingItems(all: Finding[]): Item[] {
   const findings = all.filter(needsAttention);
   const items = findings.slice(0, MOST_FINDINGS).map((finding): Item => {
-    const fixes = finding.choices.map((choice) => ({ label: finding.labels[choice]!, act: choose(finding, choice) }));
     const show = opens(finding.comparable ? 'Compare…' : 'Details…', routeTo(finding.subject));
-    return { label: finding.title, items: separated([show], fixes) };
+    return { label: finding.title, items: separated([show], quickFixes(finding)) };
   });
   const left = all.length - items.length;
   if (left === 0) return items;

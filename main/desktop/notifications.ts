@@ -4,7 +4,7 @@ import type { Finding } from '../../shared/findings/finding';
 import { xmlText } from '../../shared/quoting';
 import type { Announcement } from '../../shared/status';
 import { printable } from '../../shared/text';
-import { choose, oneLine, routeTo, type Act } from './menu';
+import { oneLine, quickFixes, routeTo, type Act } from './menu';
 
 const MOST_BUTTONS = 3;
 const MOST_KEPT = 50;
@@ -53,19 +53,18 @@ export class Notifications {
     const text = { title: oneLine(title), body: body.split('\n').map(printable).join('\n') };
     const open = (): unknown => this.perform({ kind: 'open', route });
     const only = findings.length === 1 && platform !== 'linux' ? findings[0] : undefined;
-    const buttons =
-      only?.choices.slice(0, MOST_BUTTONS).map((choice) => [only.labels[choice]!, choose(only, choice)] as const) ?? [];
+    const buttons = only ? quickFixes(only).slice(0, MOST_BUTTONS) : [];
     const notification = create({
       ...text,
       // Linux reads a body as markup.
       ...(platform === 'linux' && { body: xmlText(text.body) }),
       // Many Linux desktops keep no list of expired notifications, so one that needs a decision stays up.
       timeoutType: platform === 'linux' && findings.some(({ severity }) => severity === 'error') ? 'never' : 'default',
-      actions: buttons.map(([label]) => ({ type: 'button', text: oneLine(label) })),
+      actions: buttons.map(({ label }) => ({ type: 'button', text: oneLine(label) })),
       silent: true,
     });
     notification.on('click', open);
-    notification.on('action', ({ actionIndex }) => buttons[actionIndex] && this.perform(buttons[actionIndex][1]));
+    notification.on('action', ({ actionIndex }) => buttons[actionIndex] && this.perform(buttons[actionIndex].act));
     if (platform === 'darwin') notification.on('failed', () => fallback(text, open));
     // Kept past `close`, which Windows sends when a toast moves to the Action Center.
     this.kept.set(

@@ -66,7 +66,8 @@ function importAll(): void {
   preview('library.import', { all: true }, { title: 'Import skills into the library', confirm: 'Import' });
 }
 
-function Findings(): VNode {
+/** `from` is the subject of the finding that the person has just left. */
+function Findings({ from }: { from?: string }): VNode {
   const current = useStatus().findings;
   const [pointing, setPointing] = useState(false);
   const findings = useSteady(current, pointing);
@@ -95,7 +96,7 @@ function Findings(): VNode {
             >
               <div class="card">
                 <Paged items={group} size={50}>
-                  {(finding) => <FindingRow key={finding.id} finding={finding} />}
+                  {(finding) => <FindingRow key={finding.id} finding={finding} left={finding.subject === from} />}
                 </Paged>
               </div>
             </Section>
@@ -111,5 +112,8 @@ export function Attention({ at }: { at: { subject?: string } }): VNode {
   const { findings } = useStatus();
   // Looked up once for each visit: a finding neither leaves the screen nor takes it over by itself.
   const opened = useMemo(() => findings.find(({ subject }) => subject === at.subject), [at]);
-  return opened ? <Resolve key={opened.subject} opened={opened} /> : <Findings />;
+  const visited = useRef<string>(undefined);
+  if (!opened) return <Findings from={visited.current} />;
+  visited.current = opened.subject;
+  return <Resolve key={opened.subject} opened={opened} />;
 }

@@ -2,6 +2,8 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Picks } from '../../shared/diff';
 import type { Finding } from '../../shared/findings/finding';
+import { Verify } from '../settings/verify';
+import { UpdateSkills } from '../sources/update';
 import { act, perform } from '../state/act';
 import { short } from '../state/format';
 import { Button, Field } from '../ui/controls';
@@ -24,6 +26,13 @@ function KeepBoth({ finding, onDone }: { finding: Finding; onDone?: () => void }
       />
     </Dialog>
   );
+}
+
+/** The fix for a finding that is settled in a dialog and not by a choice. */
+export function FixDialogButton({ finding: { kind, harnesses } }: { finding: Finding }): VNode | null {
+  if (kind === 'update-available') return <Button onClick={() => openDialog(<UpdateSkills />)}>Update…</Button>;
+  if (kind !== 'verify-again') return null;
+  return <Button onClick={() => openDialog(<Verify harnesses={harnesses} />)}>Verify again</Button>;
 }
 
 interface ChoiceProps {

@@ -1,13 +1,15 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Finding, Winner } from '../../shared/findings/finding';
 import { capitalised } from '../../shared/text';
 import { act } from '../state/act';
 import { harnessName, short } from '../state/format';
 import { go } from '../state/route';
 import { Button } from '../ui/controls';
+import { offerFocus } from '../ui/focus';
 import { Icon } from '../ui/icon';
 import { Path } from '../ui/layout';
-import { ChoiceButton } from './choices';
+import { ChoiceButton, FixDialogButton } from './choices';
 
 const SEVERITY_NAMES = { error: 'Error', warning: 'Warning', info: 'Note' };
 
@@ -39,19 +41,23 @@ export function Winners({ winners }: { winners?: Winner[] }): VNode | null {
   );
 }
 
-export function FindingRow({ finding }: { finding: Finding }): VNode {
+/** `left` marks the one that the person came back from, which takes the focus. */
+export function FindingRow({ finding, left }: { finding: Finding; left: boolean }): VNode {
+  const row = useRef<HTMLElement>(null);
+  useLayoutEffect(() => void (left && offerFocus(row.current!)), []);
   const { comparable, subject, choices } = finding;
   const fixes = choices.filter((choice) => choice !== 'dismiss');
   // The likeliest fix is here, unless it may need picks. The others are one click away.
   const likeliest = fixes[0] === 'merge' ? undefined : fixes[0];
   return (
-    <article class="finding" aria-label={short(finding.title)}>
+    <article ref={row} class="finding" aria-label={short(finding.title)}>
       <SeverityIcon severity={finding.severity} />
       <div>
         <h3>{short(finding.title)}</h3>
         {!finding.winners?.length && <p class="muted">{short(finding.message)}</p>}
       </div>
       <div class="actions">
+        <FixDialogButton finding={finding} />
         {likeliest && <ChoiceButton finding={finding} choice={likeliest} />}
         {(comparable || fixes.length !== 1 || finding.severity !== 'info') && (
           <Button

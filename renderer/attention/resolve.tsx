@@ -11,8 +11,8 @@ import { useQuery, useSnapshot } from '../state/query';
 import { go, place } from '../state/route';
 import { notice, useStatus } from '../state/status';
 import { Button } from '../ui/controls';
-import { Banner, Heading, Loaded, Page, Path, Row, Section } from '../ui/layout';
-import { ChoiceButton } from './choices';
+import { Back, Banner, Heading, Loaded, Page, Path, Row, Section } from '../ui/layout';
+import { ChoiceButton, FixDialogButton } from './choices';
 import { SeverityIcon, Winners } from './finding-row';
 
 /** Not `go`, which would clear what the action said. */
@@ -79,7 +79,7 @@ function Decision({ finding, current, onReload }: DecisionProps): VNode {
   return (
     <div class="frame">
       <header class="frame-head">
-        <Button kind="quiet" icon="back" label="Back to the list" onClick={() => go({ view: 'attention' })} />
+        <Back label="Back to the list" unsaved={picked} onClick={() => go({ view: 'attention' })} />
         <div class="grow">
           <div class="line">
             <SeverityIcon severity={finding.severity} />
@@ -133,6 +133,7 @@ function Decision({ finding, current, onReload }: DecisionProps): VNode {
             onDone={backToList}
           />
         ))}
+        <FixDialogButton finding={finding} />
       </footer>
     </div>
   );

@@ -1,8 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Candidate } from '../../shared/commands/library';
-import { ask, perform, running } from '../state/act';
-import { errorMessage } from '../../shared/errors';
+import { act, ask, running } from '../state/act';
 import { short } from '../state/format';
 import { useSnapshot } from '../state/query';
 import { place } from '../state/route';
@@ -65,16 +64,16 @@ export function FirstRun(): VNode {
 
   async function finish(): Promise<void> {
     place.set({ view: 'attention' });
-    try {
-      await perform('sync.init', input!);
-    } catch (error) {
-      return notice.set({ text: errorMessage(error), failed: true });
-    }
-    if (login) await ask('login', { on: true });
+    if ((await act('sync.init', input!)) && login) await ask('login', { on: true });
+  }
+
+  function continueOnEnter({ key, target }: KeyboardEvent): void {
+    if (key === 'Enter' && ready && step < 3 && (target as Element).matches('h1, input:not([type=search])'))
+      move(step + 1);
   }
 
   return (
-    <main class="frame first-run">
+    <main class="frame first-run" onKeyDown={continueOnEnter}>
       <ol class="progress" aria-label="Steps">
         {STEPS.map(({ name }, index) => (
           <li aria-current={index === step ? 'step' : undefined}>

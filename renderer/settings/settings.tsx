@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { go, type SettingsTab } from '../state/route';
-import { Nav, Page } from '../ui/layout';
+import { Heading, Nav, Page } from '../ui/layout';
 import { General } from './general';
 import { Harnesses } from './harnesses';
 import { Library } from './library';
@@ -21,7 +21,9 @@ export function Settings({ tab }: { tab: SettingsTab }): VNode {
   const { Content } = TABS.find(({ key }) => key === tab)!;
   return (
     <div class="settings">
-      <h1 class="unseen">Settings</h1>
+      <div class="unseen">
+        <Heading>Settings</Heading>
+      </div>
       <Nav
         label="Settings"
         look="side"

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { SkillDetail } from '../../shared/commands/library';
 import { capitalised } from '../../shared/text';
-import { canSwitch, State, switchCell } from '../skills/cell';
+import { State } from '../skills/cell';
+import { canSwitch, switchCell, useSwitching } from '../skills/switching';
 import { harnessNames, short } from '../state/format';
 import { useQuery } from '../state/query';
 import { Switch } from '../ui/controls';
@@ -9,6 +10,7 @@ import { Badge, Loaded, Page, Path, Row, Section } from '../ui/layout';
 
 export function SkillHarnesses({ skill }: { skill: SkillDetail }): VNode {
   const diagnosis = useQuery('catalog.diagnose', { skill: skill.name });
+  useSwitching(diagnosis.data?.grid);
   return (
     <Page>
       <Section title="What each harness does with it">
@@ -22,7 +24,7 @@ export function SkillHarnesses({ skill }: { skill: SkillDetail }): VNode {
                   const cell = grid.cells[row.cells[at]!]!;
                   return (
                     <Row key={column.id} title={column.name} about={short(cell.reason)}>
-                      <State cell={cell} row={row} />
+                      <State cell={cell} row={row} column={column} />
                       <Switch
                         on={cell.wanted}
                         label={`Give it to ${column.name}`}

@@ -10,7 +10,7 @@ import { go, place, type SkillTab } from '../state/route';
 import { Button } from '../ui/controls';
 import { openDialog } from '../ui/dialog';
 import { Icon } from '../ui/icon';
-import { Badge, Heading, Loaded, Nav, Page, Paged } from '../ui/layout';
+import { Back, Badge, Heading, Loaded, Nav, Page, Paged } from '../ui/layout';
 import { Checks } from './checks';
 import { SkillHarnesses } from './harnesses';
 import { History } from './history';
@@ -54,7 +54,7 @@ export function SkillPage({ name, tab }: { name: string; tab: SkillTab }): VNode
   return (
     <div class="frame">
       <header class="frame-head plain">
-        <Button kind="quiet" icon="back" label="Back to all skills" onClick={() => go({ view: 'skills' })} />
+        <Back label="Back to all skills" onClick={() => go({ view: 'skills' })} />
         <div class="grow">
           <Heading>{visible(name)}</Heading>
           <p class="muted small clip">

@@ -3,11 +3,11 @@ import { useState } from 'preact/hooks';
 import type { GridColumn } from '../../shared/commands/catalog';
 import { count } from '../../shared/text';
 import { AddToSet } from '../sets/set-dialogs';
-import { act } from '../state/act';
 import { visible } from '../state/format';
 import { Button, Select } from '../ui/controls';
 import { openDialog } from '../ui/dialog';
 import { preview } from '../ui/plan';
+import { switchSkills } from './switching';
 
 export function removeSkills(skills: string[], onDone?: () => void): void {
   const title = `Remove ${skills.length === 1 ? visible(skills[0]!) : count(skills.length, 'skill')}`;
@@ -39,7 +39,7 @@ export function Bulk({
         onChange={setTarget}
       />
       {[true, false].map((on) => (
-        <Button disabled={harnesses.length === 0} onClick={() => act('sync.switch', { harnesses, skills, on })}>
+        <Button disabled={harnesses.length === 0} onClick={() => switchSkills(skills, harnesses, on)}>
           Switch {on ? 'on' : 'off'}
         </Button>
       ))}

@@ -2,9 +2,9 @@ import type { VNode } from 'preact';
 import type { Cell, CellState, ContextCost, GridColumn, GridRow } from '../../shared/commands/catalog';
 import type { SkillResults } from '../../shared/commands/checks';
 import { count } from '../../shared/text';
-import { act } from '../state/act';
 import { tokens } from '../state/format';
-import { Icon, type IconName, type Tone } from '../ui/icon';
+import { Icon, type IconName, Spinner, type Tone } from '../ui/icon';
+import { isSwitching } from './switching';
 
 const STATES: Record<CellState, [IconName, Tone, string]> = {
   loaded: ['check', 'ok', 'Loaded'],
@@ -21,7 +21,15 @@ export function isTrouble({ state, wanted }: Cell, row: GridRow): boolean {
   return state !== 'off' && (state !== 'not-loaded' || row.origin === 'library');
 }
 
-export function State({ cell, row }: { cell: Cell; row: GridRow }): VNode {
+export function State({ cell, row, column }: { cell: Cell; row: GridRow; column: GridColumn }): VNode {
+  if (isSwitching(row, column, cell)) {
+    return (
+      <span class="state">
+        <Spinner />
+        Switching
+      </span>
+    );
+  }
   const trouble = isTrouble(cell, row);
   const [icon, tone, text]: [IconName, Tone, string] =
     cell.state === 'loaded' && trouble ? ['warning', 'warning', 'Still loaded'] : STATES[cell.state];
@@ -32,14 +40,6 @@ export function State({ cell, row }: { cell: Cell; row: GridRow }): VNode {
       {!cell.certain && '?'}
     </span>
   );
-}
-
-export function switchCell(row: GridRow, column: GridColumn, cell: Cell): Promise<unknown> {
-  return act('sync.switch', { harnesses: [column.id], skills: [row.name], on: !cell.wanted });
-}
-
-export function canSwitch(row: GridRow, column: GridColumn): boolean {
-  return row.origin === 'library' && column.enabled;
 }
 
 export function CostBar({ cost, largest }: { cost: ContextCost; largest: number }): VNode {

@@ -9,8 +9,8 @@ import { go } from '../state/route';
 import { useStatus } from '../state/status';
 import { Button } from '../ui/controls';
 import { preview } from '../ui/plan';
-import { canSwitch, switchCell } from './cell';
 import { LEADING_COLUMNS } from './grid';
+import { canSwitch, switchCell } from './switching';
 
 function checksText(results: SkillResults): string {
   const { counts } = results;

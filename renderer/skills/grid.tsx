@@ -2,11 +2,13 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Grid, GridRow } from '../../shared/commands/catalog';
 import type { SkillResults } from '../../shared/commands/checks';
-import { withShortcutKey } from '../state/bridge';
+import { withShortcutKey } from '../state/keys';
 import { visible } from '../state/format';
 import { go, type SkillTab } from '../state/route';
-import { Icon } from '../ui/icon';
-import { canSwitch, CheckState, CostBar, State, switchCell } from './cell';
+import { offerFocus } from '../ui/focus';
+import { Icon, Spinner } from '../ui/icon';
+import { CheckState, CostBar, State } from './cell';
+import { canSwitch, switchCell, useSwitching } from './switching';
 import { HEAD_HEIGHT, ROW_HEIGHT, useVisibleRows } from './visible-rows';
 
 /** The name and the checks come before the harnesses. */
@@ -21,6 +23,7 @@ interface GridProps {
   grid: Grid;
   rows: GridRow[];
   results: ReadonlyMap<string, SkillResults>;
+  checking: boolean;
   /** Changes when the person filters differently. */
   filtering: string;
   cursor: Cursor;
@@ -42,7 +45,7 @@ function Tick({ on }: { on: boolean }): VNode {
 
 /** One tab stop with a cursor inside, so rows can come and go as it scrolls without taking the focus along. */
 export function SkillGrid(props: GridProps): VNode {
-  const { grid, rows, results, filtering, cursor, selected, onCursor, onSelect } = props;
+  const { grid, rows, results, checking, filtering, cursor, selected, onCursor, onSelect } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const { first, last, perPage } = useVisibleRows(scroller, rows.length);
   const width = grid.columns.length + LEADING_COLUMNS;
@@ -55,9 +58,8 @@ export function SkillGrid(props: GridProps): VNode {
     // Not when rows come and go in the background, which would pull the list from under the pointer.
   }, [rows[cursor.row]?.path, cursor.column, filtering]);
 
-  useLayoutEffect(() => {
-    if (document.activeElement === document.body) scroller.current!.focus({ preventScroll: true });
-  }, []);
+  useLayoutEffect(() => offerFocus(scroller.current!, { preventScroll: true }), []);
+  useSwitching(grid);
 
   function toggle(row: GridRow, column: number): void {
     const harness = grid.columns[column - LEADING_COLUMNS];
@@ -145,7 +147,7 @@ export function SkillGrid(props: GridProps): VNode {
             at + LEADING_COLUMNS,
             'gridcell',
             <>
-              <State cell={state} row={row} />
+              <State cell={state} row={row} column={harness} />
               {canSwitch(row, harness) && <span class={`toggle switch mini ${state.wanted ? 'on' : ''}`} />}
             </>,
           );
@@ -182,6 +184,12 @@ export function SkillGrid(props: GridProps): VNode {
         </div>
         <div role="columnheader">
           <strong>Problems</strong>
+          {checking && (
+            <span class="state checking">
+              <Spinner />
+              Checking
+            </span>
+          )}
         </div>
         {grid.columns.map(({ id, name, enabled, cost }) => (
           <div role="columnheader" key={id} title={name}>

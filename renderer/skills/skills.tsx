@@ -59,7 +59,7 @@ function NoSkills(): VNode {
 function Table({ grid }: { grid: Grid }): VNode {
   const { query, filter, path, column } = view.use();
   // Asked once the grid is drawn: the first check of a large library takes seconds.
-  const summary = useQuery('checks.summary', {}).data;
+  const { data: summary, error } = useQuery('checks.summary', {});
   const results: Results = useMemo(() => new Map(summary?.skills.map((skill) => [skill.name, skill])), [summary]);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const rows = useMemo(() => {
@@ -100,6 +100,7 @@ function Table({ grid }: { grid: Grid }): VNode {
     <>
       <SkillGrid
         {...{ grid, rows, results, cursor, selected }}
+        checking={!summary && !error}
         filtering={`${filter} ${query}`}
         onCursor={(next) => change({ path: rows[next.row]!.path, column: next.column })}
         onSelect={select}

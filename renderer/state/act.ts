@@ -1,7 +1,6 @@
 import type { RequestInput, RequestName, RequestOutput } from '../../shared/bridge';
 import type { CommandName, Input, Output } from '../../shared/commands/index';
 import { errorMessage } from '../../shared/errors';
-
 import type { Outcome } from '../../shared/status';
 import { bridge } from './bridge';
 import { notice, refresh } from './status';
@@ -16,13 +15,11 @@ export async function perform<Name extends CommandName>(name: Name, input: Input
   try {
     const output = await bridge.run(name, input);
     const said = output as Partial<Outcome>;
-
     const action = said.undoable ? said.lastAction?.at : undefined;
     notice.set(said.summary ? { text: said.summary, notes: said.notes, action } : null);
     return output;
   } finally {
     running.set(running.get() - 1);
-
     refresh();
   }
 }

@@ -7,8 +7,3 @@ declare global {
 }
 
 export const bridge: Bridge = window.skillkeep;
-
-/** Command on macOS and Control elsewhere. */
-export function withShortcutKey(event: KeyboardEvent): boolean {
-  return bridge.platform === 'darwin' ? event.metaKey : event.ctrlKey;
-}

@@ -67,6 +67,11 @@ export function Dialog(props: DialogProps): VNode {
     setBusy(false);
   }
 
+  /** A dialog with no field opens with the focus on its body, from where the browser submits nothing. */
+  function confirmOnEnter(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && event.target === event.currentTarget && !danger) void submit(event);
+  }
+
   return (
     <dialog
       ref={element}
@@ -76,7 +81,7 @@ export function Dialog(props: DialogProps): VNode {
     >
       <form onSubmit={submit}>
         <h2 id={id}>{title}</h2>
-        <div class="dialog-body" tabIndex={0} ref={focusFirstField}>
+        <div class="dialog-body" tabIndex={0} ref={focusFirstField} onKeyDown={confirmOnEnter}>
           {children}
         </div>
         {pinned}

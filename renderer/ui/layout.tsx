@@ -1,9 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { short, visible } from '../state/format';
+import { useKeys } from '../state/keys';
 import { progress } from '../state/status';
 import type { Query } from '../state/query';
 import { Button } from './controls';
+import { offerFocus } from './focus';
 import { Icon, type IconName, Spinner, type Tone } from './icon';
 
 interface Children {
@@ -13,14 +15,18 @@ interface Children {
 /** The title of a page that replaced another. It takes the focus that the old page lost. */
 export function Heading({ children }: Children): VNode {
   const heading = useRef<HTMLHeadingElement>(null);
-  useLayoutEffect(() => {
-    if (document.activeElement === document.body) heading.current!.focus();
-  }, []);
+  useLayoutEffect(() => offerFocus(heading.current!), []);
   return (
     <h1 ref={heading} tabIndex={-1}>
       {children}
     </h1>
   );
+}
+
+/** Leaves a page that was opened from a list. Escape does too, unless that would throw away `unsaved` choices. */
+export function Back({ label, unsaved, onClick }: { label: string; unsaved?: boolean; onClick: () => void }): VNode {
+  useKeys(({ key }) => key === 'Escape' && !unsaved && onClick());
+  return <Button kind="quiet" icon="back" label={label} onClick={onClick} />;
 }
 
 export function Page({ children }: Children): VNode {

@@ -35,6 +35,16 @@ test('a quick fix carries the version that was shown', () => {
   expect(items[2].act.command).toEqual({ name: 'library.resolve', input: { id: finding.id, choice: 'adopt' } });
 });
 
+test('Merge, which may need picks, is left to the window', () => {
+  const finding = { ...drift('notes'), choices: ['merge', 'adopt'], labels: { merge: 'Merge', adopt: 'Adopt' } };
+  expect(labels(menuOf(state({ findings: [finding] }))[1].items)).toEqual(['Compare…', 'Adopt']);
+});
+
+test('Resume is offered only while paused, and Pause only while not', () => {
+  const offered = (paused) => labels(menuOf(state({ paused }))).filter((label) => /^(Pause|Resume)$/.test(label));
+  expect([offered(true), offered(false)]).toEqual([['Resume'], ['Pause']]);
+});
+
 test('Undo is offered only when there is something to take back', () => {
   expect(labels(menuOf(state())).join()).not.toContain('Undo');
   expect(labels(menuOf(state({ lastAction: { label: 'Add notes' } })))).toContain('Undo: Add notes');

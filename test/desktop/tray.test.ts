@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { expect } from 'vitest';
+import { withLock } from '../../main/disk/lock';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 import { desktopTest, fileDesktop, startApp } from './support/app';
@@ -44,6 +45,23 @@ desktopTest('Pause holds the daemon back, Sync now still works, and Quit ends th
   expect(await ended).toEqual([0, null]);
 });
 
+desktopTest('the menu opens, and its items work, during a full pass', async () => {
+  const home = tempHome({ library: ['notes'] });
+  const app = await startApp(home);
+  const icon = async () => String((await app.tray.property('IconPixmap')).value);
+  const idle = await icon();
+
+  // The pass that the new config starts cannot end while the lock is held here.
+  await withLock(home.path('.local/state/skillkeep/lock'), async () => {
+    home.configure({ harnesses: { 'claude-code': true, continue: true } });
+    await expect.poll(icon).not.toBe(idle);
+    await app.tray.click('Open Skillkeep');
+    await expect.poll(app.hasWindow).toBe(true);
+    expect(home.list('.continue/skills')).toEqual([]);
+  });
+  await expect.poll(() => home.list('.continue/skills')).toEqual(['notes']);
+});
+
 desktopTest('a quick fix settles a finding whose name has & and _ in it', async () => {
   const name = 'r&d_notes';
   const home = mirroredHome([name]);
@@ -51,7 +69,7 @@ desktopTest('a quick fix settles a finding whose name has & and _ in it', async 
   await expect.poll(() => home.exists(home.slot(name))).toBe(true);
   home.edit(name);
 
-  await app.tray.click(/r&d_notes.*edited/, /^Use this copy/);
+  await app.tray.click(/r&d_notes.*edited/, "Use Claude Code's everywhere");
   await expect.poll(() => home.read(`${LIBRARY}/${name}/SKILL.md`)).toContain('Edited.');
 });
 

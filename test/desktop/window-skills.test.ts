@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { withLock } from '../../main/disk/lock';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 import { desktopTest, startApp } from './support/app';
@@ -22,8 +23,13 @@ desktopTest('the grid holds 2,000 skills, draws a screenful, and works from the 
   await page.getByRole('rowheader', { name: 'skill-1990' }).waitFor();
   expect(await page.getByRole('row').count()).toBeLessThan(60);
 
-  await press('Space');
-  await page.getByRole('row', { name: 'skill-1999' }).getByText('Off').waitFor();
+  // The cell answers before the engine does, which cannot while the lock is held here.
+  const last = page.getByRole('row', { name: 'skill-1999' });
+  await withLock(home.path('.local/state/skillkeep/lock'), async () => {
+    await press('Space');
+    await shows(last, 'Switching');
+  });
+  await shows(last, 'Off');
   expect([placed('skill-1998'), placed('skill-1999')]).toEqual([true, false]);
 
   await press('Control+f');

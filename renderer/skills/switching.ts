@@ -1,0 +1,44 @@
+// In a large library a switch takes a moment, so its cells say so until the engine's answer is drawn.
+import { useLayoutEffect } from 'preact/hooks';
+import type { Cell, Grid, GridColumn, GridRow } from '../../shared/commands/catalog';
+import { act } from '../state/act';
+import { value } from '../state/value';
+
+interface Switching {
+  skills: ReadonlySet<string>;
+  harnesses: string[];
+  on: boolean;
+  answered: boolean;
+}
+
+const underway = value<Switching[]>([]);
+
+export function canSwitch(row: GridRow, column: GridColumn): boolean {
+  return row.origin === 'library' && column.enabled;
+}
+
+export function isSwitching(row: GridRow, column: GridColumn, cell: Cell): boolean {
+  const covers = ({ skills, harnesses, on }: Switching): boolean =>
+    on !== cell.wanted && skills.has(row.name) && harnesses.includes(column.id);
+  return canSwitch(row, column) && underway.get().some(covers);
+}
+
+export async function switchSkills(skills: string[], harnesses: string[], on: boolean): Promise<void> {
+  const switching = { skills: new Set(skills), harnesses, on, answered: false };
+  underway.set([...underway.get(), switching]);
+  await act('sync.switch', { harnesses, skills, on });
+  switching.answered = true;
+}
+
+export async function switchCell(row: GridRow, column: GridColumn, cell: Cell): Promise<void> {
+  if (!isSwitching(row, column, cell)) await switchSkills([row.name], [column.id], !cell.wanted);
+}
+
+/** Redraws a view of `grid` when a switch starts. Every answer, even a refusal, is followed by a new grid. */
+export function useSwitching(grid: Grid | undefined): void {
+  underway.use();
+  useLayoutEffect(() => {
+    const open = underway.get().filter(({ answered }) => !answered);
+    if (open.length < underway.get().length) underway.set(open);
+  }, [grid]);
+}
