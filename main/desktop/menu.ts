@@ -116,9 +116,11 @@ function setItems(sets: TrayState['sets']): Item[] {
   return [{ label: 'Sets', items }];
 }
 
-function actionItems({ lastAction, paused }: Status): Item[] {
+function actionItems({ lastAction, paused, findings, config }: Status): Item[] {
+  // Undo is refused until the config can be read.
+  const canUndo = lastAction && !findings.some(({ kind, paths }) => kind === 'held' && paths[0] === config.path);
   return [
-    ...(lastAction ? [runs(`Undo: ${lastAction.label}`, { name: 'library.undo', input: {} })] : []),
+    ...(canUndo ? [runs(`Undo: ${lastAction.label}`, { name: 'library.undo', input: {} })] : []),
     runs('Sync now', { name: 'sync.run', input: {} }),
     runs(paused ? 'Resume' : 'Pause', { name: 'sync.pause', input: { paused: !paused } }),
   ];

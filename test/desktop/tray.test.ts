@@ -86,11 +86,14 @@ desktopTest('with no config it opens the window and writes nothing; a second lau
   expect(['.skillkeep', '.local/state/skillkeep'].filter((folder) => fs.existsSync(home.path(folder)))).toEqual([]);
 });
 
-desktopTest('a switch that is refused says why and keeps its tick', async () => {
+desktopTest('with a wrong config there is no Undo, and a refused switch says why and keeps its tick', async () => {
   const home = mirroredHome();
+  await home.run('sync.configure', { onDrift: 'merge' });
   const app = await startApp(home);
+  expect((await app.tray.labels()).join()).toContain('Undo');
   home.write('.skillkeep/config.yaml', 'harnesses: [');
   await expect.poll(() => app.notifications.list()).toHaveLength(1);
+  await expect.poll(async () => (await app.tray.labels()).join()).not.toContain('Undo');
 
   await app.tray.click('Claude Code');
   await expect.poll(() => app.notifications.list()[1]?.body).toContain('config.yaml');

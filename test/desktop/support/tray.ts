@@ -67,7 +67,7 @@ export class TrayDriver {
   /** Waits for an item, such as `('Sets', 'writing')`, then clicks its way there. */
   async click(...labels: (string | RegExp)[]): Promise<void> {
     let last = '';
-    const places = await until(`the tray item ${labels.join(' > ')}`, async () => {
+    await until(`the tray item ${labels.join(' > ')}`, async () => {
       await sleep(150);
       const items = await this.items();
       // The panel needs a moment to draw a menu that has just changed.
@@ -75,6 +75,8 @@ export class TrayDriver {
       return settled ? placesOf(items, labels) : undefined;
     });
     let menu = await this.open();
+    // Read again, since a finding may have moved the items while the menu opened.
+    const places = placesOf(await this.items(), labels);
     for (const [depth, share] of places.entries()) {
       const click = (): Promise<void> => clickAt(this.desktop, menu.x + menu.width / 2, menu.y + menu.height * share);
       if (depth < places.length - 1) menu = await this.opened(click);
