@@ -7,15 +7,9 @@ import { harnessName, short } from '../state/format';
 import { go } from '../state/route';
 import { Button } from '../ui/controls';
 import { offerFocus } from '../ui/focus';
-import { Icon } from '../ui/icon';
+import { SeverityIcon } from '../ui/icon';
 import { Path } from '../ui/layout';
 import { ChoiceButton, FixDialogButton } from './choices';
-
-const SEVERITY_NAMES = { error: 'Error', warning: 'Warning', info: 'Note' };
-
-export function SeverityIcon({ severity }: Pick<Finding, 'severity'>): VNode {
-  return <Icon name={severity} tone={severity} label={SEVERITY_NAMES[severity]} />;
-}
 
 export function Winners({ winners }: { winners?: Winner[] }): VNode | null {
   if (!winners?.length) return null;

@@ -11,9 +11,10 @@ import { useQuery, useSnapshot } from '../state/query';
 import { go, place } from '../state/route';
 import { notice, useStatus } from '../state/status';
 import { Button } from '../ui/controls';
+import { SeverityIcon } from '../ui/icon';
 import { Back, Banner, Heading, Loaded, Page, Path, Row, Section } from '../ui/layout';
 import { ChoiceButton, FixDialogButton } from './choices';
-import { SeverityIcon, Winners } from './finding-row';
+import { Winners } from './finding-row';
 
 /** Not `go`, which would clear what the action said. */
 function backToList(): void {

@@ -3,10 +3,10 @@ import type { Check, CheckFinding } from '../../shared/commands/checks';
 import type { Output } from '../../shared/commands/index';
 import { riskText } from '../../shared/findings/checks';
 import { capitalised, listed } from '../../shared/text';
-import { SeverityIcon } from '../attention/finding-row';
 import { act } from '../state/act';
 import { harnessNames, short, visible } from '../state/format';
 import { Button } from '../ui/controls';
+import { SeverityIcon } from '../ui/icon';
 import { Badge, Banner, Page, Paged, Path, Row, Section } from '../ui/layout';
 
 const CHECKS: [Check, string][] = [

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Risk } from '../../shared/commands/sources';
 import type { Finding } from '../../shared/findings/finding';
-import { SeverityIcon } from '../attention/finding-row';
 import { short } from '../state/format';
+import { SeverityIcon } from '../ui/icon';
 import { Badge, Paged } from '../ui/layout';
 
 /** With `before`, says how the score moved. Draws nothing when nothing was detected. */

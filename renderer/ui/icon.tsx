@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import type { Severity } from '../../shared/findings/finding';
 
 const CIRCLE = 'M8 1.75a6.25 6.25 0 1 0 0 12.5 6.25 6.25 0 0 0 0-12.5Z';
 
@@ -41,6 +42,12 @@ export function Icon({ name, tone, label }: { name: IconName; tone?: Tone; label
       <path d={PATHS[name]} />
     </svg>
   );
+}
+
+const SEVERITY_NAMES = { error: 'Error', warning: 'Warning', info: 'Note' };
+
+export function SeverityIcon({ severity }: { severity: Severity }): VNode {
+  return <Icon name={severity} tone={severity} label={SEVERITY_NAMES[severity]} />;
 }
 
 export function Spinner(): VNode {
