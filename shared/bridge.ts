@@ -3,7 +3,10 @@ import type { Run } from './commands/index';
 import type { DaemonEvent } from './status';
 
 /** What the window is asked to show. A `subject` that is no longer open means the plain view. */
-export type Route = { view: 'attention'; subject?: string } | { view: 'skills'; skill?: string } | { view: 'settings' };
+export type Route =
+  | { view: 'attention'; subject?: string }
+  | { view: 'skills'; skill?: string }
+  | { view: 'sets' | 'settings' };
 
 /** What only the desktop can do. Everything else is an engine command. */
 export const requestInputs = {

@@ -112,7 +112,7 @@ function setItems(sets: TrayState['sets']): Item[] {
   const items = sets
     .slice(0, MOST_SETS)
     .map(({ name, on }) => runs(name, { name: 'sources.switchSet', input: { name, on: !on } }, on));
-  if (sets.length > MOST_SETS) items.push(opens(`${count(sets.length - MOST_SETS, 'more set')}…`, { view: 'skills' }));
+  if (sets.length > MOST_SETS) items.push(opens(`${count(sets.length - MOST_SETS, 'more set')}…`, { view: 'sets' }));
   return [{ label: 'Sets', items }];
 }
 

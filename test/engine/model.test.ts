@@ -61,7 +61,7 @@ async function play(story) {
     const before = marksIn([...textsOnDisk(), ...textsInHistory(home)]);
     const open =
       name === 'sync.run' && !merges
-        ? (await home.run('sync.status')).findings.filter(({ comparable }) => comparable)
+        ? (await home.run('sync.status')).findings.filter((finding) => finding.comparable && isOfThePass(finding))
         : [];
     const edits = () => open.filter(({ paths }) => !home.isLink(paths[0])).map(({ paths }) => filesIn(paths[0]));
     const waiting = edits();
