@@ -93,6 +93,8 @@ export function parsePointer(typed: string, exists: (folder: string) => boolean 
   const text = typed.trim();
   // A folder may have a # in its name.
   if (isFolderSource(text) && exists(text)) return parseAddress(text);
+  // Cut at a # or ? in a password, the start of it would pass for a port, and be shown.
+  if (/^[a-z+]+:\/\/[^/@:[]*:(?!\d+\/)[^@#?]*[#?][^@]*@/i.test(text)) throw notASource(text);
   const [base = '', fragment = ''] = text.split(/#(.*)/s);
   const page = WEB_PAGE.exec(base);
   if (page) return { ...parseAddress(page[1]!), refAndPath: decoded(page[2]!) };

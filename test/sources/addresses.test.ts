@@ -57,3 +57,7 @@ test('a source names its set', () => {
   const sources = [HUB, 'git@example.invalid:acme/kit.git', 'file:///srv/git/kit.git', '~/src/kit', 'C:\\src\\kit'];
   expect(sources.map(sourceName)).toEqual(['acme/kit', 'acme/kit', 'kit', 'kit', 'kit']);
 });
+
+test.each(['#', '?', '/'])('no part of a password that holds a %s is shown', (mark) => {
+  expect(() => parsePointer(`https://me:hunter${mark}two@example.invalid/kit`)).toThrow(/^(?!.*(hunter|two)).*source/);
+});

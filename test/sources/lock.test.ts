@@ -169,3 +169,33 @@ test("a project's lockfile rebuilds and checks its copies on a machine with no c
   await expect(install()).rejects.toThrow(/leads to/);
   expect(ci.list('outside')).toEqual([]);
 });
+
+test('a project’s lockfile leaves out the slots of sharing, which no clone has', async () => {
+  const own = { 'shop/.claude/skills/own/SKILL.md': steps('own') };
+  const harnesses = { 'claude-code': true, codex: true };
+  const config = { mode: 'mirror', harnesses, projects: [{ path: '~/shop', share: true }] };
+  const home = tempHome({ config, files: own });
+  await home.sync();
+  await home.run('sources.lock', { project: home.path('shop') });
+  const ci = tempHome({ config: null, files: { ...own, 'shop/skillkeep.lock': home.read('shop/skillkeep.lock') } });
+  expect(await problems(ci, ci.path('shop'))).toEqual([]);
+
+  home.write('shop/.agents/skills/own/extra.md', '');
+  expect(await problems(home, home.path('shop'))).toEqual(['.agents/skills/own differs from .claude/skills/own.']);
+});
+
+test('install does not take a link to another version in the library for the locked one', async () => {
+  const kit = tempRepository(KIT);
+  const home = tempHome({ config: { mode: 'link' }, files: { 'shop/README.md': '' } });
+  const project = home.path('shop');
+  await home.run('sources.add', { source: kit.url, skills: ['pdf'], project });
+  await home.run('sources.lock', { project });
+  expect(await home.run('sources.install', { project })).toMatchObject({ installed: [], problems: [] });
+
+  kit.commit({ 'skills/pdf/SKILL.md': steps('pdf', { 1: 'Newer.' }) });
+  await home.run('sources.update');
+  await expect(home.run('sources.install', { project })).rejects.toThrow(/links to the library's pdf, which differs/);
+  await home.run('projects.configure', { path: project, drop: { skills: ['pdf'] } });
+  await home.run('sources.install', { project });
+  expect(await problems(home, project)).toEqual([]);
+});

@@ -147,6 +147,50 @@ test('a skill with a secret never reaches the remote, while the rest does', asyn
   expect((await a.exchange()).withheld).toEqual(['notes']);
 });
 
+test('what a .gitignore excludes stays on its machine through pushes, pulls and conflicts', async () => {
+  const { remote, a, b } = await pair();
+  a.write(LIBRARY, { '.gitignore': '\uFEFF*.log\r\nwork/\r\n', 'work/SKILL.md': steps('work') });
+  a.write(`${LIBRARY}/notes`, { '.gitignore': '.env\n!kept.log\n', '.env': TOKEN, 'run.log': '', 'kept.log': '' });
+  expect(await a.exchange()).toMatchObject({ pushed: ['notes'], withheld: [] });
+  expect(await a.exchange()).toMatchObject({ pushed: [], pulled: [] });
+
+  b.edit('notes', { 1: 'From B.' });
+  await inTurn(b, a);
+  b.edit('notes', { 1: 'B again.' });
+  a.edit('notes', { 1: 'From A.' });
+  await b.exchange();
+  const { id } = (await a.exchange()).findings.find(({ kind }) => kind === 'conflict');
+  await a.run('library.resolve', { id, choice: 'adopt' });
+  await inTurn(a, b);
+  expect([a.text('notes'), a.read(`${LIBRARY}/notes/.env`)]).toEqual([steps('notes', { 1: 'B again.' }), TOKEN]);
+  expect(b.list(`${LIBRARY}/notes`)).toEqual(['.gitignore', 'SKILL.md', 'kept.log']);
+  expect(remote.git('log', '--all', '--name-only')).not.toMatch(/\.env|run\.log|work/);
+});
+
+test('a password in a .env file is withheld whatever it looks like, and an example is not', async () => {
+  const { a } = await pair();
+  a.write(`${LIBRARY}/notes/.env.local`, 'PORT=25\r\nexport SMTP_PASS = "correct horse"\r\n');
+  a.write(`${LIBRARY}/pdf`, { '.env.example': 'API_KEY=mine\n', '.env': 'PORT=80\nAPI_KEY=\n' });
+  const { findings, ...moved } = await a.exchange();
+  expect(moved).toMatchObject({ pushed: ['pdf'], withheld: ['notes'] });
+  expect(findings.find(({ kind }) => kind === 'secret-withheld').message).toContain('.env.local, line 2');
+});
+
+test('caches that a removed skill leaves behind stop neither its removal nor its return', async () => {
+  const { a, b } = await pair();
+  for (const each of [a, b]) each.write(`${LIBRARY}/pdf/scripts/__pycache__/fill.pyc`, '');
+  await a.run('sources.remove', { skills: ['pdf'] });
+  await inTurn(a, b);
+  expect(b.list('.claude/skills')).toEqual(['notes']);
+
+  await a.run('sources.add', { source: tempRepository({ 'pdf/SKILL.md': steps('pdf', { 1: 'Back.' }) }).url });
+  await inTurn(a, b);
+  expect(b.text('pdf')).toContain('Back.');
+  await a.run('sources.lock');
+  await a.run('sources.remove', { skills: ['pdf'] });
+  expect((await a.run('sources.install')).installed).toEqual(['pdf']);
+});
+
 test('allowing one private key does not allow the next', async () => {
   const { a } = await pair();
   const key = () => generateKeyPairSync('ed25519').privateKey.export({ type: 'pkcs8', format: 'pem' });
@@ -210,6 +254,28 @@ test('losing the state, a skill file, the library or the branch deletes nothing 
   remote.git('update-ref', '-d', 'refs/heads/main');
   await b.exchange();
   expect([b.list(LIBRARY), inRemote()]).toEqual([['notes', 'pdf'], 'notes\npdf']);
+});
+
+test('losing origins.json or the config takes no source or set from the other machine', async () => {
+  const { remote, a, b } = await pair();
+  const kit = tempRepository({ 'sql/SKILL.md': steps('sql'), 'git/SKILL.md': steps('git') });
+  const added = async (home) => (await home.run('sources.list')).sources[0].skills.map(({ name }) => name);
+  await a.run('sources.defineSet', { name: 'work', skills: ['notes'] });
+  await a.run('sources.add', { source: kit.url, skills: ['sql'] });
+  await inTurn(a, b);
+
+  a.remove('.skillkeep/origins.json');
+  await a.exchange();
+  expect(await added(a)).toEqual(['sql']);
+  a.remove('.skillkeep/origins.json');
+  await a.run('sources.add', { source: kit.url, skills: ['git'] });
+  a.configure({ harnesses: { 'claude-code': true } });
+  await a.run('sources.configure', { remote: remote.dir });
+  await inTurn(a, b);
+  for (const each of [a, b]) {
+    expect(await added(each)).toEqual(['git', 'sql']);
+    expect(each.read('.skillkeep/config.yaml')).toContain('work');
+  }
 });
 
 test("the library's own repository and the remote's other files are left alone", async () => {

@@ -83,6 +83,30 @@ describe.skipIf(process.platform === 'win32')('eject', () => {
     expect(home.read('shop/.claude/skills/notes/SKILL.md')).toBe(skillText('notes'));
   });
 
+  test('links to a project’s own skills stay, so they go on following their originals', async () => {
+    const config = { harnesses: { 'claude-code': true, codex: true }, projects: [{ path: '~/shop', share: true }] };
+    const own = { 'own/SKILL.md': skillText('own'), 'out/SKILL.md': skillText('out') };
+    const home = tempHome({ config, files: { 'shop/.claude/skills': own, 'private.md': '' } });
+    home.link('shop/.claude/skills/out/private.md', 'private.md');
+    await home.sync();
+    for (const dryRun of [true, false]) {
+      const { steps } = await home.run('system.eject', { dryRun });
+      expect(steps.filter(({ skill }) => skill)).toEqual([]);
+    }
+    expect((await home.sync()).steps).toEqual([]);
+    expect(['shop/.agents/skills/own', 'shop/.agents/skills/out'].map(home.isLink)).toEqual([true, true]);
+
+    home.remove('shop/.agents/skills/out');
+    await home.sync();
+    expect(home.exists('shop/.agents/skills/out/private.md')).toBe(false);
+  });
+
+  test('it names a skill whose installed packages stay behind', async () => {
+    const home = await linked();
+    home.write('.skillkeep/skills/notes/scripts/node_modules/left/index.js', '');
+    expect((await home.run('system.eject')).notes.join()).toContain('install the packages of notes');
+  });
+
   test('it is refused while the library is missing', async () => {
     const home = await linked();
     home.remove('.skillkeep/skills');

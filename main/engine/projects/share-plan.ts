@@ -174,8 +174,9 @@ function planSkill(sightings: Sighting[], records: Records, context: Context): S
   for (const at of new Set([...wanted.keys(), ...recorded.keys()])) {
     const root = wanted.get(at);
     const record = recorded.get(at);
-    const reason = root && refusal(skill, at, root, context);
-    if (reason) context.sharing.obstacles.push({ folder: root.path, skill: name, reason });
+    const staysLinked = record?.found === 'mirror' && realPath(at) === source;
+    const reason = root && !staysLinked ? refusal(skill, at, root, context) : undefined;
+    if (reason) context.sharing.obstacles.push({ folder: path.dirname(at), skill: name, reason });
     if (reason && !record) continue;
     const method = reason ? undefined : root?.method;
     skill.slots.push(decide(skill, { path: at, harnesses: idsOf(root?.readers ?? []), method, record }, context));

@@ -6,7 +6,7 @@ import { nameKey, someSkills } from '../../../shared/text';
 import { contentHash, type Origin } from '../../core/origins';
 import { isFolderSource, parseAddress, redact } from '../../core/source-address';
 import type { Tree } from '../../core/tree';
-import { lstat, realPath, stat } from '../../disk/files';
+import { realPath, stat } from '../../disk/files';
 import { isSkillFolder } from '../../disk/library';
 import { type Lock, type LockEntry, LOCKFILE, originOfEntry, readLock } from '../../disk/lockfile';
 import { readOrigins } from '../../disk/origins';
@@ -14,7 +14,7 @@ import { readTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
 import { ensureConfig } from '../sync/init';
 import type { World } from '../world';
-import { placeClaimer, projectFolder, refusal, unfitName } from './library';
+import { isVacant, placeClaimer, projectFolder, refusal, unfitName } from './library';
 import { editOrigins } from './origins';
 import { rootsIn, unfitCopy } from './project-copies';
 import { dropConflict, keepTree, keptTree } from './records';
@@ -50,15 +50,19 @@ function libraryFolders(world: World): (name: string, entry: LockEntry) => strin
 
 function projectFolders(world: World, project: string): (name: string, entry: LockEntry) => string[] {
   const roots = rootsIn(project);
-  return (name, { copies = [] }) => {
+  return (name, { copies = [], hash }) => {
     const own = world.skills.get(nameKey(name))?.real;
     const folders = copies.flatMap((copy) => {
       const folder = path.join(project, copy);
       const unfit = unfitCopy(project, roots, name, copy);
       if (!unfit) return [realPath(folder)];
       // A link to the library is this machine's own doing, and fine while it leads to the locked content.
-      if (own === realPath(folder)) return [];
-      throw new UserError(`${NOTHING} ${name} has no place: ${unfit}.`);
+      if (own !== realPath(folder)) throw new UserError(`${NOTHING} ${name} has no place: ${unfit}.`);
+      if (contentHash(readTree(own, world.host)) === hash) return [];
+      throw new UserError(
+        `${NOTHING} ${copy} links to the library's ${name}, which differs from the lockfile. Update that, lock it, ` +
+          `or take it out of the project with "skillkeep project configure --drop-skill ${name}" and install again.`,
+      );
     });
     return [...new Set(folders)];
   };
@@ -75,10 +79,11 @@ function needsOf(world: World, lock: Lock, project: string | undefined): Need[] 
     keys.add(key);
     const need: Need = { name, entry, folders: [] };
     for (const folder of foldersOf(name, entry)) {
-      if (lstat(folder) && !(stat(folder)?.isDirectory() && isSkillFolder(folder))) {
+      const isThere = !isVacant(folder);
+      if (isThere && !(stat(folder)?.isDirectory() && isSkillFolder(folder))) {
         throw new UserError(`${NOTHING} ${folder} is in the way of ${name}.`);
       }
-      const hash = lstat(folder) && contentHash(readTree(folder, world.host));
+      const hash = isThere ? contentHash(readTree(folder, world.host)) : undefined;
       if (hash === entry.hash) need.sound = folder;
       else need.folders.push(folder);
       // A version that came from a source and was never edited is nobody's work.

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
@@ -6,7 +7,7 @@ import { isIgnored } from '../../core/ignored';
 import { LIMITS } from '../../core/limits';
 import { unsafeName } from '../../core/source-listing';
 import { parentsOf } from '../../core/tree';
-import { lstat } from '../../disk/files';
+import { lstat, unlessFailing } from '../../disk/files';
 import { expandPath } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import { reach } from '../../disk/projects';
@@ -34,6 +35,14 @@ export function unfitName(name: string): string | undefined {
   return name.includes('/') ? 'a name cannot hold a /' : unfitPlace(name);
 }
 
+/** Nothing is there, or only what a removed skill leaves behind, such as `scripts/__pycache__`. */
+export function isVacant(folder: string): boolean {
+  const stats = lstat(folder);
+  if (!stats?.isDirectory()) return !stats;
+  const isLeftover = (name: string): boolean => isIgnored(name) || isVacant(path.join(folder, name));
+  return unlessFailing(() => fs.readdirSync(folder).every(isLeftover)) ?? false;
+}
+
 /**
  * Hands out folders for new skills, or says in a clause why not. No skill may land on, in or around something else,
  * whether that is on disk already or was handed out earlier.
@@ -49,7 +58,7 @@ export function placeClaimer(world: World): (place: string) => string | undefine
     const isTaken = (folder: string): boolean =>
       skills.has(nameKey(folder)) || Boolean(lstat(at(folder))?.isFile()) || isSkillFolder(at(folder));
     const obstacle =
-      groups.has(nameKey(place)) || skills.has(nameKey(place)) || lstat(at(place)) ? place : above.find(isTaken);
+      groups.has(nameKey(place)) || skills.has(nameKey(place)) || !isVacant(at(place)) ? place : above.find(isTaken);
     if (obstacle) return `${at(obstacle)} is in the way`;
     skills.add(nameKey(place));
     for (const folder of above) groups.add(nameKey(folder));

@@ -7,16 +7,18 @@ import type { Finding } from '../../../shared/findings/finding';
 import { count, nameKey, someSkills } from '../../../shared/text';
 import { contentHash, type Origin } from '../../core/origins';
 import { parseAddress } from '../../core/source-address';
-import { realPath, stat } from '../../disk/files';
+import { realPath, realPlace, stat } from '../../disk/files';
 import { expandPath, isInside } from '../../disk/host';
 import { type Lock, type LockEntry, LOCKFILE, lockText, originOfEntry, readLock, tidyEntry } from '../../disk/lockfile';
 import { readOrigins } from '../../disk/origins';
 import { readTree } from '../../disk/tree';
+import { isTracked } from '../../disk/working-tree';
+import { ProjectMemory } from '../projects/memory';
 import type { Session } from '../session';
 import type { World } from '../world';
 import { FOREIGN_PROJECT_LOCK, readForeignLock } from './foreign-lock';
 import { projectFolder, refusal, refuseIfHeld } from './library';
-import { copiesIn } from './project-copies';
+import { copiesIn, type Copy } from './project-copies';
 
 /** The lock as it would be written now, and the copies that disagree with it. */
 interface Survey {
@@ -77,7 +79,13 @@ function surveyProject(world: World, project: string, locked: Lock | undefined):
   };
 
   const { lock, problems }: Survey = { lock: new Map(), problems: [] };
-  for (const copy of copiesIn(project)) {
+  // A slot that shares the project's own skill and is hidden from git is in no clone, so it is checked and not listed.
+  const { slots } = new ProjectMemory(places).data;
+  const isShared = ({ path: at }: Copy): boolean => Object.hasOwn(slots, realPlace(at)) && !isTracked(at, host);
+  const copies = copiesIn(project);
+  const originals = new Set(copies.filter((copy) => !isShared(copy)).map(({ key }) => key));
+  const isListed = (copy: Copy): boolean => !isShared(copy) || !originals.has(copy.key);
+  for (const copy of [...copies.filter(isListed), ...copies.filter((other) => !isListed(other))]) {
     const name = copy.name.normalize('NFC');
     const hash = hashAt(world, copy.path);
     const entry = lock.get(name) ?? { ...entryFor(name, copy.key, hash), copies: [] };
@@ -85,7 +93,7 @@ function surveyProject(world: World, project: string, locked: Lock | undefined):
     if (entry.hash !== hash) {
       problems.push({ skill: name, path: copy.path, message: `${copy.relative} differs from ${entry.copies![0]}.` });
     }
-    entry.copies!.push(copy.relative.normalize('NFC'));
+    if (isListed(copy)) entry.copies!.push(copy.relative.normalize('NFC'));
   }
   return { lock, problems };
 }

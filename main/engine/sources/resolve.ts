@@ -3,12 +3,14 @@ import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { nameKey } from '../../../shared/text';
 import { mergeTrees } from '../../core/merge';
+import type { Tree } from '../../core/tree';
 import { readTree } from '../../disk/tree';
 import type { Sides } from '../feature';
 import { keepAs, mergedTree } from '../library/resolve';
 import type { Action } from '../session';
 import type { World } from '../world';
 import { editOrigins } from './origins';
+import { splitPrivate } from './private-files';
 import { allow, type Conflict, conflictPath, dropConflict, keptTree, putRecord, readConflict } from './records';
 
 function conflictOf({ paths }: Finding): Conflict {
@@ -17,7 +19,9 @@ function conflictOf({ paths }: Finding): Conflict {
   return conflict;
 }
 
-export function compare({ host, places }: World, finding: Finding): Sides {
+/** `kept` is on neither side: no choice takes away a file that stays on this machine. */
+export function compare(world: World, finding: Finding): Sides & { kept: Tree } {
+  const { host, places } = world;
   const { kind, key, source, other, base } = conflictOf(finding);
   const tree = keptTree(places, key, other);
   if (!tree) {
@@ -27,10 +31,14 @@ export function compare({ host, places }: World, finding: Finding): Sides {
     );
   }
   const folder = finding.paths[0]!;
+  const common = keptTree(places, key, base);
+  const known = new Map([...(common ?? []), ...tree]);
+  const { open, kept } = splitPrivate(world, world.skills.get(key)!, readTree(folder, host), known);
   return {
-    left: { label: 'Library', path: folder, tree: readTree(folder, host) },
+    left: { label: 'Library', path: folder, tree: open },
     right: { label: kind === 'update' ? 'Upstream' : 'Remote', path: source, tree },
-    base: keptTree(places, key, base),
+    base: common,
+    kept,
   };
 }
 
@@ -44,13 +52,14 @@ export function resolve(action: Action, finding: Finding, { choice, name, picks 
   }
 
   const conflict = conflictOf(finding);
-  const { left, right, base } = compare(world, finding);
+  const { left, right, base, kept } = compare(world, finding);
+  const put = (tree: Tree): void => action.putTree(left.path, new Map([...kept, ...tree]));
   action.label = `Settle the conflict in ${skill}`;
-  if (choice === 'adopt') action.putTree(left.path, right.tree);
-  if (choice === 'merge') action.putTree(left.path, mergedTree(mergeTrees(left.tree, right.tree, base, picks)));
+  if (choice === 'adopt') put(right.tree);
+  if (choice === 'merge') put(mergedTree(mergeTrees(left.tree, right.tree, base, picks)));
   if (choice === 'keep-both') {
-    const kept = keepAs(action, right.tree, `${skill}-${right.label.toLowerCase()}`, name);
-    action.notes.push(`The other version is now the skill ${kept}.`);
+    const copy = keepAs(action, right.tree, `${skill}-${right.label.toLowerCase()}`, name);
+    action.notes.push(`The other version is now the skill ${copy}.`);
   }
 
   // Whatever was chosen, the other version has now been seen, so it is the base of the next merge.

@@ -1,12 +1,16 @@
+import { posix } from 'node:path';
 import { isMap } from 'yaml';
 import type { Input, Output } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
-import { abridged, count, listed } from '../../../shared/text';
+import { abridged, count, listed, someSkills } from '../../../shared/text';
 import { autostartFile } from '../../disk/autostart';
 import { lstat } from '../../disk/files';
+import { listTree } from '../../disk/listing';
 import { serviceOf } from '../../disk/service';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
+import { ProjectMemory } from '../projects/memory';
+import type { World } from '../world';
 import { serviceFiles } from './service';
 
 function isLink(file: string): boolean {
@@ -33,6 +37,24 @@ function planCopies(keeper: Keeper, action: Draft): string[] {
   return [...new Set([...linked, ...recorded])];
 }
 
+/** These are relative and need no library. A copy in their place would fall behind its original, hidden from git. */
+function keepSharedLinks({ world }: Draft, dryRun: boolean | undefined): Set<string> {
+  const memory = new ProjectMemory(world.places);
+  const links = Object.entries(memory.data.slots).filter(([, { method }]) => method === 'link');
+  for (const [, record] of links) record.found = 'mirror';
+  if (!dryRun) memory.save();
+  return new Set(links.map(([slot]) => slot));
+}
+
+/** Skills whose installed packages a harness reached through a link. No copy has them, since their names are ignored. */
+function withPackages(world: World): string[] {
+  const isPackages = (entry: string): boolean => ['node_modules', '.venv'].includes(posix.basename(entry));
+  return [...world.skills.values()]
+    .filter(({ key }) => world.summary(key) && world.slots(key).some(({ path }) => isLink(path)))
+    .filter(({ path }) => listTree(path).ignored.some(isPackages))
+    .map(({ name }) => name);
+}
+
 function planStartups(action: Draft): void {
   const { host } = action.world;
   const service = serviceFiles(host);
@@ -42,14 +64,23 @@ function planStartups(action: Draft): void {
 
 export async function eject(keeper: Keeper, { dryRun }: Input<'system.eject'>): Promise<Output<'system.eject'>> {
   let links: string[] = [];
+  let shared = new Set<string>();
   const outcome = await keeper.act(dryRun, (action) => {
     const held = action.picture.hold && action.findings.find(({ kind }) => kind === 'held');
     if (held) throw new UserError(`No copy can be made while writes are on hold. ${held.message}`);
     links = planCopies(keeper, action);
+    const bare = withPackages(action.world);
+    if (bare.length > 0) {
+      action.notes.push(
+        `Copies have no node_modules or .venv, so install the packages of ${someSkills(bare, 10)} there again.`,
+      );
+    }
+    shared = keepSharedLinks(action, dryRun);
     planStartups(action);
     action.label = links.length > 0 ? `Eject, with a real copy in place of ${count(links.length, 'link')}` : 'Eject';
   });
 
+  if (dryRun) outcome.steps = outcome.steps.filter(({ path }) => !shared.has(path));
   const planned = new Set(outcome.steps.map(({ path }) => path));
   const remaining = links.filter((file) => (dryRun ? !planned.has(file) : isLink(file)));
   const readers = [

@@ -1,6 +1,8 @@
+import fs from 'node:fs';
 import type { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
 import type { Places } from '../../../disk/host';
+import { originsPath, readOrigins } from '../../../disk/origins';
 import { openStore } from '../../../disk/store';
 import type { Action } from '../../session';
 import type { World } from '../../world';
@@ -41,12 +43,30 @@ export function countPull(action: Action, pull: number): void {
   putRecord(action, pullPath(action.world.places), { pull });
 }
 
+/** A config that newly names a remote may stand in for a lost one, and what it lacks was then never removed. */
+export function forgetSettings(places: Places): void {
+  const store = open(places);
+  if (store.data.commit === undefined) return;
+  store.data.settings = NO_SETTINGS;
+  store.write();
+}
+
+/** An origin that went with its whole file, or while its skill stayed as it was, was lost and not removed. */
+function withoutLost(world: World, base: Settings, skills: Agreement['skills']): Settings {
+  if (!fs.existsSync(originsPath(world.places))) return { ...base, origins: {} };
+  const origins = readOrigins(world.places);
+  const isLost = (key: string): boolean =>
+    !origins.has(key) && skills.has(key) && world.summary(key)?.version === skills.get(key)!.version;
+  return { ...base, origins: Object.fromEntries(Object.entries(base.origins).filter(([key]) => !isLost(key))) };
+}
+
 export async function readAgreement(
-  { places, library }: World,
+  world: World,
   remote: Remote,
   repository: RemoteRepository,
   head: string | undefined,
 ): Promise<Agreement> {
+  const { places, library } = world;
   const stored = open(places).data;
   const pull = readRecord(pullPath(places), z.object({ pull: z.number() }))?.pull ?? 0;
   // A branch that was deleted or rewritten says nothing about what anyone removed.
@@ -67,7 +87,7 @@ export async function readAgreement(
   return {
     skills,
     pull,
-    settings: undone ? NO_SETTINGS : stored.settings,
+    settings: undone ? NO_SETTINGS : withoutLost(world, stored.settings, skills),
     settingsPull: undone ? 0 : stored.settingsPull,
   };
 }

@@ -10,6 +10,7 @@ import { ensureConfig } from '../../sync/init';
 import { refuseIfHeld } from '../library';
 import { openNotices } from '../records';
 import { DEFAULT_BRANCH, remoteOf } from './address';
+import { forgetSettings } from './agreement';
 import { exchange } from './exchange';
 
 export async function status(session: Session): Promise<Output<'sources.remote'>> {
@@ -44,6 +45,7 @@ export function configure(session: Session, input: Input<'sources.configure'>): 
   return session.act(input.dryRun, (action) => {
     ensureConfig(action);
     const before = remoteOf(action.world.config);
+    if (given && !before && !input.dryRun) forgetSettings(session.places);
     const url = given?.url ?? before?.url;
     const changesRemote = given !== undefined || typedBranch !== undefined || input.auto !== undefined;
     action.label =

@@ -26,7 +26,7 @@ import {
 } from '../records';
 import type { Remote } from './address';
 import { type Agreement, countPull, readAgreement, writeAgreement } from './agreement';
-import { type Move, type Plan, planSkills, versionHere } from './plan';
+import { type Move, type Plan, planSkills } from './plan';
 import { RemoteRepository } from './repository';
 import * as settings from './settings';
 import { readRemote, type RemoteSide } from './sides';
@@ -152,7 +152,7 @@ async function conclude(
   if (!(await repository.push(commit))) return false;
   const { skills } = await readRemote(repository, commit);
   for (const { key, to } of pushes) {
-    if (to) agreed.set(key, { ...skills.get(key)!, version: versionHere(world, to.tree), pull: agreed.get(key)?.pull });
+    if (to) agreed.set(key, { ...skills.get(key)!, version: to.version, pull: agreed.get(key)?.pull });
     else agreed.delete(key);
   }
   record(commit, shared);

@@ -1,16 +1,15 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { Finding } from '../../../../shared/findings/finding';
-import { nameKey } from '../../../../shared/text';
+import { abridged, nameKey } from '../../../../shared/text';
 import { findSecrets } from '../../../checks/secrets';
-import { isIgnored } from '../../../core/ignored';
 import { mergeTrees } from '../../../core/merge';
 import { nameProblem } from '../../../core/names';
-import { parentsOf, sameContent, type Tree, versionOf } from '../../../core/tree';
-import { lstat, stat, unlessAbsent, unlessFailing } from '../../../disk/files';
+import { parentsOf, sameContent, skillFileOf, type Tree, versionOf } from '../../../core/tree';
+import { lstat, realPath, stat, unlessFailing } from '../../../disk/files';
 import { readTree } from '../../../disk/tree';
 import type { World } from '../../world';
-import { placeClaimer, placeOf } from '../library';
+import { isVacant, placeClaimer, placeOf } from '../library';
+import { splitPrivate } from '../private-files';
 import { type Agreed, readAllowed } from '../records';
 import type { Agreement } from './agreement';
 import type { RemoteRepository } from './repository';
@@ -24,9 +23,14 @@ export interface Move {
   to?: { path: string; tree: Tree };
 }
 
+/** `version` is the library's, which also covers the files that stay on this machine. */
+interface Push extends Move {
+  to?: Move['to'] & { version: string };
+}
+
 export interface Plan {
   pulls: Move[];
-  pushes: Move[];
+  pushes: Push[];
   conflicts: { key: string; name: string; other: Tree; base?: Tree; to: Agreed }[];
   withheld: { key: string; name: string; version: string; where: string }[];
   /** The bases once the pulls are in. */
@@ -42,7 +46,7 @@ function withModes(tree: Tree, remote: Tree | undefined): Tree {
 }
 
 /** The version that the library will have once it holds this tree. */
-export function versionHere({ host }: World, tree: Tree): string {
+function versionHere({ host }: World, tree: Tree): string {
   return versionOf(host.platform === 'win32' ? withModes(tree, undefined) : tree);
 }
 
@@ -50,8 +54,20 @@ export function versionHere({ host }: World, tree: Tree): string {
 function isGone({ library }: World, place: string): boolean {
   const folders = parentsOf(`${place}/`).map((folder) => path.join(library.real, folder));
   const isDeadLink = (folder: string): boolean => Boolean(lstat(folder) && !stat(folder));
-  const remains = (): string[] => unlessAbsent(() => fs.readdirSync(folders.at(-1)!)) ?? [];
-  return unlessFailing(() => !folders.some(isDeadLink) && remains().every(isIgnored)) ?? false;
+  return unlessFailing(() => !folders.some(isDeadLink) && isVacant(realPath(folders.at(-1)!))) ?? false;
+}
+
+const ENV_FILE = /(^|\/)\.env(rc|\.(?!(.*\.)?(example|sample|template|dist|defaults)$)[^/]+)?$/i;
+const PRIVATE_SETTING = /^[^#=]*(key|secret|token|pass|pwd|auth|credential)\w*\s*=\s*["']?[^\s"'#$]/i;
+
+/** A password that a person chose has no shape to find it by, so in a `.env` file the variable's name is enough. */
+function secretsOf(tree: Tree): ReturnType<typeof findSecrets> {
+  const settings = [...tree].flatMap(([file, { bytes }]) =>
+    (ENV_FILE.test(file) ? bytes.toString().split(/\r?\n/) : []).flatMap((text, index) =>
+      PRIVATE_SETTING.test(text.slice(0, 200)) ? [{ file, line: index + 1, what: 'a key or password' }] : [],
+    ),
+  );
+  return [...findSecrets(tree), ...settings];
 }
 
 /** A secret that the remote has already is not published by this push. */
@@ -62,8 +78,8 @@ function newSecret(tree: Tree, remote: Tree = new Map()): ReturnType<typeof find
     // Every private key starts with the same line, so only an unchanged file shows that it is the same key.
     return text.includes('BEGIN') ? textDigest : text;
   };
-  const found = findSecrets(tree);
-  const known = new Set(found.length > 0 ? findSecrets(remote).map((secret) => textOf(remote, secret)) : []);
+  const found = secretsOf(tree);
+  const known = new Set(found.length > 0 ? secretsOf(remote).map((secret) => textOf(remote, secret)) : []);
   return found.find((secret) => !known.has(textOf(tree, secret)));
 }
 
@@ -111,15 +127,26 @@ export async function planSkills(
   );
 
   const claim = placeClaimer(world);
-  const pushes: (Move & { before?: Tree })[] = [];
+  const pushes: (Push & { before?: Tree })[] = [];
   for (const { key, name, skill, remote, base, here, there } of changes) {
     const other = theirs.get(key);
     const local = skill && readTree(skill.path, world.host);
-    const ours = local && world.host.platform === 'win32' ? withModes(local, other) : local;
+    const { open, kept } = local ? splitPrivate(world, skill, local, other) : {};
+    const ours = open && world.host.platform === 'win32' ? withModes(open, other) : open;
     const place = skill && placeOf(skill);
+    const whole = (tree: Tree): Tree => new Map([...(kept ?? []), ...tree]);
+    const outgoing = (at: string, tree: Tree): Push['to'] => {
+      if (kept?.size)
+        plan.notes.push(`A .gitignore keeps ${abridged([...kept.keys()], 3, 3)} of ${name} on this machine.`);
+      return { path: at, tree, version: versionHere(world, whole(tree)) };
+    };
+    if (here && ours && !skillFileOf(ours)) {
+      skip(name, 'a .gitignore excludes it');
+      continue;
+    }
     if (!remote || !other) {
       // An edit beats a deletion, in both directions.
-      if (here) pushes.push({ key, name, to: { path: place!, tree: ours! } });
+      if (here) pushes.push({ key, name, to: outgoing(place!, ours!) });
       else plan.pulls.push({ key, name, from: place });
       if (here && base) plan.notes.push(`${name} was removed on another machine but edited here, so it stays.`);
       plan.agreed.delete(key);
@@ -130,7 +157,7 @@ export async function planSkills(
       continue;
     }
 
-    const to: Agreed = { ...remote, version: versionHere(world, other), pull: base?.pull };
+    const to: Agreed = { ...remote, version: versionHere(world, whole(other)), pull: base?.pull };
     let tree: Tree | undefined = other;
     if (ours && here) tree = there ? mergeTrees(ours, other, common.get(key)).tree : ours;
     if (!tree) {
@@ -150,8 +177,8 @@ export async function planSkills(
     if (!ours && base) plan.notes.push(`${name} was removed here but edited on another machine, so it is back.`);
     const isPulled = !ours || destination !== place || !sameContent(tree, ours);
     const isPushed = destination !== remote.path || !sameContent(tree, other);
-    if (isPulled) plan.pulls.push({ key, name, from: place, to: { path: destination, tree } });
-    if (isPushed) pushes.push({ key, name, from: remote.path, to: { path: destination, tree }, before: other });
+    if (isPulled) plan.pulls.push({ key, name, from: place, to: { path: destination, tree: whole(tree) } });
+    if (isPushed) pushes.push({ key, name, from: remote.path, to: outgoing(destination, tree), before: other });
     if (isPulled) to.pull = agreement.pull + 1;
     else if (!isPushed) to.version = versionOf(local!);
     plan.agreed.set(key, to);
@@ -161,7 +188,7 @@ export async function planSkills(
   const publishable = pushes.filter(({ key, name, to, before }) => {
     if (!to) return true;
     const secret = newSecret(to.tree, before);
-    const version = versionHere(world, to.tree);
+    const { version } = to;
     if (!secret || allowed.has(version)) return true;
     plan.withheld.push({ key, name, version, where: `${secret.what} in ${secret.file}, line ${secret.line}` });
     return false;
