@@ -105,3 +105,13 @@ test.each([
     expect(home.list('repo/app/.agents/skills')).toEqual(placed);
   },
 );
+
+test('a project that leaves the config is left as it was found', async () => {
+  const config = { ...THREE, projects: [{ path: '~/shop', skills: ['a', 'b'] }] };
+  const home = tempHome({ config, library: ['a', 'b'], files: { 'shop/.claude/settings.json': '{}' } });
+  await home.sync();
+  expect(home.list('shop/.claude/skills')).toEqual(['a', 'b']);
+  home.configure(THREE);
+  await home.sync();
+  expect([home.list('shop'), home.list('shop/.claude')]).toEqual([['.claude'], ['settings.json']]);
+});

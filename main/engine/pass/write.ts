@@ -1,8 +1,10 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { SlotRecord } from '../../core/reconcile';
 import { EMPTY_VERSION } from '../../core/tree';
 import { ChangedMeanwhile, LinksUnsupported, type Written } from '../../disk/apply';
-import { failureReason, lstat, rename } from '../../disk/files';
+import { failureReason, lstat, rename, unlessFailing } from '../../disk/files';
+import { isInside } from '../../disk/host';
 import { UnreadableTree } from '../../disk/listing';
 import { presentOf } from '../../disk/slot';
 import { hasSameFiles, stampOf, trustworthyFrom, tryListing } from '../../disk/stamp';
@@ -43,12 +45,22 @@ function stampLater(run: Run, folder: string, written: Written, record: SlotReco
   run.fresh.push({ record, stamp: stampOf(seen), from });
 }
 
+/** A project is left as it was found, without the roots that were made for our slots. */
+function pruneEmpty(folder: string, project: string): void {
+  if (!isInside(folder, project)) return;
+  unlessFailing(() => {
+    fs.rmdirSync(folder);
+    pruneEmpty(path.dirname(folder), project);
+  });
+}
+
 /** Returns the slot's new record, or nothing once it is gone. */
 function write(run: Run, plan: Plan, { name, library }: Subject): SlotRecord | undefined {
   const { slot, record } = plan;
   if (slot.kind === 'folder' && slot.content.files.size > 0) run.history.secure(name, slot.content, plan.path);
   if (!plan.method || !library) {
     run.writer.remove(plan.path, presentOf(slot));
+    if (record?.project) pruneEmpty(path.dirname(plan.path), record.project);
     return undefined;
   }
 
