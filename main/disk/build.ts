@@ -5,7 +5,7 @@ import { type TreeFile, parentsOf } from '../core/tree';
 import { withFile } from './files';
 import type { Stamped } from './stamp';
 
-type NewFile = Pick<TreeFile, 'executable' | 'secret'> & { bytes: Uint8Array };
+export type NewFile = Pick<TreeFile, 'executable' | 'secret'> & { bytes: Uint8Array };
 
 /** A whole copy of a skill in a stage, with the stats of its files and folders by relative path. */
 export interface Built {

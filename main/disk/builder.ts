@@ -1,11 +1,10 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Tree } from '../core/tree';
-import type { Built } from './build';
+import type { Built, NewFile } from './build';
 
 export interface Order {
   folders: string[];
-  tree: Tree;
+  tree: ReadonlyMap<string, NewFile>;
 }
 
 /** Builds staged copies on another core. Creating files is most of a first sync, and nearly all of that is the kernel's time. */
@@ -18,8 +17,12 @@ export class Builder {
     this.answers = on(this.thread, 'message') as AsyncIterator<[Built[]]>;
   }
 
-  order(order: Order): void {
-    this.thread.postMessage(order);
+  order({ folders, tree }: Order): void {
+    // Everything in a message is copied, so the digests stay behind.
+    const files = [...tree].map(
+      ([file, { bytes, executable, secret }]) => [file, { bytes, executable, secret }] as const,
+    );
+    this.thread.postMessage({ folders, tree: new Map(files) });
   }
 
   /** The copies of the oldest order that has not been collected. */

@@ -8,8 +8,6 @@ import { type Reading, readSkill } from './subject';
 
 /** How far to read ahead: enough that the other thread never waits, and little to hold in memory. */
 const AHEAD = { skills: 16, bytes: 32 * 2 ** 20 };
-/** The pass has other work for each skill, so the two threads finish together when the other builds this share. */
-const SHARE = 0.8;
 
 interface Ordered {
   reading: Reading;
@@ -59,7 +57,7 @@ export class Ahead {
     try {
       const reading = readSkill(run, skill);
       const mirrors = seatsOf(run, skill.key, skill, reading.summary).filter(({ method }) => method === 'mirror');
-      const folders = run.staging.reserve(Math.ceil(mirrors.length * SHARE));
+      const folders = run.staging.reserve(mirrors.length);
       const tree = reading.scan.files;
       const bytes = [...tree.values()].reduce((sum, { size }) => sum + size, 0);
       this.builder.order({ folders, tree });
