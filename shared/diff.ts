@@ -29,7 +29,7 @@ export interface Clash {
 export interface FileDiff {
   path: string;
   /** From left to right. */
-  change: 'added' | 'removed' | 'changed' | 'mode';
+  change: 'added' | 'removed' | 'changed' | 'mode' | 'endings';
   /** Binary, or too large to compare by line. It has no hunks. */
   opaque: boolean;
   hunks: DiffLine[][];

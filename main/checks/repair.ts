@@ -15,14 +15,16 @@ export function quoted(value: string): string {
 
 /** Whether the field was plainly meant as text, which YAML does not read as such. */
 export function needsQuotes({ key, line, raw }: Field, { problems }: Frontmatter): boolean {
-  if (key === 'argument-hint' && /^\[[^"'\n]*(?:\n\s*#.*)*$/.test(raw)) return true;
+  if (key === 'argument-hint' && /^\[[^"'\n]*(?:[ \t]#.*)?(?:\n\s*#.*)*$/.test(raw)) return true;
   return problems.some((problem) => problem.line === line && problem.kind === 'unquoted-colon');
 }
 
 /** Adds the two quotes, and leaves every other byte. Undefined unless the value then reads as it was typed. */
 function withQuotes(text: string, { key, line }: Field): string | undefined {
   const before = new RegExp(`^(?:[^\\n]*\\n){${line - 1}}[^:]*: +`).exec(text)?.[0] ?? '';
-  const value = /^.*(?:(?:\r?\n[ \t]*)*\r?\n +[^\s#].*)*/.exec(text.slice(before.length))?.[0].trimEnd() ?? '';
+  const typed = /^.*(?:(?:\r?\n[ \t]*)*\r?\n +[^\s#].*)*/.exec(text.slice(before.length))?.[0] ?? '';
+  // After a closing bracket, or set off like one, a # starts a comment. In "fix issue #12" it is part of the text.
+  const value = typed.replace(/(?:(?<=\])[ \t]+#|[ \t]+#(?=[ \t]))[^\n]*$/, '').trimEnd();
   const result = before + quoted(value) + text.slice(before.length + value.length);
   const { fields, problems } = parseFrontmatter(Buffer.from(result));
   const read = fields.find((field) => field.line === line)?.value;

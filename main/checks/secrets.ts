@@ -1,6 +1,5 @@
-import type { Tree } from '../core/tree';
-import { Sieve } from './sieve';
-import { Source, type Line } from './source';
+import { isBinary, type Tree, type TreeFile, treeFile } from '../core/tree';
+import type { Line } from './source';
 
 export interface Secret {
   line: number;
@@ -47,6 +46,10 @@ function looksRandom(text: string): boolean {
   return (text.match(/[a-z]+|[A-Z]+|\d+/g)?.length ?? 0) >= text.length / 3 && !/(?:[a-z]{3,}[_/-]){2}/.test(text);
 }
 
+function isReal(whole: string, part: string | undefined): boolean {
+  return !PLACEHOLDER.test(part ?? whole) && (part === undefined || (looksRandom(part) && !INVENTED.test(part)));
+}
+
 export function secretIn(line: Line): string | undefined {
   const { text } = line;
   const opening = PRIVATE_KEY.exec(text);
@@ -55,8 +58,7 @@ export function secretIn(line: Line): string | undefined {
   for (const [what, pattern] of SHAPES) {
     if (text.search(pattern) < 0) continue;
     for (const [whole, part] of text.matchAll(pattern)) {
-      if (PLACEHOLDER.test(part ?? whole)) continue;
-      if (part === undefined || (looksRandom(part) && !INVENTED.test(part))) return what;
+      if (isReal(whole, part)) return what;
     }
   }
   return undefined;
@@ -70,24 +72,88 @@ export function masked(text: string): string {
   return SHAPES.reduce((result, [, pattern]) => result.replace(pattern, hide), keyless);
 }
 
-let sieve: Sieve<{ cues: string }> | undefined;
+/** A password that a person chose has no shape, so it is found by what stands before it. The first group is the secret. */
+const LABELLED: [what: string, pattern: RegExp][] = [
+  ['a login', /\bmachine\s{1,9}\S{1,200}\s{1,9}(?:login\s{1,9}\S{1,200}\s{1,9})?password\s{1,9}(\S{1,200})/g],
+  ['a login', /^[\w.*-]{1,200}:(?:\d{2,5}|\*):[\w*-]{1,64}:[\w*-]{1,64}:(\S{1,200})$/gm],
+  [
+    'a key or password',
+    /(?:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|token|api[_-]?key)["']?[ \t]{0,3}[:=][ \t]{0,3}["']?([A-Za-z0-9][\w!#%&*+/@^~-]{7,200})(?=["'\s,;]|$)/gi,
+  ],
+];
+const SPELLED_OUT = /pass|secret|token|key|test|mock|user|admin|invalid|wrong/i;
 
-function secretsOf(source: Source): Secret[] {
-  const found = new Map<number, string>();
-  for (const [, line] of (sieve ??= new Sieve([{ cues: SECRET_CUES }])).lines(source)) {
-    const what = secretIn(line);
-    if (what) found.set(line.number, what);
+function looksChosen(value: string): boolean {
+  return (
+    /[a-z]/i.test(value) &&
+    /\d/.test(value) &&
+    /^[^$<{%]/.test(value) &&
+    !SPELLED_OUT.test(value) &&
+    !/^[A-Z\d_]+$/.test(value)
+  );
+}
+
+/** `value` tells one secret from another, and never leaves this file. */
+type FoundSecret = { what: string; value: string; offset: number };
+
+/** In a binary file a key may be written right up against other bytes. */
+function secretsInText(text: string, isBinaryFile: boolean): FoundSecret[] {
+  const found: FoundSecret[] = [];
+  const note = (what: string, value: string, offset: number): number => found.push({ what, value, offset });
+  for (const { index } of text.matchAll(new RegExp(PRIVATE_KEY, 'g'))) {
+    const [key = ''] = text.slice(index, index + 4000).split('-----END');
+    if (KEY_BODY.test(key.slice(0, 500))) note('a private key', key.replace(/\s/g, ''), index);
   }
-  return [...found].map(([line, what]) => ({ line, what }));
+  for (const [what, shape] of SHAPES) {
+    const isGlued = isBinaryFile && !shape.source.startsWith('\\bsk-');
+    for (const { 0: whole, 1: part, index } of text.matchAll(
+      isGlued ? new RegExp(shape.source.replaceAll('\\b', ''), shape.flags) : shape,
+    )) {
+      if (isReal(whole, part)) note(what, part ?? whole, index);
+    }
+  }
+  for (const [what, pattern] of LABELLED) {
+    for (const { 1: value = '', index } of text.matchAll(pattern)) {
+      if (looksChosen(value) && !PLACEHOLDER.test(value) && !INVENTED.test(value)) note(what, value, index);
+    }
+  }
+  return found;
+}
+
+/**
+ * Searches bytes without asking what they encode. Secrets are ASCII, which UTF-16 and UTF-32 only pad with zeros, so a
+ * file that has zeros is searched both with them as breaks and without them.
+ */
+function secretsInBytes(bytes: Buffer): FoundSecret[] {
+  const text = bytes.toString('latin1');
+  if (!isBinary(bytes)) return secretsInText(text, false);
+  const views = text.includes('\0') ? [text.replaceAll('\0', ''), text] : [text];
+  return views.flatMap((view) => secretsInText(view.replace(/[^\t\r\n -~]+/g, '\n'), true));
+}
+
+function lineAt(bytes: Buffer, offset: number): number {
+  let line = 1;
+  for (let at = bytes.indexOf('\n'); at >= 0 && at < offset; at = bytes.indexOf('\n', at + 1)) line++;
+  return line;
 }
 
 export function secretsIn(text: string): Secret[] {
-  return secretsOf(new Source('', text, 'data'));
+  return findSecrets(new Map([['', treeFile(Buffer.from(text))]])).map(({ line = 1, what }) => ({ line, what }));
 }
 
-export function findSecrets(tree: Tree): (Secret & { file: string })[] {
-  return [...tree].flatMap(([file, { bytes, executable }]) => {
-    const source = Source.of(file, bytes, executable);
-    return source ? secretsOf(source).map((secret) => ({ file, ...secret })) : [];
+/** The first secret in each file or in its name, less those that `known` has too. A binary file has no lines. */
+export function findSecrets(tree: Tree, known: Tree = new Map()): { file: string; what: string; line?: number }[] {
+  let values: Set<string> | undefined;
+  const inFile = (file: string, { bytes }: TreeFile): FoundSecret[] => [
+    ...secretsInBytes(bytes),
+    ...secretsInText(file, false),
+  ];
+  const isNew = ({ value }: FoundSecret): boolean =>
+    !(values ??= new Set([...known].flatMap((entry) => inFile(...entry).map((secret) => secret.value)))).has(value);
+  return [...tree].flatMap(([file, content]) => {
+    const secret = inFile(file, content).find(isNew);
+    return secret
+      ? { file, what: secret.what, line: isBinary(content.bytes) ? undefined : lineAt(content.bytes, secret.offset) }
+      : [];
   });
 }

@@ -3,7 +3,7 @@ import { addTo } from '../../shared/collections';
 import type { Clash, DiffLine, FileDiff } from '../../shared/diff';
 import { linesOf } from './lines';
 import { mergeTrees } from './merge';
-import { type FileEntry, type Tree, differingPaths } from './tree';
+import { differingPaths, type FileEntry, sameFile, type Tree } from './tree';
 
 /** The diff's cost is the square of this. Files that differ in more lines are shown as replaced whole. */
 const MOST_EDITS = 2000;
@@ -49,4 +49,13 @@ export function compareTrees(left: Tree, right: Tree, merge?: { base: Tree | und
       clashes: clashes.get(path) ?? [],
     };
   });
+}
+
+/** `compareTrees`, and then the files that differ in nothing but their line endings. */
+export function compareExactly(left: Tree, right: Tree): FileDiff[] {
+  const endings = [...right].filter(
+    ([path, file]) => sameFile(file, left.get(path)) && file.digest !== left.get(path)!.digest,
+  );
+  const rest = endings.map(([path]): FileDiff => ({ path, change: 'endings', opaque: false, hunks: [], clashes: [] }));
+  return [...compareTrees(left, right), ...rest];
 }

@@ -1,10 +1,12 @@
-import { type Document, LineCounter, isMap, isNode, isPair, isScalar, parseDocument, visit } from 'yaml';
+import { isDeepStrictEqual } from 'node:util';
+import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { core } from 'zod/mini';
-import { CONFIG_VERSION, type Config, configSchema } from '../../shared/config/config';
-import { UserError, errorMessage } from '../../shared/errors';
+import { type Config, CONFIG_VERSION, configSchema } from '../../shared/config/config';
+import { errorMessage, UserError } from '../../shared/errors';
 import { nameKey } from '../../shared/text';
-import { HARNESSES, harnessById } from '../harnesses/registry';
+import { harnessById, HARNESSES } from '../harnesses/registry';
 import { didYouMean } from './suggest';
+import { asTyped, expandAliases } from './yaml-edit';
 
 interface Problem {
   at: PropertyKey[];
@@ -165,12 +167,18 @@ function parseAfresh(text: string, file: string): Config {
   return problem ? fail(offsetOf(document, problem.at), problem.cause) : result.data!;
 }
 
-/** The text with the edit made, and its comments and line endings kept. */
+/** The text with the edit made. Its comments, its line endings, and the lines that the edit leaves alone are kept. */
 export function editConfigText(text: string, edit: (document: Document) => void): string {
   const document = parseLeniently(text);
-  const before = document.toString();
+  const before = document.toString({ lineWidth: 0 });
+  const restoreAliases = expandAliases(document);
   edit(document);
-  if (document.toString() === before) return text;
-  const edited = document.toString({ lineWidth: 0 });
+  restoreAliases();
+  const printed = document.toString({ lineWidth: 0 });
+  if (printed === before) return text;
+  const typed = text === before ? undefined : asTyped(text.replaceAll('\r\n', '\n'), before, printed);
+  // Lines that were typed in one style and printed in another may not fit together.
+  const check = typed === undefined ? undefined : parseLeniently(typed);
+  const edited = check?.errors.length === 0 && isDeepStrictEqual(check.toJS(), document.toJS()) ? typed! : printed;
   return text.includes('\r\n') ? edited.replace(/\r?\n/g, '\r\n') : edited;
 }

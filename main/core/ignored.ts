@@ -36,3 +36,8 @@ export function isConflictCopy(name: string): boolean {
 export function isIgnored(name: string): boolean {
   return names.has(name) || temporary.test(name) || isConflictCopy(name);
 }
+
+/** Whether a folder with this entry is a Python or conda environment, which works only where it was made. */
+export function marksEnvironment(name: string): boolean {
+  return name === 'pyvenv.cfg' || name === 'conda-meta';
+}

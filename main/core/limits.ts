@@ -3,6 +3,12 @@ export const LIMITS = {
   filesPerSkill: 20_000,
   bytesPerSkill: 256 * 2 ** 20,
   depth: 32,
+  /** Local files have an allowance of their own. What is past it stays where it is, and the skill is still synced. */
+  localFiles: 20_000,
+  localBytes: 256 * 2 ** 20,
+  /** Of a library skill's `.git`, for history. */
+  gitFiles: 50_000,
+  gitBytes: 256 * 2 ** 20,
   skillsPerLibrary: 50_000,
   frontmatterBytes: 64 * 2 ** 10,
   configBytes: 4 * 2 ** 20,

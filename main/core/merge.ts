@@ -1,7 +1,7 @@
 import { diff3MergeRegions, diffComm, diffIndices } from 'node-diff3';
 import type { Clash, Picks, Side } from '../../shared/diff';
 import { linesOf, withoutEnding } from './lines';
-import { type Tree, type TreeFile, allPaths, parentsOf, sameFile, treeFile } from './tree';
+import { allPaths, type FileEntry, isBinary, parentsOf, sameFile, type Tree, type TreeFile, treeFile } from './tree';
 
 type Stretch = Clash & { path: string };
 
@@ -137,4 +137,30 @@ export function mergeTrees(library: Tree, other: Tree, base: Tree | undefined, p
     for (const lost of keepsFile ? paths.filter((inner) => inner.startsWith(`${path}/`)) : [path]) tree.delete(lost);
   }
   return merge.clashes.length > 0 ? merge : { ...merge, tree };
+}
+
+const hasCrlf = (file: FileEntry): boolean => file.digest !== file.textDigest;
+
+/** The merged file with the line endings of the side that changed them. With no base, those that a script can run with. */
+function withEndings(merged: TreeFile, ours: TreeFile, theirs: TreeFile, base: TreeFile | undefined): TreeFile {
+  if (ours.digest === base?.digest && merged.textDigest === theirs.textDigest)
+    return { ...merged, ...treeFile(theirs.bytes, merged.executable) };
+  const followsTheirs = base ? hasCrlf(ours) === hasCrlf(base) : hasCrlf(ours);
+  const crlf = hasCrlf(followsTheirs ? theirs : ours);
+  if (crlf === hasCrlf(merged) || isBinary(merged.bytes)) return merged;
+  const text = merged.bytes.toString().replace(/\r?\n/g, crlf ? '\r\n' : '\n');
+  return { ...merged, ...treeFile(Buffer.from(text), merged.executable) };
+}
+
+/** `mergeTrees`, where a change of line endings is a change. Between a library and a mirror it is only an editor's habit. */
+export function mergeExactly(library: Tree, other: Tree, base: Tree | undefined, picks?: Picks): Merge {
+  const merge = mergeTrees(library, other, base, picks);
+  if (!merge.tree) return merge;
+  const tree = new Map(merge.tree);
+  for (const [path, merged] of merge.tree) {
+    const [ours, theirs] = [library.get(path), other.get(path)];
+    if (ours && theirs && ours.digest !== theirs.digest)
+      tree.set(path, withEndings(merged, ours, theirs, base?.get(path)));
+  }
+  return { ...merge, tree };
 }

@@ -1,11 +1,26 @@
 import type { Method } from '../../shared/status';
-import { type Manifest, allPaths, sameContent, sameFile } from './tree';
+import { isEmptied } from './local';
+import { copyShape, fitShape, sameShape } from './shape';
+import { allPaths, inTheWayOf, type Manifest, sameContent, sameFile, type Shape, versionOf } from './tree';
+
+/**
+ * A local file or folder that was copied into a mirror, with marks of the original and the copy at that time. One that
+ * was `found` there, equal to the original, follows it like any other.
+ */
+export type LocalCopy = [entry: string, original: string, copy: string, found?: true];
 
 /** What Skillkeep remembers of a slot that it looks after. */
 export interface SlotRecord {
   method: Method;
   /** The library version that it last agreed with. */
   base?: string;
+  /** The version that history has in place of the base, which held a file that was changing too fast to store. */
+  stored?: string;
+  /** The modes and empty folders that the mirror was last given. */
+  shape?: Shape;
+  local?: LocalCopy[];
+  /** Entries that were local in a copy when the user gave it up, and stay so although its `.gitignore` was replaced. */
+  own?: string[];
   /** Where our link points. */
   target?: string;
   /** Versions that a write, begun and not known to have ended, may have left files of. */
@@ -18,7 +33,7 @@ export interface SlotRecord {
   stamp?: string;
   /** The mirror has other line endings than its base. */
   inexact?: boolean;
-  /** Imported from the cross-tool root, which installers link to and unlisted harnesses read, so it stays there too. */
+  /** Imported from a path that others rely on, so it stays there too: the cross-tool root, or one that a skill names. */
   hub?: boolean;
   /** The project that it is in. */
   project?: string;
@@ -33,6 +48,7 @@ export interface SlotRecord {
 export interface Content {
   version: string;
   files: Manifest;
+  shape?: Shape;
 }
 
 export type Slot<Read extends Content = Content> =
@@ -42,7 +58,7 @@ export type Slot<Read extends Content = Content> =
   | { kind: 'link'; target: string; leadsTo: 'library' | 'nothing' | 'other' | Read }
   | { kind: 'folder'; content: Read; hasLinks: boolean; leftovers: boolean };
 
-interface Situation {
+export interface Situation {
   /** Absent when the skill was deleted, or never was in the library. */
   library?: Content;
   /** How placement wants the slot filled. Absent when it is not wanted there. */
@@ -89,6 +105,36 @@ function isUnedited(actual: Content, { library, record, manifest }: Situation): 
   );
 }
 
+/**
+ * The files that only a mirror has, if they are all that was changed in it. They stay, and are reported, while the
+ * library's edits go on arriving.
+ */
+export function additionsIn(situation: Situation): string[] {
+  const { slot, library, record, manifest } = situation;
+  const base = record?.method === 'mirror' && record.base ? manifest(record.base) : undefined;
+  if (slot.kind !== 'folder' || slot.hasLinks || !library || !base) return [];
+  const known = [base, library.files, ...(record!.pending ?? []).flatMap((version) => manifest(version) ?? [])];
+  const added = new Set([...slot.content.files.keys()].filter((path) => !known.some((files) => files.has(path))));
+  if (added.size === 0 || [...added].some(inTheWayOf([...library.files.keys()]))) return [];
+  const files = new Map([...slot.content.files].filter(([path]) => !added.has(path)));
+  return isUnedited({ files, version: versionOf(files) }, situation) ? [...added] : [];
+}
+
+/** The modes and empty folders that a mirror should have after an update. */
+export function mirrorShape(content: Content | undefined, library: Content, record: SlotRecord | undefined): Shape {
+  const fitted = fitShape(content, { files: library.files, shape: copyShape(library) }, record?.shape);
+  // A copy that was found is its owner's, and so are its modes.
+  return record?.found && content ? fitShape(content, { ...library, shape: { empty: fitted.empty } }) : fitted;
+}
+
+function needsReshaping(content: Content, library: Content, record: SlotRecord | undefined): boolean {
+  if (record?.found) return false;
+  const widened = [...library.files].some(([path, file]) => file.secret && !content.files.get(path)?.secret);
+  // Asking only once for each new shape lets a disk that cannot keep modes settle.
+  if (sameShape(record?.shape, copyShape(library)) && (!widened || record?.modeless)) return false;
+  return !sameShape(content.shape, mirrorShape(content, library, record));
+}
+
 /** Content that is neither ours nor the library's. */
 function differing({ library, record }: Situation): Decision {
   if (record?.base === undefined) return library ? 'collision' : 'unmanaged';
@@ -117,19 +163,21 @@ function reconcileFolder(
   situation: Situation,
 ): Decision {
   const { library, method, record } = situation;
-  if (content.files.size === 0 && !hasLinks) return method ? 'create' : 'forget';
+  if (isEmptied(content.files) && !hasLinks) return method ? 'create' : 'forget';
   // Skillkeep puts no links in a mirror, so one that has some was arranged by hand.
   const ours = (!hasLinks || record?.claimed === true) && isUnedited(content, situation);
   const isEqual = (): boolean => library !== undefined && sameContent(content.files, library.files);
-  if (!ours && !isEqual()) return differing(situation);
+  if (!ours && !isEqual()) {
+    const decision = differing(situation);
+    return decision === 'conflict' && method && additionsIn(situation).length > 0 ? 'update' : decision;
+  }
   if (!ours) return method ? 'record' : 'forget';
   // A copy that was found, not placed, is its owner's again when the library's skill goes.
   if (!library && record?.found) return 'unmanaged';
   if (!library || !method) return 'remove';
-  // Ignored files are never deleted, so a mirror that holds some cannot give way to a link.
+  // Leftovers are never deleted, so a mirror that holds some cannot give way to a link.
   if (converts('mirror', situation) && !leftovers) return 'replace';
-  const widened = [...library.files].some(([path, file]) => file.secret && !content.files.get(path)?.secret);
-  if (widened && !record?.modeless && !record?.found) return 'update';
+  if (needsReshaping(content, library, record)) return 'update';
   return content.version === library.version || (record?.base === library.version && isEqual()) ? 'record' : 'update';
 }
 

@@ -28,9 +28,15 @@ const SHORTHAND =
 const WEB_PAGE =
   /^(https?:\/\/(?:[^/]*@)?(?:(?:www\.)?github\.com\/[^/]+\/[^/]+|.+?(?=\/-\/)))(?:\/-)?\/(?:tree|blob)\/([^?]+)/i;
 
+/** A password with a slash in it, which would pass for a port and a path. A path's own @ follows a slash or names no host. */
+const SLASHED_LOGIN = /(:\/\/)[^/\s@:[]*:[^\s@/]*\/[^\s@]*@(?:(?<!\/@)(?=[\w.[\]:-]+\/)|(?=[\w-]+\.[\w.:-]+\/))/;
+
 /** Takes the login and the query out of every URL in a text. */
 export function redact(text: string): string {
-  return text.replace(/(:\/\/)[^/\s]*@/g, '$1').replace(/(:\/\/[^\s?'"]*)\?[^\s'"]*/g, '$1');
+  return text
+    .replace(new RegExp(SLASHED_LOGIN, 'g'), '$1')
+    .replace(/(:\/\/)[^/\s]*@/g, '$1')
+    .replace(/(:\/\/[^\s?'"]*)\?[^\s'"]*/g, '$1');
 }
 
 export function isFolderSource(source: string): boolean {
@@ -47,7 +53,7 @@ function notASource(typed: string): UserError {
 
 export function parseAddress(typed: string): Address {
   const url = typed.trim();
-  if (!url || url.length > 2000 || /\p{Cc}/u.test(url)) throw notASource(url);
+  if (!url || url.length > 2000 || /\p{Cc}/u.test(url) || SLASHED_LOGIN.test(url)) throw notASource(url);
   if (isFolderSource(url)) return { source: url, url, local: true };
   const [, givenScheme, login, host = '', rest = ''] = WITH_SCHEME.exec(url) ?? [];
   if (!givenScheme) {
@@ -94,7 +100,8 @@ export function parsePointer(typed: string, exists: (folder: string) => boolean 
   // A folder may have a # in its name.
   if (isFolderSource(text) && exists(text)) return parseAddress(text);
   // Cut at a # or ? in a password, the start of it would pass for a port, and be shown.
-  if (/^[a-z+]+:\/\/[^/@:[]*:(?!\d+\/)[^@#?]*[#?][^@]*@/i.test(text)) throw notASource(text);
+  if (/^[a-z+]+:\/\/[^/@:[]*:(?!\d+\/)[^@#?]*[#?][^@]*@/i.test(text) || SLASHED_LOGIN.test(text))
+    throw notASource(text);
   const [base = '', fragment = ''] = text.split(/#(.*)/s);
   const page = WEB_PAGE.exec(base);
   if (page) return { ...parseAddress(page[1]!), refAndPath: decoded(page[2]!) };

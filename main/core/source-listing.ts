@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
 import { byText, count, nameKey, printable } from '../../shared/text';
-import { isIgnored } from './ignored';
+import { isIgnored, marksEnvironment } from './ignored';
 import { LIMITS } from './limits';
 import { isSkillFile } from './tree';
 
@@ -121,6 +121,7 @@ export function filesOf(skill: Listing): { files: Map<string, ListedFile>; left:
         files.set(prefix + name, entry);
         bytes += entry.size;
       } else if (entry?.kind === 'folder') {
+        if ([...entry.entries.keys()].some(marksEnvironment) && !isSkill(entry.entries)) continue;
         if (above.includes(entry.entries)) throw new UserError(`the link ${shown} is a loop`);
         visit(entry.entries, at, `${prefix}${name}/`, [...above, entry.entries]);
       } else left.push(shown);

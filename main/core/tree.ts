@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { hash } from 'node:crypto';
-import { byText } from '../../shared/text';
+import { byText, nameKey } from '../../shared/text';
 
 export const SKILL_FILE = 'SKILL.md';
 
@@ -24,9 +24,24 @@ export type Manifest = ReadonlyMap<string, FileEntry>;
 /** A skill's content in memory. */
 export type Tree = ReadonlyMap<string, TreeFile>;
 
+/** A skill's modes and empty folders. They are no part of its version, since git cannot carry them. */
+export interface Shape {
+  /** The mode of the skill's own folder. Absent where modes are unknown, as on Windows and in git. */
+  top?: number;
+  /** The entries whose mode is not the usual one in such a folder. A folder's path ends in a slash. */
+  modes?: [entry: string, mode: number][];
+  /** Folders with no text in them. */
+  empty?: string[];
+}
+
 export interface Versioned {
   version: string;
   files: Tree;
+  shape?: Shape;
+}
+
+export function treeWhere(tree: Tree, test: (path: string) => boolean): Tree {
+  return new Map([...tree].filter(([path]) => test(path)));
 }
 
 export function sha256(content: Buffer | string): string {
@@ -69,13 +84,27 @@ export function sameContent(a: Manifest, b: Manifest): boolean {
   return a.size === b.size && [...a].every(([path, file]) => sameFile(file, b.get(path)));
 }
 
+/** Line endings too: a script with the wrong ones does not run. */
+export function sameBytes(a: Manifest, b: Manifest): boolean {
+  return sameContent(a, b) && [...a].every(([path, file]) => file.digest === b.get(path)!.digest);
+}
+
 /** In any letter case: a `skill.md` is still the user's skill, and the checks say who will skip it. */
 export function isSkillFile(name: string): boolean {
   return name.toLowerCase() === 'skill.md';
 }
 
-export function skillFileOf(manifest: Manifest): string | undefined {
+export function skillFileOf(manifest: ReadonlyMap<string, unknown>): string | undefined {
   return manifest.has(SKILL_FILE) ? SKILL_FILE : [...manifest.keys()].find(isSkillFile);
+}
+
+/** A longer file is not searched for anything but white space. */
+export const BLANK_BYTES = 64;
+
+/** Whether a skill's SKILL.md is there and says something. */
+export function hasInstructions(tree: Tree): boolean {
+  const file = tree.get(skillFileOf(tree) ?? '');
+  return file !== undefined && (file.size > BLANK_BYTES || /[^\s\0]/.test(file.bytes.toString()));
 }
 
 /** `a/b/c` gives `a` and `a/b`. */
@@ -83,4 +112,19 @@ export function parentsOf(path: string): string[] {
   const parents = [];
   for (let end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) parents.push(path.slice(0, end));
   return parents;
+}
+
+/** Tells whether a new file needs an old one's name: as a folder, or in another case on a disk that ignores case. */
+export function inTheWayOf(arriving: readonly string[]): (old: string) => boolean {
+  const files = new Set(arriving.map(nameKey));
+  const folders = new Set([...files].flatMap(parentsOf));
+  return (old) => {
+    const key = nameKey(old);
+    return folders.has(key) || [key, ...parentsOf(key)].some((part) => files.has(part));
+  };
+}
+
+/** Tests whether a path is this entry, or lies behind it. */
+export function isBehind(entry: string): (path: string) => boolean {
+  return (path) => path === entry || path.startsWith(`${entry}/`);
 }

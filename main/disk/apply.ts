@@ -1,12 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { UserError, errorCode } from '../../shared/errors';
-import { nameKey } from '../../shared/text';
-import { type Tree, type TreeFile, isSkillFile, parentsOf } from '../core/tree';
-import { type Built, build, writeNew } from './build';
-import { linkTarget, lstat, realPath, rename, signature, stat, unlessFailing } from './files';
+import { errorCode, UserError } from '../../shared/errors';
+import { isIgnoreFile } from '../core/local';
+import { foldersOf, modesOf, type Shaped } from '../core/shape';
+import { inTheWayOf, isSkillFile, parentsOf, type Tree, type TreeFile, treeWhere } from '../core/tree';
+import { build, type Built, keepsExecutable, withMode, writeNew } from './build';
+import { linkTarget, lstat, realPath, removeIfEmpty, rename, signature, stat, unlessFailing } from './files';
 import type { Host } from './host';
-import { listTree } from './listing';
+import { emptyListing, innerTwins, listTree } from './listing';
 import { native } from './native';
 import type { Staging } from './staging';
 import { hasSameFiles } from './stamp';
@@ -36,10 +37,6 @@ const NO_LINKS = new Set(['EPERM', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EINVAL', 
 
 const withParents = (relative: string): string[] => [relative, ...parentsOf(relative)];
 
-function makeParent(file: string): void {
-  if (!stat(path.dirname(file))) fs.mkdirSync(path.dirname(file), { recursive: true });
-}
-
 function holds(file: string, present: Present): boolean {
   const stats = lstat(file);
   switch (present.kind) {
@@ -48,7 +45,7 @@ function holds(file: string, present: Present): boolean {
     case 'link':
       return !!stats?.isSymbolicLink() && linkTarget(file) === path.resolve(path.dirname(file), present.target);
     case 'folder': {
-      const now = stats?.isDirectory() ? listTree(file) : undefined;
+      const now = stats?.isDirectory() ? listTree(file, present.scan.rule) : undefined;
       return now?.leftovers === present.scan.leftovers && hasSameFiles(now, present.scan.stats);
     }
     case 'file':
@@ -56,14 +53,18 @@ function holds(file: string, present: Present): boolean {
   }
 }
 
-type Seen = Pick<Scan, 'files' | 'stats' | 'links'>;
+type Seen = Pick<Scan, 'files' | 'stats' | 'folders' | 'links' | 'local' | 'rule'>;
 
 /**
- * Removes the links in a folder, and returns them. With `through`, only those behind which a file would be deleted:
- * nothing is deleted behind a link, so the link goes instead.
+ * Removes the links in a folder, and returns them. With `through`, only those behind which a file would be deleted,
+ * or would differ from the file of the same skill that it is. Nothing is deleted behind a link, so the link goes instead.
  */
 function dropLinks(folder: string, tree: Tree, scan: Seen, through: boolean): Set<string> {
-  const losing = new Set([...scan.files.keys()].filter((relative) => !tree.has(relative)).flatMap(withParents));
+  const twins = innerTwins(folder, scan);
+  const parts = (relative: string): boolean =>
+    !tree.has(relative) ||
+    (twins.has(relative) && tree.get(relative)!.digest !== tree.get(twins.get(relative)!)?.digest);
+  const losing = new Set([...scan.files.keys()].filter(parts).flatMap(withParents));
   const dropped = new Set<string>();
   // Outermost links come first in the scan.
   for (const link of scan.links.keys()) {
@@ -75,33 +76,32 @@ function dropLinks(folder: string, tree: Tree, scan: Seen, through: boolean): Se
   return dropped;
 }
 
-/** Tells whether a new file needs an old one's name: as a folder, or in another case on a disk that ignores case. */
-function inTheWayOf(arriving: readonly string[]): (old: string) => boolean {
-  const files = new Set(arriving.map(nameKey));
-  const folders = new Set([...files].flatMap(parentsOf));
-  return (old) => {
-    const key = nameKey(old);
-    return folders.has(key) || withParents(key).some((part) => files.has(part));
-  };
-}
-
 /** Fills or empties one path. A harness that is reading sees whole files at every moment. */
 export class Writer {
   /** Copies of one tree that were built beforehand, in the state folder's stage. */
   spare?: { tree: Tree; copies: Built[] };
+  /** While it is set, takes the folders that had to be made, outermost first, so that undo can remove them. */
+  madeFolders?: string[];
 
   constructor(
     private readonly host: Host,
     private readonly staging: Staging,
   ) {}
 
-  /** With `through`, files behind links inside it are updated in place. */
-  putTree(folder: string, tree: Tree, present: Present, through = false): Written {
+  makeFolder(folder: string, mode?: number): void {
+    if (stat(folder)) return;
+    this.makeFolder(path.dirname(folder));
+    fs.mkdirSync(folder, { recursive: true, mode });
+    this.madeFolders?.push(folder);
+  }
+
+  /** With `through`, files behind links inside it are updated in place. Local files are left alone. */
+  putTree(folder: string, tree: Shaped, present: Present, through = false): Written {
     if (present.kind === 'folder') return this.update(folder, tree, present.scan, through);
-    makeParent(folder);
+    this.makeFolder(path.dirname(folder));
     const whole = this.staging.use(path.dirname(folder), (stage) => {
       if (stage.exposed) return undefined;
-      const spare = stage.isOwn && this.spare?.tree === tree ? this.spare.copies.at(-1) : undefined;
+      const spare = stage.isOwn && this.spare?.tree === tree.files ? this.spare.copies.at(-1) : undefined;
       const { folder: staged, stats, folders } = spare ?? build(stage.next(), tree);
       this.moveIn(staged, folder, present);
       if (spare) this.spare!.copies.pop();
@@ -112,12 +112,12 @@ export class Writer {
     if (whole) return whole;
     this.remove(folder, present);
     fs.mkdirSync(folder);
-    return this.update(folder, tree, { files: new Map(), stats: new Map(), links: new Map() }, false);
+    return this.update(folder, tree, { ...emptyListing(), files: new Map() }, false);
   }
 
   putLink(link: string, target: string, present: Present): void {
     if (present.kind === 'absent') {
-      makeParent(link);
+      this.makeFolder(path.dirname(link));
       return this.makeLink(link, target);
     }
     if (present.kind === 'folder' && present.scan.leftovers) {
@@ -134,7 +134,7 @@ export class Writer {
     });
   }
 
-  /** Removes only what was seen, and nothing behind a link. A folder stays if it holds ignored names. */
+  /** Removes only what was seen, and nothing behind a link. A folder stays if it holds leftovers. */
   remove(file: string, present: Present): void {
     if (present.kind === 'absent') return;
     this.expect(file, present);
@@ -151,8 +151,20 @@ export class Writer {
         return true;
       });
     if (movedOut) return;
-    this.update(file, new Map(), scan, false);
+    // Without their .gitignore, local files would pass for the text of whatever skill comes here next.
+    const files = treeWhere(scan.files, (relative) => scan.local.length > 0 && isIgnoreFile(relative));
+    this.update(file, { files }, scan, false);
     unlessFailing(() => fs.rmdirSync(file));
+  }
+
+  /** Replaces one file of a skill whole. `make` writes the new one at the path that it is given. */
+  putFile(skill: string, file: string, expected: fs.Stats | undefined, make: (staged: string) => void): void {
+    this.staging.use(path.dirname(skill), (stage) => {
+      const staged = stage.next();
+      make(staged);
+      this.expect(file, expected ? { kind: 'file', stats: expected } : { kind: 'absent' });
+      rename(staged, file, this.host);
+    });
   }
 
   private expect(file: string, present: Present): void {
@@ -193,7 +205,9 @@ export class Writer {
     this.staging.discard(staged);
   }
 
-  private update(folder: string, tree: Tree, scan: Seen, through: boolean): Written {
+  private update(folder: string, content: Shaped, scan: Seen, through: boolean): Written {
+    const { files: tree, shape } = content;
+    const modeOf = modesOf(shape);
     const stats = new Map(scan.stats);
     const at = (relative: string): string => folder + path.sep + relative;
     const expectFile = (relative: string): void => {
@@ -203,7 +217,6 @@ export class Writer {
       expectFile(relative);
       fs.unlinkSync(at(relative));
       stats.delete(relative);
-      for (const parent of parentsOf(relative).reverse()) unlessFailing(() => fs.rmdirSync(at(parent)));
     };
 
     const unlinked = dropLinks(folder, tree, scan, through);
@@ -213,17 +226,37 @@ export class Writer {
 
     const isCurrent = (relative: string, file: TreeFile): boolean => {
       const held = stats.has(relative) ? scan.files.get(relative) : undefined;
-      return held?.digest === file.digest && held.executable === file.executable && (!file.secret || !!held.secret);
+      // An undo can bring back, as text, a file that has been local since.
+      if (!held && scan.local.length > 0 && scan.rule.covers(relative)) return lstat(at(relative)) !== undefined;
+      return held?.digest === file.digest && held.executable === file.executable;
     };
-    const changed = [...tree].filter(([relative, file]) => !isCurrent(relative, file));
+    const isLinked = (relative: string): boolean =>
+      scan.links.size > 0 && withParents(relative).some((part) => scan.links.has(part) && !unlinked.has(part));
+    const twins = innerTwins(folder, scan);
+    const isWritten = (relative: string): boolean => !twins.has(relative) || !isLinked(relative);
+    const changed = [...tree].filter(([relative, file]) => isWritten(relative) && !isCurrent(relative, file));
     const obsolete = [...stats.keys()].filter((relative) => !tree.has(relative));
     const isInTheWay = inTheWayOf(changed.map(([relative]) => relative));
     for (const relative of obsolete) if (isSkillFile(relative) || isInTheWay(relative)) removeFile(relative);
+    const folders = foldersOf(content);
+    const unwanted = [...scan.folders.keys()].filter((old) => old && !folders.has(`${old}/`) && !isLinked(old));
+    const pruneFolders = (): void => removeIfEmpty(unwanted.map(at));
+    const shapeFolders = (): void => {
+      for (const entry of folders) {
+        const [inner, mode] = [entry.slice(0, -1), modeOf && modeOf(entry) | 0o700];
+        if (isLinked(inner)) continue;
+        if (!stat(at(inner))) fs.mkdirSync(at(inner), mode);
+        const made = fs.statSync(at(inner));
+        if (made.isDirectory() && mode !== ((made.mode & 0o777) | 0o700)) withMode(at(inner), made, mode);
+      }
+    };
+    pruneFolders();
+    shapeFolders();
 
     // SKILL.md goes last: a harness ignores a new folder until then, and never sees new instructions with old scripts.
     changed.sort(([a], [b]) => Number(isSkillFile(a)) - Number(isSkillFile(b)));
     for (const [relative, file] of changed) {
-      const linked = withParents(relative).some((part) => scan.links.has(part) && !unlinked.has(part));
+      const linked = isLinked(relative);
       const destination = linked ? realPath(at(relative)) : at(relative);
       if (!stats.has(relative)) {
         fs.mkdirSync(path.dirname(destination), { recursive: true });
@@ -231,7 +264,7 @@ export class Writer {
       }
       this.staging.use(path.dirname(linked ? destination : folder), (stage) => {
         const staged = stage.next();
-        const written = writeNew(staged, { ...file, secret: file.secret || scan.files.get(relative)?.secret });
+        const written = writeNew(staged, file, modeOf?.(relative, file.executable));
         expectFile(relative);
         rename(staged, destination, this.host);
         // The rename changed its ctime. If anything else differs, someone has written already, and the old stats say so.
@@ -240,6 +273,14 @@ export class Writer {
       });
     }
     for (const relative of obsolete) if (stats.has(relative)) removeFile(relative);
+    pruneFolders();
+    for (const [relative, file] of modeOf ? tree : []) {
+      const [seen, mode] = [stats.get(relative), modeOf!(relative, file.executable)];
+      if (!seen || (seen.mode & 0o777) === mode || isLinked(relative) || !keepsExecutable(seen, file.executable))
+        continue;
+      expectFile(relative);
+      stats.set(relative, withMode(at(relative), seen, mode));
+    }
     return { stats };
   }
 }

@@ -2,8 +2,20 @@
 // in it. Each record is its length in eight hex digits and then that much JSON. The format is in docs/architecture.md.
 import fs from 'node:fs';
 import path from 'node:path';
-import { type FileEntry, type Manifest, type Tree, type TreeFile, sha256 } from '../core/tree';
-import { rename, signature, stat, syncFolder, withFile } from './files';
+import {
+  BLANK_BYTES,
+  type FileEntry,
+  hasInstructions,
+  type Manifest,
+  sha256,
+  type Shape,
+  skillFileOf,
+  type Tree,
+  type TreeFile,
+} from '../core/tree';
+import { isSystemError, rename, signature, stat, syncFolder, unlessFailing, withFile } from './files';
+import type { Link } from './listing';
+import { native } from './native';
 import { trustworthyFrom } from './stamp';
 import { NewerFormat, parseJson } from './store';
 
@@ -12,13 +24,31 @@ const FORMAT = 1;
 /** Flags: `x` for executable, `s` for secret. The text digest is present where it differs from the digest. */
 type StoredFile = [path: string, digest: string, size: number, flags: string, textDigest?: string];
 
-export interface Entry {
+/** What belongs to a skill besides its files. Entries stored by 0.1.0 have none of it. */
+export interface Particulars {
+  shape?: Shape;
+  links?: Link[];
+  /** Its folder below the library. */
+  place?: string;
+  /** The link in the library through which it was reached, its own or a grouping folder's. */
+  via?: Link;
+  /** Of the files as they were read, where that spares reading them again. */
+  stamp?: string;
+}
+
+export interface Entry extends Particulars {
   version: string;
   /** Milliseconds. */
   at: number;
   /** `library`, or the path of the copy. */
   origin: string;
 }
+
+/** A file's bytes are asked for only if the archive lacks them. */
+export type Storable = ReadonlyMap<string, FileEntry & { bytes?: Buffer }>;
+
+/** Written over the first character of a version or a digest that was thinned away. */
+const DROPPED = '-';
 
 interface StoredEntry extends Entry {
   files: StoredFile[];
@@ -29,6 +59,15 @@ interface StoredEntry extends Entry {
 function encode(record: object): Buffer {
   const json = Buffer.from(`${JSON.stringify(record)}\n`);
   return Buffer.concat([Buffer.from(json.length.toString(16).padStart(8, '0')), json]);
+}
+
+function manifestOf({ files }: StoredEntry): Manifest {
+  return new Map(
+    files.map(([file, digest, size, flags, textDigest = digest]) => [
+      file,
+      { digest, textDigest, size, executable: flags.includes('x'), secret: flags.includes('s') },
+    ]),
+  );
 }
 
 function readAt(descriptor: number, position: number, length: number): Buffer {
@@ -56,6 +95,8 @@ export class Archive {
   size = 0;
   private readonly positions = new Map<string, number>();
   private readonly blobs = new Map<string, number>();
+  /** Where each record starts, those of dropped versions included. */
+  private readonly records: number[] = [];
   private seen: string;
   private tail: 'none' | 'torn' | 'damaged' = 'none';
   private synced = 0;
@@ -87,13 +128,23 @@ export class Archive {
     // Each of a skill's slots asks for the same base.
     if (this.lastRead?.position === position) return this.lastRead.manifest;
     const stored = withFile(this.file, 'r', 0, (descriptor) => this.record(descriptor, position, this.size));
-    const entryOf = ([file, digest, size, flags, textDigest = digest]: StoredFile): [string, FileEntry] => [
-      file,
-      { digest, textDigest, size, executable: flags.includes('x'), secret: flags.includes('s') },
-    ];
-    const manifest = stored?.value ? new Map((stored.value as StoredEntry).files.map(entryOf)) : undefined;
+    const manifest = stored?.value ? manifestOf(stored.value as StoredEntry) : undefined;
     this.lastRead = { position, manifest };
     return manifest;
+  }
+
+  /** The files of every entry with this version, oldest first. A source's versions leave out line endings and modes. */
+  manifests(version: string): Manifest[] {
+    return withFile(this.file, 'r', 0, (descriptor) =>
+      this.records
+        .map((position) => this.record(descriptor, position, this.size)!.value as StoredEntry)
+        .flatMap((stored) => (stored.version === version ? [manifestOf(stored)] : [])),
+    );
+  }
+
+  /** The last entry from the library, or from one copy. */
+  latest(origin: string): Entry | undefined {
+    return this.entries.findLast((entry) => entry.origin === origin);
   }
 
   /** Undefined unless every file reads back with the right digest. */
@@ -111,6 +162,13 @@ export class Archive {
     });
   }
 
+  /** Whether a version has a SKILL.md that says something. */
+  isSkill(version: string): boolean {
+    const manifest = this.manifest(version) ?? new Map<string, FileEntry>();
+    const size = manifest.get(skillFileOf(manifest) ?? '')?.size ?? 0;
+    return size > BLANK_BYTES || (size > 0 && hasInstructions(this.tree(version) ?? new Map()));
+  }
+
   /** Whether a version reads back whole. */
   isSound(version: string): boolean {
     if (this.sound !== version && this.tree(version)) this.sound = version;
@@ -118,13 +176,14 @@ export class Archive {
   }
 
   /** With `whole`, stores every file again, even those that it believes it has. */
-  append(entry: Entry, tree: Tree, whole = false): void {
+  append(entry: Entry, tree: Storable, whole = false): void {
     const files: StoredFile[] = [];
     const fresh = new Map<string, Buffer>();
-    for (const [file, { digest, textDigest, size, executable, secret, bytes }] of tree) {
+    for (const [file, content] of tree) {
+      const { digest, textDigest, size, executable, secret } = content;
       const flags = (executable ? 'x' : '') + (secret ? 's' : '');
       files.push(textDigest === digest ? [file, digest, size, flags] : [file, digest, size, flags, textDigest]);
-      if (whole || !this.blobs.has(digest)) fresh.set(digest, bytes);
+      if (whole || !this.blobs.has(digest)) fresh.set(digest, content.bytes!);
     }
     const stored: StoredEntry = { ...entry, files, blobs: [...fresh].map(([digest, bytes]) => [digest, bytes.length]) };
     const head = this.size === 0 ? encode({ version: FORMAT, skill: this.name }) : Buffer.alloc(0);
@@ -150,16 +209,61 @@ export class Archive {
     this.synced = this.size;
   }
 
-  /** Rewrites the file without these versions. This object is stale afterwards. */
+  /** Takes these versions out, which needs no free space. This object is stale afterwards. */
   drop(versions: ReadonlySet<string>): void {
+    const kept = this.entries.filter(({ version }) => !versions.has(version));
+    if (kept.length === 0) return;
+    const isReleased = unlessFailing(() => withFile(this.file, 'r+', 0, (file) => this.release(file, versions)));
     const temporary = `${this.file}.tmp`;
+    try {
+      this.rewrite(temporary, kept);
+    } catch (error) {
+      fs.rmSync(temporary, { force: true });
+      // The file keeps its holes until a later thinning finds room to close them.
+      if (!isReleased || !isSystemError(error)) throw error;
+    }
+  }
+
+  /** Marks versions as dropped, and gives the disk back the bytes that only they had. A one-byte write cannot tear. */
+  private release(descriptor: number, versions: ReadonlySet<string>): true {
+    const used = new Set<string>();
+    const holes: [offset: number, length: number][] = [];
+    // A later version may rest on an earlier one's bytes, never the other way round.
+    for (const position of this.records.toReversed()) {
+      const { value, end } = this.record(descriptor, position, this.size)!;
+      const { version, files, blobs } = value as StoredEntry;
+      const text = readAt(descriptor, position, end - position).toString('latin1');
+      const mark = (at: number): number => fs.writeSync(descriptor, DROPPED, position + at);
+      if (versions.has(version)) mark(text.indexOf(version));
+      else if (!version.startsWith(DROPPED)) for (const [, digest] of files) used.add(digest);
+      let [offset, cursor] = [end, text.lastIndexOf('"blobs":')];
+      for (const [digest, length] of blobs) {
+        cursor = text.indexOf(digest, cursor);
+        if (!used.has(digest) && length > 0) {
+          mark(cursor);
+          holes.push([offset, length]);
+        }
+        offset += length;
+      }
+    }
+    fs.fsyncSync(descriptor);
+    for (const [offset, length] of holes) native().trimSync(descriptor, offset, length);
+    return true;
+  }
+
+  private rewrite(temporary: string, kept: readonly Entry[]): void {
     fs.rmSync(temporary, { force: true });
     const thinned = new Archive(temporary, this.name);
-    for (const entry of this.entries) {
-      const tree = versions.has(entry.version) ? undefined : this.tree(entry.version);
-      if (tree) thinned.append(entry, tree);
-    }
-    if (thinned.size === 0) return;
+    withFile(this.file, 'r', 0, (descriptor) => {
+      for (const entry of kept) {
+        const files = [...this.manifest(entry.version)!].map(([file, stored]) => {
+          const isNew = !thinned.blobs.has(stored.digest);
+          const bytes = isNew ? readAt(descriptor, this.blobs.get(stored.digest) ?? 0, stored.size) : undefined;
+          return [file, { ...stored, bytes }] as const;
+        });
+        thinned.append(entry, new Map(files));
+      }
+    });
     thinned.sync();
     rename(temporary, this.file, process);
     syncFolder(path.dirname(this.file));
@@ -194,9 +298,12 @@ export class Archive {
     }
   }
 
-  private note({ version, at, origin, blobs }: StoredEntry, position: number, blobsAt: number): void {
-    this.entries.push({ version, at, origin });
-    this.positions.set(version, position);
+  private note({ files: _files, blobs, ...entry }: StoredEntry, position: number, blobsAt: number): void {
+    this.records.push(position);
+    if (!entry.version.startsWith(DROPPED)) {
+      this.entries.push(entry);
+      this.positions.set(entry.version, position);
+    }
     this.size = blobsAt;
     for (const [digest, length] of blobs) {
       this.blobs.set(digest, this.size);

@@ -1,10 +1,10 @@
 import { on } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import type { Built, NewFile } from './build';
+import type { Built, NewTree } from './build';
 
 export interface Order {
   folders: string[];
-  tree: ReadonlyMap<string, NewFile>;
+  tree: NewTree;
 }
 
 /** Builds staged copies on another core. Creating files is most of a first sync, and nearly all of that is the kernel's time. */
@@ -19,10 +19,10 @@ export class Builder {
 
   order({ folders, tree }: Order): void {
     // Everything in a message is copied, so the digests stay behind.
-    const files = [...tree].map(
+    const files = [...tree.files].map(
       ([file, { bytes, executable, secret }]) => [file, { bytes, executable, secret }] as const,
     );
-    this.thread.postMessage({ folders, tree: new Map(files) });
+    this.thread.postMessage({ folders, tree: { files: new Map(files), shape: tree.shape } });
   }
 
   /** The copies of the oldest order that has not been collected. */

@@ -109,7 +109,9 @@ export function writeDurably(file: string, content: Buffer | string, mode = 0o66
   const temporary = path.join(folder, `.skillkeep-${randomUUID()}.tmp`);
   fs.mkdirSync(folder, { recursive: true, mode: mode === 0o600 ? 0o700 : 0o777 });
   try {
-    withFile(temporary, 'wx', stat(real)?.mode ?? mode, (descriptor) => {
+    const kept = stat(real)?.mode;
+    withFile(temporary, 'wx', kept ?? mode, (descriptor) => {
+      if (kept !== undefined) unlessFailing(() => fs.fchmodSync(descriptor, kept));
       fs.writeFileSync(descriptor, content);
       fs.fsyncSync(descriptor);
     });
@@ -119,4 +121,13 @@ export function writeDurably(file: string, content: Buffer | string, mode = 0o66
     throw error;
   }
   syncFolder(folder);
+}
+
+export function hasSameBytes(a: string, b: string): boolean {
+  return unlessFailing(() => fs.readFileSync(a).equals(fs.readFileSync(b))) ?? false;
+}
+
+/** `folders` are outermost first. */
+export function removeIfEmpty(folders: readonly string[]): void {
+  for (const folder of folders.toReversed()) unlessFailing(() => fs.rmdirSync(folder));
 }

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { nameKey } from '../../shared/text';
+import { type Paced, Pacer, type Rate } from '../core/pace';
 import { expendable } from '../core/thin';
-import { EMPTY_VERSION, type Manifest, type Versioned, sha256 } from '../core/tree';
-import { Archive } from './archive';
+import { EMPTY_VERSION, type Manifest, sha256, type Versioned, versionOf } from '../core/tree';
+import { Archive, type Particulars, type Storable } from './archive';
 import { stat, unlessAbsent } from './files';
 
 export const LIBRARY_ORIGIN = 'library';
@@ -11,11 +12,38 @@ export const LIBRARY_ORIGIN = 'library';
 /** Enough for the skills that a person is working on. The rest are read again when needed. */
 const MOST_OPEN = 32;
 
+// A slash keeps each of these apart from every skill's name.
+export const fileHistoryName = (file: string): string => `file/${file}`;
+export const localHistoryName = (skill: string): string => `local/${skill}`;
+export const gitHistoryName = (skill: string): string => `git/${skill}`;
+
+export function isSkillHistory(name: string): boolean {
+  return !name.includes('/');
+}
+
+export type Storing = { version: string; files: Storable } & Particulars;
+
+/** `version` is the one that was stored, which differs from the one given while a file is `busy`. */
+export type Kept = { version: string } & Omit<Paced, 'files'>;
+
+function particularsOf({ shape, links, place, via }: Particulars): Particulars {
+  return { shape, links: links?.length ? links : undefined, place, via };
+}
+
+/** Thinning can leave holes in a file. */
+function bytesOnDisk(file: string): number {
+  const { size = 0, blocks = 0 } = stat(file) ?? {};
+  return blocks > 0 ? Math.min(size, blocks * 512) : size;
+}
+
 /** Every version that a pass has seen, one archive per skill. It depends on nothing else in the state folder. */
 export class History {
   readonly folder: string;
-  /** Something was stored since the size was last checked. */
-  grown = false;
+  /** Something was stored, or could not be, since the size was last checked. */
+  private grown = false;
+  /** The bytes that may be added before the size has to be checked again. */
+  private room = 0;
+  private readonly pacer = new Pacer();
   private readonly open = new Map<string, Archive>();
 
   constructor(stateFolder: string) {
@@ -48,23 +76,37 @@ export class History {
   }
 
   /** Stores a version, unless it is the library's latest already, or a copy's and known from anywhere. */
-  keep(skill: string, { version, files }: Versioned, origin: string): Archive {
+  keep(skill: string, content: Storing, origin: string): Archive {
     const archive = this.of(skill);
-    const latest = archive.entries.findLast((entry) => entry.origin === LIBRARY_ORIGIN);
-    if (origin === LIBRARY_ORIGIN ? latest?.version === version : archive.has(version)) return archive;
+    const latest = archive.latest(LIBRARY_ORIGIN);
+    const isLatest = (): boolean =>
+      latest?.version === content.version &&
+      JSON.stringify(particularsOf(latest)) === JSON.stringify(particularsOf(content));
+    if (origin === LIBRARY_ORIGIN ? isLatest() : archive.has(content.version)) return archive;
     if (archive.size === 0 && !stat(this.folder)) fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    archive.append({ version, at: Date.now(), origin }, files);
-    this.grown = true;
+    this.append(archive, content, origin, false);
     return archive;
   }
 
+  /** Like `keep`, but a file that changes faster than the rate allows is stored as it last was. */
+  keepPaced(skill: string, content: Storing, origin: string, rate: Rate): Kept {
+    const archive = this.of(skill);
+    const latest = archive.latest(origin);
+    const last = latest && latest.version !== content.version ? archive.manifest(latest.version) : undefined;
+    const paced = last && this.pacer.pace(`${archive.file}\0${origin}`, last, content.files, rate, Date.now());
+    const stored = paced?.until
+      ? { ...content, files: paced.files, version: versionOf(paced.files), stamp: undefined }
+      : content;
+    this.keep(skill, stored, origin);
+    return { version: stored.version, busy: paced?.busy ?? [], until: paced?.until };
+  }
+
   /** Stores it, reads it back and syncs it. Comes before every write that displaces content; if it throws, do not write. */
-  secure(skill: string, content: Versioned, origin: string): void {
-    const archive = this.keep(skill, content, origin);
-    if (!archive.isSound(content.version)) {
-      archive.append({ version: content.version, at: Date.now(), origin }, content.files, true);
-    }
-    archive.sync(content.version);
+  secure(skill: string, { version, files, shape }: Versioned, origin: string): void {
+    const archive = this.of(skill);
+    if (!archive.has(version)) this.keep(skill, { version, files, shape }, origin);
+    if (!archive.isSound(version)) this.append(archive, { version, files, shape }, origin, true);
+    archive.sync(version);
   }
 
   erase(skill: string): void {
@@ -72,12 +114,18 @@ export class History {
     for (const suffix of ['', '.damaged', '.tmp']) fs.rmSync(file + suffix, { force: true });
   }
 
+  /** Another process may have added to the store, so its size is no longer known. */
+  doubtSize(): void {
+    this.room = 0;
+  }
+
   /** Brings the store under its budget, largest archives first, and never drops a version that `needed` names. */
   thin(budget: number, needed: (key: string) => Pick<ReadonlySet<string>, 'has'>): void {
+    if (!this.grown || this.room > 0) return;
     this.grown = false;
-    const sizeOf = (file: string): number => stat(file)?.size ?? 0;
-    const archives = this.files().map((file) => ({ file, size: sizeOf(file) }));
+    const archives = this.files().map((file) => ({ file, size: bytesOnDisk(file) }));
     let total = archives.reduce((sum, { size }) => sum + size, 0);
+    this.room = budget - total;
     if (total <= budget) return;
     // Going well under the budget keeps the next edit from thinning again.
     while (total > budget * 0.8 && archives.length > 0) {
@@ -86,10 +134,21 @@ export class History {
       const spare = expendable(archive.entries, needed(nameKey(archive.name)), Date.now());
       if (spare.length === 0) continue;
       archive.drop(new Set(spare.slice(0, Math.ceil(spare.length / 3))));
-      const size = sizeOf(largest.file);
+      const size = bytesOnDisk(largest.file);
       total -= largest.size - size;
       if (size < largest.size) archives.push({ file: largest.file, size });
     }
+    // What is needed may itself be over the budget, and looking again at every edit would not change that.
+    this.room = total > budget ? budget / 50 : budget - total;
+  }
+
+  private append(archive: Archive, content: Storing, origin: string, whole: boolean): void {
+    const { version, files, stamp } = content;
+    const [size, room] = [archive.size, this.room];
+    // Should the disk be full, the size is checked next.
+    [this.grown, this.room] = [true, 0];
+    archive.append({ version, at: Date.now(), origin, ...particularsOf(content), stamp }, files, whole);
+    this.room = room - (archive.size - size);
   }
 
   private fileOf(key: string): string {

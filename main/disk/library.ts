@@ -95,3 +95,8 @@ export function findSkills(top: string, leave?: (folder: string) => boolean, { h
   search.skills.sort((a, b) => depth(a) - depth(b) || byText(a.path, b.path));
   return search;
 }
+
+/** Its folder below the library, with `/`. */
+export function placeInLibrary({ group, name }: FoundSkill): string {
+  return group ? `${group}/${name}` : name;
+}

@@ -2,6 +2,8 @@ import { createRequire } from 'node:module';
 
 interface NativeCalls {
   tryLock(descriptor: number): boolean;
+  /** Gives a stretch of a file back to the disk. It reads as zeros afterwards. */
+  trimSync(descriptor: number, offset: number, length: number): void;
   swapSync(from: string, to: string): void;
 }
 

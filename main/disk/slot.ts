@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { errorCode, errorMessage } from '../../shared/errors';
+import { LocalRule } from '../core/local';
 import type { Slot } from '../core/reconcile';
 import type { Present } from './apply';
 import { isSystemError, linkTarget, lstat, realPath, stat } from './files';
@@ -11,6 +12,7 @@ import { type Known, type Scan, scanTree } from './tree';
 function follow(
   link: string,
   host: Host,
+  rule: LocalRule,
   library: string | undefined,
 ): Extract<Slot<Scan>, { kind: 'link' }>['leadsTo'] {
   try {
@@ -20,17 +22,18 @@ function follow(
     throw error;
   }
   if (realPath(link) === library) return 'library';
-  return isSkillFolder(link) ? scanTree(link, host) : 'other';
+  return isSkillFolder(link) ? scanTree(link, host, rule) : 'other';
 }
 
 /** What is in a slot now. `library` is the real path of the library's skill. */
-export function readSlot(file: string, host: Host, library?: string, known?: Known): Slot<Scan> {
+export function readSlot(file: string, host: Host, rule: LocalRule, library?: string, known?: Known): Slot<Scan> {
   try {
     const stats = lstat(file);
     if (!stats) return { kind: 'absent' };
-    if (stats.isSymbolicLink()) return { kind: 'link', target: linkTarget(file), leadsTo: follow(file, host, library) };
+    if (stats.isSymbolicLink())
+      return { kind: 'link', target: linkTarget(file), leadsTo: follow(file, host, rule, library) };
     if (!stats.isDirectory()) return { kind: 'other' };
-    const content = scanTree(file, host, known);
+    const content = scanTree(file, host, rule, known);
     return { kind: 'folder', content, hasLinks: content.links.size > 0, leftovers: content.leftovers };
   } catch (error) {
     if (error instanceof UnreadableTree) return { kind: 'unreadable', reason: error.reason };

@@ -2,19 +2,21 @@
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { parentsOf } from '../core/tree';
-import { isSystemError, signature, unlessFailing } from './files';
-import { type Listing, UnreadableTree, listTree } from './listing';
+import { LocalRule } from '../core/local';
+import { signature, unlessFailing } from './files';
+import { type Listing, ruleForCopies, tryListing } from './listing';
 
 export type Stamped = Pick<fs.Stats, 'ino' | 'size' | 'mode' | 'mtimeMs' | 'ctimeMs'>;
 type StatsByPath = ReadonlyMap<string, Stamped>;
 
 const FIELDS = 5;
+/** Raise it when a pass learns more from a skill than it did, so that every skill is read once more. */
+const EDITION = '2';
 /** Above the longest tick of a system's file clock, which is 16 ms on Windows. */
 export const TICK_MS = 20;
 
 function fold(names: readonly string[], statsOf: (name: string) => Stamped | undefined, more = ''): string {
-  const text = names.join('\0') + more;
+  const text = EDITION + names.join('\0') + more;
   const start = names.length * FIELDS * 8;
   const bytes = Buffer.allocUnsafe(start + Buffer.byteLength(text));
   let at = 0;
@@ -52,18 +54,8 @@ export function trustworthyFrom(stats: Iterable<Stamped>): number {
   return time;
 }
 
-/** Undefined if it cannot be listed, which a full read will explain. */
-export function tryListing(folder: string): Listing | undefined {
-  try {
-    return listTree(folder);
-  } catch (error) {
-    if (isSystemError(error) || error instanceof UnreadableTree) return undefined;
-    throw error;
-  }
-}
-
-export function stampTree(folder: string): string | undefined {
-  const listing = tryListing(folder);
+export function stampTree(folder: string, rule: LocalRule): string | undefined {
+  const listing = tryListing(folder, rule);
   return listing && stampOf(listing);
 }
 
@@ -72,13 +64,15 @@ export function stampTree(folder: string): string | undefined {
  * original has are enough, and listing, which costs most, is needed only for a copy that has others.
  */
 export function copyCheck(original: Listing): (copy: string, stamp: string) => boolean {
-  const files = [...original.stats.keys()];
-  const names = [...new Set(['', ...files, ...files.flatMap(parentsOf)])].sort();
+  const names = [...original.stats.keys(), ...original.folders.keys()].sort();
   const options = { throwIfNoEntry: false };
   return (copy, stamp) => {
     const statsOf = (name: string): fs.Stats | undefined => fs.lstatSync(name ? copy + path.sep + name : copy, options);
     if (stamp === unlessFailing(() => fold(names, statsOf))) return true;
-    return unlessFailing(() => fs.lstatSync(copy))?.isDirectory() === true && stamp === stampTree(copy);
+    return (
+      unlessFailing(() => fs.lstatSync(copy))?.isDirectory() === true &&
+      stamp === stampTree(copy, ruleForCopies(original))
+    );
   };
 }
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
-import { nameKey } from '../../shared/text';
+import { byText, nameKey } from '../../shared/text';
 import type { Header } from '../core/frontmatter';
 import type { SlotRecord } from '../core/reconcile';
 import { signature, stat, unlessAbsent } from './files';
@@ -65,8 +65,8 @@ type Stored = z.infer<typeof schema>;
 function essence({ name, library, slots }: SkillRecord): string {
   const { version, irregular, links, skipped } = library?.summary ?? {};
   const unstamped = Object.entries(slots).map(([file, slot]) => {
-    const keys = Object.keys(slot).filter((key) => key !== 'stamp');
-    return file + JSON.stringify(slot, keys.sort());
+    const fields = Object.entries(slot).filter(([key, value]) => key !== 'stamp' && value !== undefined);
+    return file + JSON.stringify(fields.sort(([a], [b]) => byText(a, b)));
   });
   return JSON.stringify([name, library?.path, version, irregular, links, skipped]) + unstamped.sort().join();
 }

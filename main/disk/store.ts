@@ -12,6 +12,8 @@ export class NewerFormat extends UserError {
 export interface Format<T> {
   /** Written as the file's `version`. */
   version: number;
+  /** The first version that the schema still reads. By default only the present one. */
+  oldest?: number;
   /** A zod schema of the data. */
   schema: { safeParse(data: unknown): { success: true; data: T } | { success: false } };
 }
@@ -44,7 +46,8 @@ export class DurableJson<T extends object> implements SyncAdapter<T> {
       throw new NewerFormat(this.file, version, this.format.version);
     }
     const result = this.format.schema.safeParse(data);
-    this.damaged = version !== this.format.version || !result.success;
+    const isKnown = typeof version === 'number' && version >= (this.format.oldest ?? this.format.version);
+    this.damaged = !isKnown || !result.success;
     return result.success && !this.damaged ? result.data : null;
   }
 

@@ -1,20 +1,35 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../shared/errors';
-import { type Tree, type TreeFile, parentsOf, treeFile, versionOf } from '../core/tree';
-import { isSystemError, withFile } from './files';
+import { isEmptied, LocalRule } from '../core/local';
+import { shapeOf } from '../core/shape';
+import {
+  isSkillFile,
+  parentsOf,
+  type Shape,
+  type Tree,
+  type TreeFile,
+  treeFile,
+  treeWhere,
+  versionOf,
+} from '../core/tree';
+import { isSystemError, lstat, withFile } from './files';
 import type { Host } from './host';
-import { type Listing, UnreadableTree, listTree } from './listing';
-import { stampOf, trustworthyFrom, tryListing } from './stamp';
+import { type Listing, listTree, tryListing, UnreadableTree } from './listing';
+import { localRuleAt } from './local-rules';
+import { stampOf, trustworthyFrom } from './stamp';
 
 export interface Scan extends Listing {
+  /** Its text: all but local files and ignored names. */
   files: Tree;
+  shape: Shape;
   version: string;
   /** Absent when a file is so fresh that another write could leave its times unchanged. */
   stamp: string | undefined;
 }
 
-function readFile(folder: string, relative: string, listed: fs.Stats): Buffer {
+/** With `mayGrow`, a file that is being added to is read as far as it was listed. */
+export function readListed(folder: string, relative: string, listed: fs.Stats, mayGrow: boolean): Buffer {
   // O_NONBLOCK: a FIFO put here since the listing must not hang the pass.
   return withFile(folder + path.sep + relative, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK, 0, (descriptor) => {
     const bytes = Buffer.allocUnsafe(listed.size);
@@ -23,7 +38,8 @@ function readFile(folder: string, relative: string, listed: fs.Stats): Buffer {
       got = fs.readSync(descriptor, bytes, filled, bytes.length - filled, filled);
     }
     const after = fs.fstatSync(descriptor);
-    if (filled < bytes.length || after.size !== listed.size || after.mtimeMs !== listed.mtimeMs) {
+    const isSame = after.size === listed.size && after.mtimeMs === listed.mtimeMs;
+    if (filled < bytes.length || !(isSame || (mayGrow && after.size > listed.size && !isSkillFile(relative)))) {
       throw new UnreadableTree(folder, `${relative} is being written`, 'changing');
     }
     return bytes;
@@ -36,9 +52,19 @@ export interface Known {
   files: Tree;
 }
 
-function scanOnce(folder: string, host: Host, known?: Known): Scan {
+export function shapeIn({ stats, folders }: Pick<Listing, 'stats' | 'folders'>, host: Host): Shape {
+  const modeOf = ({ mode }: fs.Stats): number | undefined => (host.platform === 'win32' ? undefined : mode & 0o777);
+  const modes = new Map<string, number | undefined>();
+  for (const [folder, own] of folders) modes.set(folder && `${folder}/`, modeOf(own));
+  for (const [file, own] of stats) modes.set(file, modeOf(own));
+  return shapeOf(modes);
+}
+
+const ATTEMPTS = 3;
+
+function scanOnce(folder: string, host: Host, rule: LocalRule, known: Known | undefined, isLast: boolean): Scan {
   const started = Date.now();
-  const listing = listTree(folder);
+  const listing = listTree(folder, rule);
   const hasModes = host.platform !== 'win32';
   const isPrivate = (stats: fs.Stats): boolean => (stats.mode & 0o077) === 0;
   const closed = new Set([...listing.folders].filter(([, stats]) => isPrivate(stats)).map(([relative]) => relative));
@@ -51,42 +77,52 @@ function scanOnce(folder: string, host: Host, known?: Known): Scan {
     const executable = hasModes && (stats.mode & 0o100) !== 0;
     const secret = hasModes && (isPrivate(stats) || isShutIn(relative));
     files.set(relative, {
-      ...(unread?.get(relative) ?? treeFile(readFile(folder, relative, stats))),
+      ...(unread?.get(relative) ?? treeFile(readListed(folder, relative, stats, isLast))),
       executable,
       secret,
     });
   }
   const isTrusted = started > trustworthyFrom([...listing.stats.values(), ...listing.folders.values()]);
-  return { ...listing, files, version: versionOf(files), stamp: isTrusted ? stamp : undefined };
+  const shape = shapeIn(listing, host);
+  return { ...listing, files, shape, version: versionOf(files), stamp: isTrusted ? stamp : undefined };
 }
 
-/** Reads a skill's folder, following links and leaving out ignored names. Throws `UnreadableTree`. */
-export function scanTree(folder: string, host: Host, known?: Known): Scan {
+/** Reads a skill's text, following links. Throws `UnreadableTree`. */
+export function scanTree(folder: string, host: Host, rule = localRuleAt(folder, host), known?: Known): Scan {
   for (let attempt = 1; ; attempt++) {
     try {
-      return scanOnce(folder, host, known);
+      return scanOnce(folder, host, rule, known, attempt === ATTEMPTS);
     } catch (error) {
       if (!isSystemError(error) && !(error instanceof UnreadableTree)) throw error;
       const failure =
         error instanceof UnreadableTree
           ? error
           : new UnreadableTree(folder, errorMessage(error), error.code === 'ENOENT' ? 'changing' : 'failed');
-      if (failure.why !== 'changing' || attempt === 3) throw failure;
+      if (failure.why !== 'changing' || attempt === ATTEMPTS) throw failure;
     }
   }
 }
 
 /** A scan that reads no file until its files are asked for. Absent unless the folder still has this version's stamp. */
-export function lazyScan(folder: string, host: Host, version: string, stamp: string): Scan | undefined {
-  const listing = tryListing(folder);
+export function lazyScan(
+  folder: string,
+  host: Host,
+  rule: LocalRule,
+  version: string,
+  stamp: string,
+): Scan | undefined {
+  const listing = tryListing(folder, rule);
   if (!listing || stampOf(listing) !== stamp) return undefined;
   let read: Scan | undefined;
   return {
     ...listing,
     version,
     stamp,
+    get shape() {
+      return shapeIn(listing, host);
+    },
     get files() {
-      read ??= scanTree(folder, host);
+      read ??= scanTree(folder, host, rule);
       if (read.version !== version) throw new UnreadableTree(folder, 'it is being written', 'changing');
       return read.files;
     },
@@ -95,4 +131,21 @@ export function lazyScan(folder: string, host: Host, version: string, stamp: str
 
 export function readTree(folder: string, host: Host): Tree {
   return scanTree(folder, host).files;
+}
+
+/** The scan with some files taken for leftovers, which no write touches. */
+export function sparing(scan: Scan, isSpared: (file: string) => boolean): Scan {
+  const files = treeWhere(scan.files, (file) => !isSpared(file));
+  if (files.size === scan.files.size) return scan;
+  const stats = new Map([...scan.stats].filter(([file]) => files.has(file)));
+  return { ...scan, files, stats, version: versionOf(files), stamp: undefined, leftovers: true };
+}
+
+/** Nothing is there, or only what a removed skill leaves behind, such as `.env` or `scripts/__pycache__`. */
+export function isVacant(folder: string, host: Host): boolean {
+  const stats = lstat(folder);
+  if (!stats?.isDirectory()) return !stats;
+  const listing = tryListing(folder, localRuleAt(folder, host));
+  if (!listing || listing.links.size > 0) return false;
+  return isEmptied(listing.stats) && listing.skipped.every(({ reason }) => reason === 'conflict-copy');
 }

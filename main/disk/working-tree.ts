@@ -6,6 +6,7 @@ import { parentsOf } from '../core/tree';
 import { realPath, realPlace, stat, unlessFailing } from './files';
 import { gitReason, gitSync } from './git';
 import { type Host, relativePath } from './host';
+import { namesIn } from './programs';
 
 interface WorkingTree {
   /** The top of the working tree. */
@@ -75,6 +76,11 @@ export function excludeFile({ gitFolder: folder }: WorkingTree): string | undefi
   return path.resolve(folder, common, 'info', 'exclude');
 }
 
+/** Whether the repository of this `info/exclude` has more working trees than one. */
+export function hasWorktrees(exclude: string): boolean {
+  return namesIn(path.resolve(exclude, '../../worktrees')).length > 0;
+}
+
 /** Tracked files and the folders above them, by `nameKey`; or why git could not say. */
 type Tracked = { files: Set<string>; folders: Set<string> } | { problem: string };
 
@@ -129,4 +135,18 @@ export function tracking(given: string, host: Host): boolean | { problem: string
 /** Where git cannot tell, the answer is yes, so that the path is left alone. */
 export function isTracked(file: string, host: Host): boolean {
   return tracking(file, host) !== false;
+}
+
+/** Whether git has this file in conflict. Where git cannot tell, the answer is yes. */
+export function isUnmerged(file: string, host: Host): boolean {
+  const repository = repositoryOf(path.dirname(file), host);
+  if (!repository) return false;
+  try {
+    const pathspec = `:(literal)${relativePath(repository.root, file)}`;
+    const { ok, stdout } = gitSync(['ls-files', '--unmerged', '--', pathspec], { host, cwd: repository.root });
+    return !ok || stdout.length > 0;
+  } catch (error) {
+    if (error instanceof UserError) return true;
+    throw error;
+  }
 }

@@ -30,11 +30,13 @@ export function findingsOf(
 
 /** A skill that cannot be read has one finding, and not one more for each effect of that in its slots. */
 export function withoutEchoes(findings: Finding[], { library, reports }: Picture): Finding[] {
+  const emptied = [...reports].flatMap(([key, report]) => (report.findings[0]?.kind === 'damaged' ? key : []));
   const slots = new Set(
-    [...library.frozen.keys()].flatMap((key) => reports.get(key)?.slots.map((slot) => slot.path) ?? []),
+    [...library.frozen.keys(), ...emptied].flatMap((key) => reports.get(key)?.slots.map((slot) => slot.path) ?? []),
   );
   const isInOne = (file: string): boolean =>
     slots.has(file) || (path.dirname(file) !== file && isInOne(path.dirname(file)));
+  for (const key of emptied) slots.add(reports.get(key)!.findings[0]!.paths[0]!);
   return slots.size === 0 ? findings : findings.filter(({ paths }) => !paths.some(isInOne));
 }
 

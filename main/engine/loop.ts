@@ -145,7 +145,9 @@ export class Loop {
         const { steps } = await sync(keeper, { mode, ...due, ...(everything && { scope: undefined }) });
         if (keeper.picture !== before) this.lastFull = { at: Date.now(), took: Date.now() - started };
         if (steps.length > 0) this.emit({ event: 'steps', steps });
-        const { library, hold } = keeper.picture!;
+        const { library, hold, reports } = keeper.picture!;
+        for (const [key, { revisitAt }] of reports)
+          if (revisitAt && revisitAt > started) schedule.revisit(library.skills.get(key)?.name ?? key, revisitAt);
         if (due.timing !== 'quiet' && !hold && library.vanished.length > 0) schedule.awaitQuiet();
       });
     } finally {

@@ -2,9 +2,23 @@ import type { Document } from 'yaml';
 import type { CommandName, Input, Output } from '../../shared/commands/index';
 import type { Finding } from '../../shared/findings/finding';
 import type { Outcome, Progress } from '../../shared/status';
-import type { Tree } from '../core/tree';
+import type { Shaped } from '../core/shape';
+import type { Manifest, Shape, Tree } from '../core/tree';
 import type { Host, Places } from '../disk/host';
+import type { Link } from '../disk/listing';
 import type { World } from './world';
+
+/** What comes with a tree that is put in a skill's folder. */
+export interface Incoming {
+  shape?: Shape;
+  links?: Link[];
+  /** What the tree's source gave last time. A local file that is still as it was then follows the source. */
+  base?: Manifest;
+  /** Local files and folders that are about to be carried there. */
+  local?: readonly string[];
+  /** A library skill that is a link loses the link, and the folder that it leads to is left alone. */
+  replacesLink?: boolean;
+}
 
 /**
  * A user's action, being planned. Nothing is written until the plan returns. Then all of it lands or none does,
@@ -16,8 +30,15 @@ export interface Action {
   /** Says what it does, as in "Add notes". Shown beside Undo. */
   label: string;
   notes: string[];
-  /** Makes `path` hold the tree, or with null nothing. A library skill that is a link is written through. */
-  putTree(path: string, tree: Tree | null): void;
+  /**
+   * Makes the tree the text of the skill at `path`, or with null removes that text. Its local files stay as they are, and
+   * stay local. A library skill that is a link is written through.
+   */
+  putTree(path: string, tree: Tree | null, incoming?: Incoming): void;
+  /** Moves local files or ignored names from one skill's folder to another's. */
+  carry(from: string, to: string, entries: readonly string[], twins?: readonly string[]): void;
+  /** Gives a skill those of these local files that it lacks, and those that `replaces` accepts by their present digest. */
+  supply(path: string, local: Shaped, replaces?: (file: string, digest: string) => boolean): void;
   /** Makes `path` a link, to a folder or a file, in place of whatever is there. */
   putLink(path: string, target: string): void;
   /** Writes a single file, through a link if it is one. Null removes it. */

@@ -12,10 +12,12 @@ const CHANGES: Record<FileDiff['change'], [IconName, Tone, string]> = {
   added: ['plus', 'ok', 'Added'],
   removed: ['dash', 'error', 'Removed'],
   changed: ['pencil', 'muted', 'Changed'],
+  endings: ['file', 'muted', 'Line endings changed'],
   mode: ['file', 'muted', 'Permission changed'],
 };
 
 function remark({ change, opaque }: FileDiff, { left, right }: Comparison): string | undefined {
+  if (change === 'endings') return 'The text is the same. Only its line endings differ.';
   if (change === 'mode') return 'The text is the same. Only one side is executable.';
   const only = change === 'changed' ? '' : `Only in ${short(change === 'added' ? right.label : left.label)}. `;
   return only + (opaque ? 'This file is binary, or too large to compare by line.' : '') || undefined;

@@ -16,23 +16,26 @@ export function located({ path, from }: Location): string {
   return short(from === 'default' || from === 'config' ? path : `${path} (from ${from})`);
 }
 
-function ChangeLibrary(): VNode {
+const CHANGES = {
+  move: {
+    title: 'Move the library',
+    confirm: 'Move',
+    hint: 'A new or empty folder. Every skill goes there as it is, and every link follows.',
+  },
+  use: {
+    title: 'Use another library',
+    confirm: 'Use this library',
+    hint: 'The present library is neither moved nor deleted.',
+  },
+};
+
+function ChangeLibrary({ move }: { move: boolean }): VNode {
   const [folder, setFolder] = useState('');
-  const next = (): void =>
-    preview(
-      'sync.configure',
-      { library: folder.trim() },
-      { title: 'Use another library', confirm: 'Use this library' },
-    );
+  const { title, confirm, hint } = CHANGES[move ? 'move' : 'use'];
+  const next = (): void => preview('sync.configure', { library: folder.trim(), move }, { title, confirm });
   return (
-    <Dialog title="Use another library" confirm="Continue" ready={folder.trim() !== ''} onConfirm={next}>
-      <FolderField
-        label="Folder"
-        value={folder}
-        placeholder="~/dotfiles/skills"
-        hint="The present library is neither moved nor deleted."
-        onInput={setFolder}
-      />
+    <Dialog title={title} confirm="Continue" ready={folder.trim() !== ''} onConfirm={next}>
+      <FolderField label="Folder" value={folder} placeholder="~/dotfiles/skills" hint={hint} onInput={setFolder} />
     </Dialog>
   );
 }
@@ -45,7 +48,8 @@ export function Library(): VNode {
         <div class="card">
           <Row title={located(library)} about={count(skills, 'skill')}>
             <Button onClick={() => ask('reveal', { path: library.path })}>Show in folder</Button>
-            <Button onClick={() => openDialog(<ChangeLibrary />)}>Change…</Button>
+            <Button onClick={() => openDialog(<ChangeLibrary move />)}>Move…</Button>
+            <Button onClick={() => openDialog(<ChangeLibrary move={false} />)}>Change…</Button>
           </Row>
         </div>
       </Section>

@@ -56,7 +56,7 @@ function Remote({ remote }: { remote: RemoteStatus }): VNode {
         </Row>
         <Row
           title="Sync in the background"
-          about="Conflicts wait under Needs attention. A push that holds a secret is kept back."
+          about="Conflicts, risky changes and anything private wait under Needs attention."
         >
           <Switch label="Sync in the background" on={auto} onChange={(on) => act('sources.configure', { auto: on })} />
         </Row>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { HarnessEntry } from '../../shared/commands/harnesses';
 import type { Mode } from '../../shared/status';
-import { capitalised } from '../../shared/text';
+import { capitalised, nameKey } from '../../shared/text';
 import { short, visible } from '../state/format';
 import { useStatus } from '../state/status';
 import { Button, Field, FolderField, Select } from '../ui/controls';
@@ -96,7 +96,7 @@ export function AddTarget({ entries }: { entries: HarnessEntry[] }): VNode {
   const [root, setRoot] = useState('');
   const [like, setLike] = useState('');
   const input = { id: id.trim(), root: root.trim(), like: like || undefined };
-  const taken = entries.some((entry) => entry.id === input.id);
+  const taken = entries.some((entry) => nameKey(entry.id) === nameKey(input.id));
   return (
     <Dialog
       title="Custom target"

@@ -11,8 +11,9 @@ import { Badge, Empty, Loaded, Paged } from '../ui/layout';
 
 const keyOf = ({ version, at, origin }: StoredVersion): string => `${version} ${at} ${origin}`;
 
-function Versions({ skill, versions }: { skill: string; versions: StoredVersion[] }): VNode {
-  const [key, setKey] = useState(() => keyOf(versions.find(({ current }) => !current) ?? versions[0]!));
+function Versions({ skill, text, local }: { skill: string; text: StoredVersion[]; local: StoredVersion[] }): VNode {
+  const versions = [...text, ...local];
+  const [key, setKey] = useState(() => keyOf(text.find(({ current }) => !current) ?? versions[0]!));
   const shown = versions.find((version) => keyOf(version) === key) ?? versions[0]!;
   const comparison = useQuery('library.version', shown.current ? null : { skill, version: shown.version });
   return (
@@ -31,7 +32,10 @@ function Versions({ skill, versions }: { skill: string; versions: StoredVersion[
                   <span class="grow row-title">{when(version.at)}</span>
                   {version.current && <Badge tone="ok">Current</Badge>}
                 </span>
-                <span class="muted small">{versionText(version)}</span>
+                <span class="muted small">
+                  {local.includes(version) && 'Local files: '}
+                  {versionText(version)}
+                </span>
               </button>
             )}
           </Paged>
@@ -65,9 +69,9 @@ function Versions({ skill, versions }: { skill: string; versions: StoredVersion[
 export function History({ skill }: { skill: string }): VNode {
   return (
     <Loaded query={useQuery('library.history', { skill })}>
-      {({ versions }) =>
+      {({ versions, local }) =>
         versions.length > 0 ? (
-          <Versions skill={skill} versions={versions} />
+          <Versions skill={skill} text={versions} local={local} />
         ) : (
           <Empty icon="clock" title="No versions yet" />
         )

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { LockProblem } from '../../shared/commands/sources';
-import { act, perform } from '../state/act';
+import { perform } from '../state/act';
 import { short, visible } from '../state/format';
 import { useQuery, useSnapshot } from '../state/query';
 import { Button, Checkbox, Select } from '../ui/controls';
@@ -36,6 +36,29 @@ function CheckLock({ project }: { project?: string }): VNode {
   );
 }
 
+function WriteLock({ project }: { project?: string }): VNode {
+  const plan = useSnapshot('sources.lock', { dryRun: true, project });
+  return (
+    <Dialog
+      title="Write the lockfile"
+      confirm="Write"
+      danger={Boolean(plan.data?.dropped.length)}
+      ready={plan.data?.changed === true}
+      onConfirm={() => perform('sources.lock', { project })}
+    >
+      <Loaded query={plan} waiting="Comparing…">
+        {({ summary, problems, notes }) => (
+          <div class="stack">
+            <p>{short(summary)}</p>
+            <Problems problems={problems} />
+            <Notes notes={notes} />
+          </div>
+        )}
+      </Loaded>
+    </Dialog>
+  );
+}
+
 function Install({ project }: { project?: string }): VNode {
   const [input, setInput] = useState({ project, replace: false, allowRisky: false });
   const plan = useSnapshot('sources.install', { ...input, dryRun: true });
@@ -47,7 +70,7 @@ function Install({ project }: { project?: string }): VNode {
       onConfirm={() => perform('sources.install', input)}
     >
       <Checkbox on={input.replace} onChange={(replace) => setInput({ ...input, replace })}>
-        Replace skills that differ from the lockfile
+        {project ? 'Replace skills that were edited here' : 'Replace skills that differ from the lockfile'}
       </Checkbox>
       <Checkbox on={input.allowRisky} onChange={(allowRisky) => setInput({ ...input, allowRisky })}>
         Install high-risk skills too
@@ -87,7 +110,7 @@ export function Lockfile(): VNode {
     >
       <div class="card">
         <Row title="skillkeep.lock" about="Pins each skill's source and content, to rebuild them elsewhere.">
-          <Button onClick={() => act('sources.lock', { project })}>Write</Button>
+          <Button onClick={() => openDialog(<WriteLock project={project} />)}>Write…</Button>
           <Button onClick={() => openDialog(<CheckLock project={project} />)}>Check…</Button>
           <Button onClick={() => openDialog(<Install project={project} />)}>Install…</Button>
         </Row>

@@ -28,7 +28,7 @@ export const inputs = {
   'library.history': z.object({ skill: text, limit: z.optional(z.number()) }),
   /** A stored version against the library's present one. */
   'library.version': z.object({ skill: z.string(), version: z.string() }),
-  /** Without `version`, the newest whole library version that differs from the present one. */
+  /** Without `version`, the version before the present one, or before the damage began. */
   'library.restore': z.object({ dryRun, skill: z.string(), version: text }),
   'library.undo': z.object({ dryRun }),
   'library.forget': z.object({ dryRun, skill: z.string() }),
@@ -83,10 +83,18 @@ export interface Outputs {
   'library.diff': Comparison & { finding: Finding };
   'library.resolve': Outcome;
   'library.skill': SkillDetail;
-  /** Newest first. */
-  'library.history': { versions: StoredVersion[]; actions: { label: string; at: string }[] };
+  /** Newest first. `local` are versions of the named skill's local files, which `library.restore` takes too. */
+  'library.history': { versions: StoredVersion[]; local: StoredVersion[]; actions: { label: string; at: string }[] };
   'library.version': Comparison;
   'library.restore': Outcome;
   'library.undo': Outcome;
-  'library.forget': { dryRun: boolean; skill: string; versions: number; bytes: number };
+  /** `remote` names the remote if it has a copy, which cannot be erased from here. */
+  'library.forget': {
+    dryRun: boolean;
+    skill: string;
+    versions: number;
+    bytes: number;
+    remote: string | null;
+    notes: string[];
+  };
 }

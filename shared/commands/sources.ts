@@ -57,7 +57,7 @@ export const inputs = {
     checkUpdates: flag,
   }),
   /** Pulls, merges, commits and pushes. */
-  'sources.syncRemote': z.object({ dryRun }),
+  'sources.syncRemote': z.object({ dryRun, allowRisky: flag }),
 };
 
 export interface Risk {
@@ -156,10 +156,17 @@ export interface RemoteStatus {
 }
 
 export interface Exchange {
+  /** Every skill that changed on each side, removed ones included. */
   pulled: string[];
   pushed: string[];
+  /** Those of them that went. */
+  removed: { here: string[]; there: string[] };
+  /** The settings that changed here, a phrase each. */
+  settingsChanged: string[];
+  /** Not pulled: they are high-risk, or would write outside the library. */
+  waiting: string[];
   conflicts: string[];
-  /** Kept back because they seem to hold a secret. */
+  /** Not pushed: they seem to hold a secret, or have private or linked files. */
   withheld: string[];
 }
 
@@ -176,6 +183,8 @@ export interface Outputs {
     ok: boolean;
     changed: boolean;
     skills: number;
+    /** Locked skills that are not here, whose entries a write takes out. */
+    dropped: string[];
     summary: string;
     problems: LockProblem[];
     notes: string[];

@@ -21,9 +21,11 @@ export const inputs = {
   }),
   /** Without `skills`, switches the harnesses themselves. */
   'sync.switch': z.object({ dryRun, harnesses: z.array(z.string()), on: z.boolean(), skills: names }),
+  /** With `move`, the present library's folder goes to `library`. Without it, that folder is used as it is. */
   'sync.configure': z.object({
     dryRun,
     library: z.optional(z.string()),
+    move: z.optional(z.boolean()),
     mode,
     onDrift: z.optional(z.enum(['ask', 'merge'])),
     notifications: z.optional(z.boolean()),

@@ -58,18 +58,44 @@ export function held(hold: Hold, path: string): Finding {
   });
 }
 
-export function damaged(skill: string, path: string, version: string): Finding {
+export function damaged(skill: string, path: string, version: string, emptied = false): Finding {
+  const cause = emptied ? 'has an empty SKILL.md' : 'has no SKILL.md any more';
   return finding({
     kind: 'damaged',
     severity: 'error',
     skill,
     harnesses: [],
     paths: [path],
-    title: `${skill} lost its SKILL.md`,
-    message: `${path} has no SKILL.md any more, so harnesses cannot load it. Its mirrors are frozen. Restore it from history, or accept that it is no longer a skill.`,
+    title: emptied ? `The SKILL.md of ${skill} was emptied` : `${skill} lost its SKILL.md`,
+    message: `${path} ${cause}, so harnesses cannot load it. Its mirrors are frozen. Restore it from history, or accept that it is no longer a skill.`,
     choices: { restore: 'Restore it', accept: 'Remove it from harnesses' },
     lasting: true,
     content: version,
+  });
+}
+
+export function unmerged(skill: string, path: string, files: readonly string[]): Finding {
+  return finding({
+    kind: 'unmerged',
+    severity: 'warning',
+    skill,
+    harnesses: [],
+    paths: [path],
+    title: `${skill} has a git conflict`,
+    message: `Git has left conflict markers in ${abridged(files)} in ${path}. Its mirrors keep their text until you have resolved that. A harness with a link sees the markers.`,
+    lasting: true,
+  });
+}
+
+export function cloneUnstored(skill: string, path: string): Finding {
+  return finding({
+    kind: 'clone-unstored',
+    severity: 'info',
+    skill,
+    harnesses: [],
+    paths: [path],
+    title: `History leaves out the commits of ${skill}`,
+    message: `The .git in ${path} is too large for history, which has only the skill's files. Push your commits to keep them safe.`,
   });
 }
 

@@ -1,4 +1,4 @@
-import { count, listed, someSkills } from '../text';
+import { abridged, count, listed, someSkills } from '../text';
 import { type Finding, finding } from './finding';
 
 /** One slot, as a finding speaks of it. */
@@ -122,6 +122,24 @@ export function brokenLink(place: SlotPlace, target: string, inLibrary: boolean)
     message: `${place.path} links to ${target}, which is missing. Skillkeep did not make this link, so it is left alone.`,
     choices: inLibrary ? { 'keep-library': "Use the library's" } : { remove: 'Remove the link' },
     content: target,
+  });
+}
+
+export function mirrorIncomplete(
+  skill: string,
+  mirrors: string[],
+  readers: SlotPlace['readers'],
+  lacking: string[],
+): Finding {
+  return finding({
+    kind: 'mirror-incomplete',
+    severity: 'info',
+    skill,
+    harnesses: [...new Set(readers.map(({ id }) => id))],
+    paths: mirrors,
+    title: `${skill} may not run in ${whereIs({ readers })}`,
+    message: `${abridged(lacking)} of ${skill} is not copied to ${abridged(mirrors)}: installed packages and very large local folders never are. If its scripts need that, install it there too.`,
+    content: lacking.join(),
   });
 }
 

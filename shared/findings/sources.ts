@@ -35,7 +35,7 @@ export function updatesAvailable(skills: readonly string[], content: string): Fi
   });
 }
 
-export function secretWithheld(skill: string, path: string, where: string, version: string): Finding {
+export function secretWithheld(skill: string, path: string, where: string, version: string, canStay: boolean): Finding {
   return finding({
     kind: 'secret-withheld',
     severity: 'error',
@@ -43,9 +43,25 @@ export function secretWithheld(skill: string, path: string, where: string, versi
     harnesses: [],
     paths: [path],
     title: `${skill} was not pushed`,
-    message: `${skill} was not pushed, because it seems to hold a secret: ${where}. Take that out of ${path}, or allow this version to be published.`,
-    choices: { publish: 'Publish anyway' },
+    message: `${skill} was not pushed, because it holds what may be private: ${where}. Take that out of ${path}${canStay ? ', keep those files on this machine' : ''}, or allow it to be published.`,
+    choices: { ...(canStay && { 'keep-local': 'Keep those files here' }), publish: 'Publish anyway' },
     content: version,
+  });
+}
+
+/** `why` is a clause. */
+export function pullWaiting(skill: string, path: string, why: string, content: string, comparable: boolean): Finding {
+  return finding({
+    kind: 'pull-waiting',
+    severity: 'error',
+    skill,
+    harnesses: [],
+    paths: [path],
+    title: `A change to ${skill} was not pulled`,
+    message: `The remote's change to ${skill} was not pulled, because ${why}. Nothing here has changed. Look at it, and allow it if you trust it.`,
+    choices: { allow: 'Allow it' },
+    comparable,
+    content,
   });
 }
 

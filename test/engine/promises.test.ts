@@ -78,7 +78,6 @@ describe("2: an edit, or someone else's skill, waits for its owner", () => {
       'a change of the same size, at once',
       (home) => home.write(`${MIRROR}/a/SKILL.md`, skillText('a').replace('Steps', 'Stops')),
     ],
-    ['an added file', (home) => home.write(`${MIRROR}/a/mine.md`, 'mine')],
     ['a removed file', (home) => home.remove(`${MIRROR}/a/more.md`)],
     [
       'a link put inside',

@@ -70,7 +70,7 @@ test('a merge that clashes takes a pick per hunk and per binary file, and writes
 });
 
 test.each([LIBRARY, MIRROR])('a choice is refused once %s has moved on', async (side) => {
-  const home = await conflicted({ 'a.md': 'ours' }, { 'b.md': 'theirs' });
+  const home = await conflicted({ 'a.md': 'ours' }, { 'b.md': 'theirs', 'logo.png': '\0theirs' });
   const { id } = await findingOf(home, 'conflict');
   home.write(`${side}/notes/late.md`, 'late');
   await expect(home.run('library.resolve', { id, choice: 'keep-library' })).rejects.toThrow(

@@ -3,43 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { runCli } from '../cli/run';
-import { tempFolder, writeFiles } from '../support/files';
-import { LIBRARY, tempHome } from '../support/home';
+import { writeFiles } from '../support/files';
+import { LIBRARY } from '../support/home';
+import { byHand, inTurn, machine, pair, TOKEN } from './machines';
 import { bareRepository, git, serve, steps, tempRepository } from './repositories';
-
-const TOKEN = ['ghp', 'Zq7Lm2Xv9Rt4Kd8Wn3Bc6Hj1Fs5Pg0Ya7Ue2'].join('_');
-
-function machine(remote, names = [], config = {}) {
-  const library = Object.fromEntries(names.map((name) => [name, { 'SKILL.md': steps(path.basename(name)) }]));
-  const home = tempHome({ config: { remote: remote.dir, ...config }, library });
-  return {
-    ...home,
-    exchange: (input) => home.run('sources.syncRemote', input),
-    edit: (name, changes) => home.write(`${LIBRARY}/${name}/SKILL.md`, steps(name, changes)),
-    text: (name) => home.read(`.claude/skills/${name}/SKILL.md`),
-  };
-}
-
-async function inTurn(...machines) {
-  for (const each of machines) await each.exchange();
-}
-
-async function pair(names = ['notes', 'pdf']) {
-  const remote = bareRepository();
-  const [a, b] = [machine(remote, names), machine(remote)];
-  await inTurn(a, b);
-  return { remote, a, b };
-}
-
-/** Commits to the remote as a person with a clone would. */
-function byHand(remote, change) {
-  const clone = tempFolder();
-  git(clone, 'clone', '-q', remote.dir, '.');
-  change(clone);
-  git(clone, 'add', '-A');
-  git(clone, 'commit', '-q', '-m', 'By hand');
-  git(clone, 'push', '-q', 'origin', 'HEAD:main');
-}
 
 test('two machines converge after edits to different skills and to different lines', async () => {
   const { remote, a, b } = await pair();
@@ -132,7 +99,7 @@ test('sets, switches and sources travel; paths, harnesses and state do not', asy
 
 test('a skill with a secret never reaches the remote, while the rest does', async () => {
   const { remote, a } = await pair();
-  a.write(`${LIBRARY}/notes/.env`, `GITHUB_TOKEN=${TOKEN}\n`);
+  a.write(`${LIBRARY}/notes/login.sh`, `GITHUB_TOKEN=${TOKEN}\n`);
   a.edit('pdf', { 1: 'Fine.' });
   const held = await runCli(a, 'remote', 'sync', '--json');
   expect([held.code, held.json().pushed, held.stdout.includes(TOKEN)]).toEqual([1, ['pdf'], false]);
@@ -167,13 +134,20 @@ test('what a .gitignore excludes stays on its machine through pushes, pulls and 
   expect(remote.git('log', '--all', '--name-only')).not.toMatch(/\.env|run\.log|work/);
 });
 
-test('a password in a .env file is withheld whatever it looks like, and an example is not', async () => {
-  const { a } = await pair();
-  a.write(`${LIBRARY}/notes/.env.local`, 'PORT=25\r\nexport SMTP_PASS = "correct horse"\r\n');
-  a.write(`${LIBRARY}/pdf`, { '.env.example': 'API_KEY=mine\n', '.env': 'PORT=80\nAPI_KEY=\n' });
-  const { findings, ...moved } = await a.exchange();
-  expect(moved).toMatchObject({ pushed: ['pdf'], withheld: ['notes'] });
-  expect(findings.find(({ kind }) => kind === 'secret-withheld').message).toContain('.env.local, line 2');
+test('an env file stays here whatever it holds, unless it is an example or a .gitignore takes it back by name', async () => {
+  const { remote, a } = await pair();
+  a.write(`${LIBRARY}/notes`, {
+    '.gitignore': '!*\n',
+    '.env.local': 'PORT=25\r\nexport SMTP_PASS = "correct horse"\r\n',
+  });
+  a.write(`${LIBRARY}/pdf`, { '.env.example': 'API_KEY=mine\n', '.env': 'PORT=80\n', '.gitignore': '!.env\r\n' });
+  const { notes, ...moved } = await a.exchange();
+  expect(moved).toMatchObject({ pushed: ['notes', 'pdf'], withheld: [] });
+  expect(notes).toContain('notes keeps .env.local on this machine.');
+  expect(remote.git('ls-tree', '-r', '--name-only', 'main').match(/\S*\.env.*/g)).toEqual([
+    'skills/pdf/.env',
+    'skills/pdf/.env.example',
+  ]);
 });
 
 test('caches that a removed skill leaves behind stop neither its removal nor its return', async () => {

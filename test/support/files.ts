@@ -36,3 +36,17 @@ export function snapshot(folder, into = {}) {
   }
   return into;
 }
+
+/** What a person could tell apart below a folder: bytes, modes, links and empty folders. `skip` is a path in it. */
+export function contents(folder, skip = '', prefix = '', into = {}) {
+  for (const name of fs.readdirSync(folder).sort()) {
+    const [entry, key] = [path.join(folder, name), prefix + name];
+    if (key === skip) continue;
+    const stats = fs.lstatSync(entry);
+    const mode = (stats.mode & 0o777).toString(8);
+    if (stats.isSymbolicLink()) into[key] = `-> ${fs.readlinkSync(entry)}`;
+    else into[key] = stats.isDirectory() ? `${mode} folder` : `${mode} ${fs.readFileSync(entry, 'latin1')}`;
+    if (stats.isDirectory()) contents(entry, skip, `${key}/`, into);
+  }
+  return into;
+}

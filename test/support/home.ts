@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { startDaemon } from '../../main/engine/daemon';
 import { createEngine } from '../../main/engine/engine';
-import { skillText, snapshot, tempFolder, writeFiles } from './files';
+import { contents, skillText, snapshot, tempFolder, writeFiles } from './files';
 
 export const LIBRARY = '.skillkeep/skills';
 export const CLI = fileURLToPath(new URL('../../dist/cli/skillkeep.cjs', import.meta.url));
@@ -35,6 +35,10 @@ export function tempHome({ config = {}, library = [], files = {}, env = {}, plat
     },
     configure: (settings) => home.write('.skillkeep/config.yaml', stringify(settings)),
     snapshot: (folder = '.') => snapshot(at(folder)),
+    /** Of the whole home, less the state folder. */
+    contents: (folder = '.') => contents(at(folder), '.local'),
+    chmod: (file, mode) => fs.chmodSync(at(file), mode),
+    mode: (file) => fs.statSync(at(file)).mode & 0o777,
     /** A new engine each time, as on the command line. */
     run: (name, input = {}) => createEngine({ host }).run(name, input),
     sync: () => home.run('sync.run'),

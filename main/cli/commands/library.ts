@@ -153,7 +153,7 @@ function registerHistory(program: Parent): void {
       'It works for a deleted or damaged skill too. The version that it replaces is stored first. A project’s own skill goes back to its project.',
     arguments: [
       ['<skill>', 'its name'],
-      ['[version]', 'from `history`; by default the last whole version before the present one'],
+      ['[version]', 'from `history`; by default the one before the present one, or before the damage began'],
     ],
     examples: ['restore notes'],
     writes: true,
@@ -187,9 +187,10 @@ function registerHistory(program: Parent): void {
       }
       return run('library.forget', { dryRun, skill });
     },
-    print(out, { dryRun, skill, versions, bytes }) {
+    print(out, { dryRun, skill, versions, bytes, notes }) {
       const what = `${count(versions, 'stored version')} of ${skill} (${count(bytes, 'byte')})`;
       out.line(dryRun ? [yellow('Dry run: '), `Would erase ${what}.`] : `Erased ${what}.`);
+      for (const note of notes) out.paragraph(note);
     },
   });
 }

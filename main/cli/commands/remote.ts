@@ -1,7 +1,7 @@
 import { command, family, type Parent } from '../command';
 import { printOutcome, printWholeOutcome } from '../print/outcome';
 import { printRemote } from '../print/sources';
-import { sourceFrom } from './source-argument';
+import { ALLOW_RISKY, sourceFrom } from './source-argument';
 
 export function registerRemote(program: Parent): void {
   const remote = family(program, 'remote', { group: 'Sources', summary: 'Share the library with your other machines' });
@@ -29,7 +29,9 @@ export function registerRemote(program: Parent): void {
   command(remote, 'sync', {
     summary: 'Pull, merge and push',
     writes: true,
-    run: ({ run, dryRun }) => run('sources.syncRemote', { dryRun }),
+    options: [ALLOW_RISKY],
+    run: ({ run, dryRun }, { allowRisky }: { allowRisky?: boolean }) =>
+      run('sources.syncRemote', { dryRun, allowRisky }),
     print: (out, outcome) => printWholeOutcome(out, outcome),
   });
 

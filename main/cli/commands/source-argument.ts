@@ -6,3 +6,5 @@ export function sourceFrom({ absolute }: Context, typed: string): string {
   const isFolder = /^\.{1,2}([/\\]|$)/.test(typed) || (typed !== '' && fs.existsSync(absolute(typed)));
   return isFolder ? absolute(typed) : typed;
 }
+
+export const ALLOW_RISKY: [string, string] = ['--allow-risky', 'accept a skill whose risk score is high'];

@@ -1,14 +1,13 @@
 import { hasErrors } from '../../../shared/findings/finding';
-import { command, family, repeatable, type Parent } from '../command';
+import { command, family, type Parent, repeatable } from '../command';
 import type { Context } from '../context';
 import { printOutcome } from '../print/outcome';
 import { printAdd, printLock, printProblems, printSources, printUpdate } from '../print/sources';
 import { registerRemote } from './remote';
 import { registerSets } from './sets';
-import { sourceFrom } from './source-argument';
+import { ALLOW_RISKY, sourceFrom } from './source-argument';
 
 const group = 'Sources';
-const ALLOW_RISKY: [string, string] = ['--allow-risky', 'accept a skill whose risk score is high'];
 const PROJECT: [string, string] = ['--project <dir>', "use this project's lockfile and skills, not the library's"];
 
 interface AddOptions {
@@ -124,7 +123,7 @@ export function register(program: Parent): void {
     group,
     summary: 'Rebuild the skills that skillkeep.lock pins',
     writes: true,
-    options: [PROJECT, ['--replace', 'overwrite skills that were edited here'], ALLOW_RISKY],
+    options: [PROJECT, ['--replace', 'overwrite skills that differ from the lockfile'], ALLOW_RISKY],
     examples: ['install', 'install --project .'],
     run: (context, options: { project?: string; replace?: boolean; allowRisky?: boolean }) =>
       context.run('sources.install', withProject(context, options)),

@@ -122,19 +122,21 @@ export function register(program: Parent): void {
     details: 'Comments in the config are kept. With no option it shows the settings.',
     options: [
       ['--library <dir>', 'use another folder as the library'],
+      ['--move', 'with --library: move the present library there, and repoint every link'],
       oneOf('--mode <mode>', 'how skills are placed', MODES),
       oneOf('--on-drift <action>', 'what happens to an edit made in a harness', ['ask', 'merge']),
       oneOf('--notifications <state>', 'whether the daemon notifies', ['on', 'off']),
     ],
-    examples: ['configure --on-drift merge'],
+    examples: ['configure --on-drift merge', 'configure --library ~/dotfiles/skills --move'],
     writes: true,
     run(
       { run, dryRun, absolute },
-      options: { library?: string; mode?: Mode; onDrift?: 'ask' | 'merge'; notifications?: string },
+      options: { library?: string; move?: boolean; mode?: Mode; onDrift?: 'ask' | 'merge'; notifications?: string },
     ): Promise<Outcome | Status> {
       const { mode, onDrift, notifications } = options;
       const changes = {
         library: absolute(options.library),
+        move: options.move,
         mode,
         onDrift,
         notifications: notifications === undefined ? undefined : notifications === 'on',

@@ -7,6 +7,7 @@ const CHANGES: Record<FileDiff['change'], string> = {
   added: 'added',
   removed: 'removed',
   changed: 'changed',
+  endings: 'line endings changed',
   mode: 'executable bit changed',
 };
 

@@ -18,7 +18,11 @@ function changes({ added, changed, removed }: StoredVersion['changes']): Text {
   );
 }
 
-export function printHistory(out: Output, { versions, actions }: Result<'library.history'>, skill?: string): void {
+export function printHistory(
+  out: Output,
+  { versions, local, actions }: Result<'library.history'>,
+  skill?: string,
+): void {
   if (versions.length === 0) out.line(skill ? `No version of ${skill} is stored.` : 'No version is stored yet.');
   const forAll = <T>(cell: T): T[] => (skill ? [] : [cell]);
   out.table(
@@ -31,6 +35,17 @@ export function printHistory(out: Output, { versions, actions }: Result<'library
     ]),
     { head: ['When', ...forAll('Skill'), 'Version', 'From', 'Changes'] },
   );
+  if (local.length > 0) {
+    out.heading('Local files');
+    out.table(
+      local.map((stored) => [
+        localTime(stored.at),
+        shortVersion(stored.version),
+        stored.origin,
+        changes(stored.changes),
+      ]),
+    );
+  }
   if (!skill && actions.length > 0) {
     out.heading('Actions');
     out.table(actions.slice(0, 5).map(({ at, label }) => [dim(localTime(at)), label]));

@@ -1,14 +1,17 @@
 import type { Outcome, Status, Step } from '../../../shared/status';
 import { capitalised, count, listed } from '../../../shared/text';
 import { editConfigText } from '../../core/config';
+import { amendAction, type Change } from '../../disk/actions';
+import { removeIfEmpty } from '../../disk/files';
 import { FEATURES } from '../features';
 import { findingsOf, inOrder } from '../findings';
 import type { Keeper } from '../keeper';
 import { pass } from '../pass/pass';
 import type { PassRequest } from '../pass/run';
 import { statusOf } from '../status';
-import { commit, effectsOf, supposing } from './commit';
+import { commit } from './commit';
 import { Draft } from './draft';
+import { effectsOf, supposing } from './effects';
 import { planUndo } from './undo';
 
 const DONE: Record<Step['kind'], [verb: string, noun: string]> = {
@@ -71,7 +74,7 @@ async function withdraw(keeper: Keeper, draft: Draft): Promise<Step[]> {
 /** As little as the pass after an action needs to look at. */
 function scopeOf(keeper: Keeper, draft: Draft): Partial<PassRequest> {
   const puts = [...draft.puts.values()];
-  const names = [...puts, ...draft.claims.values()].map(({ name }) => name);
+  const names = [...puts, ...draft.transfers, ...draft.claims.values()].flatMap(({ name }) => name ?? []);
   const scope = new Set([...names, ...draft.releases, ...(draft.affects ?? []), ...unsettled(keeper)]);
   const keepsLayout =
     puts.every(({ library, slot }) => library ?? slot) && !draft.memory.environment && !draft.memory.linkless;
@@ -109,9 +112,22 @@ export async function perform(
       preview: statusOf(workshop, picture, findings, steps.length),
     };
   }
-  const undoable = !draft.isEmpty() && commit(workshop, draft, effects);
-  const { steps } = (await keeper.pass({ mode: draft.syncs ? 'write' : 'look', trusts, ...scopeOf(keeper, draft) }))!;
-  return { steps: [...withdrawn, ...effects.steps, ...steps], undoable };
+  const made: string[] = (workshop.writer.madeFolders = []);
+  try {
+    const file = draft.isEmpty() ? undefined : commit(workshop, draft, effects);
+    removeIfEmpty(draft.prunes);
+    const displaced: Change[] = [];
+    const mode = draft.syncs ? 'write' : 'look';
+    const { steps } = (await keeper.pass({ mode, trusts, displaced, ...scopeOf(keeper, draft) }))!;
+    removeIfEmpty(draft.prunes);
+    const theirs = displaced.filter((change) => !draft.puts.has(change.path) && !draft.claims.has(change.path));
+    if (file && made.length + theirs.length > 0) {
+      amendAction(file, (action) => ({ ...action, changes: [...action.changes, ...theirs], made }));
+    }
+    return { steps: [...withdrawn, ...effects.steps, ...steps], undoable: file !== undefined };
+  } finally {
+    workshop.writer.madeFolders = undefined;
+  }
 }
 
 export async function act(

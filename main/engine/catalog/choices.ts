@@ -10,11 +10,12 @@ import { skillFileOf } from '../../core/tree';
 import { lstat, realPath, realPlace } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import { projectsOf } from '../../disk/projects';
-import { readTree } from '../../disk/tree';
+import { readTree, scanTree } from '../../disk/tree';
 import { gitRoot, isTracked } from '../../disk/working-tree';
 import type { Draft } from '../action/draft';
 import type { Sides } from '../feature';
 import type { Keeper } from '../keeper';
+import { moveSkill } from '../library/relocate';
 import { planSwitch, planTarget } from '../sync/settings';
 import type { LibrarySkill, World } from '../world';
 import { readCopy } from './context';
@@ -42,7 +43,8 @@ function rename(action: Draft, place: string, given: string | undefined): void {
   const skill = librarySkillAt(world, place);
   const from = skill?.path ?? place;
   if (!skill) refuseIfTracked(world, from);
-  const tree = readTree(from, world.host);
+  const scan = scanTree(from, world.host);
+  const tree = scan.files;
   const folder = path.basename(from);
   const declared = readHeader(tree.get(skillFileOf(tree) ?? '')?.bytes ?? Buffer.alloc(0)).name ?? folder;
   const at = (name: string): string => path.join(path.dirname(from), name);
@@ -56,8 +58,8 @@ function rename(action: Draft, place: string, given: string | undefined): void {
 
   checkSkillName(name, world.host.platform);
   if (!isFree(name)) throw new UserError(`"${name}" is taken. Choose another name.`);
-  action.putTree(at(name), renamed(tree, name));
-  if (name !== folder) action.putTree(from, null);
+  if (name === folder) action.putTree(from, renamed(tree, name));
+  else moveSkill(action, from, at(name), scan, renamed(tree, name));
   action.label = `Rename ${folder} to ${name}`;
 }
 

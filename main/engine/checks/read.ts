@@ -5,8 +5,9 @@ import type { Reader, Skill } from '../../checks/skill';
 import { isConflictCopy } from '../../core/ignored';
 import { parentsOf } from '../../core/tree';
 import { linkTarget, realPath } from '../../disk/files';
-import { isAtOrInside, type Host } from '../../disk/host';
+import { type Host, isAtOrInside } from '../../disk/host';
 import type { Skipped as Unread } from '../../disk/listing';
+import { listLocal, readLocal } from '../../disk/local-files';
 import { scanTree } from '../../disk/tree';
 import type { World } from '../world';
 
@@ -31,7 +32,11 @@ export function readersOf(world: World | undefined): Reader[] | undefined {
 
 /** Throws `UnreadableTree`. */
 export function readSkill(folder: string, host: Host, readers?: readonly Reader[]): ReadSkill {
-  const scan = scanTree(folder, host);
+  const text = scanTree(folder, host);
+  // A .gitignore must not hide a script from the checks.
+  const local = listLocal(folder, text.local);
+  const files = text.local.length > 0 ? new Map([...text.files, ...readLocal(folder, local, host).files]) : text.files;
+  const scan = { ...text, files, links: new Map([...text.links, ...local.links]) };
   const unfollowed = scan.skipped
     .filter(({ reason }) => reason === 'loop' || reason === 'dead-link')
     .map((link): [string, string] => [link.path, linkTarget(path.join(folder, link.path))]);
@@ -49,6 +54,7 @@ export function readSkill(folder: string, host: Host, readers?: readonly Reader[
     ...scan.ignored
       .filter((entry) => !isConflictCopy(entry))
       .map((entry) => ({ path: entry, reason: 'an ignored name' })),
+    ...local.uncopied.map((entry) => ({ path: entry, reason: 'too large, or installed packages' })),
     ...withheld
       .filter((link) => scan.links.has(link))
       .map((link) => ({ path: link, reason: 'a link to private data' })),

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import manifest from '../../../package.json';
@@ -30,6 +31,13 @@ export function isNotable({ danger, needs }: Result): boolean {
   return danger !== undefined || needs.length > 0;
 }
 
+const NAMES = ['results', 'notable'] as const;
+const fileOf = (places: Places, name: string): string => path.join(places.state.path, `checks-${name}.json`);
+
+export function eraseResults(places: Places): void {
+  for (const name of NAMES) fs.rmSync(fileOf(places, name), { force: true });
+}
+
 /**
  * A cache, so one that cannot be used is as good as empty, and the last writer may win without the lock. `notable`
  * repeats the few results that `status` needs, so that it does not parse them all.
@@ -37,8 +45,8 @@ export function isNotable({ danger, needs }: Result): boolean {
 export class ResultFile {
   private readonly json: DurableJson<Stored>;
 
-  constructor(places: Places, name: 'results' | 'notable') {
-    this.json = new DurableJson(path.join(places.state.path, `checks-${name}.json`), { version: 1, schema });
+  constructor(places: Places, name: (typeof NAMES)[number]) {
+    this.json = new DurableJson(fileOf(places, name), { version: 1, schema });
   }
 
   read(): Stored | undefined {

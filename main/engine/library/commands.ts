@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
-import { allPaths, skillFileOf } from '../../core/tree';
+import { allPaths, skillFileOf, type Tree } from '../../core/tree';
 import { storedActions } from '../../disk/actions';
 import { expandPath } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
+import { listLocal, readLocal } from '../../disk/local-files';
 import { readTree } from '../../disk/tree';
 import { act } from '../action/act';
 import { planUndo } from '../action/undo';
@@ -13,9 +14,10 @@ import type { Keeper } from '../keeper';
 import type { Handlers } from '../session';
 import { ensureConfig, firstConfig } from '../sync/init';
 import { skillNamed } from '../sync/settings';
-import { forget, planRestore, storedTree, versionsOf } from './history';
+import { localVersionsOf, storedTree, versionsOf } from './history';
 import { candidatesIn, planImport, supposedPicture } from './import';
 import { planResolve } from './resolve';
+import { planRestore } from './restore';
 import { comparisonOf, findingFor, sidesFor } from './sides';
 
 export const commands: Handlers<'library', Keeper> = {
@@ -64,7 +66,7 @@ export const commands: Handlers<'library', Keeper> = {
   async 'library.skill'(keeper, input) {
     const world = await keeper.glance();
     const skill = skillNamed(world, input.skill);
-    const tree = readTree(skill.real, keeper.host);
+    const tree = readTree(skill.path, keeper.host);
     return {
       name: skill.name,
       path: skill.path,
@@ -83,15 +85,22 @@ export const commands: Handlers<'library', Keeper> = {
     const actions = [...storedActions(keeper.places.state.path)]
       .filter(({ changes }) => skill === undefined || changes.some(({ name }) => nameKey(name) === nameKey(skill)))
       .map(({ label, at }) => ({ label, at: new Date(at).toISOString() }));
-    return { versions: versionsOf(keeper, skill, limit), actions };
+    const local = skill === undefined ? [] : localVersionsOf(keeper, skill, limit);
+    return { versions: versionsOf(keeper, skill, limit), local, actions };
   },
 
   async 'library.version'(keeper, input) {
     const world = await keeper.glance();
-    const { version, tree } = storedTree(keeper, input.skill, input.version);
+    const {
+      entry: { version },
+      tree,
+      isLocal,
+    } = storedTree(keeper, input.skill, input.version);
     const skill = world.skills.get(nameKey(input.skill));
     const folder = skill?.path ?? path.join(world.library.path, input.skill);
-    const left = { label: 'Library now', path: folder, tree: skill ? readTree(skill.real, keeper.host) : new Map() };
+    const read = (at: string): Tree =>
+      isLocal ? readLocal(at, listLocal(at, [...tree.keys()]), keeper.host).files : readTree(at, keeper.host);
+    const left = { label: 'Library now', path: folder, tree: skill ? read(skill.path) : new Map() };
     return comparisonOf({ left, right: { label: `Version ${version.slice(0, 8)}`, path: folder, tree } }, false);
   },
 
@@ -101,6 +110,6 @@ export const commands: Handlers<'library', Keeper> = {
 
   'library.forget': async (keeper, { dryRun = false, skill }) => ({
     dryRun,
-    ...(dryRun ? forget(keeper, skill, true) : await keeper.locked(() => forget(keeper, skill, false))),
+    ...(await (await import('./forget')).forget(keeper, skill, dryRun)),
   }),
 };

@@ -3,29 +3,27 @@ import path from 'node:path';
 import type { Candidate, Variant } from '../../../shared/commands/library';
 import { UserError } from '../../../shared/errors';
 import { byText, nameKey, someSkills } from '../../../shared/text';
-import { type Manifest, differingPaths, sameContent, skillFileOf } from '../../core/tree';
+import { differingPaths, type Manifest, parentsOf, sameContent } from '../../core/tree';
 import { lstat, realPath, realPlace, stat, unlessFailing } from '../../disk/files';
-import { type Host, expandPath, isAtOrInside, isInside } from '../../disk/host';
+import { expandPath, isAtOrInside, isInside, relativePath } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
 import { isPlugin } from '../../disk/slot';
-import { tryListing } from '../../disk/stamp';
-import { type Scan, scanTree } from '../../disk/tree';
-import { isTracked } from '../../disk/working-tree';
+import { isVacant, readTree, scanTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
-import { type Root, audienceOf } from '../pass/layout';
+import { audienceOf } from '../pass/layout';
 import type { Picture } from '../pass/run';
 import { skillsAt } from '../pass/strangers';
 import { isCandidate } from '../pass/survey';
 import { adoptOrigins } from '../sources/foreign-lock';
 import type { World } from '../world';
+import type { Arriving } from './in-place';
+import { takeAll, type Taken } from './take';
 
-interface Copy {
-  path: string;
-  /** Absent for a folder that the user named outside every root. */
-  root?: Root;
-  scan: Scan;
+interface Copy extends Arriving {
+  /** The grouping folders between its root, or the folder that the user named, and itself. */
+  group: string;
 }
 
 /** Every copy of one name, in groups of equal content, newest first. */
@@ -52,11 +50,17 @@ function foundInRoots(picture: Picture): Omit<Copy, 'scan'>[] {
   return picture.layout.areas[0]!.roots.filter(({ role }) => role === 'ordinary').flatMap((root) => {
     const names = unlessFailing(() => fs.readdirSync(root.real))?.filter((name) => isCandidate(root, name)) ?? [];
     const entries = names.map((name) => path.join(root.real, name)).filter((entry) => !ours.has(entry));
-    return entries.flatMap((entry) => skillsAt(picture, entry).map((folder) => ({ path: folder, root })));
+    return entries.flatMap((entry) =>
+      skillsAt(picture, entry).map((folder) => ({
+        path: folder,
+        root,
+        group: relativePath(root.real, path.dirname(folder)),
+      })),
+    );
   });
 }
 
-function skillsNamed(typed: string, picture: Picture, world: World): string[] {
+function skillsNamed(typed: string, picture: Picture, world: World): Omit<Copy, 'scan'>[] {
   const given = expandPath(typed, world.host, process.cwd());
   const stats = stat(given);
   if (!stats) throw new UserError(`${given} does not exist.`);
@@ -67,12 +71,12 @@ function skillsNamed(typed: string, picture: Picture, world: World): string[] {
       (root) => isInside(place, root.real) && root.isOwned(path.relative(root.real, place).split(path.sep)[0]!),
     );
   if (isOwned(realPlace(folder))) throw new UserError(`${folder} belongs to its harness, so it is not imported.`);
-  if (isSkillFolder(folder)) return [realPlace(folder)];
+  if (isSkillFolder(folder)) return [{ path: realPlace(folder), group: '' }];
   const { skills } = stats.isFile()
     ? { skills: [] }
     : findSkills(realPath(folder), (inner) => isOwned(inner) || isPlugin(inner));
   if (skills.length === 0) throw new UserError(`${given} holds no skill: there is no SKILL.md in it.`);
-  return skills.map((skill) => skill.path);
+  return skills.map(({ path: at, group }) => ({ path: at, group }));
 }
 
 function groupsOf(picture: Picture, world: World, found: Omit<Copy, 'scan'>[], notes: string[]): Group[] {
@@ -83,7 +87,7 @@ function groupsOf(picture: Picture, world: World, found: Omit<Copy, 'scan'>[], n
       const own = picture.library.skills.get(nameKey(name));
       const group = groups.get(nameKey(name)) ?? {
         name,
-        library: own && scanTree(own.real, world.host).files,
+        library: own && readTree(own.path, world.host),
         variants: [],
       };
       const copy = { ...place, scan: scanTree(place.path, world.host) };
@@ -116,42 +120,14 @@ export function candidatesIn(picture: Picture, world: World): Candidate[] {
   return groupsOf(picture, world, foundInRoots(picture), []).map(candidateOf);
 }
 
-/** Whether it speaks of a neighbour, as in `../_shared/style.md`, that is not a skill and so would not come along. */
-function needsNeighbour({ files }: Scan, real: string): boolean {
-  const text = files.get(skillFileOf(files) ?? '')?.bytes.toString() ?? '';
-  const neighbours = [...text.matchAll(/\.\.\/([\w-][\w.-]*)/g)].map(([, name]) => path.join(real, '..', name!));
-  return neighbours.some((neighbour) => unlessFailing(() => stat(neighbour) && !isSkillFolder(neighbour)));
-}
-
-/**
- * Where a copy must go on living, if the library should link to it. Copying would cut it off from the dotfiles or
- * repository that its owner edits and pulls, or from things that it needs and that are never copied.
- */
-function homeOf({ path: folder, root, scan }: Copy, picture: Picture, host: Host): string | undefined {
-  if (!root) return undefined;
-  const real = realPath(folder);
-  const inDotfiles = ![...picture.layout.roots.keys()].some((other) => isInside(real, other));
-  const holdsMore = scan.links.size > 0 || scan.ignored.some((name) => /(^|\/)(\.git|node_modules|\.venv)$/.test(name));
-  return inDotfiles || holdsMore || needsNeighbour(scan, real) || isTracked(real, host) ? real : undefined;
-}
-
-function take(action: Draft, picture: Picture, name: string, copies: Copy[]): void {
-  const destination = path.join(action.library, name);
-  const homes = copies.map((copy) => homeOf(copy, picture, action.world.host));
-  const home = homes.find(Boolean);
-  if (home) action.putLink(destination, home);
-  else action.putTree(destination, copies[0]!.scan.files);
-  copies.forEach(({ path: folder, root, scan }, index) => {
-    const isSlot = path.dirname(folder) === root?.real && root.audience.length > 0;
-    const stays =
-      homes[index] !== undefined && (!lstat(folder)?.isSymbolicLink() || isTracked(folder, action.world.host));
-    if (isSlot && !stays) action.claim(folder, scan.version, root.isCrossTool);
-  });
-}
-
-/** The library has a grouping folder or a file of that name. */
-function isOccupied(destination: string): boolean {
-  return lstat(destination) !== undefined && tryListing(destination)?.stats.size !== 0;
+/** A grouping folder comes along, unless a skill has its name. */
+function destinationOf({ library }: Draft, name: string, group: string, arriving: readonly Group[]): string {
+  const isBlocked = (folder: string): boolean =>
+    Boolean(
+      lstat(path.join(library, folder)) &&
+      (!stat(path.join(library, folder))?.isDirectory() || isSkillFolder(path.join(library, folder))),
+    ) || arriving.some((other) => nameKey(other.name) === nameKey(folder));
+  return path.join(library, group && !parentsOf(`${group}/`).some(isBlocked) ? group : '', name);
 }
 
 /** Takes the named copies, and with `all` every name that has just one content. */
@@ -165,42 +141,33 @@ export function planImport(
   const known = new Set(inRoots.map((copy) => copy.path));
   const isNew = (folder: string): boolean =>
     !picture.library.keys.has(realPath(folder)) && !isAtOrInside(realPath(folder), action.library);
-  const named = new Set(paths.flatMap((typed) => skillsNamed(typed, picture, world)).filter(isNew));
+  const given = new Map(paths.flatMap((typed) => skillsNamed(typed, picture, world)).map((copy) => [copy.path, copy]));
+  const named = new Set([...given.keys()].filter(isNew));
   const keys = new Set([...named].map((folder) => nameKey(path.basename(folder))));
-  const found = [...[...named].filter((folder) => !known.has(folder)).map((folder) => ({ path: folder })), ...inRoots];
+  const found = [...[...named].filter((folder) => !known.has(folder)).map((folder) => given.get(folder)!), ...inRoots];
 
-  const taken: { name: string; from: string }[] = [];
+  const taken: Taken[] = [];
   const left: Candidate[] = [];
   const wanted = found.filter((copy) => all || keys.has(nameKey(path.basename(copy.path))));
-  for (const group of groupsOf(picture, world, wanted, action.notes)) {
+  const groups = groupsOf(picture, world, wanted, action.notes);
+  for (const group of groups) {
     const picked = group.variants.filter((copies) => copies.some((copy) => named.has(copy.path)));
     const [copies, ...rivals] = picked.length > 0 ? picked : group.variants;
-    const destination = path.join(action.library, group.name);
-    if (!group.library && isOccupied(destination)) {
+    const destination = destinationOf(action, group.name, copies![0]!.group, groups);
+    if (!group.library && !isVacant(destination, world.host)) {
       const problem = `${group.name} cannot be imported while ${destination} is there and is not a skill. Rename one of them.`;
       if (picked.length > 0 && keys.size === 1) throw new UserError(problem);
       action.notes.push(problem);
     } else if (group.library || rivals.length > 0) left.push(candidateOf(group));
-    else {
-      take(action, picture, group.name, copies!);
-      taken.push({ name: group.name, from: copies![0]!.path });
-    }
+    else taken.push({ name: group.name, destination, copies: copies! });
   }
-  const linked = [...action.puts.values()]
-    .filter(({ library, held }) => library && held.kind === 'link')
-    .map(({ name }) => name);
-  if (linked.length > 0) {
-    const what = someSkills(linked, 5);
-    action.notes.push(
-      `The library links to ${what} in place, since a copy would be cut off from dotfiles, git or packages.`,
-    );
-  }
+  takeAll(action, picture, taken);
   const imported = taken.map(({ name }) => name);
   if (taken.length > 0)
     adoptOrigins(
       action,
       imported,
-      taken.map(({ from }) => from),
+      taken.map(({ copies }) => copies[0]!.path),
     );
   action.label = taken.length === 0 ? 'Nothing to import' : `Import ${someSkills(imported)}`;
   return { imported, left };

@@ -6,16 +6,22 @@ import { count, listed, nameKey, someSkills } from '../../../shared/text';
 import { type Merge, mergeTrees } from '../../core/merge';
 import { checkSkillName, renamed } from '../../core/names';
 import { didYouMean } from '../../core/suggest';
-import { type Tree, skillFileOf } from '../../core/tree';
+import { hasInstructions, isSkillFile, skillFileOf, type Tree, treeWhere } from '../../core/tree';
+import { gitEntriesOf } from '../../disk/clone';
 import { lstat } from '../../disk/files';
+import { LIBRARY_ORIGIN } from '../../disk/history';
+import { localContent } from '../../disk/local-files';
+import { readTree } from '../../disk/tree';
 import { isTracked } from '../../disk/working-tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
 import { variablesNow } from '../pass/layout';
 import type { Action } from '../session';
 import { planSwitch } from '../sync/settings';
-import { planRestore, planRestoreConfig } from './history';
 import { planImport } from './import';
+import { type Arriving, homeFor } from './in-place';
+import { takeAlong } from './relocate';
+import { planRestore, planRestoreConfig } from './restore';
 import { findingFor, sidesOf } from './sides';
 
 type Choice = Input<'library.resolve'>;
@@ -33,40 +39,73 @@ export function mergedTree({ tree, clashes }: Merge): Tree {
   );
 }
 
-/** Adds a tree to the library under the given name, or under a free one made from `stem`. Returns that name. */
-export function keepAs(action: Action, tree: Tree, stem: string, given?: string): string {
+/** The given name, or a free one made from `stem`. */
+export function freeName(action: Action, stem: string, given?: string): string {
   const { skills, library, host } = action.world;
   const isFree = (name: string): boolean => !skills.has(nameKey(name)) && !lstat(path.join(library.real, name));
   let name = given?.trim() ?? stem;
   for (let number = 2; given === undefined && !isFree(name); number++) name = `${stem}-${number}`;
   checkSkillName(name, host.platform);
   if (!isFree(name)) throw new UserError(`The library already has "${name}". Choose another name.`);
-  action.putTree(path.join(library.real, name), renamed(tree, name));
+  return name;
+}
+
+/** The copy joins the library beside the skill that it differs from. Returns its new name. */
+function keepBoth(action: Draft, copy: Arriving, isMirror: boolean, name: string, beside: string): string {
+  const { path: from, scan } = copy;
+  const [to, tree] = [path.join(path.dirname(beside), name), renamed(scan.files, name)];
+  if (!isMirror) takeAlong(action, from, to, scan, tree);
+  else {
+    // The mirror stays, and goes on needing its local files.
+    action.putTree(to, tree, { shape: scan.shape, local: scan.local });
+    action.supply(to, localContent(from, scan, action.world.host));
+  }
   return name;
 }
 
 function planSides(keeper: Keeper, action: Draft, finding: Finding, { choice, picks, name }: Omit<Choice, 'id'>): void {
   const skill = finding.skill!;
-  const { left, right, base, version } = sidesOf(keeper, finding);
+  const { left, right, base, scan } = sidesOf(keeper, finding);
   const own = action.world.skills.get(nameKey(skill));
   const isRival = action.picture.library.keys.has(right.path);
-  const inProject = action.picture.layout.roots.get(path.dirname(right.path))?.project;
+  const root = action.picture.layout.roots.get(path.dirname(right.path));
+  const inProject = root?.project;
   if (inProject && choice !== 'adopt' && isTracked(right.path, keeper.host)) {
     throw new UserError(
       `Git tracks ${right.path}, and Skillkeep never changes a tracked file. Adopt it, or take ${skill} out of this project.`,
     );
   }
-  const destination = own?.path ?? path.join(action.library, skill);
-  if (choice === 'adopt') action.putTree(destination, right.tree);
-  if (choice === 'merge') action.putTree(destination, mergedTree(mergeTrees(left.tree, right.tree, base, picks)));
+  const copy = { path: right.path, root, scan };
+  const record = keeper.workshop.state.skills.get(nameKey(skill))?.slots[right.path];
+  const isMirror =
+    record?.method === 'mirror' && lstat(right.path)?.isDirectory() === true && gitEntriesOf(scan).length === 0;
+  const place = keeper.workshop.history.of(skill).latest(LIBRARY_ORIGIN)?.place ?? skill;
+  const destination = own?.path ?? path.join(action.library, place);
+  const isInLibrary = (other: string): boolean => action.world.skills.has(nameKey(other));
+  const home =
+    choice === 'adopt' && !isMirror && !inProject ? homeFor(copy, action.picture, keeper.host, isInLibrary) : undefined;
+  const incoming = { shape: scan.shape, local: scan.local };
+  if (home) {
+    action.putLink(destination, home.real);
+    action.notes.push(`The library links to ${skill} in place, since ${home.why}.`);
+  } else if (choice === 'adopt') action.putTree(destination, right.tree, incoming);
+  else if (choice === 'merge') {
+    action.putTree(destination, mergedTree(mergeTrees(left.tree, right.tree, base, picks)), incoming);
+  }
+  // The adopted text may need local files that the library lacks.
+  if (choice === 'adopt' && !home && !(isMirror && own))
+    action.supply(destination, localContent(right.path, scan, keeper.host));
   const stem = `${skill}-${(isRival ? undefined : finding.harnesses[0]) ?? 'copy'}`;
-  const kept = choice === 'keep-both' ? keepAs(action, right.tree, stem, name) : undefined;
+  const kept =
+    choice === 'keep-both' &&
+    keepBoth(action, copy, isMirror, freeName(action, stem, name), isRival ? right.path : destination);
   if (isRival) action.putTree(right.path, null);
-  else action.claim(right.path, version);
+  else if (home?.real !== right.path) action.claim(right.path, scan);
   // An installer leaves one content in several roots, and one choice settles them all.
   for (const twin of isRival ? [] : action.picture.reports.get(nameKey(skill))!.shown) {
-    if (twin.version === version && !action.picture.layout.roots.get(path.dirname(twin.path))?.project)
-      action.claim(twin.path, version);
+    const isPlain = twin.path !== right.path && twin.path !== home?.real && !lstat(path.join(twin.path, '.git'));
+    if (isPlain && twin.version === scan.version && !action.picture.layout.roots.get(path.dirname(twin.path))?.project)
+      action.claim(twin.path, { version: scan.version });
   }
   const labels: Record<string, string> = {
     adopt: `Use ${skill} from ${right.label}`,
@@ -82,9 +121,20 @@ export function planCleanMerge(keeper: Keeper, action: Draft, finding: Finding):
   const { left, right, base } = sidesOf(keeper, finding);
   const { tree } = mergeTrees(left.tree, right.tree, base);
   // A SKILL.md that is gone or empty is an accident far more often than an edit.
-  if (!base || !tree?.get(skillFileOf(tree) ?? '')?.size) return false;
+  if (!base || !tree || !hasInstructions(tree)) return false;
   planSides(keeper, action, finding, { choice: 'merge' });
   return true;
+}
+
+function acceptLoss(action: Draft, name: string): void {
+  const emptied = action.world.skills.get(nameKey(name));
+  // An empty SKILL.md would go on making its folder a skill.
+  if (emptied)
+    action.putTree(
+      emptied.path,
+      treeWhere(readTree(emptied.path, action.world.host), (file) => !isSkillFile(file)),
+    );
+  else action.releases.add(nameKey(name));
 }
 
 function planLoss(keeper: Keeper, action: Draft, names: readonly string[], choice: string): void {
@@ -92,7 +142,7 @@ function planLoss(keeper: Keeper, action: Draft, names: readonly string[], choic
   action.createLibrary(action.library);
   for (const name of names) {
     if (choice === 'restore') planRestore(keeper, action, name);
-    else action.releases.add(nameKey(name));
+    else acceptLoss(action, name);
   }
   action.label =
     names.length === 0 ? 'Start an empty library' : `${choice === 'restore' ? 'Restore' : 'Remove'} ${what}`;

@@ -6,10 +6,11 @@ import { whereIs } from '../../../shared/findings/slots';
 import { nameKey } from '../../../shared/text';
 import { compareTrees } from '../../core/compare';
 import { stat } from '../../disk/files';
-import { readTree, scanTree } from '../../disk/tree';
+import { readTree, type Scan, scanTree } from '../../disk/tree';
 import type { Sides } from '../feature';
 import type { Keeper } from '../keeper';
 import { withModesOf } from '../pass/plan-slot';
+import { ruleForSlots } from '../pass/rules';
 
 /** Finds an open finding by its id, or by a start of it that names only one. */
 export function findingFor(findings: readonly Finding[], typed: string): Finding {
@@ -29,22 +30,23 @@ export function findingFor(findings: readonly Finding[], typed: string): Finding
 }
 
 /** The library's skill, the copy that one of the pass's findings is about, and their base. */
-export function sidesOf(keeper: Keeper, { skill, paths }: Finding): Sides & { version: string } {
+export function sidesOf(keeper: Keeper, { skill, paths }: Finding): Sides & { scan: Scan } {
   const { host, state } = keeper.workshop;
   const { library, layout } = keeper.picture!;
   const [file] = paths as [string];
   const own = library.skills.get(nameKey(skill!));
   const record = state.skills.get(nameKey(skill!))?.slots[file];
-  const base = record?.base ? keeper.recall(skill!, record.base) : undefined;
+  const base = keeper.recall(skill!, record?.base ?? '') ?? keeper.recall(skill!, record?.stored ?? '');
   const left = own
-    ? { label: 'Library', path: own.path, tree: readTree(own.real, host) }
+    ? { label: 'Library', path: own.path, tree: readTree(own.path, host) }
     : { label: 'Library, before it was removed', path: layout.library.path, tree: base ?? new Map() };
-  const read = scanTree(file, host);
+  const isSlot = (own || record) && !library.keys.has(file);
+  const read = scanTree(file, host, isSlot ? ruleForSlots(keeper.workshop, keeper.picture!, skill!, file) : undefined);
   const scan = record?.modeless ? withModesOf(read, [left.tree, base]) : read;
   const label = library.keys.has(file)
     ? 'Second copy in the library'
     : whereIs({ readers: layout.roots.get(path.dirname(file))?.audience ?? [] });
-  return { left, right: { label, path: file, tree: scan.files }, base, version: scan.version };
+  return { left, right: { label, path: file, tree: scan.files }, base, scan };
 }
 
 export function comparisonOf({ left, right, base }: Sides, mergeable: boolean): Comparison {

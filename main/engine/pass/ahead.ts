@@ -1,3 +1,4 @@
+import { copyShape } from '../../core/shape';
 import type { Builder } from '../../disk/builder';
 import type { FoundSkill } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
@@ -60,7 +61,7 @@ export class Ahead {
       const folders = run.staging.reserve(mirrors.length);
       const tree = reading.scan.files;
       const bytes = [...tree.values()].reduce((sum, { size }) => sum + size, 0);
-      this.builder.order({ folders, tree });
+      this.builder.order({ folders, tree: { files: tree, shape: copyShape(reading.scan) } });
       this.ordered.set(skill.key, { reading, folders, bytes });
       this.bytes += bytes;
     } catch (error) {

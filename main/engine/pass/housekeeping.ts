@@ -1,12 +1,11 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFailed } from '../../../shared/findings/slots';
 import { LIMITS } from '../../core/limits';
 import { versionsInActions } from '../../disk/actions';
-import { failureReason, stat } from '../../disk/files';
-import { LIBRARY_ORIGIN } from '../../disk/history';
-import { fileContent, fileHistoryName } from '../../disk/path-content';
+import { failureReason } from '../../disk/files';
+import { fileHistoryName, LIBRARY_ORIGIN } from '../../disk/history';
+import { fileContent } from '../../disk/path-content';
 import { TICK_MS } from '../../disk/stamp';
 import type { Run } from './run';
 
@@ -41,7 +40,7 @@ export function prepare(run: Run, scope: ReadonlySet<string> | null): void {
   if (run.request.timing === 'eager') return;
   if (!scope) sweep(run);
   chore(run, () => {
-    if (!stat(layout.library.real)) fs.mkdirSync(layout.library.real, { recursive: true });
+    run.writer.makeFolder(layout.library.real);
     if (run.request.supposed) return;
     run.state.remember({ configured: true, environment: layout.environment });
     run.history.keep(fileHistoryName(run.places.config.path), fileContent(Buffer.from(configText!)), LIBRARY_ORIGIN);
@@ -52,7 +51,7 @@ function thinHistory({ history, places, picture, state }: Run): void {
   let undoable: Set<string> | undefined;
   history.thin(LIMITS.historyBytes, (key) => {
     const { slots = {}, library } = state.skills.get(key) ?? {};
-    const bases = Object.values(slots).flatMap(({ base = '', pending = [] }) => [base, ...pending]);
+    const bases = Object.values(slots).flatMap(({ base, stored, pending = [] }) => [base, stored, ...pending]);
     const own = new Set([
       ...bases,
       library?.summary.version,
@@ -63,15 +62,21 @@ function thinHistory({ history, places, picture, state }: Run): void {
   });
 }
 
+/** After every pass that may have stored something. It costs nothing while the store is known to have room. */
+export function keepToBudget(run: Run, scope: ReadonlySet<string> | null): void {
+  if (run.request.timing === 'eager') return;
+  if (!scope) run.history.doubtSize();
+  chore(run, () => thinHistory(run));
+}
+
 /** After a writing pass. An eager one does nothing that can wait. */
 export async function finish(run: Run, scope: ReadonlySet<string> | null): Promise<void> {
-  const { state, history, request } = run;
+  const { state, request } = run;
   run.staging.close();
   // After a long pass, one tick's wait spares every later pass from reading the last mirrors again.
   if (run.fresh.length > MANY_MIRRORS) await sleep(TICK_MS + 2);
   chore(run, () => {
     if (request.timing === 'eager') return;
-    if (!scope && history.grown) thinHistory(run);
     const now = Date.now();
     for (const { record, stamp, from } of run.fresh) if (from < now) record.stamp = stamp;
     const hasManyStamps = !scope && state.restamped + run.fresh.length > MOST_STALE_STAMPS;

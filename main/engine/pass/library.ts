@@ -7,12 +7,15 @@ import { nameKey } from '../../../shared/text';
 import { readHeader } from '../../core/frontmatter';
 import type { LibraryCondition } from '../../core/guard';
 import { LIMITS } from '../../core/limits';
-import { type Tree, isSkillFile } from '../../core/tree';
+import type { Shaped } from '../../core/shape';
+import { isSkillFile } from '../../core/tree';
 import { isAbsence, isSystemError, stat, unlessFailing } from '../../disk/files';
-import { isAtOrInside, isInside, relativePath } from '../../disk/host';
-import { type FoundSkill, type Search, findSkills, isSkillFolder } from '../../disk/library';
+import { type Host, isAtOrInside, isInside, relativePath } from '../../disk/host';
+import { findSkills, type FoundSkill, isSkillFolder, type Search } from '../../disk/library';
+import { tryListing } from '../../disk/listing';
+import { localRuleAt } from '../../disk/local-rules';
 import type { SkillRecord, SkillSummary } from '../../disk/state';
-import type { Scan } from '../../disk/tree';
+import { isVacant, type Scan } from '../../disk/tree';
 import { ownedIn } from '../../harnesses/roots';
 import type { Layout } from './layout';
 
@@ -35,10 +38,12 @@ export function emptyIndex(): LibraryIndex {
 }
 
 /** What a dry run supposes the library to hold, by path: a tree, a link to a folder, or nothing. */
-export type Supposed = ReadonlyMap<string, Tree | string | null>;
+export type Supposed = ReadonlyMap<string, Shaped | string | null>;
 
 function suppose(found: FoundSkill[], supposed: Supposed, library: string): FoundSkill[] {
-  const skills = found.filter((skill) => supposed.get(skill.path) !== null);
+  const skills = found.filter(
+    (skill) => supposed.get(skill.path) !== null && typeof supposed.get(skill.path) !== 'string',
+  );
   const present = new Set(skills.map((skill) => skill.path));
   for (const [file, content] of supposed) {
     if (content === null || present.has(file)) continue;
@@ -57,6 +62,7 @@ function lacksSkillFile(folder: string): boolean {
 export function indexLibrary(
   layout: Layout,
   records: ReadonlyMap<string, SkillRecord>,
+  host: Host,
   supposed?: Supposed,
 ): LibraryIndex {
   const { real } = layout.library;
@@ -107,9 +113,14 @@ export function indexLibrary(
     path: path.relative(real, file),
     reason: 'conflict-copy' as const,
   }));
+  // What a removed skill leaves behind was named when it was removed.
+  const isLeftover = (folder: string): boolean =>
+    isVacant(folder, host) && tryListing(folder, localRuleAt(folder, host))?.leftovers === true;
   index.findings = [
     ...search.unreadable.map((folder) => unreadable(undefined, folder.path, folder.reason)),
-    ...search.hollow.filter((folder) => !damaged.has(folder) && !supposed?.has(folder)).map(notASkill),
+    ...search.hollow
+      .filter((folder) => !damaged.has(folder) && !supposed?.has(folder) && !isLeftover(folder))
+      .map(notASkill),
     ...(copies.length > 0 ? [leftOut(undefined, real, copies)] : []),
   ];
   return index;

@@ -1,7 +1,8 @@
 import { setImmediate as breathe } from 'node:timers/promises';
 import type { Step } from '../../../shared/status';
+import { LocalRules } from '../../disk/local-rules';
 import { startAhead } from './ahead';
-import { finish, prepare } from './housekeeping';
+import { finish, keepToBudget, prepare } from './housekeeping';
 import type { PassRequest, Picture, Run, Workshop } from './run';
 import { passSkill } from './skill';
 import { type Survey, survey } from './survey';
@@ -30,16 +31,16 @@ export async function pass(
   if (run.mode === 'write') prepare(run, scope);
   // For each name: read, capture, place, reconcile and write.
   await passEach(run, keysOf(run, scope));
+  if (run.mode !== 'look') keepToBudget(run, scope);
   if (run.mode === 'write') await finish(run, scope);
 
   return { picture, scope: request.reselect ? null : scope, mode: run.mode, steps: run.steps };
 }
 
 function modeFor({ hold, configText }: Picture, asked: PassRequest['mode']): PassRequest['mode'] {
-  if (configText === undefined || asked === 'look') return 'look';
-  if (!hold) return asked;
-  // What is left after a mass deletion is still worth keeping. Under any other hold it cannot be trusted.
-  return hold.cause === 'vanished' ? 'keep' : 'look';
+  if (asked === 'look' || (configText === undefined && !hold)) return 'look';
+  // Links stay live under a hold, so history goes on.
+  return hold ? 'keep' : asked;
 }
 
 function startRun(workshop: Workshop, request: PassRequest, { picture, listings, scope }: Survey): Run {
@@ -51,6 +52,7 @@ function startRun(workshop: Workshop, request: PassRequest, { picture, listings,
     records: request.supposed?.records ?? workshop.state.skills,
     listings,
     hasHistory: scope ? () => true : workshop.history.stored(),
+    rules: new LocalRules(workshop.host),
     steps: [],
     fresh: [],
   };
@@ -59,7 +61,8 @@ function startRun(workshop: Workshop, request: PassRequest, { picture, listings,
 /** Without a scope, every name that the library, the state or a root has. */
 function keysOf({ picture, records }: Run, scope: Survey['scope']): ReadonlySet<string> {
   const { hold, library, spellings } = picture;
-  if (hold && ['config', 'missing', 'unreadable'].includes(hold.cause)) return new Set();
+  if (hold && ['missing', 'unreadable'].includes(hold.cause)) return new Set();
+  if (hold?.cause === 'config') return new Set(library.skills.keys());
   return scope ?? new Set([...library.skills.keys(), ...records.keys(), ...spellings.keys()]);
 }
 

@@ -147,7 +147,6 @@ export function seatsOf(run: Run, key: string, skill?: FoundSkill, summary?: Ski
       open.map((root) => [root, entriesIn(run, root, names).filter((name) => !root.isOwned(name))]),
     );
     const isHub = (root: Root): boolean =>
-      root.isCrossTool &&
       records.get(root.real + path.sep + skill!.name)?.hub === true &&
       root.readers.every(({ target }) => wanted.includes(target));
     const depthIn = (root: Root): number => {

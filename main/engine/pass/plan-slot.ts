@@ -1,34 +1,50 @@
+import path from 'node:path';
 import type { Finding } from '../../../shared/findings/finding';
 import { unreadable } from '../../../shared/findings/library';
 import {
-  type SlotPlace,
   blocked,
   brokenLink,
   collision,
   contested,
   edited,
   orphaned,
+  type SlotPlace,
   unmanaged,
 } from '../../../shared/findings/slots';
 import type { Step } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
-import { type Decision, type Slot, type SlotRecord, reconcile } from '../../core/reconcile';
-import { type FileEntry, type Manifest, type Tree, differingPaths, skillFileOf, versionOf } from '../../core/tree';
-import { realPath } from '../../disk/files';
+import { LocalRule } from '../../core/local';
+import { additionsIn, type Decision, reconcile, type Slot, type SlotRecord } from '../../core/reconcile';
+import { copyShape } from '../../core/shape';
+import {
+  differingPaths,
+  type FileEntry,
+  hasInstructions,
+  type Manifest,
+  skillFileOf,
+  type Tree,
+  versionOf,
+} from '../../core/tree';
+import { lstat, realPath, unlessFailing } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
+import { ruleForCopies } from '../../disk/listing';
+import { outlasts, unchangedCopies } from '../../disk/local-copies';
 import type { Project } from '../../disk/projects';
 import { contentOf, readSlot } from '../../disk/slot';
 import type { Known, Scan } from '../../disk/tree';
 import { isTracked } from '../../disk/working-tree';
 import { audienceOf } from './layout';
 import type { Seat } from './placement';
+import { ruleForSlots } from './rules';
 import type { Run } from './run';
-import type { Subject } from './subject';
+import type { Reading, Subject } from './subject';
 
 export interface Plan extends Seat {
   slot: Slot<Scan>;
   decision: Decision;
   finding?: Finding;
+  /** Files that only this mirror has. An update leaves them alone. */
+  additions?: string[];
 }
 
 /** A slot that was put back this often, this recently, is asked about instead. */
@@ -48,7 +64,7 @@ function recentRepairs(record: SlotRecord | undefined): number[] {
   return record?.repairs?.filter((at) => Date.now() - at < REPAIR_WINDOW_MS) ?? [];
 }
 
-/** A folder that holds ignored files cannot give way to a link. */
+/** A folder that holds leftovers cannot give way to a link. */
 export function fillsWithLink({ method, slot, decision }: Plan): boolean {
   return method === 'link' && decision !== 'update' && !(slot.kind === 'folder' && slot.leftovers);
 }
@@ -66,18 +82,22 @@ export function stepOf(plan: Plan, { name }: Subject): Step {
 export function withModesOf(scan: Scan, given: readonly (Manifest | undefined)[]): Scan {
   const files: Tree = new Map(
     [...scan.files].map(([file, entry]) => {
-      const original = given.map((manifest) => manifest?.get(file)).find(Boolean);
+      const known = given.flatMap((manifest) => manifest?.get(file) ?? []);
+      const original = known.find(({ textDigest }) => textDigest === entry.textDigest) ?? known[0];
       return [file, { ...entry, executable: original?.executable ?? false, secret: original?.secret }];
     }),
   );
-  return { ...scan, files, version: versionOf(files) };
+  return { ...scan, files, shape: { empty: scan.shape.empty }, version: versionOf(files) };
 }
 
 function findingOf(plan: Plan, { name, library }: Subject, base: () => Manifest | undefined): Finding | undefined {
-  const { slot, decision, record, root } = plan;
+  const { slot, record, root } = plan;
+  // Until the update is made, both sides have changed.
+  const decision = plan.additions ? 'conflict' : plan.decision;
   const place: SlotPlace = { skill: name, path: plan.path, readers: root?.audience ?? [] };
   const content = contentOf(slot);
-  const whole = content !== undefined && skillFileOf(content.files) !== undefined;
+  const whole =
+    content !== undefined && (record ? hasInstructions(content.files) : skillFileOf(content.files) !== undefined);
   // What else lies in a project, or in a root that nobody who wants this skill reads, is its owner's affair.
   const matters = record !== undefined || plan.method !== undefined || (!root?.project && (plan.heard || !library));
   if (!matters) return undefined;
@@ -135,35 +155,71 @@ function untouched(
   return { stamp: record!.stamp!, files: new Map([...library.scan.files].filter(stays)) };
 }
 
+/** Unchanged copies of local files that have become text. They are no edit, although the base lacks them. */
+function promotedCopies({ path: mirror, record }: Seat, { files }: Scan, { skill }: Reading): [string, FileEntry][] {
+  const copies = record?.local?.filter(([entry]) => files.has(entry));
+  return unchangedCopies({ path: mirror, original: skill.real, copies }).map((entry) => [entry, files.get(entry)!]);
+}
+
+function ruleFor(
+  run: Run,
+  seat: Seat,
+  { name, library }: Subject,
+  manifest: (version?: string) => Manifest | undefined,
+): LocalRule {
+  const { record } = seat;
+  if (!library)
+    return record ? ruleForSlots(run, run.picture, name, seat.path) : run.rules.at(seat.path, realPath(seat.path));
+  const { scan, skill } = library;
+  const base = record?.method === 'mirror' && record.base !== scan.version ? manifest(record.base) : undefined;
+  const isDeleted = (file: string): boolean =>
+    !scan.stats.has(file) && !unlessFailing(() => lstat(path.join(skill.real, file)));
+  return ruleForCopies(scan, [...(base?.keys() ?? []), ...(record?.shape?.empty ?? [])].filter(isDeleted)).with(
+    record?.own,
+  );
+}
+
 /** Looks at one slot and decides. Nothing is written. */
 export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
   const { name, library } = subject;
   const { record } = seat;
   const manifest = (version?: string): Manifest | undefined =>
     version === undefined ? undefined : run.history.manifest(name, version);
-  let slot = readSlot(seat.path, run.host, library?.skill.real, untouched(seat, subject, manifest));
+  const orStandIn = (version?: string): Manifest | undefined =>
+    manifest(version) ?? (version === record?.base ? manifest(record?.stored) : undefined);
+  const rule = ruleFor(run, seat, subject, orStandIn);
+  let slot = readSlot(seat.path, run.host, rule, library?.skill.real, untouched(seat, subject, manifest));
+  if (slot.kind === 'folder' && library && seat.method === 'link') {
+    const mirror = { path: seat.path, original: library.skill.real, copies: record?.local };
+    slot = { ...slot, leftovers: outlasts(mirror, slot.content) };
+  }
   if (slot.kind === 'folder' && record?.modeless) {
     slot = { ...slot, content: withModesOf(slot.content, [library?.scan.files, manifest(record.base)]) };
   }
-  const plan: Plan = {
-    ...seat,
-    slot,
-    decision: reconcile({ library: library?.scan, method: seat.method, slot, record, manifest }),
+  const promoted = slot.kind === 'folder' && library ? promotedCopies(seat, slot.content, library) : [];
+  const asGiven = (version?: string): Manifest | undefined => {
+    const files = orStandIn(version);
+    return files && promoted.length > 0 ? new Map([...files, ...promoted]) : files;
   };
+  const situation = { library: library?.scan, method: seat.method, slot, record, manifest: asGiven };
+  const plan: Plan = { ...seat, slot, decision: reconcile(situation) };
+  const additions = plan.decision === 'update' ? additionsIn(situation) : [];
+  if (additions.length > 0) plan.additions = additions;
 
   // A project's own copy stays the project's, even while it equals the library's.
   if (plan.decision === 'record' && seat.root?.project && !record && slot.kind === 'folder')
     return { ...plan, decision: 'forget' };
   // Someone's link to another of our slots follows that one, which has its own plan.
   const slots = run.records.get(nameKey(name))?.slots ?? {};
-  if (slot.kind === 'link' && !isWrite(plan) && contentOf(slot) && slots[realPath(seat.path)]?.method === 'mirror') {
-    return { ...plan, decision: 'forget' };
+  const isLeftAlone = !isWrite(plan) || (plan.decision === 'replace' && record?.found !== undefined);
+  if (slot.kind === 'link' && isLeftAlone && contentOf(slot) && slots[realPath(seat.path)]?.method === 'mirror') {
+    return { ...plan, decision: record?.found ? 'keep' : 'forget' };
   }
   // An unmounted project is not a deleted one.
   const isUnreachable = ({ problem, real }: Project): boolean => problem !== undefined && real === record?.project;
   if (slot.kind === 'absent' && run.picture.layout.projects.some(isUnreachable)) return { ...plan, decision: 'keep' };
   const objected = isWrite(plan) ? objection(run, plan, subject) : undefined;
-  if (!objected) return { ...plan, finding: findingOf(plan, subject, () => manifest(record?.base)) };
+  if (!objected) return { ...plan, finding: findingOf(plan, subject, () => orStandIn(record?.base)) };
   // A slot that has been committed since it was placed now belongs to the repository.
   return plan.decision === 'remove'
     ? { ...plan, decision: 'forget' }
@@ -174,11 +230,18 @@ export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
 export function lasting({ record, root }: Plan): Partial<SlotRecord> {
   const repairs = recentRepairs(record);
   const project = root?.project?.real;
-  return { project, hub: record?.hub, modeless: record?.modeless, repairs: repairs.length > 0 ? repairs : undefined };
+  return {
+    project,
+    hub: record?.hub,
+    own: record?.own,
+    modeless: record?.modeless,
+    repairs: repairs.length > 0 ? repairs : undefined,
+  };
 }
 
 /** The record of a slot that is right as it is. */
-export function agreed(plan: Plan, version: string): SlotRecord {
+export function agreed(plan: Plan, { scan, stored }: Reading): SlotRecord {
+  const { version } = scan;
   const { slot, method, record } = plan;
   const has = slot.kind === 'link' ? 'link' : 'mirror';
   const wasOurs = record !== undefined && (record.method === has || record.pending !== undefined);
@@ -186,6 +249,7 @@ export function agreed(plan: Plan, version: string): SlotRecord {
     ...lasting(plan),
     method: has,
     base: version,
+    ...(slot.kind === 'folder' && { stored, shape: copyShape(scan), local: record?.local }),
     target: slot.kind === 'link' ? slot.target : undefined,
     found: !wasOurs || record.found === method ? method : undefined,
     inexact: slot.kind === 'folder' && slot.content.version !== version ? true : undefined,

@@ -1,30 +1,20 @@
 // All the slots of one name: plan each, write those that need it, and report.
 import path from 'node:path';
 import type { SlotRecord } from '../../core/reconcile';
-import { failureReason } from '../../disk/files';
 import { contentOf } from '../../disk/slot';
 import type { SkillRecord } from '../../disk/state';
 import type { PlacedSlot } from '../world';
+import { captureText, store } from './capture';
 import { audienceOf } from './layout';
+import { tendLocalFiles } from './local';
 import { type Seat, seatsOf } from './placement';
-import { type Plan, agreed, isRepair, isWrite, planSlot, stepOf } from './plan-slot';
-import type { Report, Run } from './run';
-import { type Subject, capture } from './subject';
+import { agreed, isRepair, isWrite, type Plan, planSlot, stepOf } from './plan-slot';
+import { type Report, reportingFailure, type Run } from './run';
+import type { Reading, Subject } from './subject';
 import { writeSlots } from './write';
 
 export function placed(seat: Seat, { method, project }: SlotRecord, inStep: boolean): PlacedSlot {
   return { path: seat.path, method, harnesses: audienceOf(seat.root), inStep, project };
-}
-
-/** Tries something that must not stop the skill, and reports its failure. */
-export function reportingFailure(run: Run, report: Report, skill: string, work: () => void): boolean {
-  try {
-    work();
-    return true;
-  } catch (error) {
-    report.failures.push({ folder: run.places.state.path, skill, reason: failureReason(error), harnesses: [] });
-    return false;
-  }
 }
 
 function addToReport(run: Run, report: Report, plan: Plan, subject: Subject, record: SlotRecord | undefined): void {
@@ -34,7 +24,15 @@ function addToReport(run: Run, report: Report, plan: Plan, subject: Subject, rec
   if (finding?.comparable && content) {
     report.shown.push({ path: plan.path, version: content.version });
     if (run.mode !== 'look')
-      reportingFailure(run, report, subject.name, () => run.history.keep(subject.name, content, plan.path));
+      reportingFailure(run, report, subject.name, () =>
+        store(
+          run,
+          report,
+          subject.name,
+          { version: content.version, files: content.files, shape: content.shape },
+          plan.path,
+        ),
+      );
     const isPlainEdit = plan.slot.kind === 'folder' && !plan.slot.hasLinks && plan.record?.method === 'mirror';
     if (isPlainEdit && subject.library && decision !== 'collision') report.mergeable.push(finding.id);
   }
@@ -55,9 +53,21 @@ function addToReport(run: Run, report: Report, plan: Plan, subject: Subject, rec
 
 /** What is remembered of a slot before any write to it. */
 function recordAfter(plan: Plan, { library }: Subject): SlotRecord | undefined {
-  if (plan.decision === 'record') return agreed(plan, library!.scan.version);
+  if (plan.decision === 'record') return agreed(plan, library!);
   const isGivenUp = plan.decision === 'forget' || (plan.decision === 'unmanaged' && plan.record?.found);
   return isGivenUp ? undefined : plan.record;
+}
+
+/** Stores the library's version if that is due. Says whether history has it now, or nothing was to be stored. */
+function isCaptured(run: Run, report: Report, library: Reading): boolean {
+  if (library.isInStep || run.mode === 'look') return true;
+  const { name, path: folder } = library.skill;
+  const isKept = reportingFailure(run, report, name, () => {
+    const { busy } = captureText(run, report, library);
+    if (busy.length > 0)
+      report.upkeep = { slow: busy.map((file) => path.join(folder, file)), unwatched: [], clones: [] };
+  });
+  return isKept && library.stored === undefined;
 }
 
 /** Adds to the report. Returns nothing if the name should be looked at again. */
@@ -65,6 +75,7 @@ export function reconcileSlots(run: Run, key: string, subject: Subject, report: 
   const { name, library } = subject;
   const record: SkillRecord = { name, slots: {} };
   const plans: Plan[] = [];
+  const isStored = library !== undefined && isCaptured(run, report, library);
   for (const seat of seatsOf(run, key, library?.skill, library?.summary)) {
     const isInStep = library?.isInStep?.(seat);
     if (isInStep) report.slots.push(placed(seat, seat.record!, true));
@@ -72,19 +83,13 @@ export function reconcileSlots(run: Run, key: string, subject: Subject, report: 
     const kept = isInStep ? seat.record : recordAfter(plans.at(-1)!, subject);
     if (kept) record.slots[seat.path] = kept;
   }
-  if (library?.isInStep && plans.length === 0) return report;
-
-  if (library) {
-    const isStored =
-      library.isInStep || run.mode === 'look' || reportingFailure(run, report, name, () => capture(run, library));
-    record.library = {
-      path: library.skill.path,
-      stamp: isStored ? library.scan.stamp : undefined,
-      summary: library.summary,
-    };
-  }
+  record.library = library && {
+    path: library.skill.path,
+    stamp: isStored ? library.scan.stamp : undefined,
+    summary: library.summary,
+  };
   let again = false;
-  if (run.mode === 'write') {
+  if (run.mode === 'write' && !(library?.isInStep && plans.length === 0)) {
     const canWait = (plan: Plan): boolean =>
       run.request.timing === 'eager' && (plan.decision === 'remove' || isRepair(plan));
     const writes = plans.filter((plan) => isWrite(plan) && !canWait(plan));
@@ -95,5 +100,9 @@ export function reconcileSlots(run: Run, key: string, subject: Subject, report: 
   }
   if (again) return undefined;
   for (const plan of plans) addToReport(run, report, plan, subject, record.slots[plan.path]);
+  const tended = { ...record, slots: { ...record.slots } };
+  if (library && tendLocalFiles(run, report, library, tended)) {
+    reportingFailure(run, report, name, () => run.state.put(tended));
+  }
   return report;
 }

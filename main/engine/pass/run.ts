@@ -2,9 +2,12 @@ import type { Finding } from '../../../shared/findings/finding';
 import type { Hold } from '../../../shared/findings/library';
 import type { Progress, Step } from '../../../shared/status';
 import type { SlotRecord } from '../../core/reconcile';
+import type { Change } from '../../disk/actions';
 import type { Writer } from '../../disk/apply';
+import { failureReason } from '../../disk/files';
 import type { History } from '../../disk/history';
 import type { Host, Places } from '../../disk/host';
+import { LocalRules } from '../../disk/local-rules';
 import type { Staging } from '../../disk/staging';
 import type { SkillRecord, SkillSummary, State } from '../../disk/state';
 import type { PlacedSlot } from '../world';
@@ -40,6 +43,8 @@ export interface PassRequest {
   timing?: 'eager' | 'settled' | 'quiet';
   /** Slots that may be taken to be as recorded. This only ever spares a look: no write rests on it. */
   trusts?: (key: string, slot: string) => boolean;
+  /** For an action: takes the slots that the pass changes and that undo could not rebuild from the library. */
+  displaced?: Change[];
   /** For a dry run: the outcome of an action that has not been written. */
   supposed?: {
     configText?: string;
@@ -68,6 +73,17 @@ export interface Report {
   shown: { path: string; version: string }[];
   /** Ids of findings about plain edits to a mirror, which `onDrift: merge` may settle. */
   mergeable: string[];
+  /** Of the library's skill, for the watchers. */
+  upkeep?: {
+    /** Files and folders whose changes can wait a moment: local ones, and those that are changing all the time. */
+    slow: string[];
+    /** Folders that are neither copied nor stored. */
+    unwatched: string[];
+    /** Its `.git` entries. */
+    clones: string[];
+  };
+  /** When to look again, for a version that history has put off. */
+  revisitAt?: number;
 }
 
 export function emptyReport(): Report {
@@ -107,7 +123,19 @@ export interface Run extends Workshop {
   /** In a full pass, each root's entries. */
   listings?: Map<Root, Set<string>>;
   hasHistory(key: string): boolean;
+  rules: LocalRules;
   steps: Step[];
   /** Stamps of the mirrors just written, which count only once the clock has moved on. */
   fresh: { record: SlotRecord; stamp: string; from: number }[];
+}
+
+/** Tries something that must not stop the skill, and reports its failure. */
+export function reportingFailure(run: Run, report: Report, skill: string, work: () => void): boolean {
+  try {
+    work();
+    return true;
+  } catch (error) {
+    report.failures.push({ folder: run.places.state.path, skill, reason: failureReason(error), harnesses: [] });
+    return false;
+  }
 }

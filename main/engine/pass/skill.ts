@@ -1,11 +1,13 @@
 import path from 'node:path';
-import { damaged, leftOut, sameName, tooLarge, unreadable } from '../../../shared/findings/library';
+import type { Finding } from '../../../shared/findings/finding';
+import { damaged, leftOut, sameName, tooLarge, unmerged, unreadable } from '../../../shared/findings/library';
 import type { FoundSkill } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
-import { reportingFailure, placed, reconcileSlots } from './reconcile-slots';
-import { type Report, type Run, emptyReport } from './run';
+import { captureText } from './capture';
+import { placed, reconcileSlots } from './reconcile-slots';
+import { emptyReport, type Report, reportingFailure, type Run } from './run';
 import { strangers } from './strangers';
-import { type Reading, mayBeMidSave, readSkill, scanOf } from './subject';
+import { isEmptiedSkill, mayBeMidSave, type Reading, readSkill, scanOf, unmergedIn } from './subject';
 import { respell } from './write';
 
 /** A skill that cannot be read keeps its slots as they are. */
@@ -16,12 +18,27 @@ function frozen(run: Run, key: string, findings: Report['findings']): Report {
   return { ...emptyReport(), slots, findings };
 }
 
+/** A state of a library skill that must not reach its mirrors. */
+function harmTo(run: Run, library: Reading): Finding | undefined {
+  const { name, path: folder } = library.skill;
+  if (isEmptiedSkill(run, library)) return damaged(name, folder, library.scan.version, true);
+  // A hold for git says as much already.
+  const files = run.picture.hold ? [] : unmergedIn(run, library);
+  return files.length > 0 ? unmerged(name, folder, files) : undefined;
+}
+
 function passLibrarySkill(run: Run, skill: FoundSkill, reading?: Reading): Report | undefined {
   const { key, name } = skill;
   try {
     const library = reading ?? readSkill(run, skill);
     const { scan, summary } = library;
     if (run.request.timing === 'eager' && mayBeMidSave(run, skill, scan.files)) return emptyReport();
+    const harm = harmTo(run, library);
+    if (harm) {
+      const kept = frozen(run, key, [harm]);
+      if (run.mode !== 'look') reportingFailure(run, kept, name, () => captureText(run, kept, library));
+      return kept;
+    }
     const report: Report = { ...emptyReport(), summary };
     if (summary.skipped) report.findings.push(leftOut(name, skill.path, summary.skipped));
     for (const rival of run.picture.library.rivals.get(key) ?? []) {

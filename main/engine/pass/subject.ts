@@ -1,12 +1,15 @@
 // The library's side of one name.
-import { type Tree, skillFileOf, versionOf } from '../../core/tree';
-import { linkTarget, unlessFailing } from '../../disk/files';
+import path from 'node:path';
+import { ruleWith } from '../../core/local';
+import { hasInstructions, skillFileOf, type Tree, type TreeFile, versionOf } from '../../core/tree';
+import { linkTarget, realPath, unlessFailing } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import type { FoundSkill } from '../../disk/library';
-import { UnreadableTree, emptyListing } from '../../disk/listing';
+import { emptyListing, UnreadableTree } from '../../disk/listing';
 import { copyCheck } from '../../disk/stamp';
 import type { SkillSummary } from '../../disk/state';
-import { type Scan, lazyScan, scanTree } from '../../disk/tree';
+import { lazyScan, type Scan, scanTree } from '../../disk/tree';
+import { isUnmerged } from '../../disk/working-tree';
 import { summarise } from './library';
 import type { Seat } from './placement';
 import type { Run } from './run';
@@ -17,6 +20,8 @@ export interface Reading {
   summary: SkillSummary;
   /** Set when the skill is untouched since the last pass. Tells, with no file read, whether a slot is too. */
   isInStep?(seat: Seat): boolean;
+  /** The version that history has in its place, while a file changes too fast to store. */
+  stored?: string;
 }
 
 /** One name in a pass, and the library's skill if it has one. */
@@ -26,9 +31,11 @@ export interface Subject {
 }
 
 export function scanOf(run: Run, skill: FoundSkill): Scan {
-  const files = run.request.supposed?.library.get(skill.path);
-  if (!(files instanceof Map)) return scanTree(skill.real, run.host);
-  return { ...emptyListing(), files, version: versionOf(files), stamp: undefined };
+  const supposed = run.request.supposed?.library.get(skill.path);
+  const rule = run.rules.at(skill.path, skill.real);
+  if (!supposed || typeof supposed === 'string') return scanTree(skill.real, run.host, rule);
+  const { files, shape = {} } = supposed;
+  return { ...emptyListing(ruleWith(rule, files)), files, shape, version: versionOf(files), stamp: undefined };
 }
 
 function recall(run: Run, skill: FoundSkill): Reading | undefined {
@@ -37,7 +44,7 @@ function recall(run: Run, skill: FoundSkill): Reading | undefined {
   if (library?.path !== skill.path || !library.stamp || timing === 'eager') return undefined;
   if (!run.hasHistory(skill.key) || supposed?.library.has(skill.path)) return undefined;
   const { summary } = library;
-  const scan = lazyScan(skill.real, run.host, summary.version, library.stamp);
+  const scan = lazyScan(skill.real, run.host, run.rules.at(skill.path, skill.real), summary.version, library.stamp);
   if (!scan) return undefined;
   const hasStamp = copyCheck(scan);
   const isInStep = ({ path: file, method, record }: Seat): boolean => {
@@ -62,18 +69,29 @@ export function readSkill(run: Run, skill: FoundSkill): Reading {
 /** Editors truncate and then write, or delete and then create. Such a state is not passed on until it has lasted. */
 export function mayBeMidSave(run: Run, { key, name }: FoundSkill, files: Tree): boolean {
   const version = run.records.get(key)?.library?.summary.version;
-  const before = version && run.history.of(name).manifest(version);
+  const archive = run.history.of(name);
+  const before =
+    version && (archive.manifest(version) ?? archive.manifest(archive.latest(LIBRARY_ORIGIN)?.version ?? ''));
   if (!before) return files.get(skillFileOf(files)!)!.size === 0;
   // A buffered writer stops at a whole number of blocks, none included.
   const isCut = (now: number, was: number): boolean => now !== was && now % 4096 === 0;
   return [...before].some(([file, { size }]) => !files.has(file) || isCut(files.get(file)!.size, size));
 }
 
-export function capture({ history, records, request }: Run, { skill: { key, name }, scan }: Reading): void {
-  // An update needs the base synced to disk. That is nearly free before new bytes are added to the archive, and again
-  // once the edit has been carried, which readies the next.
-  const { slots = {} } = records.get(key) ?? {};
-  const isLiveEdit = request.timing !== undefined && request.scope?.size === 1;
-  if (isLiveEdit && Object.values(slots).some(({ method }) => method === 'mirror')) history.of(name).sync();
-  history.keep(name, scan, LIBRARY_ORIGIN);
+/** Someone emptied a SKILL.md that used to say something. A new, blank one is a skill being written. */
+export function isEmptiedSkill({ history }: Run, { skill, scan, isInStep }: Reading): boolean {
+  if (isInStep || hasInstructions(scan.files)) return false;
+  const archive = history.of(skill.name);
+  return archive.entries.some(({ origin, version }) => origin === LIBRARY_ORIGIN && archive.isSkill(version));
+}
+
+const hasMarkers = ({ bytes }: TreeFile): boolean =>
+  bytes.includes('\n>>>>>>> ') && /^<{7} /m.test(bytes.toString('latin1'));
+
+/** Files that git has left with conflict markers, as `git stash pop` does with no operation under way. */
+export function unmergedIn({ host }: Run, { skill, scan, isInStep }: Reading): string[] {
+  if (isInStep) return [];
+  // Git is asked only about a file that looks the part, which a skill about git may hold on purpose.
+  const marked = [...scan.files].filter(([, file]) => hasMarkers(file)).map(([file]) => file);
+  return marked.filter((file) => isUnmerged(realPath(path.join(skill.real, file)), host));
 }

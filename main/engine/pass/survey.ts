@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { getOrCreate } from '../../../shared/collections';
-import { UserError, errorMessage } from '../../../shared/errors';
+import type { Config } from '../../../shared/config/config';
+import { errorMessage, UserError } from '../../../shared/errors';
 import { type Hold, unreadable } from '../../../shared/findings/library';
 import { nameKey } from '../../../shared/text';
 import { parseConfig } from '../../core/config';
@@ -8,12 +9,14 @@ import { guard } from '../../core/guard';
 import { isIgnored } from '../../core/ignored';
 import { readConfigText } from '../../disk/config';
 import { isAbsence, isSystemError, signature, stat, unlessFailing } from '../../disk/files';
+import { fileHistoryName, LIBRARY_ORIGIN } from '../../disk/history';
 import { defaultLibrary } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import { originsPath } from '../../disk/origins';
+import { bytesOf } from '../../disk/path-content';
 import { gitOperation } from '../../disk/working-tree';
-import { type Layout, type Root, audienceOf, buildLayout, isCurrent } from './layout';
-import { type LibraryIndex, emptyIndex, indexLibrary, movedSkills } from './library';
+import { audienceOf, buildLayout, isCurrent, type Layout, type Root } from './layout';
+import { emptyIndex, indexLibrary, type LibraryIndex, movedSkills } from './library';
 import type { PassRequest, Picture, Run, Workshop } from './run';
 
 /** What a pass is to look at. */
@@ -76,6 +79,21 @@ function hasSlots(records: Run['records']): boolean {
   return [...records.values()].some(({ slots }) => Object.keys(slots).length > 0);
 }
 
+export function lastWorkingConfigText({ history, places }: Workshop): Buffer | undefined {
+  const archive = history.of(fileHistoryName(places.config.path));
+  const tree = archive.tree(archive.latest(LIBRARY_ORIGIN)?.version ?? '');
+  return tree && bytesOf(tree);
+}
+
+function lastWorkingConfig(workshop: Workshop): Config {
+  try {
+    return parseConfig(lastWorkingConfigText(workshop)?.toString() ?? '', workshop.places.config.path);
+  } catch (error) {
+    if (error instanceof UserError) return {};
+    throw error;
+  }
+}
+
 /** A picture of the config alone. */
 function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Picture): Picture {
   const { host, places, state } = workshop;
@@ -97,7 +115,7 @@ function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Pict
     layout = buildLayout(config, host, places, memory);
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const last = before?.layout ?? buildLayout({}, host, places, memory, new Map());
+    const last = before?.layout ?? buildLayout(lastWorkingConfig(workshop), host, places, memory, new Map());
     return blank(last, configStamp, text, { cause: 'config', reason: error.message });
   }
 
@@ -105,12 +123,14 @@ function readConfig(workshop: Workshop, { supposed }: PassRequest, before?: Pict
 }
 
 function surveyAll(workshop: Workshop, request: PassRequest, before?: Picture): Survey {
-  const { places, state } = workshop;
+  const { host, places, state } = workshop;
   const { supposed } = request;
   const picture = readConfig(workshop, request, before);
   const { layout } = picture;
+  // Under a wrong config the last one that worked still says where the library is.
+  if (picture.hold && !state.memory.configured) return { picture, scope: null };
+  picture.library = indexLibrary(layout, supposed?.records ?? state.skills, host, supposed?.library);
   if (picture.hold) return { picture, scope: null };
-  picture.library = indexLibrary(layout, supposed?.records ?? state.skills, supposed?.library);
   // A default library that never held anything is not lost, only not made yet.
   const isToBeMade = supposed?.configText || layout.library.path === defaultLibrary(places);
   if (picture.library.known === 0 && isToBeMade) picture.library.missing = false;
@@ -133,7 +153,7 @@ function surveySome(workshop: Workshop, request: PassRequest, picture: Picture):
       : workshop.state.skills.get(key)?.library !== undefined;
   };
   const relists = request.relist || picture.library.vanished.length > 0 || [...scope].some(hasGone);
-  const library = relists ? indexLibrary(picture.layout, workshop.state.skills) : picture.library;
+  const library = relists ? indexLibrary(picture.layout, workshop.state.skills, workshop.host) : picture.library;
   if (holdOn(workshop, picture.layout, library)) return undefined;
   if (relists)
     for (const key of [...movedSkills(picture.library, library), ...library.vanished.map(nameKey)]) scope.add(key);

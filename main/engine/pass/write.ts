@@ -1,16 +1,23 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { SlotRecord } from '../../core/reconcile';
-import { EMPTY_VERSION } from '../../core/tree';
-import { ChangedMeanwhile, LinksUnsupported, type Written } from '../../disk/apply';
+import { mirrorShape, type SlotRecord } from '../../core/reconcile';
+import { copyShape, modesOf, sameShape } from '../../core/shape';
+import { EMPTY_VERSION, type Versioned } from '../../core/tree';
+import { stored } from '../../disk/actions';
+import { ChangedMeanwhile, LinksUnsupported, type Present, type Written } from '../../disk/apply';
 import { failureReason, lstat, rename, unlessFailing } from '../../disk/files';
+import { localHistoryName } from '../../disk/history';
 import { isInside } from '../../disk/host';
-import { UnreadableTree } from '../../disk/listing';
+import { type Listing, ruleForCopies, tryListing, UnreadableTree } from '../../disk/listing';
+import { withoutLocalCopies } from '../../disk/local-copies';
+import { treeContent } from '../../disk/path-content';
 import { presentOf } from '../../disk/slot';
-import { hasSameFiles, stampOf, trustworthyFrom, tryListing } from '../../disk/stamp';
+import { hasSameFiles, type Stamped, stampOf, trustworthyFrom } from '../../disk/stamp';
 import type { SkillRecord } from '../../disk/state';
+import { sparing } from '../../disk/tree';
 import { audienceOf } from './layout';
-import { type Plan, fillsWithLink, isRepair, lasting, stepOf } from './plan-slot';
+import { fillsWithLink, isRepair, lasting, type Plan, stepOf } from './plan-slot';
+import { formerFolder } from './rules';
 import type { Run } from './run';
 import type { Subject } from './subject';
 
@@ -32,14 +39,14 @@ function intent(plan: Plan, { library }: Subject): SlotRecord {
 }
 
 /** The stats of a mirror just written, unless someone else has touched it since. */
-function statsAfter(folder: string, { stats, folders }: Written): Required<Written> | undefined {
+function statsAfter(folder: string, { stats, folders }: Written, library: Listing): Required<Written> | undefined {
   if (folders) return { stats, folders };
-  const listing = tryListing(folder);
+  const listing = tryListing(folder, ruleForCopies(library));
   return listing && hasSameFiles(listing, stats) ? listing : undefined;
 }
 
-function stampLater(run: Run, folder: string, written: Written, record: SlotRecord): void {
-  const seen = statsAfter(folder, written);
+function stampLater(run: Run, folder: string, written: Written, library: Listing, record: SlotRecord): void {
+  const seen = statsAfter(folder, written, library);
   if (!seen) return;
   const from = trustworthyFrom([...written.stats.values(), ...seen.folders.values()]);
   run.fresh.push({ record, stamp: stampOf(seen), from });
@@ -54,12 +61,42 @@ function pruneEmpty(folder: string, project: string): void {
   });
 }
 
+/** Tells an action of a slot that the library could not give back: one that its owner made, or gave other modes. */
+function noteDisplaced({ request }: Run, { path: file, slot, record }: Plan, name: string): void {
+  if (!request.displaced || !record || (slot.kind !== 'link' && slot.kind !== 'folder')) return;
+  if (!record.found && (slot.kind === 'link' || sameShape(slot.content.shape, record.shape))) return;
+  const held =
+    slot.kind === 'link' ? ({ kind: 'link', target: fs.readlinkSync(file) } as const) : treeContent(file, slot.content);
+  request.displaced.push({ path: file, name, before: stored(held), record });
+}
+
+/** Secures what a write will displace, clears the copies of local files if the mirror is to go, and says what is left. */
+function prepared(run: Run, plan: Plan, { name, library }: Subject): Present {
+  const { history, host } = run;
+  const { slot, record, additions } = plan;
+  noteDisplaced(run, plan, name);
+  if (slot.kind !== 'folder') return presentOf(slot);
+  const scan = additions ? sparing(slot.content, (file) => additions.includes(file)) : slot.content;
+  // Storing the base now would defeat the pacing that put it off. Its stand-in lacks only the busy files' latest bytes.
+  if (record?.stored && scan.version === record.base && history.of(name).has(record.stored)) history.of(name).sync();
+  else if (scan.files.size > 0) history.secure(name, scan, plan.path);
+  if (plan.method && !fillsWithLink(plan)) return { kind: 'folder', scan };
+
+  const original = library?.skill.real ?? formerFolder(run, run.picture, name);
+  const secure = (content: Versioned): void => history.secure(localHistoryName(name), content, plan.path);
+  return {
+    kind: 'folder',
+    scan: withoutLocalCopies({ path: plan.path, original, copies: record?.local }, scan, host, secure),
+  };
+}
+
 /** Returns the slot's new record, or nothing once it is gone. */
-function write(run: Run, plan: Plan, { name, library }: Subject): SlotRecord | undefined {
-  const { slot, record } = plan;
-  if (slot.kind === 'folder' && slot.content.files.size > 0) run.history.secure(name, slot.content, plan.path);
+function write(run: Run, plan: Plan, subject: Subject): SlotRecord | undefined {
+  const { record } = plan;
+  const { library } = subject;
+  const present = prepared(run, plan, subject);
   if (!plan.method || !library) {
-    run.writer.remove(plan.path, presentOf(slot));
+    run.writer.remove(plan.path, present);
     if (record?.project) pruneEmpty(path.dirname(plan.path), record.project);
     return undefined;
   }
@@ -69,17 +106,28 @@ function write(run: Run, plan: Plan, { name, library }: Subject): SlotRecord | u
   // Only the daemon's own repairs count towards a fight. One that the user asks for ends it.
   if (isRepair(plan)) rest.repairs = run.request.timing ? [...(rest.repairs ?? []), Date.now()] : undefined;
   if (fillsWithLink(plan)) {
-    run.writer.putLink(plan.path, library.skill.path, presentOf(slot));
+    run.writer.putLink(plan.path, library.skill.path, present);
     return { method: 'link', base: version, target: library.skill.path, ...rest };
   }
-  const result = run.writer.putTree(plan.path, files, presentOf(slot));
-  const lostMode = (file: string, mode: number): boolean =>
-    files.get(file)!.executable !== ((mode & 0o100) !== 0) ||
-    (files.get(file)!.secret === true && (mode & 0o077) !== 0);
-  const modeless = run.host.platform !== 'win32' && [...result.stats].some(([file, { mode }]) => lostMode(file, mode));
+  const shape = present.kind === 'folder' ? mirrorShape(present.scan, library.scan, record) : copyShape(library.scan);
+  const result = run.writer.putTree(plan.path, { files, shape }, present);
+  const modeOf = modesOf(shape);
+  const lostMode = ([file, { mode }]: [string, Stamped]): boolean =>
+    (mode & 0o777) !== modeOf!(file, files.get(file)!.executable);
+  const modeless = modeOf !== undefined && [...result.stats].some(lostMode);
   const found = plan.decision === 'update' && record?.found ? { found: record.found } : undefined;
-  const written: SlotRecord = { method: 'mirror', base: version, ...found, ...rest, ...(modeless && { modeless }) };
-  if (!run.request.timing || !run.request.scope) stampLater(run, plan.path, result, written);
+  const written: SlotRecord = {
+    method: 'mirror',
+    base: version,
+    stored: library.stored,
+    shape: copyShape(library.scan),
+    local: plan.decision === 'update' ? record?.local : undefined,
+    ...found,
+    ...rest,
+    ...(modeless && { modeless }),
+  };
+  if (!plan.additions && (!run.request.timing || !run.request.scope))
+    stampLater(run, plan.path, result, library.scan, written);
   return written;
 }
 
@@ -99,6 +147,8 @@ export function writeSlots(run: Run, plans: Plan[], subject: Subject, record: Sk
       if (written) record.slots[plan.path] = written;
       else delete record.slots[plan.path];
       run.steps.push(stepOf(plan, subject));
+      // What is left is a drift, which the next look reports.
+      if (plan.additions) again = true;
     } catch (error) {
       const failed = failureReason(error);
       if (plan.method) for (const id of readers) unserved.add(id);

@@ -1,6 +1,8 @@
 import path from 'node:path';
 import type { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
+import type { LocalCopy } from '../../core/reconcile';
+import type { Shape } from '../../core/tree';
 import type { Places } from '../../disk/host';
 import { openStore } from '../../disk/store';
 
@@ -18,6 +20,8 @@ const sharedSlot = z.object({
   pending: z.optional(z.array(z.string())),
   found: z.optional(method),
   failed: text,
+  shape: z.optional(z.custom<Shape>()),
+  local: z.optional(z.custom<LocalCopy[]>()),
   /** The inode of a mirror's folder. Another one there was put there by someone else. */
   inode: z.optional(z.number()),
 });
@@ -31,7 +35,7 @@ const schema = z.object({
   ),
   /** Folders that were made to hold those slots. */
   folders: z.array(z.string()),
-  /** The `info/exclude` files that hold a block of ours, each with why its last write failed, if it did. */
+  /** The `info/exclude` and `.gitignore` files that hold a block of ours, each with why its last write failed, if it did. */
   excludes: z.record(z.string(), z.nullable(z.string())),
 });
 

@@ -4,20 +4,21 @@ import type { Input } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { notShared, ownCopies, ownDamaged, ownDrift } from '../../../shared/findings/projects';
-import { sameContent, skillFileOf, type Tree } from '../../core/tree';
+import { isSkillFile, sameContent, skillFileOf, type Tree, treeWhere } from '../../core/tree';
 import { realPath } from '../../disk/files';
 import { History } from '../../disk/history';
 import { isInside } from '../../disk/host';
-import { projectsOf, type Project } from '../../disk/projects';
+import { type Project, projectsOf } from '../../disk/projects';
 import { readTree, scanTree } from '../../disk/tree';
 import type { Feature, Sides } from '../feature';
 import type { Action, Session } from '../session';
 import type { World } from '../world';
-import { ProjectMemory, type ProjectData } from './memory';
+import { ruleForShared } from './copies';
+import { type ProjectData, ProjectMemory } from './memory';
 import { merged } from './merged';
 import { boundsOf } from './own-skills';
 import { idsOf, rootsOf } from './roots';
-import { planSharing, type SkillPlan, type SharePlan } from './share-plan';
+import { planSharing, type SharePlan, type SkillPlan } from './share-plan';
 import { rememberChoice, reopenUndone } from './undone-choices';
 
 function skillFindings(project: Project, { name, source, content, slots, rivals }: SkillPlan): Finding[] {
@@ -67,7 +68,7 @@ function compare(world: World, finding: Finding, session: Session): Sides {
   const base = data.slots[copy]?.base;
   return {
     left: { label: 'Original', path: source, tree: readTree(source, world.host) },
-    right: { label: 'Copy', path: copy, tree: readTree(copy, world.host) },
+    right: { label: 'Copy', path: copy, tree: scanTree(copy, world.host, ruleForShared(source, world.host)).files },
     base: base === undefined ? undefined : session.recall(finding.skill!, base),
   };
 }
@@ -81,7 +82,7 @@ function restore(action: Action, finding: Finding, session: Session): void {
   const tree = session.recall(path.basename(slot), record.base!);
   if (!tree) throw new UserError(`History has no version of ${source}. Restore it with git.`);
   // Whatever is left in the folder may be newer.
-  action.putTree(source, new Map([...tree, ...readTree(source, host)]));
+  action.putTree(source, new Map([...tree, ...treeWhere(readTree(source, host), (file) => !isSkillFile(file))]));
   action.label = `Restore ${finding.skill}`;
 }
 

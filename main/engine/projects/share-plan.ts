@@ -4,21 +4,24 @@ import { groupBy } from '../../../shared/collections';
 import { errorMessage } from '../../../shared/errors';
 import type { Method } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
+import { isEmptied } from '../../core/local';
 import { place } from '../../core/place';
-import { reconcile, type Decision, type Slot } from '../../core/reconcile';
-import { sameContent } from '../../core/tree';
+import { additionsIn, type Decision, reconcile, type Situation, type Slot } from '../../core/reconcile';
+import { BLANK_BYTES, hasInstructions, sameContent, skillFileOf } from '../../core/tree';
 import { isSystemError, linkTarget, lstat, realPath, stat } from '../../disk/files';
 import type { History } from '../../disk/history';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
-import { UnreadableTree } from '../../disk/listing';
+import { ruleForCopies, UnreadableTree } from '../../disk/listing';
+import { outlasts } from '../../disk/local-copies';
 import type { Project } from '../../disk/projects';
+import { readTree } from '../../disk/tree';
 import { isTracked, tracking } from '../../disk/working-tree';
 import type { World } from '../world';
-import { copyAt, type Copy } from './copies';
+import { type Copy, copyAt, ruleForShared } from './copies';
 import type { ProjectData, SharedSlot } from './memory';
 import { boundsOf, ownSkills, readersOf, type Sighting } from './own-skills';
-import { idsOf, rootsOf, type ProjectRoot } from './roots';
+import { idsOf, type ProjectRoot, rootsOf } from './roots';
 import { reopenUndone } from './undone-choices';
 
 export interface SlotPlan {
@@ -29,6 +32,8 @@ export interface SlotPlan {
   slot: Slot<Copy>;
   record?: SharedSlot;
   decision: Decision;
+  /** Files that only this mirror has. An update leaves them alone. */
+  additions?: string[];
 }
 
 export interface SkillPlan {
@@ -78,7 +83,11 @@ function chooseSource(sightings: Sighting[], records: Records, { world }: Contex
   return best[0]!.real;
 }
 
-function lookAt(slot: string, source: string, { world }: Context): Slot<Copy> {
+function lookAt(
+  { path: slot, record }: Pick<SlotPlan, 'path' | 'record'>,
+  source: string,
+  { world }: Context,
+): Slot<Copy> {
   const stats = lstat(slot);
   if (!stats) return { kind: 'absent' };
   if (stats.isSymbolicLink()) {
@@ -86,21 +95,23 @@ function lookAt(slot: string, source: string, { world }: Context): Slot<Copy> {
     return { kind: 'link', target: linkTarget(slot), leadsTo };
   }
   if (!stats.isDirectory()) return { kind: 'other' };
-  const content = copyAt(slot, world.host);
-  return { kind: 'folder', content, hasLinks: content.links.length > 0, leftovers: content.leftovers };
+  const content = copyAt(slot, world.host, ruleForShared(source, world.host));
+  const leftovers = outlasts({ path: slot, original: source, copies: record?.local }, content.listing);
+  return { kind: 'folder', content, hasLinks: content.links.length > 0, leftovers };
 }
 
 function decide(skill: SkillPlan, slot: Omit<SlotPlan, 'slot' | 'decision'>, context: Context): SlotPlan {
   const { world, history, sharing } = context;
-  const seen = lookAt(slot.path, skill.source, context);
-  const decision = reconcile({
+  const seen = lookAt(slot, skill.source, context);
+  const situation: Situation = {
     library: skill.content,
     method: slot.method,
     slot: seen,
     record: slot.record,
     manifest: (version) => history.manifest(skill.name, version),
-  });
-  const plan = { ...slot, slot: seen, decision };
+  };
+  const decision = reconcile(situation);
+  const plan = { ...slot, slot: seen, decision, additions: decision === 'update' ? additionsIn(situation) : [] };
   if (decision === 'record' || decision === 'forget') return plan;
 
   const giveUp = (reason?: string): SlotPlan => {
@@ -165,7 +176,7 @@ function planSkill(sightings: Sighting[], records: Records, context: Context): S
   const content = copyAt(source, host);
   const rivals = sightings
     .filter(({ real }) => real !== source)
-    .map((sighting) => ({ sighting, content: copyAt(sighting.real, host) }));
+    .map((sighting) => ({ sighting, content: copyAt(sighting.real, host, ruleForCopies(content.listing)) }));
   const leaks = content.links.some((target) => !isInside(target, context.bounds));
   const skill: SkillPlan = { name, source, content, leaks, slots: [], rivals };
 
@@ -192,11 +203,16 @@ function planRemoval(records: Records, context: Context): SkillPlan {
   return skill;
 }
 
+function isBlank(source: string, { files }: Copy, { host }: World): boolean {
+  return (files.get(skillFileOf(files) ?? '')?.size ?? 0) <= BLANK_BYTES && !hasInstructions(readTree(source, host));
+}
+
 /** `rm -r link/` empties the real folder and leaves it there. Git leaves one only if it holds ignored files. */
 function isDamaged(source: string, { world }: Context): boolean {
-  if (!stat(source)?.isDirectory() || isSkillFolder(source)) return false;
-  const { files, leftovers } = copyAt(source, world.host);
-  return files.size > 0 || !leftovers;
+  if (!stat(source)?.isDirectory()) return false;
+  if (isSkillFolder(source)) return isBlank(source, copyAt(source, world.host), world);
+  const { files, listing } = copyAt(source, world.host);
+  return !isEmptied(files) || !listing.leftovers;
 }
 
 export function planSharing(

@@ -3,13 +3,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import type { Step } from '../../../shared/status';
-import { EMPTY_VERSION } from '../../core/tree';
+import { LocalRule } from '../../core/local';
+import { TEXT_RATE } from '../../core/pace';
+import { mirrorShape } from '../../core/reconcile';
+import { copyShape } from '../../core/shape';
+import { EMPTY_VERSION, type Versioned } from '../../core/tree';
 import { ChangedMeanwhile, LinksUnsupported, type Present, type Writer } from '../../disk/apply';
 import { failureReason, isSystemError, lstat, unlessFailing } from '../../disk/files';
-import type { History } from '../../disk/history';
+import { type History, localHistoryName } from '../../disk/history';
 import { isInside } from '../../disk/host';
-import { projectsOf, reach, type Project } from '../../disk/projects';
-import { scanTree, type Scan } from '../../disk/tree';
+import { followLocalFiles, withoutLocalCopies } from '../../disk/local-copies';
+import { confinedTo, listLocal } from '../../disk/local-files';
+import { type Project, projectsOf, reach } from '../../disk/projects';
+import { type Scan, scanTree, sparing } from '../../disk/tree';
 import { gitOperation } from '../../disk/working-tree';
 import type { Upkeep } from '../feature';
 import type { World } from '../world';
@@ -45,6 +51,8 @@ export function plannedShares(world: World, data: ProjectData, history: History)
     .flatMap((project) => planSharing(world, project, data, history).skills)
     .flatMap((skill) => skill.slots.flatMap((slot) => stepOf(skill, slot) ?? []));
 }
+
+const textOf = ({ version, files, shape }: Scan): Versioned => ({ version, files, shape });
 
 class Sharer {
   readonly steps: Step[] = [];
@@ -94,7 +102,7 @@ class Sharer {
     // Every version goes to history, since a link lets any harness empty the one real copy.
     const read = (): Scan => {
       scan ??= this.rescan(skill.source, skill.content!.version);
-      if (!skill.leaks) this.history.keep(skill.name, scan, skill.source);
+      if (!skill.leaks) this.history.keep(skill.name, textOf(scan), skill.source);
       return scan;
     };
     for (const slot of skill.slots) {
@@ -109,14 +117,28 @@ class Sharer {
           // Git overwrites and cleans excluded files without a word, so an edit is stored as soon as it is seen.
           const { version } = slot.slot.content;
           if (!this.history.of(skill.name).has(version))
-            this.history.keep(skill.name, this.rescan(slot.path, version), slot.path);
+            this.history.keepPaced(
+              skill.name,
+              textOf(this.rescan(slot.path, version, slot.slot.content.listing.rule)),
+              slot.path,
+              TEXT_RATE,
+            );
         }
+        this.followLocal(project, skill, slot);
       } catch (error) {
         if (!isSystemError(error) && !(error instanceof UserError)) throw error;
         const record = slots[slot.path];
         if (record && !(error instanceof ChangedMeanwhile)) record.failed = failureReason(error);
       }
     }
+  }
+
+  private followLocal(project: string, { source, content }: SkillPlan, { path: at, method }: SlotPlan): void {
+    const record = this.memory.data.slots[at];
+    if (!content || record?.method !== 'mirror' || !lstat(at)?.isDirectory()) return;
+    const local = confinedTo(listLocal(source, content.listing.local), project);
+    const mirror = { path: at, original: source, copies: record.local };
+    record.local = followLocalFiles(mirror, local, { writer: this.writer, adopts: method === 'mirror' }).copies;
   }
 
   /** Gives `mirror` if it had to stand in for a link. */
@@ -130,15 +152,17 @@ class Sharer {
       delete slots[slot.path];
       return undefined;
     }
-    const { files } = read();
+    const original = read();
+    const shape = mirrorShape(present.kind === 'folder' ? present.scan : undefined, original, slot.record);
+    const content = { files: original.files, shape };
     const links = slot.method === 'link' && (slot.decision === 'replace' || present.kind === 'absent');
     try {
       // Relative, so that it survives a move of the project and can be committed.
       if (links) this.writer.putLink(slot.path, path.relative(path.dirname(slot.path), skill.source), present);
-      else this.writer.putTree(slot.path, files, present);
+      else this.writer.putTree(slot.path, content, present);
     } catch (error) {
       if (!(error instanceof LinksUnsupported) || skill.leaks) throw error;
-      this.writer.putTree(slot.path, files, present);
+      this.writer.putTree(slot.path, content, present);
       slots[slot.path] = agreed(project, skill, 'mirror', slot);
       return 'mirror';
     }
@@ -146,16 +170,26 @@ class Sharer {
     return undefined;
   }
 
-  private secured({ name }: SkillPlan, { path: at, slot }: SlotPlan): Present {
+  private secured(
+    { name, source }: SkillPlan,
+    { path: at, slot, record, decision, additions = [] }: SlotPlan,
+  ): Present {
     if (slot.kind === 'link') return { kind: 'link', target: slot.target };
     if (slot.kind !== 'folder') return { kind: 'absent' };
-    const scan = this.rescan(at, slot.content.version);
+    const scan = sparing(this.rescan(at, slot.content.version, slot.content.listing.rule), (file) =>
+      additions.includes(file),
+    );
     if (scan.files.size > 0) this.history.secure(name, scan, at);
-    return { kind: 'folder', scan };
+    if (decision !== 'remove' && decision !== 'replace') return { kind: 'folder', scan };
+    const secure = (local: Versioned): void => this.history.secure(localHistoryName(name), local, at);
+    return {
+      kind: 'folder',
+      scan: withoutLocalCopies({ path: at, original: source, copies: record?.local }, scan, this.world.host, secure),
+    };
   }
 
-  private rescan(folder: string, version: string): Scan {
-    const scan = scanTree(folder, this.world.host);
+  private rescan(folder: string, version: string, rule?: LocalRule): Scan {
+    const scan = scanTree(folder, this.world.host, rule);
     if (scan.version !== version) throw new ChangedMeanwhile(folder);
     return scan;
   }
@@ -164,7 +198,9 @@ class Sharer {
 function agreed(project: string, skill: SkillPlan, method: SharedSlot['method'], slot: SlotPlan): SharedSlot {
   const { source, content } = skill;
   const found = method === slot.method ? undefined : slot.method;
-  const identity = method === 'link' ? { target: source } : { inode: lstat(slot.path)?.ino };
+  const local = slot.decision === 'record' || slot.decision === 'update' ? slot.record?.local : undefined;
+  const identity =
+    method === 'link' ? { target: source } : { inode: lstat(slot.path)?.ino, shape: copyShape(content!), local };
   return { project, source, method, base: content!.version, found, ...identity };
 }
 

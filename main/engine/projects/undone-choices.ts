@@ -1,9 +1,9 @@
 // Undo puts files back, but not bases. Without this, an edit that was adopted and taken back would pass for an
 // unedited mirror, and be overwritten.
 import { lstat, unlessFailing } from '../../disk/files';
-import { isAtOrInside, type Host } from '../../disk/host';
+import { type Host, isAtOrInside } from '../../disk/host';
 import { UnreadableTree } from '../../disk/listing';
-import { copyAt } from './copies';
+import { copyAt, ruleForShared } from './copies';
 import type { ProjectData, ProjectMemory } from './memory';
 
 const CHOICES_KEPT = 50;
@@ -11,7 +11,9 @@ const CHOICES_KEPT = 50;
 function versionsAt(slot: string, source: string, host: Host): string | undefined {
   try {
     const isFolder = unlessFailing(() => lstat(slot))?.isDirectory();
-    return isFolder ? `${copyAt(slot, host).version} ${copyAt(source, host).version}` : undefined;
+    return isFolder
+      ? `${copyAt(slot, host, ruleForShared(source, host)).version} ${copyAt(source, host).version}`
+      : undefined;
   } catch (error) {
     if (!(error instanceof UnreadableTree)) throw error;
     return undefined;

@@ -4,7 +4,7 @@ import { projectsOf, type Project } from '../../disk/projects';
 import { gitFolder, gitRoot, OPERATION_MARKERS } from '../../disk/working-tree';
 import { CONTEXT_FILES, SHARED_CONTEXT_FILE } from '../../harnesses/context-files';
 import type { World } from '../world';
-import { foldersOf } from './copies';
+import { watchedFoldersOf } from './copies';
 import { ProjectMemory } from './memory';
 import { enabledRoots, rootsOf } from './roots';
 import { waitingForGit } from './share';
@@ -35,5 +35,5 @@ export function watchedPaths(world: World): string[] {
   const slots = projects.some(({ share }) => share) ? Object.entries(new ProjectMemory(world.places).data.slots) : [];
   const copies = slots.flatMap(([slot, { source, method }]) => (method === 'mirror' ? [source, slot] : [source]));
   const markers = [...waitingForGit].flatMap((project) => markersOf(project, world));
-  return [...new Set([...paths, ...markers, ...[...new Set(copies)].flatMap(foldersOf)])];
+  return [...new Set([...paths, ...markers, ...[...new Set(copies)].flatMap(watchedFoldersOf)])];
 }

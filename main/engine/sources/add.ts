@@ -9,21 +9,21 @@ import { validateSkill } from '../../checks/validate';
 import { renamed } from '../../core/names';
 import { contentHash, type Origin, type Origins } from '../../core/origins';
 import { checkFolder, checkRef, parsePointer, sameSource } from '../../core/source-address';
-import { sameContent, type Tree } from '../../core/tree';
+import { sameBytes, sameContent, type Tree } from '../../core/tree';
 import { expandPath, portablePath } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
 import { locate, readSkills, splitRefAndPath, withSnapshot } from '../../disk/snapshot';
-import { readTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
 import { ensureConfig } from '../sync/init';
 import type { World } from '../world';
 import { type Arrival, giveToHarnesses, giveToProject } from './audience';
-import { placeClaimer, projectFolder, refusal, unfitName } from './library';
+import { placeClaimer, projectFolder, putFromSource, refusal, unfitName } from './library';
 import { candidatesIn, pick } from './offers';
 import { editOrigins } from './origins';
 import { dropConflict, keepTree } from './records';
 import { assess, type Assessment, tooRisky } from './risk';
 import { refuseIfMoved, shownOf } from './shown';
+import { versus } from './versus';
 
 type Request = Input<'sources.add'>;
 
@@ -119,7 +119,8 @@ function weigh(world: World, origins: Origins, items: Item[], input: Request): s
       const known = origins.get(key);
       const again = isFrom(known, content.origin);
       const onlyEdited = again && known?.hash === content.origin.hash && !input.replace;
-      offer.state = onlyEdited || sameContent(readTree(skill.path, world.host), content.tree) ? 'present' : 'clash';
+      const { ours, theirs } = versus(world, skill.path, content.tree);
+      offer.state = onlyEdited || (input.replace ? sameBytes : sameContent)(ours, theirs) ? 'present' : 'clash';
       if (offer.state === 'present') continue;
       const way = again
         ? `Get this version with "skillkeep update ${name}"`
@@ -145,7 +146,7 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
       arrivals.push({ key, name: skill?.name ?? offer.name, group: skill?.group ?? '', fresh: !skill });
       const known = all.get(key);
       if (offer.state !== 'present') {
-        action.putTree(skill?.path ?? path.join(world.library.real, offer.name), content.tree);
+        putFromSource(action, skill?.path ?? path.join(world.library.real, offer.name), content.tree, known);
         dropConflict(action, 'update', key);
         written.push(offer.name);
       } else if (
@@ -165,8 +166,8 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
     }
   });
   const harnesses = input.harnesses ?? [];
-  if (project) giveToProject(action, arrivals, project, harnesses.length === 0);
-  if (harnesses.length > 0) giveToHarnesses(action, arrivals, harnesses, origins);
+  if (project) giveToProject(action, arrivals, project);
+  if (harnesses.length > 0) giveToHarnesses(action, arrivals, harnesses, project ? undefined : origins);
 
   action.label = `Add ${someSkills(written.length > 0 ? written : arrivals.map(({ name }) => name))}`;
   const present = items.filter(({ offer }) => offer.selected && offer.state === 'present');

@@ -47,11 +47,19 @@ function harnessIds(listed: Map<string, HarnessSettings>, typed: readonly string
   return new Set(typed.flatMap(idsOf));
 }
 
-/** Gives the skills to these harnesses, and keeps new ones from the rest. */
-export function giveToHarnesses(action: Action, skills: Arrival[], typed: readonly string[], origins: Origins): void {
+/**
+ * Gives the skills to these harnesses, and keeps new ones from the rest. Without `origins` they are for a project, where
+ * only `skip` counts, and no harness gets them in its own roots.
+ */
+export function giveToHarnesses(
+  action: Action,
+  skills: Arrival[],
+  typed: readonly string[],
+  origins: Origins | undefined,
+): void {
   const { world } = action;
-
-  const { wants } = selector(world.config, origins);
+  const { wants } = origins ? selector(world.config, origins) : selector({}, new Map());
+  const rulesOf = (settings: HarnessSettings): HarnessSettings => (origins ? settings : { skip: settings.skip });
   const names = skills.map(({ name }) => name);
   const namesOf = (test: (skill: Arrival) => boolean): string[] => skills.filter(test).map(({ name }) => name);
   action.editConfig((document) => {
@@ -60,30 +68,30 @@ export function giveToHarnesses(action: Action, skills: Arrival[], typed: readon
     for (const [id, settings] of listed) {
       if (chosen.delete(id)) {
         const skip = without(settings.skip, names);
-        const lacking = namesOf((skill) => !wants(skill, { ...settings, skip }));
+        const lacking = namesOf((skill) => !wants(skill, rulesOf({ ...settings, skip })));
         if (lacking.length > 0 || skip.length < (settings.skip?.length ?? 0)) {
           editHarness(document, id, { skip, also: including(settings.also, lacking) });
         }
       } else if (settings.enabled !== false) {
-        const unwanted = namesOf((skill) => skill.fresh && wants(skill, settings));
+        const unwanted = namesOf((skill) => skill.fresh && wants(skill, rulesOf(settings)));
         if (unwanted.length > 0) editHarness(document, id, { skip: including(settings.skip, unwanted) });
       }
     }
     for (const id of chosen) {
-      editHarness(document, id, { sets: [], also: names });
+      editHarness(document, id, { sets: [], also: origins ? names : [] });
       action.notes.push(`${id} was not in the config, so it gets only what you give it by name.`);
     }
   });
 }
 
 /** Gives the skills to a project, and keeps new ones out of the user's own roots. */
-export function giveToProject(action: Action, skills: Arrival[], folder: string, alone: boolean): void {
+export function giveToProject(action: Action, skills: Arrival[], folder: string): void {
   const { world } = action;
   const fresh = skills.filter((skill) => skill.fresh).map(({ name }) => name);
   const names = skills.map(({ name }) => name);
   const set = configuredSets(world.config).get(PROJECT_ONLY);
   action.editConfig((document) => {
     editProject(document, folder, world, (current) => ({ skills: including(current.skills, names) }));
-    if (alone && fresh.length > 0) putSet(document, set?.name ?? PROJECT_ONLY, false, including(set?.skills, fresh));
+    if (fresh.length > 0) putSet(document, set?.name ?? PROJECT_ONLY, false, including(set?.skills, fresh));
   });
 }

@@ -1,11 +1,11 @@
-import { contentHash } from '../../core/origins';
+import { sameBytes } from '../../core/tree';
 import { readOrigins } from '../../disk/origins';
-import { readTree } from '../../disk/tree';
 import type { Session } from '../session';
 import type { World } from '../world';
-import { openNotices } from './records';
+import { keptTree, openNotices } from './records';
 import { addedSkills } from './update';
 import { fetchUpstreams } from './upstream';
+import { hashAt } from './versus';
 
 const HOUR_MS = 3_600_000;
 const EVERY_MS = 24 * HOUR_MS;
@@ -23,7 +23,9 @@ export async function checkUpdatesIfDue(session: Session, world: World, signal: 
     store.data.outdated = [...upstreams].flatMap(([{ key, path, origin }, upstream]) => {
       if ('problem' in upstream) return earlier.get(key) ?? [];
       const to = upstream.origin.hash!;
-      return to === (origin.hash ?? contentHash(readTree(path, host))) ? [] : [{ key, from: origin.hash, to }];
+      const kept = keptTree(places, key, origin.hash);
+      const isKnown = kept ? sameBytes(kept, upstream.tree) : to === (origin.hash ?? hashAt(session, path, [to]));
+      return isKnown ? [] : [{ key, from: origin.hash, to }];
     });
     // When no source answered, the machine is probably offline, so it asks again in an hour.
     const answered = [...upstreams.values()].some((upstream) => 'tree' in upstream);

@@ -1,6 +1,13 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import type { Finding } from '../../../shared/findings/finding';
-import { remoteFailed, secretWithheld, sourceConflict, updatesAvailable } from '../../../shared/findings/sources';
+import {
+  pullWaiting,
+  remoteFailed,
+  secretWithheld,
+  sourceConflict,
+  updatesAvailable,
+} from '../../../shared/findings/sources';
 import type { Origins } from '../../core/origins';
 import { readOrigins } from '../../disk/origins';
 import type { World } from '../world';
@@ -50,13 +57,17 @@ export function findingsOf(world: World): Finding[] {
   }
 
   if (!remote || notices.remote?.url !== remote.shown) return findings;
-  const { failure, withheld } = notices.remote;
+  const { failure, withheld, waiting = [] } = notices.remote;
   if (failure) findings.push(remoteFailed(failure.message, failure.offline));
-  const allowed = new Set(withheld.length > 0 ? readAllowed(places) : []);
-  for (const { key, version, where } of withheld) {
+  const allowed = new Set(withheld.length + waiting.length > 0 ? readAllowed(places) : []);
+  for (const { key, version, where, permits = [version], files = [] } of withheld) {
     const skill = world.skills.get(key);
-    if (!skill || world.summary(key)?.version !== version || allowed.has(version)) continue;
-    findings.push(secretWithheld(skill.name, skill.path, where, version));
+    if (!skill || world.summary(key)?.version !== version || permits.every((permit) => allowed.has(permit))) continue;
+    findings.push(secretWithheld(skill.name, skill.path, where, version, files.length > 0));
+  }
+  for (const { key, place, why, permit, other } of waiting.filter((one) => !allowed.has(one.permit))) {
+    const folder = world.skills.get(key)?.path ?? path.join(world.library.real, place);
+    findings.push(pullWaiting(path.posix.basename(place), folder, why, permit, other !== undefined));
   }
   return findings;
 }

@@ -3,24 +3,25 @@ import type { Input, Output } from '../../../shared/commands/index';
 import type { LockProblem } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import { nameKey, someSkills } from '../../../shared/text';
-import { contentHash, type Origin } from '../../core/origins';
+import type { Origin } from '../../core/origins';
 import { isFolderSource, parseAddress, redact } from '../../core/source-address';
 import type { Tree } from '../../core/tree';
 import { realPath, stat } from '../../disk/files';
 import { isSkillFolder } from '../../disk/library';
 import { type Lock, type LockEntry, LOCKFILE, originOfEntry, readLock } from '../../disk/lockfile';
 import { readOrigins } from '../../disk/origins';
-import { readTree } from '../../disk/tree';
+import { isVacant, readTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
 import { ensureConfig } from '../sync/init';
 import type { World } from '../world';
-import { isVacant, placeClaimer, projectFolder, refusal, unfitName } from './library';
+import { placeClaimer, projectFolder, putFromSource, refusal, unfitName } from './library';
 import { editOrigins } from './origins';
 import { rootsIn, unfitCopy } from './project-copies';
 import { dropConflict, keepTree, keptTree } from './records';
 import { assess, tooRisky } from './risk';
 import { reachOf } from './update';
 import { fetchUpstreams, type Wanted } from './upstream';
+import { hashAt } from './versus';
 
 type Request = Input<'sources.install'>;
 
@@ -31,6 +32,8 @@ interface Need {
   folders: string[];
   /** The first of them that holds something which only its owner may give up. */
   occupied?: string;
+  /** The first of them that holds another version from its source, unedited. */
+  other?: string;
   /** A folder that has the locked content. */
   sound?: string;
 }
@@ -58,7 +61,7 @@ function projectFolders(world: World, project: string): (name: string, entry: Lo
       if (!unfit) return [realPath(folder)];
       // A link to the library is this machine's own doing, and fine while it leads to the locked content.
       if (own !== realPath(folder)) throw new UserError(`${NOTHING} ${name} has no place: ${unfit}.`);
-      if (contentHash(readTree(own, world.host)) === hash) return [];
+      if (hashAt(world, own, [hash]) === hash) return [];
       throw new UserError(
         `${NOTHING} ${copy} links to the library's ${name}, which differs from the lockfile. Update that, lock it, ` +
           `or take it out of the project with "skillkeep project configure --drop-skill ${name}" and install again.`,
@@ -79,16 +82,16 @@ function needsOf(world: World, lock: Lock, project: string | undefined): Need[] 
     keys.add(key);
     const need: Need = { name, entry, folders: [] };
     for (const folder of foldersOf(name, entry)) {
-      const isThere = !isVacant(folder);
+      const isThere = !isVacant(folder, world.host);
       if (isThere && !(stat(folder)?.isDirectory() && isSkillFolder(folder))) {
         throw new UserError(`${NOTHING} ${folder} is in the way of ${name}.`);
       }
-      const hash = isThere ? contentHash(readTree(folder, world.host)) : undefined;
+      const hash = isThere ? hashAt(world, folder, [entry.hash, origins.get(key)?.hash]) : undefined;
       if (hash === entry.hash) need.sound = folder;
       else need.folders.push(folder);
       // A version that came from a source and was never edited is nobody's work.
       const isUnedited = hash === origins.get(key)?.hash || keptTree(world.places, key, hash) !== undefined;
-      if (hash && hash !== entry.hash && !isUnedited) need.occupied ??= folder;
+      if (hash && hash !== entry.hash) need[isUnedited ? 'other' : 'occupied'] ??= folder;
     }
     return need;
   });
@@ -124,6 +127,11 @@ function rebuildable({ entry }: Need): Origin | undefined {
   return entry.edited ? undefined : originOfEntry(entry);
 }
 
+/** The library's version was its owner's choice. A project's follows the lockfile, which a teammate may have changed. */
+function isLeftAlone({ other }: Need, { replace, project }: Request): boolean {
+  return other !== undefined && !replace && project === undefined;
+}
+
 function plan(
   action: Action,
   needs: Need[],
@@ -134,9 +142,19 @@ function plan(
   const installed: string[] = [];
   const problems: LockProblem[] = [];
   const blockers: string[] = [];
-  for (const { name, entry, folders, occupied, sound } of needs) {
+  const origins = readOrigins(places);
+  for (const need of needs) {
+    const { name, entry, folders, occupied, other, sound } = need;
     if (folders.length === 0) continue;
-    const tree = sound ? readTree(sound, host) : trees.get(name);
+    if (isLeftAlone(need, input)) {
+      problems.push({
+        skill: name,
+        path: other!,
+        message: `${name} is at another version than the locked one, and is left alone. Replace it to get that one.`,
+      });
+      continue;
+    }
+    const tree = sound ? (keptTree(places, nameKey(name), entry.hash) ?? readTree(sound, host)) : trees.get(name);
     if (!tree) {
       const why = entry.source ? 'was edited after it was added' : 'has no source';
       problems.push({ skill: name, path: folders[0]!, message: `${name} ${why}, so it cannot be rebuilt.` });
@@ -146,7 +164,12 @@ function plan(
       blockers.push(`${occupied} differs from the lockfile. Use --replace to overwrite it.`);
     const scanned = sound || input.allowRisky ? undefined : assess(name, folders[0]!, tree);
     if (scanned?.risk.high) blockers.push(tooRisky(name, scanned));
-    for (const folder of folders) action.putTree(folder, tree);
+    const known = origins.get(nameKey(name));
+    for (const folder of folders) putFromSource(action, folder, tree, known);
+    if (other ?? occupied) {
+      const unpinned = input.project === undefined && known?.pinned && !entry.pinned;
+      action.notes.push(`${name} is replaced by the locked version${unpinned ? ', and is no longer pinned' : ''}.`);
+    }
     installed.push(name);
   }
   if (blockers.length > 0) throw refusal(NOTHING, blockers);
@@ -161,7 +184,7 @@ export async function install(session: Session, input: Request): Promise<Output<
   const lock = readLock(path.join(base, LOCKFILE));
   if (!lock) throw new UserError(`There is no ${path.join(base, LOCKFILE)}. Write one with "skillkeep lock".`);
   const wanted = needsOf(await session.glance(), lock, project).flatMap((need) => {
-    const origin = need.sound || need.folders.length === 0 ? undefined : rebuildable(need);
+    const origin = need.sound || need.folders.length === 0 || isLeftAlone(need, input) ? undefined : rebuildable(need);
     return origin ? [{ name: need.name, origin }] : [];
   });
   const trees = await fetchLocked(session, base, wanted);
@@ -175,8 +198,10 @@ export async function install(session: Session, input: Request): Promise<Output<
     editOrigins(action, (origins) => {
       for (const need of needs) {
         const origin = rebuildable(need);
-        if (!origin) continue;
-        origins.set(nameKey(need.name), { ...origin, source: parseAddress(origin.source).source });
+        if (!origin || isLeftAlone(need, input)) continue;
+        // A skill that is not replaced keeps its pin.
+        const pinned = origin.pinned || (need.sound !== undefined && origins.get(nameKey(need.name))?.pinned);
+        origins.set(nameKey(need.name), { ...origin, pinned, source: parseAddress(origin.source).source });
         if (trees.has(need.name)) dropConflict(action, 'update', nameKey(need.name));
       }
     });

@@ -1,26 +1,27 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import type { Origin } from '../../core/origins';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
-import { nameKey } from '../../../shared/text';
+import { abridged, nameKey } from '../../../shared/text';
 import { isIgnored } from '../../core/ignored';
 import { LIMITS } from '../../core/limits';
 import { unsafeName } from '../../core/source-listing';
-import { parentsOf } from '../../core/tree';
-import { lstat, unlessFailing } from '../../disk/files';
+import { parentsOf, type Tree, treeWhere } from '../../core/tree';
+import { gitEntriesOf } from '../../disk/clone';
+import { lstat, realPath } from '../../disk/files';
 import { expandPath } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
+import { tryListing } from '../../disk/listing';
+import { localRuleAt } from '../../disk/local-rules';
 import { reach } from '../../disk/projects';
+import { isVacant } from '../../disk/tree';
+import type { Action } from '../session';
 import { skillNamed } from '../sync/settings';
 import type { LibrarySkill, World } from '../world';
+import { keptTree } from './records';
 
 export function skillsNamed(world: World, names: readonly string[]): LibrarySkill[] {
   return [...new Set(names.map((name) => skillNamed(world, name.trim())))];
-}
-
-/** Its folder below the library, with `/`. */
-export function placeOf({ group, name }: LibrarySkill): string {
-  return group ? `${group}/${name}` : name;
 }
 
 /** Why the library would not find a skill in this folder, or could not hold one there on every system. A clause. */
@@ -33,14 +34,6 @@ export function unfitPlace(place: string): string | undefined {
 
 export function unfitName(name: string): string | undefined {
   return name.includes('/') ? 'a name cannot hold a /' : unfitPlace(name);
-}
-
-/** Nothing is there, or only what a removed skill leaves behind, such as `scripts/__pycache__`. */
-export function isVacant(folder: string): boolean {
-  const stats = lstat(folder);
-  if (!stats?.isDirectory()) return !stats;
-  const isLeftover = (name: string): boolean => isIgnored(name) || isVacant(path.join(folder, name));
-  return unlessFailing(() => fs.readdirSync(folder).every(isLeftover)) ?? false;
 }
 
 /**
@@ -58,7 +51,9 @@ export function placeClaimer(world: World): (place: string) => string | undefine
     const isTaken = (folder: string): boolean =>
       skills.has(nameKey(folder)) || Boolean(lstat(at(folder))?.isFile()) || isSkillFolder(at(folder));
     const obstacle =
-      groups.has(nameKey(place)) || skills.has(nameKey(place)) || !isVacant(at(place)) ? place : above.find(isTaken);
+      groups.has(nameKey(place)) || skills.has(nameKey(place)) || !isVacant(at(place), world.host)
+        ? place
+        : above.find(isTaken);
     if (obstacle) return `${at(obstacle)} is in the way`;
     skills.add(nameKey(place));
     for (const folder of above) groups.add(nameKey(folder));
@@ -81,4 +76,24 @@ export function projectFolder({ host }: Pick<World, 'host'>, typed: string): str
 export function refusal(verdict: string, reasons: readonly string[]): UserError {
   const more = reasons.length > 5 ? [`There are ${reasons.length - 5} more.`] : [];
   return new UserError([verdict, ...reasons.slice(0, 5), ...more].join(' '));
+}
+
+/** Replaces a skill with a source's version. A link in the library is replaced too, and its folder is left alone. */
+export function putFromSource(action: Action, folder: string, tree: Tree, known: Origin | undefined): void {
+  const base = keptTree(action.world.places, nameKey(path.basename(folder)), known?.hash);
+  if (lstat(folder)?.isSymbolicLink()) {
+    action.notes.push(`${folder} stops being a link. ${realPath(folder)} is left as it is.`);
+  }
+  // A source's local files are given again where they are missing, and follow it where they were never changed.
+  const isThere = (file: string): boolean =>
+    lstat(folder)?.isDirectory() === true && lstat(path.join(folder, file)) !== undefined;
+  action.putTree(folder, tree, { base: base && treeWhere(base, isThere), replacesLink: true });
+}
+
+/** Removes a library skill's text, and says what stays. */
+export function removeSkill(action: Action, folder: string): void {
+  const listing = lstat(folder)?.isDirectory() ? tryListing(folder, localRuleAt(folder, action.world.host)) : undefined;
+  const staying = listing ? [...listing.local, ...listing.packages, ...gitEntriesOf(listing)] : [];
+  if (staying.length > 0) action.notes.push(`${folder} keeps ${abridged(staying)}: only a skill's text is removed.`);
+  action.putTree(folder, null);
 }

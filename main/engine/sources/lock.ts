@@ -4,14 +4,16 @@ import type { Input, Output } from '../../../shared/commands/index';
 import type { LockProblem } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
-import { count, nameKey, someSkills } from '../../../shared/text';
-import { contentHash, type Origin } from '../../core/origins';
+import { abridged, count, nameKey, someSkills } from '../../../shared/text';
+import { LocalRule } from '../../core/local';
+import type { Origin } from '../../core/origins';
 import { parseAddress } from '../../core/source-address';
 import { realPath, realPlace, stat } from '../../disk/files';
 import { expandPath, isInside } from '../../disk/host';
+import { ruleForCopies, tryListing } from '../../disk/listing';
+import { localRuleAt } from '../../disk/local-rules';
 import { type Lock, type LockEntry, LOCKFILE, lockText, originOfEntry, readLock, tidyEntry } from '../../disk/lockfile';
 import { readOrigins } from '../../disk/origins';
-import { readTree } from '../../disk/tree';
 import { isTracked } from '../../disk/working-tree';
 import { ProjectMemory } from '../projects/memory';
 import type { Session } from '../session';
@@ -19,6 +21,7 @@ import type { World } from '../world';
 import { FOREIGN_PROJECT_LOCK, readForeignLock } from './foreign-lock';
 import { projectFolder, refusal, refuseIfHeld } from './library';
 import { copiesIn, type Copy } from './project-copies';
+import { hashAt } from './versus';
 
 /** The lock as it would be written now, and the copies that disagree with it. */
 interface Survey {
@@ -26,8 +29,11 @@ interface Survey {
   problems: LockProblem[];
 }
 
-function hashAt(world: World, folder: string): string {
-  return contentHash(readTree(folder, world.host));
+/** A slot's files are local or not as the library's are. */
+function ruleFor(world: World, key: string): LocalRule | undefined {
+  const folder = world.skills.get(key)?.path;
+  const listing = folder && tryListing(folder, localRuleAt(folder, world.host));
+  return listing ? ruleForCopies(listing) : undefined;
 }
 
 function entryOf(hash: string, origin: Origin | undefined): LockEntry {
@@ -36,7 +42,7 @@ function entryOf(hash: string, origin: Origin | undefined): LockEntry {
   return { ...origin, source: parseAddress(origin.source).source, hash, edited };
 }
 
-function surveyLibrary(world: World, findings: readonly Finding[]): Survey {
+function surveyLibrary(world: World, findings: readonly Finding[], locked: Lock | undefined): Survey {
   refuseIfHeld(findings);
   const origins = readOrigins(world.places);
   const { lock, problems }: Survey = { lock: new Map(), problems: [] };
@@ -46,11 +52,11 @@ function surveyLibrary(world: World, findings: readonly Finding[]): Survey {
     for (const copy of paths) addTo(disputed, nameKey(skill), copy);
   }
   for (const { key, name, group, path: folder } of world.skills.values()) {
-    const hash = hashAt(world, folder);
+    const hash = hashAt(world, folder, [origins.get(key)?.hash, locked?.get(name)?.hash]);
     lock.set(name.normalize('NFC'), { ...entryOf(hash, origins.get(key)), group: group.normalize('NFC') });
     const behind = world.slots(key).flatMap((slot) => (slot.inStep ? [] : [slot.path]));
     for (const copy of new Set([...behind, ...(disputed.get(key) ?? [])])) {
-      if (!stat(copy)?.isDirectory() || hashAt(world, copy) === hash) continue;
+      if (!stat(copy)?.isDirectory() || hashAt(world, copy, [hash], ruleFor(world, key)) === hash) continue;
       problems.push({ skill: name, path: copy, message: `This copy of ${name} differs from the library.` });
     }
   }
@@ -87,7 +93,9 @@ function surveyProject(world: World, project: string, locked: Lock | undefined):
   const isListed = (copy: Copy): boolean => !isShared(copy) || !originals.has(copy.key);
   for (const copy of [...copies.filter(isListed), ...copies.filter((other) => !isListed(other))]) {
     const name = copy.name.normalize('NFC');
-    const hash = hashAt(world, copy.path);
+    const isSlot = world.slots(copy.key).some((slot) => slot.path === realPlace(copy.path));
+    const expected = [lock.get(name)?.hash, origins.get(copy.key)?.hash, locked?.get(name)?.hash];
+    const hash = hashAt(world, copy.path, expected, isSlot ? ruleFor(world, copy.key) : undefined);
     const entry = lock.get(name) ?? { ...entryFor(name, copy.key, hash), copies: [] };
     lock.set(name, entry);
     if (entry.hash !== hash) {
@@ -140,9 +148,10 @@ export async function lock(session: Session, input: Input<'sources.lock'>): Prom
     throw new UserError(`${file} leads outside the project.`);
   const locked = readLock(file);
   const { world, findings } = await session.look();
-  const survey = project ? surveyProject(world, project, locked) : surveyLibrary(world, findings);
+  const survey = project ? surveyProject(world, project, locked) : surveyLibrary(world, findings, locked);
   const skills = count(survey.lock.size, 'skill');
-  const about = { dryRun: Boolean(input.dryRun), path: file, skills: survey.lock.size };
+  const dropped = [...(locked?.keys() ?? [])].filter((name) => !survey.lock.has(name));
+  const about = { dryRun: Boolean(input.dryRun), path: file, skills: survey.lock.size, dropped };
 
   if (input.check) {
     const problems = [...staleness(file, locked, survey.lock, Boolean(project)), ...survey.problems];
@@ -172,5 +181,7 @@ export async function lock(session: Session, input: Input<'sources.lock'>): Prom
   const summary = changed
     ? `${input.dryRun ? 'Would lock' : 'Locked'} ${skills} in ${file}.`
     : `${file} is up to date.`;
-  return { ...about, ok: true, changed, summary, problems: survey.problems, notes: notesOn(survey.lock) };
+  const going = `${count(dropped.length, 'entry', 'entries')} ${input.dryRun ? 'would go' : 'went'}, for skills that are not here: ${abridged(dropped, 50)}.`;
+  const notes = [...(dropped.length > 0 ? [going] : []), ...notesOn(survey.lock)];
+  return { ...about, ok: true, changed, summary, problems: survey.problems, notes };
 }

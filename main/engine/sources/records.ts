@@ -4,7 +4,7 @@ import path from 'node:path';
 import type { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
 import { contentHash } from '../../core/origins';
-import { sha256, type Tree, versionOf } from '../../core/tree';
+import { type Manifest, sha256, type Tree, versionOf } from '../../core/tree';
 import { Archive } from '../../disk/archive';
 import { unlessAbsent } from '../../disk/files';
 import type { Places } from '../../disk/host';
@@ -50,8 +50,15 @@ export function keptTree(places: Places, key: string, hash: string | undefined):
   return hash ? new Archive(recordsPath(places, 'versions', fileName(key)), key).tree(hash) : undefined;
 }
 
+/** Every form in which a source has given the version with this hash. */
+export function keptForms(places: Places, key: string, hash: string): Manifest[] {
+  const archive = new Archive(recordsPath(places, 'versions', fileName(key)), key);
+  return archive.has(hash) ? archive.manifests(hash) : [];
+}
+
 export function eraseKeptTrees(places: Places, key: string): void {
-  fs.rmSync(recordsPath(places, 'versions', fileName(key)), { force: true });
+  for (const suffix of ['', '.damaged'])
+    fs.rmSync(recordsPath(places, 'versions', fileName(key) + suffix), { force: true });
 }
 
 /** A skill as it stood when this machine last agreed with the remote. */
@@ -97,6 +104,28 @@ export function dropConflict(action: Action, kind: Conflict['kind'], key: string
   if (fs.existsSync(file)) action.putFile(file, null);
 }
 
+const words = z.optional(z.array(z.string()));
+
+/** A skill that was not pushed. `permits` are what allowing it adds, and `files` those that could stay local instead. */
+const withheldSchema = z.object({
+  key: z.string(),
+  version: z.string(),
+  where: z.string(),
+  permits: words,
+  files: words,
+});
+export type Withheld = z.infer<typeof withheldSchema>;
+
+/** A change that was not pulled. `other` is the hash of its kept tree, absent for a removal. */
+const waitingSchema = z.object({
+  key: z.string(),
+  place: z.string(),
+  why: z.string(),
+  permit: z.string(),
+  other: text,
+});
+export type Waiting = z.infer<typeof waitingSchema>;
+
 const noticesSchema = z.object({
   /** When sources were last asked in the background, and the newer versions that they had. */
   checkedAt: z.optional(z.number()),
@@ -107,7 +136,8 @@ const noticesSchema = z.object({
       url: z.string(),
       syncedAt: text,
       failure: z.optional(z.object({ message: z.string(), offline: z.boolean() })),
-      withheld: z.array(z.object({ key: z.string(), version: z.string(), where: z.string() })),
+      withheld: z.array(withheldSchema),
+      waiting: z.optional(z.array(waitingSchema)),
     }),
   ),
 });
@@ -119,12 +149,14 @@ export function openNotices(places: Places): LowSync<Notices> {
 
 const allowedSchema = z.object({ versions: z.array(z.string()) });
 
-/** Versions that may be pushed although they seem to hold a secret. */
+/** What the user has let cross to or from the remote: a version with a secret, a private file, a change that waited. */
 export function readAllowed(places: Places): string[] {
   return readRecord(recordsPath(places, 'allowed.json'), allowedSchema)?.versions ?? [];
 }
 
-export function allow(action: Action, version: string): void {
+export function allow(action: Action, permits: readonly string[]): void {
   const { places } = action.world;
-  putRecord(action, recordsPath(places, 'allowed.json'), { versions: [...readAllowed(places), version] });
+  putRecord(action, recordsPath(places, 'allowed.json'), {
+    versions: [...new Set([...readAllowed(places), ...permits])],
+  });
 }

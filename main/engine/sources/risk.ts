@@ -20,8 +20,18 @@ export function newFindings(before: Assessment, after: Assessment): CheckFinding
   return after.findings.filter((found) => !known.has(keyOf(found)));
 }
 
-export function tooRisky(name: string, { risk, findings }: Assessment): string {
+/** A clause. */
+export function riskOf({ risk, findings }: Assessment): string {
   const causes = [...new Set(findings.filter(({ severity }) => severity !== 'info').map(({ title }) => title))];
   const some = causes.slice(0, 3).join('; ');
-  return `${name} has a high risk, ${risk.score} of 100 (${some}). Read it, and use --allow-risky if you trust it.`;
+  return `has a high risk, ${risk.score} of 100 (${some})`;
+}
+
+export function tooRisky(name: string, assessment: Assessment): string {
+  return `${name} ${riskOf(assessment)}. Read it, and use --allow-risky if you trust it.`;
+}
+
+/** A risk that was accepted before needs no second decision, unless the new version adds to it. */
+export function addsHighRisk(before: Assessment | undefined, after: Assessment): boolean {
+  return after.risk.high && (!before || after.risk.score > before.risk.score || newFindings(before, after).length > 0);
 }

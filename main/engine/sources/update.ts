@@ -2,21 +2,22 @@ import type { Input, Output } from '../../../shared/commands/index';
 import type { SkillUpdate } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import { count, someSkills } from '../../../shared/text';
-import { compareTrees } from '../../core/compare';
-import { mergeTrees } from '../../core/merge';
+import { compareExactly } from '../../core/compare';
+import { mergeExactly } from '../../core/merge';
 import { contentHash, type Origin, type Origins } from '../../core/origins';
 import { checkRef, redact } from '../../core/source-address';
-import { sameContent, type Tree } from '../../core/tree';
+import { type Manifest, sameBytes, type Tree } from '../../core/tree';
 import { readOrigins } from '../../disk/origins';
-import { readTree } from '../../disk/tree';
+import { readTree, scanTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
 import type { LibrarySkill, World } from '../world';
 import { skillsNamed } from './library';
 import { editOrigins } from './origins';
-import { conflictPath, dropConflict, keepTree, keptTree, putRecord } from './records';
-import { assess, newFindings, tooRisky } from './risk';
+import { conflictPath, dropConflict, keepTree, keptForms, keptTree, putRecord } from './records';
+import { addsHighRisk, assess, newFindings, tooRisky } from './risk';
 import { refuseIfMoved, shownOf } from './shown';
 import { fetchUpstreams, findForeignBases, type Reach, type Upstream, type Wanted } from './upstream';
+import { hashAt, versus, withLocal } from './versus';
 
 type Request = Input<'sources.update'>;
 export type Added = LibrarySkill & Wanted;
@@ -46,8 +47,9 @@ async function findBases(session: Session, upstreams: Map<Added, Upstream>): Pro
     const { hash } = skill.origin;
     const known =
       keptTree(session.places, skill.key, hash) ?? (upstream.origin.hash === hash ? upstream.tree : undefined);
-    const local = known ?? readTree(skill.path, session.host);
-    if (known || [hash, upstream.origin.hash].includes(contentHash(local))) bases.set(skill, local);
+    const hashes = [hash, upstream.origin.hash];
+    if (known) bases.set(skill, known);
+    else if (hashes.includes(hashAt(session, skill.path, hashes))) bases.set(skill, readTree(skill.path, session.host));
     else lacking.push(skill);
   }
   const reach = reachOf(session);
@@ -59,16 +61,26 @@ async function findBases(session: Session, upstreams: Map<Added, Upstream>): Pro
   return new Map([...bases, ...(await findForeignBases(reach, foreign))]);
 }
 
+/** A hash leaves out line endings, so after an undo the skill may hold an earlier form of the version that was kept. */
+function formInUse(world: World, { key, path: folder, origin }: Added, kept: Tree): Tree {
+  const forms = keptForms(world.places, key, origin.hash!);
+  if (forms.length < 2) return kept;
+  const { files, rule } = scanTree(folder, world.host);
+  const isInUse = (form: Manifest): boolean =>
+    sameBytes(files, new Map([...form].filter(([file]) => !rule.covers(file))));
+  return forms.some(isInUse) ? new Map([...kept, ...files]) : kept;
+}
+
 /** Plans one skill, and moves its entry in `origins` when the upstream version is taken. */
 function planUpdate(
   action: Action,
   origins: Map<string, Origin>,
   skill: Added,
   { tree: theirs, origin: to }: Extract<Upstream, { tree: Tree }>,
-  base: Tree | undefined,
+  kept: Tree | undefined,
   input: Request,
 ): Verdict {
-  const { host, places } = action.world;
+  const { places } = action.world;
   const { key, name, origin: from } = skill;
   const keep = (tree: Tree, durable?: boolean): string =>
     input.dryRun ? contentHash(tree) : keepTree(places, key, tree, durable);
@@ -77,14 +89,16 @@ function planUpdate(
     origins.set(key, to);
     dropConflict(action, 'update', key);
   };
-  if (base && sameContent(base, theirs)) {
+  const base = kept && to.hash === from.hash ? formInUse(action.world, skill, kept) : kept;
+  if (base && sameBytes(base, theirs)) {
     // The commit stays while the content does, so that a busy repository does not keep a lockfile stale.
     if (to.hash !== from.hash || to.path !== from.path || to.ref !== origins.get(key)?.ref) advance();
     else dropConflict(action, 'update', key);
     return { state: 'current', message: `${name} is up to date.` };
   }
 
-  const ours = readTree(skill.path, host);
+  const sides = versus(action.world, skill.path, theirs, base);
+  const { ours } = sides;
   const [before, after] = [assess(name, skill.path, base ?? ours), assess(name, skill.path, theirs)];
   const at = (commit: string | undefined): string => (commit ? ` at ${commit.slice(0, 7)}` : '');
   const shown = {
@@ -92,23 +106,21 @@ function planUpdate(
     diff: {
       left: base ? { label: `As added${at(from.commit)}`, path: from.path } : { label: 'Library', path: skill.path },
       right: { label: `Upstream${at(to.commit)}`, path: to.path },
-      files: compareTrees(base ?? ours, theirs),
+      files: compareExactly(base ?? ours, theirs),
     },
   };
-  // A risk that was accepted before needs no second decision, unless the update adds to it.
-  const isRiskier = after.risk.score > before.risk.score || shown.risk.added.length > 0;
-  if (after.risk.high && isRiskier && !input.allowRisky) {
+  if (addsHighRisk(before, after) && !input.allowRisky) {
     return { ...shown, state: 'risky', message: `The new version of ${tooRisky(name, after)}` };
   }
 
-  const { tree } = mergeTrees(ours, theirs, base);
+  const { tree } = mergeExactly(ours, sides.theirs, sides.base);
   if (!tree) {
-    const sides = { other: keep(theirs, true), base: base && keep(base, true) };
+    const hashes = { other: keep(theirs, true), base: base && keep(base, true) };
     putRecord(action, conflictPath(places, 'update', key), {
       kind: 'update',
       key,
       source: to.source,
-      ...sides,
+      ...hashes,
       from: from.hash,
       to,
     });
@@ -118,10 +130,10 @@ function planUpdate(
       message: `The update of ${name} clashes with your edits, which stay in use.`,
     };
   }
-  if (!sameContent(tree, ours)) action.putTree(skill.path, tree);
+  if (!sameBytes(tree, ours) || sides.local.size > 0) action.putTree(skill.path, withLocal(sides, tree), { base });
   advance();
   const changes = `${count(shown.diff.files.length, 'file')} changed upstream`;
-  return sameContent(tree, theirs)
+  return sameBytes(tree, sides.theirs)
     ? { ...shown, state: 'updated', message: `${name}: ${changes}.` }
     : { ...shown, state: 'merged', message: `${name}: ${changes}, and your edits are kept.` };
 }

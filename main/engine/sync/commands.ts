@@ -13,7 +13,8 @@ async function run(keeper: Keeper, dryRun: boolean): Promise<Outcome> {
     keeper.needConfig();
     return outcomeOf(keeper, await keeper.status(), dryRun, dryRun ? keeper.due() : steps, { label: '', notes });
   };
-  keeper.checkConfig();
+  // Once set up, a sync under a wrong config still adds to history before it fails.
+  if (dryRun || !(await keeper.inTurn(() => keeper.memory().configured))) keeper.checkConfig();
   const outcome = await (dryRun ? keeper.inTurn(work) : keeper.locked(work));
   return outcome.configured ? outcome : keeper.act(dryRun, (action) => planInit(action, {}));
 }

@@ -5,12 +5,14 @@ import { capitalised, count, listed, nameKey, someSkills } from '../../../shared
 import { unknownHarness } from '../../core/config';
 import { editHarness, without } from '../../core/config-edits';
 import { didYouMean } from '../../core/suggest';
+import { realPath } from '../../disk/files';
 import { expandPath, portablePath } from '../../disk/host';
 import { harnessById } from '../../harnesses/registry';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
 import type { LibrarySkill, World } from '../world';
 import { ensureConfig, libraryFolder } from './init';
+import { planMove } from './move';
 
 export function skillNamed({ skills }: World, name: string): LibrarySkill {
   const skill = skills.get(nameKey(name));
@@ -77,7 +79,7 @@ function retryLinks(action: Draft, { workshop }: Keeper): void {
 export function planConfigure(
   action: Draft,
   keeper: Keeper,
-  { library, mode, onDrift, notifications }: Input<'sync.configure'>,
+  { library, move, mode, onDrift, notifications }: Input<'sync.configure'>,
 ): void {
   const { host } = action.world;
   const folder = library === undefined ? undefined : libraryFolder(library, host);
@@ -89,10 +91,16 @@ export function planConfigure(
   }).filter(([, value]) => value !== undefined);
   ensureConfig(action);
   action.editConfig((document) => changes.forEach(([key, value]) => document.set(key, value)));
-  if (folder) action.createLibrary(folder);
+  if (move && !folder) throw new UserError('Say where to move the library, with --library.');
+  const isMove = move && folder !== undefined && realPath(folder) !== action.library;
+  if (isMove) planMove(action, folder);
+  else if (folder) action.createLibrary(folder);
   if (mode) retryLinks(action, keeper);
   const said = [
-    folder && `use ${portablePath(folder, host)} as the library`,
+    folder &&
+      (isMove
+        ? `move the library to ${portablePath(folder, host)}`
+        : `use ${portablePath(folder, host)} as the library`),
     mode && { auto: 'choose links or mirrors for each root', link: 'use links', mirror: 'use mirrors' }[mode],
     onDrift && { ask: 'ask about edits in a harness', merge: 'merge clean edits from a harness' }[onDrift],
     notifications !== undefined && `switch notifications ${notifications ? 'on' : 'off'}`,
@@ -106,7 +114,14 @@ export function planTarget(
   { id, root, like, mode, remove }: Input<'sync.target'>,
 ): void {
   const { host, targets } = action.world;
-  const isNew = root !== undefined && !harnessById(id) && !targets.some((target) => target.id === id);
+  const known = harnessById(nameKey(id.trim())) ?? targets.find((target) => nameKey(target.id) === nameKey(id.trim()));
+  // Only a harness's exact id moves its root, since "Codex" is as likely to be meant as the name of a new target.
+  if (known && root !== undefined && known.id !== id) {
+    throw new UserError(
+      `"${id}" is taken by ${known.name}. Choose another name, or write ${known.id} to change its root.`,
+    );
+  }
+  const isNew = root !== undefined && !known;
   if (isNew && !/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(id))
     throw new UserError(`"${id}" cannot name a target. Use letters, digits and hyphens.`);
   const target = isNew ? { id, name: id } : harnessNamed(action.world, id);

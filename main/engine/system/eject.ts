@@ -1,20 +1,88 @@
-import { posix } from 'node:path';
+import fs from 'node:fs';
+import path from 'node:path';
 import { isMap } from 'yaml';
 import type { Input, Output } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
-import { abridged, count, listed, someSkills } from '../../../shared/text';
+import { abridged, count, listed, nameKey, someSkills } from '../../../shared/text';
+import type { SlotRecord } from '../../core/reconcile';
 import { autostartFile } from '../../disk/autostart';
-import { lstat } from '../../disk/files';
-import { listTree } from '../../disk/listing';
+import { linkTarget, lstat, realPlace } from '../../disk/files';
+import { isAtOrInside } from '../../disk/host';
+import { type Link, linksIn, tryListing } from '../../disk/listing';
+import { localRuleAt } from '../../disk/local-rules';
 import { serviceOf } from '../../disk/service';
+import { scanTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
 import { ProjectMemory } from '../projects/memory';
-import type { World } from '../world';
+import type { LibrarySkill, PlacedSlot, World } from '../world';
 import { serviceFiles } from './service';
 
 function isLink(file: string): boolean {
   return lstat(file)?.isSymbolicLink() ?? false;
+}
+
+/** Whether a link gets to its skill by way of the library, or of another link that does. */
+function needsLibrary(link: string, { library }: World): boolean {
+  const target = realPlace(linkTarget(link));
+  return isAtOrInside(target, library.real) || isAtOrInside(linkTarget(link), library.path);
+}
+
+/** Makes a slot a link that a change of method leaves alone. */
+function keepAsLink(action: Draft, slot: string, target: string, base: string | undefined, project?: string): void {
+  const record: SlotRecord = {
+    method: 'link',
+    base,
+    target: path.resolve(path.dirname(slot), target),
+    found: 'mirror',
+    project,
+  };
+  action.puts.set(slot, { path: slot, name: path.basename(slot), held: { kind: 'link', target }, slot: { record } });
+}
+
+/** A copy that keeps the skill's links to files that outlive the library, which a mirror would not. */
+function copyWithLinks(action: Draft, skill: LibrarySkill, slot: string): boolean {
+  const { host, library } = action.world;
+  const leaves = (target: string): boolean => !isAtOrInside(target, library.real);
+  if (!action.world.summary(skill.key)?.links?.some(([, target]) => leaves(target))) return false;
+  const scan = scanTree(skill.path, host);
+  const { version, files, shape } = scan;
+  // A harness that skips a linked SKILL.md has a mirror already.
+  const links = linksIn(skill.real, scan).flatMap(([link]): Link[] =>
+    leaves(scan.links.get(link)!) ? [[link, scan.links.get(link)!]] : [],
+  );
+  const record: SlotRecord = { method: 'mirror', base: version, found: 'mirror' };
+  action.puts.set(slot, {
+    path: slot,
+    name: skill.name,
+    held: { kind: 'tree', version, files, shape, links },
+    slot: { record },
+  });
+  return true;
+}
+
+/**
+ * Frees one skill's links from the library, and returns those that the pass is to turn into copies. A harness that reads
+ * two of them lists the skill once only while both lead to one folder, so the second stays a link.
+ */
+function planSkill(action: Draft, skill: LibrarySkill, records: ReadonlyMap<string, SlotRecord>): string[] {
+  const { world } = action;
+  const version = world.summary(skill.key)?.version;
+  const copies: PlacedSlot[] = [];
+  for (const slot of world.slots(skill.key).filter(({ inStep, path: at }) => inStep && isLink(at))) {
+    const { path: at, harnesses, project } = slot;
+    const twin = copies.find((copy) => copy.project === project && copy.harnesses.some((id) => harnesses.includes(id)));
+    if (!needsLibrary(at, world)) keepAsLink(action, at, fs.readlinkSync(at), version, project);
+    else if (!isAtOrInside(skill.real, world.library.real)) keepAsLink(action, at, skill.real, version, project);
+    else if (twin) keepAsLink(action, at, twin.path, version, project);
+    else {
+      copies.push(slot);
+      // A change of method leaves alone a link that Skillkeep only found.
+      const isFound = !records.has(at) || records.get(at)?.found;
+      if ((project || !copyWithLinks(action, skill, at)) && isFound) action.claim(at);
+    }
+  }
+  return copies.map((copy) => copy.path);
 }
 
 /** The pass makes the copies, as for any change of method, so no harness finds a skill missing in between. */
@@ -29,11 +97,12 @@ function planCopies(keeper: Keeper, action: Draft): string[] {
   });
   // The records also know the slots of a damaged skill, and the pass also sees links that have no record.
   const records = new Map([...keeper.workshop.state.skills.values()].flatMap(({ slots }) => Object.entries(slots)));
-  const seen = [...action.world.skills.keys()].flatMap((key) => action.world.slots(key)).filter(({ inStep }) => inStep);
-  const linked = seen.map(({ path }) => path).filter(isLink);
-  // A change of method leaves alone a link that Skillkeep only found.
-  for (const slot of linked) if (!records.has(slot) || records.get(slot)?.found) action.claim(slot);
-  const recorded = [...records].filter(([slot, { method }]) => method === 'link' && isLink(slot)).map(([slot]) => slot);
+  const linked = [...action.world.skills.values()].flatMap((skill) => planSkill(action, skill, records));
+  const isWaiting = (slot: string): boolean =>
+    isLink(slot) && !action.puts.has(slot) && needsLibrary(slot, action.world);
+  const recorded = [...records]
+    .filter(([slot, { method }]) => method === 'link' && isWaiting(slot))
+    .map(([slot]) => slot);
   return [...new Set([...linked, ...recorded])];
 }
 
@@ -47,11 +116,10 @@ function keepSharedLinks({ world }: Draft, dryRun: boolean | undefined): Set<str
 }
 
 /** Skills whose installed packages a harness reached through a link. No copy has them, since their names are ignored. */
-function withPackages(world: World): string[] {
-  const isPackages = (entry: string): boolean => ['node_modules', '.venv'].includes(posix.basename(entry));
+function withPackages(world: World, links: readonly string[]): string[] {
+  const keys = new Set(links.map((link) => nameKey(path.basename(link))));
   return [...world.skills.values()]
-    .filter(({ key }) => world.summary(key) && world.slots(key).some(({ path }) => isLink(path)))
-    .filter(({ path }) => listTree(path).ignored.some(isPackages))
+    .filter(({ key, path: at }) => keys.has(key) && tryListing(at, localRuleAt(at, world.host))?.packages.length)
     .map(({ name }) => name);
 }
 
@@ -69,10 +137,10 @@ export async function eject(keeper: Keeper, { dryRun }: Input<'system.eject'>): 
     const held = action.picture.hold && action.findings.find(({ kind }) => kind === 'held');
     if (held) throw new UserError(`No copy can be made while writes are on hold. ${held.message}`);
     links = planCopies(keeper, action);
-    const bare = withPackages(action.world);
+    const bare = withPackages(action.world, links);
     if (bare.length > 0) {
       action.notes.push(
-        `Copies have no node_modules or .venv, so install the packages of ${someSkills(bare, 10)} there again.`,
+        `Copies have no node_modules or virtual environment, so install the packages of ${someSkills(bare, 10)} there again.`,
       );
     }
     shared = keepSharedLinks(action, dryRun);

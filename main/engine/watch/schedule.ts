@@ -11,6 +11,9 @@ const LONGEST_WAIT_MS = 2000;
 /** After the library's last change, before a skill that left it leaves the harnesses. */
 const QUIET_MS = 1000;
 
+/** After a change that can wait, such as a line added to a log. Further ones do not put it off. */
+const SLOW_MS = 500;
+
 /** Turns hints into passes: an eager one at once for the library, and a settled one when the events have stopped. */
 export class Schedule {
   private saved = new Set<string>();
@@ -20,6 +23,7 @@ export class Schedule {
   private libraryChanged = 0;
   private settleBy = Infinity;
   private readonly timers: Partial<Record<'eager' | 'settled', NodeJS.Timeout>> = {};
+  private readonly revisits = new Map<string, { at: number; timer: NodeJS.Timeout }>();
   private stopped = false;
 
   /** `run` is told which pass is due, and calls `take` when it is ready to run it. */
@@ -50,6 +54,19 @@ export class Schedule {
     this.timers.settled = this.start('settled', Math.min(wait, this.settleBy - Date.now()));
   }
 
+  /** Looks at a skill at that time, or in a moment, without holding up any other. */
+  revisit(name: string, at = Date.now() + SLOW_MS): void {
+    const planned = this.revisits.get(name);
+    if (this.stopped || (planned && planned.at <= at)) return;
+    clearTimeout(planned?.timer);
+    const timer = setTimeout(() => {
+      this.revisits.delete(name);
+      if (this.isIdle()) this.settle([name]);
+      else this.unsettled.add(name);
+    }, at - Date.now());
+    this.revisits.set(name, { at, timer });
+  }
+
   /** Comes back for skills that have left the library, once it has been quiet. */
   awaitQuiet(): void {
     this.settle([], Math.max(SETTLE_MS, this.libraryChanged + QUIET_MS - Date.now()));
@@ -75,6 +92,7 @@ export class Schedule {
   stop(): void {
     this.stopped = true;
     for (const timer of Object.values(this.timers)) clearTimeout(timer);
+    for (const { timer } of this.revisits.values()) clearTimeout(timer);
   }
 
   private start(kind: 'eager' | 'settled', wait: number): NodeJS.Timeout | undefined {

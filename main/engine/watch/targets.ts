@@ -2,6 +2,8 @@ import path from 'node:path';
 import { addTo, getOrCreate } from '../../../shared/collections';
 import { isConflictCopy, isIgnored } from '../../core/ignored';
 import { LIMITS } from '../../core/limits';
+import { IGNORE_FILE } from '../../core/local';
+import { REF_ENTRIES } from '../../disk/clone';
 import { realPath, stat, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
@@ -63,8 +65,16 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
     let folder = file;
     while (!keys.has(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder);
     const skill = skills.get(keys.get(folder) ?? '');
-    schedule.library(skill?.name, !skill || folder === file);
+    const slow = skill && keeper.picture!.reports.get(skill.key)?.upkeep?.slow;
+    const spelled = skill ? skill.path + file.slice(folder.length) : file;
+    if (slow?.some((entry) => isAtOrInside(spelled, entry))) schedule.revisit(skill!.name);
+    else if (!skill && path.basename(file) === IGNORE_FILE) everything();
+    else schedule.library(skill?.name, !skill || folder === file);
   };
+  const upkept = [...keeper.picture!.reports].flatMap(([key, { upkeep }]) => (upkeep ? [{ key, ...upkeep }] : []));
+  const unwatched = new Set(upkept.flatMap((one) => one.unwatched));
+  const ignoredIn = (top: string) => (names: string[]) =>
+    holdsIgnored(names) || (unwatched.size > 0 && unwatched.has(path.join(top, ...names)));
   // Our own writes to the config and the state are not news.
   const everythingIf = (isNews: () => boolean): void => void keeper.inTurn(() => isNews() && everything());
   const configChanged = (): void => everythingIf(() => keeper.picture!.configStamp !== configStampOf(workshop));
@@ -83,7 +93,8 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
     }),
     watched('library', layout.library.path, {
       onChange: inLibrary,
-      ignores: (names) => names[0]!.startsWith('.') || holdsIgnored(names),
+      ignores: (names) =>
+        (names[0]!.startsWith('.') && names[0] !== IGNORE_FILE) || ignoredIn(layout.library.real)(names),
     }),
   ];
   if (path.dirname(config) !== realPath(places.folder))
@@ -102,7 +113,13 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
 
   // A change behind a link raises no event where the link is.
   for (const link of library.links)
-    list.push(watched('link', link, { onChange: inLibrary, onSwap: () => inLibrary(link) }));
+    list.push(watched('link', link, { ignores: ignoredIn(link), onChange: inLibrary, onSwap: () => inLibrary(link) }));
+  // A commit changes no file of the skill.
+  for (const { key, clones } of upkept) {
+    const look = (): void => schedule.revisit(library.skills.get(key)?.name ?? key);
+    const ignores = ([name]: string[]): boolean => !REF_ENTRIES.includes(name!);
+    for (const git of clones) list.push(watched('clone', git, { ignores, onChange: look, onSwap: look }));
+  }
   for (const [folder, owners] of linkTargets(keeper)) {
     const changed = (names: Iterable<string>): void => {
       for (const name of names) schedule.library(name, false);

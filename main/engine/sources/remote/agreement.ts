@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
+import { storedActions } from '../../../disk/actions';
 import type { Places } from '../../../disk/host';
 import { originsPath, readOrigins } from '../../../disk/origins';
 import { openStore } from '../../../disk/store';
@@ -60,6 +61,19 @@ function withoutLost(world: World, base: Settings, skills: Agreement['skills']):
   return { ...base, origins: Object.fromEntries(Object.entries(base.origins).filter(([key]) => !isLost(key))) };
 }
 
+/** A library that Skillkeep moved is still the one that the bases describe. */
+function wasMoved(places: Places, from: string, to: string): boolean {
+  const transfers = [...storedActions(places.state.path)].flatMap((action) => action.transfers ?? []).reverse();
+  const follow = (at: string, one: (typeof transfers)[number]): string =>
+    one.op === 'carry' && one.name === undefined && one.from === at ? one.to : at;
+  return transfers.reduce(follow, from) === to;
+}
+
+/** By key. */
+export function agreedSkills(places: Places): Map<string, Agreed> {
+  return new Map(open(places).data.skills);
+}
+
 export async function readAgreement(
   world: World,
   remote: Remote,
@@ -72,7 +86,7 @@ export async function readAgreement(
   // A branch that was deleted or rewritten says nothing about what anyone removed.
   const holds =
     stored.remote === remote.shown &&
-    stored.library === library.real &&
+    (stored.library === library.real || wasMoved(places, stored.library, library.real)) &&
     head !== undefined &&
     stored.commit !== undefined &&
     (await repository.descends(head, stored.commit));

@@ -1,8 +1,8 @@
 import type { Input, Output } from '../../../../shared/commands/index';
 import { UserError } from '../../../../shared/errors';
 import type { Outcome } from '../../../../shared/status';
-import { count, someSkills } from '../../../../shared/text';
-import { mapAt } from '../../../core/config-edits';
+import { count, listed, someSkills } from '../../../../shared/text';
+import { mapAt, without } from '../../../core/config-edits';
 import { checkRef, parsePointer, redact } from '../../../core/source-address';
 import { expandPath, portablePath } from '../../../disk/host';
 import type { Session } from '../../session';
@@ -70,20 +70,25 @@ export function configure(session: Session, input: Input<'sources.configure'>): 
 
 export async function sync(
   session: Session,
-  { dryRun }: Input<'sources.syncRemote'>,
+  { dryRun, allowRisky }: Input<'sources.syncRemote'>,
 ): Promise<Output<'sources.syncRemote'>> {
   const before = await session.look();
   refuseIfHeld(before.findings);
   const remote = remoteOf(before.world.config);
   if (!remote) throw new UserError('No remote is set. Set one with "skillkeep remote set URL".');
-  const { outcome, notes, ...moved } = await exchange(session, remote, { dryRun });
-  const { pulled, pushed, conflicts, withheld } = moved;
+  const { outcome, notes, ...moved } = await exchange(session, remote, { dryRun, allowRisky });
+  const { removed, settingsChanged, conflicts, withheld, waiting } = moved;
+  const [pulled, pushed] = [without(moved.pulled, removed.here), without(moved.pushed, removed.there)];
+  const did = (done: string, would: string): string => (dryRun ? `Would ${would}` : done);
   const parts = [
-    pulled.length > 0 && `${dryRun ? 'Would pull' : 'Pulled'} ${someSkills(pulled)}.`,
-    pushed.length > 0 && `${dryRun ? 'Would push' : 'Pushed'} ${someSkills(pushed)}.`,
+    pulled.length > 0 && `${did('Pulled', 'pull')} ${someSkills(pulled)}.`,
+    removed.here.length > 0 && `${did('Removed', 'remove')} ${listed(removed.here)}.`,
+    settingsChanged.length > 0 && `${did('Changed', 'change')} settings: ${settingsChanged.join('; ')}.`,
+    pushed.length > 0 && `${did('Pushed', 'push')} ${someSkills(pushed)}.`,
+    removed.there.length > 0 && `${did('Removed', 'remove')} ${listed(removed.there)} from the remote.`,
     conflicts.length > 0 && `${count(conflicts.length, 'conflict')} to settle.`,
-    withheld.length > 0 &&
-      `${dryRun ? 'Would withhold' : 'Withheld'} ${someSkills(withheld)}, which may hold a secret.`,
+    withheld.length > 0 && `${did('Withheld', 'withhold')} ${someSkills(withheld)}, which may hold something private.`,
+    waiting.length > 0 && `${did('Did not pull', 'not pull')} ${someSkills(waiting)} without your consent.`,
   ].filter(Boolean);
   // The push came after the action's pass, so its findings are newer than that outcome.
   const findings = dryRun ? outcome!.findings : (await session.look()).findings;

@@ -3,36 +3,29 @@ import type { Exchange } from '../../../../shared/commands/sources';
 import { UserError } from '../../../../shared/errors';
 import type { Finding } from '../../../../shared/findings/finding';
 import type { Outcome } from '../../../../shared/status';
-import { count, someSkills } from '../../../../shared/text';
+import { abridged, count, nameKey, someSkills } from '../../../../shared/text';
 import { secretsIn } from '../../../checks/secrets';
 import { guard } from '../../../core/guard';
 import { contentHash } from '../../../core/origins';
 import { Offline } from '../../../disk/bare-repository';
 import { isSystemError } from '../../../disk/files';
-import { withLock } from '../../../disk/lock';
 import { readOrigins } from '../../../disk/origins';
 import type { Action, Session } from '../../session';
 import type { World } from '../../world';
 import { refuseIfHeld } from '../library';
-import {
-  conflictPath,
-  dropConflict,
-  keepTree,
-  type Notices,
-  openNotices,
-  putRecord,
-  readConflicts,
-  recordsPath,
-} from '../records';
+import { conflictPath, dropConflict, keepTree, type Notices, openNotices, putRecord, readConflicts } from '../records';
 import type { Remote } from './address';
 import { type Agreement, countPull, readAgreement, writeAgreement } from './agreement';
-import { type Move, type Plan, planSkills } from './plan';
+import { withRemoteLock } from './copy';
+import { lossesIn, planPull, type Pull } from './incoming';
+import { type Plan, planSkills } from './plan';
 import { RemoteRepository } from './repository';
 import * as settings from './settings';
 import { readRemote, type RemoteSide } from './sides';
 
 interface Occasion {
   dryRun?: boolean;
+  allowRisky?: boolean;
   /** Set in the background, where nobody is there to log in or to confirm. */
   signal?: AbortSignal;
 }
@@ -46,6 +39,7 @@ interface Round extends Plan {
   /** Everything that has to be written here. */
   writes: ((action: Action) => void)[];
   pullsSettings: boolean;
+  settingsChanged: string[];
 }
 
 const ATTEMPTS = 4;
@@ -54,12 +48,31 @@ function namesOf(items: readonly { name: string }[]): string[] {
   return items.map(({ name }) => name);
 }
 
-function pullWrite({ from, to }: Move): (action: Action) => void {
-  return (action) => {
-    const at = (place: string): string => path.join(action.world.library.real, place);
-    if (to) action.putTree(at(to.path), to.tree);
-    if (from && from !== to?.path) action.putTree(at(from), null);
-  };
+/** The skills that a pull takes out of the library, old names included. */
+function removedBy(pulls: readonly Pull[]): string[] {
+  const goes = ({ key, from, to }: Pull): boolean =>
+    from !== undefined && (!to || nameKey(path.posix.basename(from.path)) !== key);
+  return pulls.filter(goes).map(({ from }) => path.posix.basename(from!.path));
+}
+
+/** Beside Undo this is all that a pull in the background says, so it names what went and what was set. */
+function labelOf({ pulls, settingsChanged }: Round): string {
+  const [arriving, removed] = [namesOf(pulls.filter(({ to }) => to)), removedBy(pulls)];
+  const parts = [removed.length > 0 && `removes ${abridged(removed, 20)}`, ...settingsChanged].filter(Boolean);
+  const what = arriving.length > 0 ? `Pull ${someSkills(arriving)}` : 'Pull from the remote';
+  return parts.length > 0 ? `${what} (${parts.join('; ')})` : what;
+}
+
+/** `origins`, with those of these skills as they are in `from`. */
+function withOriginsOf(
+  origins: settings.Settings['origins'],
+  keys: ReadonlySet<string>,
+  from: settings.Settings['origins'],
+): settings.Settings['origins'] {
+  return Object.fromEntries([
+    ...Object.entries(origins).filter(([key]) => !keys.has(key)),
+    ...Object.entries(from).filter(([key]) => keys.has(key)),
+  ]);
 }
 
 /** Opens the plan's conflicts, and closes the ones that it no longer has. */
@@ -91,11 +104,11 @@ async function planRound(
   remote: Remote,
   repository: RemoteRepository,
   side: RemoteSide,
-  { dryRun, signal }: Occasion,
+  { dryRun, signal, allowRisky }: Occasion,
 ): Promise<Round> {
   refuseIfHeld(findings);
   const agreement = await readAgreement(world, remote, repository, side.snapshot.commit);
-  const plan = await planSkills(world, findings, repository, side, agreement);
+  const plan = await planSkills({ world, findings }, repository, side, agreement, allowRisky);
   const vanished = namesOf(plan.pulls.filter(({ to }) => !to));
   const known = world.skills.size;
   if (signal && guard({ missing: false, known, present: known - vanished.length, vanished })) {
@@ -107,17 +120,18 @@ async function planRound(
   const ours = settings.settingsOf(world, readOrigins(world.places));
   const theirs = side.settings ?? settings.NO_SETTINGS;
   const merged = settings.mergeSettings(side.settings ? agreement.settings : settings.NO_SETTINGS, ours, theirs);
-  // An origin describes content, so it waits with a skill that is withheld.
-  const waiting = new Set(plan.withheld.map(({ key }) => key));
-  const origins = Object.fromEntries([
-    ...Object.entries(merged.origins).filter(([key]) => !waiting.has(key)),
-    ...Object.entries(theirs.origins).filter(([key]) => waiting.has(key)),
-  ]);
-  const edits = settings.settingsEdits(ours, merged);
-  const writes = [...plan.pulls.map(pullWrite), ...edits];
+  // An origin describes content, so it waits with a skill that is held back.
+  const { heldBack } = plan;
+  const next = { ...merged, origins: withOriginsOf(merged.origins, heldBack.in, ours.origins) };
+  const origins = withOriginsOf(merged.origins, new Set([...heldBack.in, ...heldBack.out]), theirs.origins);
+  const edits = settings.settingsEdits(ours, next);
+  const arriving = new Set([...plan.pulls.map(({ key }) => key), ...removedBy(plan.pulls).map(nameKey)]);
+  const settingsChanged = settings.settingsChanges(ours, next, arriving);
+  const writes = [...plan.pulls.map((pull) => (action: Action) => planPull(action, pull)), ...edits];
   if (writes.length > 0) writes.push((action) => countPull(action, agreement.pull + 1));
   writes.push(...conflictWrites(world, remote, plan, dryRun));
-  return { ...plan, world, agreement, ours, shared: { ...merged, origins }, writes, pullsSettings: edits.length > 0 };
+  const shared = { ...merged, origins };
+  return { ...plan, world, agreement, ours, shared, writes, pullsSettings: edits.length > 0, settingsChanged };
 }
 
 /** Records what was pulled, then pushes. False when another machine pushed first. */
@@ -134,7 +148,10 @@ async function conclude(
     writeAgreement(world, remote, commit, {
       ...agreement,
       skills: agreed,
-      settings: settings.asBase(base, ours),
+      settings: {
+        ...settings.asBase(base, ours),
+        origins: withOriginsOf(base.origins, round.heldBack.in, agreement.settings.origins),
+      },
       settingsPull,
     });
   record(head, side.settings ?? settings.NO_SETTINGS);
@@ -159,11 +176,15 @@ async function conclude(
   return true;
 }
 
-function notice(session: Session, remote: Remote, change: Partial<NonNullable<Notices['remote']>>): Promise<void> {
+function notice(
+  session: Session,
+  remote: Remote,
+  change: () => Partial<NonNullable<Notices['remote']>>,
+): Promise<void> {
   return session.locked(() => {
     const store = openNotices(session.places);
     const before = store.data.remote?.url === remote.shown ? store.data.remote : undefined;
-    store.data.remote = { url: remote.shown, withheld: [], ...before, ...change };
+    store.data.remote = { url: remote.shown, withheld: [], ...before, ...change() };
     if (!settings.same(before, store.data.remote)) store.write();
   });
 }
@@ -177,7 +198,8 @@ export async function exchange(
   const { host, places } = session;
   const { dryRun, signal } = occasion;
   const rounds = async (repository: RemoteRepository): ReturnType<typeof exchange> => {
-    const pulled = new Set<string>();
+    // What an attempt pulled stays pulled, even if its push then loses a race.
+    const done: Round[] = [];
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
       session.progress({ label: `Fetching ${remote.shown}`, done: 0, total: 1 });
       const side = await readRemote(repository, await repository.fetch());
@@ -187,26 +209,33 @@ export async function exchange(
         outcome = await session.act(dryRun, async (action) => {
           round = await planRound(action, remote, repository, side, occasion);
           for (const write of round.writes) write(action);
-          action.label = round.pulls.length > 0 ? `Pull ${someSkills(namesOf(round.pulls))}` : 'Pull from the remote';
+          action.label = labelOf(round);
         });
       }
-      const { pulls, pushes, conflicts, withheld, notes } = round!;
-      for (const name of namesOf(pulls)) pulled.add(name);
+      const { pushes, conflicts, withheld, waiting, notes } = round!;
+      done.push(round!);
+      const pulls = done.flatMap((one) => one.pulls);
       if (!dryRun) {
         if (!(await conclude(round!, remote, repository, side))) continue;
-        if (pulled.size + pushes.length > 0) await repository.tidy();
-        const held = withheld.map(({ key, version, where }) => ({ key, version, where }));
+        if (pulls.length + pushes.length > 0) await repository.tidy();
         const isNews = !signal || outcome || pushes.length > 0;
-        await notice(session, remote, {
-          withheld: held,
+        await notice(session, remote, () => ({
+          withheld: withheld.map(({ name: _name, ...rest }) => rest),
+          waiting: waiting.map(({ name: _name, tree, ...rest }) => ({
+            ...rest,
+            other: tree && keepTree(places, rest.key, tree),
+          })),
           failure: undefined,
           ...(isNews && { syncedAt: new Date().toISOString() }),
-        });
+        }));
       }
       return {
         outcome,
-        notes,
-        pulled: [...pulled],
+        notes: [...new Set([...done.flatMap((one) => one.pulls.flatMap(lossesIn)), ...notes])],
+        pulled: [...new Set([...namesOf(pulls), ...removedBy(pulls)])],
+        removed: { here: removedBy(pulls), there: namesOf(pushes.filter(({ to }) => !to)) },
+        settingsChanged: done.flatMap((one) => one.settingsChanged),
+        waiting: namesOf(waiting),
         pushed: namesOf(pushes),
         conflicts: namesOf(conflicts),
         withheld: namesOf(withheld),
@@ -219,11 +248,10 @@ export async function exchange(
     RemoteRepository.open({ host, places, remote, dryRun, signal, prompt: !signal }, rounds);
   if (dryRun) return run();
   try {
-    // A lock of its own, held while the network is waited for, so that passes go on meanwhile.
-    return await withLock(recordsPath(places, 'remote', 'lock'), run);
+    return await withRemoteLock(places, run);
   } catch (error) {
     if (error instanceof UserError || isSystemError(error))
-      await notice(session, remote, { failure: { message: error.message, offline: error instanceof Offline } });
+      await notice(session, remote, () => ({ failure: { message: error.message, offline: error instanceof Offline } }));
     throw error;
   }
 }

@@ -8,10 +8,9 @@ import * as git from '../../../disk/bare-repository';
 import { gitReason } from '../../../disk/git';
 import type { Places } from '../../../disk/host';
 import { type Access, locate } from '../../../disk/snapshot';
-import { recordsPath } from '../records';
 import type { Remote } from './address';
+import { hasRemoteCopy, remoteCopyPath, SKILLS_FOLDER } from './copy';
 
-export const SKILLS_FOLDER = 'skills';
 const OUTGOING = 'refs/skillkeep/outgoing';
 
 interface Outgoing {
@@ -40,8 +39,8 @@ export class RemoteRepository {
     { places, remote, dryRun, ...access }: Access & { places: Places; remote: Remote; dryRun?: boolean },
     work: (repository: RemoteRepository) => Promise<T>,
   ): Promise<T> {
-    const folder = recordsPath(places, 'remote', 'objects.git');
-    const exists = fs.existsSync(path.join(folder, 'objects'));
+    const folder = remoteCopyPath(places);
+    const exists = hasRemoteCopy(places);
     if (!dryRun) {
       if (!exists) await git.initialise({ ...access, folder });
       return work(new RemoteRepository({ ...access, folder }, remote, places));

@@ -2,8 +2,8 @@
 // projects and everything that uses the network stay where they were set.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
-import { byText } from '../../../../shared/text';
-import { putSet, editHarness } from '../../../core/config-edits';
+import { byText, listed } from '../../../../shared/text';
+import { editHarness, putSet, without } from '../../../core/config-edits';
 import type { Origins } from '../../../core/origins';
 import { configuredSets } from '../../../core/selection';
 import { redact } from '../../../core/source-address';
@@ -142,4 +142,41 @@ export function settingsEdits(ours: Settings, next: Settings): ((action: Action)
       for (const [key, origin] of Object.entries(next.origins)) origins.set(key, origin);
     });
   return [...(edits.length > 0 ? [editConfig] : []), ...(same(ours.origins, next.origins) ? [] : [replaceOrigins])];
+}
+
+function listChange(before: readonly string[] = [], after: readonly string[] = []): string | undefined {
+  const [came, went] = [without(after, before), without(before, after)];
+  const parts = [came.length > 0 && `gains ${listed(came)}`, went.length > 0 && `loses ${listed(went)}`];
+  return parts.filter(Boolean).join(' and ') || undefined;
+}
+
+/** Every difference between the two, a phrase each. Origins of the skills in `arriving` come with their text. */
+export function settingsChanges(ours: Settings, next: Settings, arriving: ReadonlySet<string>): string[] {
+  const changes: (string | false | undefined)[] = [
+    ours.onDrift !== next.onDrift && `onDrift is ${next.onDrift ?? 'ask'}`,
+    ours.notifications !== next.notifications && `notifications are ${next.notifications === false ? 'off' : 'on'}`,
+  ];
+  for (const name of new Set([...Object.keys(ours.sets), ...Object.keys(next.sets)])) {
+    const [was, is] = [ours.sets[name], next.sets[name]];
+    const members = listChange(was?.skills, is?.skills);
+    if (was?.skills && !is?.skills) changes.push(`the set ${name} is deleted`);
+    else if (members ?? (is?.skills && !was?.skills)) changes.push(`the set ${name} ${members ?? 'is made'}`);
+    if ((was?.on ?? true) !== (is?.on ?? true)) changes.push(`the set ${name} is ${is?.on === false ? 'off' : 'on'}`);
+  }
+  for (const [id, lists] of Object.entries(ours.harnesses)) {
+    for (const list of ['skip', 'also', 'sets'] as const) {
+      const [was, is] = [lists[list], next.harnesses[id]?.[list]];
+      if (!same(was, is)) changes.push(`"${list}" of ${id} ${listChange(was, is) ?? (is ? 'is empty' : 'is unset')}`);
+    }
+  }
+  for (const key of new Set([...Object.keys(ours.origins), ...Object.keys(next.origins)])) {
+    const [was, is] = [ours.origins[key], next.origins[key]];
+    const from = (origin: typeof was): string | undefined =>
+      origin && redact(origin.source) + (origin.ref ? `#${origin.ref}` : '');
+    if (Boolean(was?.pinned) !== Boolean(is?.pinned) && is)
+      changes.push(`${key} is ${is.pinned ? 'pinned' : 'unpinned'}`);
+    if (from(was) === from(is) || (arriving.has(key) && !(was && is))) continue;
+    changes.push(is ? `${key} updates from ${from(is)}` : `${key} has no source`);
+  }
+  return changes.filter((change) => typeof change === 'string');
 }

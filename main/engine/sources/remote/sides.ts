@@ -8,10 +8,11 @@ import { commitSnapshot, readSkills, type Snapshot } from '../../../disk/snapsho
 import { parseVersioned } from '../../../disk/versioned-json';
 import { unfitPlace } from '../library';
 import type { Agreed } from '../records';
-import { type RemoteRepository, SKILLS_FOLDER } from './repository';
+import { SKILLS_FOLDER } from './copy';
+import type { RemoteRepository } from './repository';
 import { type Settings, SETTINGS_FILE, settingsFormat } from './settings';
 
-type RemoteSkill = Pick<Agreed, 'path' | 'signature' | 'commit'>;
+export type RemoteSkill = Pick<Agreed, 'path' | 'signature' | 'commit'>;
 
 /** What the remote's branch holds. */
 export interface RemoteSide {

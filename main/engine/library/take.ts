@@ -1,0 +1,86 @@
+// Brings chosen skills into the library whole, and hands the copies in the roots over to the pass.
+import path from 'node:path';
+import { addTo } from '../../../shared/collections';
+import { abridged, nameKey, someSkills } from '../../../shared/text';
+import { Dependence } from '../../core/neighbours';
+import { hasSameBytes, lstat } from '../../disk/files';
+import { localContent } from '../../disk/local-files';
+import { readTree } from '../../disk/tree';
+import { isTracked } from '../../disk/working-tree';
+import { Draft } from '../action/draft';
+import type { Picture } from '../pass/run';
+import { type Arriving, type Home, homeFor, isReliedOn } from './in-place';
+
+export interface Taken {
+  name: string;
+  destination: string;
+  /** Of equal text. The first gives the modes and empty folders. */
+  copies: Arriving[];
+}
+
+const isSlot = ({ path: folder, root }: Arriving): boolean =>
+  path.dirname(folder) === root?.real && root.audience.length > 0;
+const isLink = ({ path: folder }: Arriving): boolean => lstat(folder)?.isSymbolicLink() === true;
+
+function isTwin(a: string, b: string): boolean {
+  return Boolean(lstat(a)?.isFile() && lstat(a)!.mode === lstat(b)?.mode && hasSameBytes(a, b));
+}
+
+/** Local files move out of the folders that become slots. Where two differ, the second stays where it is. */
+function copyIn(action: Draft, { destination, copies }: Taken): void {
+  const [first] = copies as [Arriving];
+  const leaving = copies.filter((copy) => isSlot(copy) && !isLink(copy));
+  const local = (leaving.length > 0 ? leaving : [first]).flatMap(({ scan }) => scan.local);
+  action.putTree(destination, first.scan.files, { shape: first.scan.shape, local });
+  if (leaving.length === 0) return action.supply(destination, localContent(first.path, first.scan, action.world.host));
+
+  const givers = new Map<string, string>();
+  for (const { path: folder, scan } of leaving) {
+    const isGiven = (entry: string): boolean => givers.has(entry) || lstat(path.join(destination, entry)) !== undefined;
+    const twins = scan.local.filter(
+      (entry) => givers.has(entry) && isTwin(path.join(folder, entry), givers.get(entry)!),
+    );
+    const entries = scan.local.filter((entry) => !isGiven(entry));
+    const staying = scan.local.filter((entry) => isGiven(entry) && !twins.includes(entry));
+    if (staying.length > 0) action.notes.push(`${folder} keeps its own ${abridged(staying)}.`);
+    action.carry(folder, destination, entries, twins);
+    for (const entry of entries) givers.set(entry, path.join(folder, entry));
+  }
+}
+
+function noteHomes({ notes }: Draft, homes: ReadonlyMap<string, Home>): void {
+  const shown = [...homes].slice(0, homes.size > 5 ? 4 : 5);
+  for (const [name, { why }] of shown) notes.push(`The library links to ${name} in place, since ${why}.`);
+  if (homes.size > shown.length) notes.push(`The same goes for ${someSkills([...homes.keys()].slice(shown.length))}.`);
+}
+
+export function takeAll(action: Draft, picture: Picture, taken: readonly Taken[]): void {
+  const { host } = action.world;
+  const keys = new Set(taken.map(({ name }) => nameKey(name)));
+  const comesAlong = (name: string): boolean => keys.has(nameKey(name)) || picture.library.skills.has(nameKey(name));
+  const homes = new Map(
+    taken.flatMap(({ copies }) => copies.map((copy) => [copy, homeFor(copy, picture, host, comesAlong)])),
+  );
+  // The skills that stay in each folder, and may reach their neighbours there.
+  const staying = new Map<string, Dependence[]>();
+  for (const [{ scan }, home] of homes) if (home) addTo(staying, path.dirname(home.real), new Dependence(scan.files));
+  for (const { path: link, real, key } of taken.length > 0 ? picture.library.skills.values() : []) {
+    if (link === real || !picture.layout.roots.has(path.dirname(real)) || !picture.reports.get(key)?.summary) continue;
+    addTo(staying, path.dirname(real), new Dependence(readTree(link, host)));
+  }
+
+  const linked = new Map<string, Home>();
+  for (const one of taken) {
+    const home = one.copies.map((copy) => homes.get(copy)).find(Boolean);
+    if (home) {
+      linked.set(one.name, home);
+      action.putLink(one.destination, home.real);
+    } else copyIn(action, one);
+    for (const copy of one.copies) {
+      const stays = homes.get(copy) !== undefined && (!isLink(copy) || isTracked(copy.path, host));
+      if (isSlot(copy) && !stays)
+        action.claim(copy.path, copy.scan, isReliedOn(copy, staying.get(copy.root!.real) ?? []));
+    }
+  }
+  noteHomes(action, linked);
+}

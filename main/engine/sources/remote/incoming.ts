@@ -1,0 +1,68 @@
+// What may arrive unasked: nothing that `add` would refuse, and nothing that writes outside the library.
+import path from 'node:path';
+import { abridged } from '../../../../shared/text';
+import { isBehind, sameBytes, type Tree, type TreeFile, treeWhere } from '../../../core/tree';
+import { realPath, realPlace } from '../../../disk/files';
+import { isAtOrInside } from '../../../disk/host';
+import type { Scan } from '../../../disk/tree';
+import { writesBehindLinks } from '../../action/effects';
+import { moveSkill } from '../../library/relocate';
+import type { Action } from '../../session';
+import type { World } from '../../world';
+import { removeSkill } from '../library';
+import { addsHighRisk, assess, riskOf } from '../risk';
+
+/** A skill arrives at `to`, leaves `from`, or both. Each is a folder below the library. */
+export interface Pull {
+  key: string;
+  name: string;
+  from?: { path: string; scan: Scan };
+  /** `tree` is what to write, and `base` what the remote gave last time. */
+  to?: { path: string; tree: Tree; base?: Tree };
+}
+
+/** The real paths outside the library that a pull would change. */
+export function writesOutside({ library }: World, { from, to }: Pull): string[] {
+  const at = (place: string): string => path.join(library.real, place);
+  const changed: string[] = [];
+  if (from?.path !== to?.path) changed.push(...[from, to].flatMap((side) => (side ? realPlace(at(side.path)) : [])));
+  if (to && !from) changed.push(realPath(at(to.path)));
+  if (from && to) {
+    const { scan } = from;
+    const isNew = ([file, { digest }]: [string, TreeFile]): boolean =>
+      (scan.files.get(file) ?? to.base?.get(file))?.digest !== digest;
+    const text = treeWhere(to.tree, (file) => scan.files.has(file) || !scan.rule.covers(file));
+    if (!sameBytes(scan.files, text) || [...to.tree].some(isNew)) changed.push(realPath(at(from.path)));
+    changed.push(...writesBehindLinks(at(from.path), scan, text));
+    // A file that is written where a dead link stands replaces the link, but a folder would be made behind it.
+    const dead = scan.skipped.filter(({ path: link }) => [...text.keys()].some(isBehind(link)));
+    changed.push(...dead.map((link) => realPath(path.join(at(from.path), link.path))));
+  }
+  return [...new Set(changed)].filter((real) => !isAtOrInside(real, library.real));
+}
+
+/** A clause, if the remote's version is high-risk in a way that the library's is not. */
+export function newRisk(name: string, theirs: Tree, known: readonly (Tree | undefined)[]): string | undefined {
+  const after = assess(name, name, theirs);
+  if (!after.risk.high) return undefined;
+  const isNew = known.every((tree) => addsHighRisk(tree && assess(name, name, tree), after));
+  return isNew ? `it ${riskOf(after)}` : undefined;
+}
+
+/** What a pull takes away, a sentence each. */
+export function lossesIn({ name, from, to }: Pull): string[] {
+  if (!from || !to) return [];
+  const old = path.posix.basename(from.path);
+  const files = [...from.scan.files.keys()].filter((file) => !to.tree.has(file));
+  return [
+    ...(from.path === to.path ? [] : [old === name ? `${name} moves to ${to.path}.` : `${old} is renamed to ${name}.`]),
+    ...(files.length > 0 ? [`${name} loses ${abridged(files, 20)}.`] : []),
+  ];
+}
+
+export function planPull(action: Action, { from, to }: Pull): void {
+  const at = (place: string): string => path.join(action.world.library.real, place);
+  if (!to) removeSkill(action, at(from!.path));
+  else if (from && from.path !== to.path) moveSkill(action, at(from.path), at(to.path), from.scan, to.tree, to.base);
+  else action.putTree(at(to.path), to.tree, { base: to.base });
+}

@@ -1,0 +1,84 @@
+// What may leave this machine. Local files are in no tree, so they never get this far.
+import { findSecrets, masked } from '../../../checks/secrets';
+import { IgnoreRules, isIgnoreFile } from '../../../core/local';
+import { isBehind, isSkillFile, SKILL_FILE, type Tree, type TreeFile } from '../../../core/tree';
+import { isInside } from '../../../disk/host';
+import { placeInLibrary } from '../../../disk/library';
+import { LocalRules, readIgnoreFile } from '../../../disk/local-rules';
+import type { Scan } from '../../../disk/tree';
+import type { LibrarySkill, World } from '../../world';
+import type { Withheld } from '../records';
+
+/** Whether a `.gitignore` in the library, a grouping folder or the skill itself takes in the whole skill. */
+export function isKeptHere({ host }: World, skill: LibrarySkill): boolean {
+  const own = readIgnoreFile(skill.path);
+  const inLibrary = new LocalRules(host)
+    .above(skill.path)
+    .filter(({ lead }) => lead.length <= placeInLibrary(skill).length + 1);
+  for (const { lead, rules } of [...(own ? [{ lead: '', rules: new IgnoreRules(own) }] : []), ...inLibrary]) {
+    const { ignored, unignored } = rules.all.test(lead + SKILL_FILE);
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}
+
+export interface Leaving {
+  key: string;
+  skill: LibrarySkill;
+  scan: Scan;
+  tree: Tree;
+  /** The library's version once the exchange is over. */
+  version: string;
+  /** What the remote has of it now. */
+  before?: Tree;
+}
+
+interface Objection {
+  /** A phrase that names the file. */
+  where: string;
+  /** What the user's consent is recorded as. */
+  permit: string;
+  /** The file or link that could stay here in the skill's place. */
+  entry: string;
+}
+
+/** Consent to a secret is for one version. A secret that the remote has already is not published by this push. */
+function secrets(files: [string, TreeFile][], { version, before }: Leaving): Objection[] {
+  return findSecrets(new Map(files), before).map(({ file, what, line }) => ({
+    where: `${what} in ${masked(file)}${line ? `, line ${line}` : ''}`,
+    permit: version,
+    entry: file,
+  }));
+}
+
+/** Consent to a private or linked file lasts, or every later edit of it would ask again. */
+function privateFiles(files: [string, TreeFile][], { key, skill, scan }: Leaving): Objection[] {
+  const outward = [...scan.links].filter(([, target]) => !isInside(target, skill.real));
+  return files.flatMap(([file]): Objection[] => {
+    const [link, target] = outward.find(([one]) => isBehind(one)(file)) ?? [];
+    if (link) return [{ where: `${link}, which links to ${target}`, permit: `${key}/${file} ${target}`, entry: link }];
+    const isPrivate = scan.files.get(file)?.secret;
+    return isPrivate ? [{ where: `${file}, which only you may read`, permit: `${key}/${file}`, entry: file }] : [];
+  });
+}
+
+/** Undefined when the skill may be pushed. */
+export function withholding(leaving: Leaving, allowed: ReadonlySet<string>): Withheld | undefined {
+  const { key, tree, version, before } = leaving;
+  const files = [...tree].filter(([file, { digest }]) => before?.get(file)?.digest !== digest);
+  const objections = [...secrets(files, leaving), ...privateFiles(files, leaving)].filter(
+    ({ permit }) => !allowed.has(permit),
+  );
+  if (objections.length === 0) return undefined;
+  const [places, entries] = [objections.map(({ where }) => where), objections.map(({ entry }) => entry)].map((all) => [
+    ...new Set(all),
+  ]);
+  const more = places!.length > 10 ? `; and ${places!.length - 10} more` : '';
+  return {
+    key,
+    version,
+    where: places!.slice(0, 10).join('; ') + more,
+    permits: [...new Set(objections.map(({ permit }) => permit))],
+    files: entries!.some((entry) => isSkillFile(entry) || isIgnoreFile(entry)) ? [] : entries,
+  };
+}
