@@ -78,7 +78,7 @@ const LABELLED: [what: string, pattern: RegExp][] = [
   ['a login', /^[\w.*-]{1,200}:(?:\d{2,5}|\*):[\w*-]{1,64}:[\w*-]{1,64}:(\S{1,200})$/gm],
   [
     'a key or password',
-    /(?:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|token|api[_-]?key)["']?[ \t]{0,3}[:=][ \t]{0,3}["']?([A-Za-z0-9][\w!#%&*+/@^~-]{7,200})(?=["'\s,;]|$)/gi,
+    /(?:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|(?<!publickey)token|api[_-]?key)["']?[ \t]{0,3}[:=][ \t]{0,3}["']?([A-Za-z0-9][\w!#%&*+/@^~-]{7,200})(?=["'\s,;]|$)/gi,
   ],
 ];
 const SPELLED_OUT = /pass|secret|token|key|test|mock|user|admin|invalid|wrong/i;

@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { abridged } from '../../../shared/text';
 import { editConfigText, parseConfig } from '../../core/config';
-import { LocalRule, sortIncoming } from '../../core/local';
+import { IGNORE_FILE, LocalRule, sortIncoming } from '../../core/local';
 import { nameProblem } from '../../core/names';
 import type { SlotRecord } from '../../core/reconcile';
 import type { Shaped } from '../../core/shape';
@@ -153,6 +153,8 @@ export class Draft implements Action {
     const entries = listing ? leftoversOf(listing).filter(stays) : [];
     if (entries.length === 0) return;
     const aside = path.join(this.library, '.replaced', `${path.basename(skill)}-${Date.now()}`);
+    // They leave their own .gitignore behind, and the library may be a repository.
+    this.putFile(path.join(path.dirname(aside), IGNORE_FILE), '*\n');
     this.carry(skill, aside, entries);
     this.notes.push(`What ${skill} held besides its text, ${abridged(entries)}, moves to ${aside}.`);
   }
