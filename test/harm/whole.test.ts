@@ -2,43 +2,13 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { runCli } from '../cli/run';
-import { inTurn, pair } from '../sources/machines';
 import { git } from '../sources/repositories';
-import {
-  BOTH,
-  expectSettled,
-  filesIn,
-  intercept,
-  kinds,
-  LINK,
-  MIRROR,
-  resolve,
-  stateOf,
-  syncedHome,
-  systemError,
-} from '../support/engine';
+import { BOTH, expectSettled, filesIn, kinds, LINK, MIRROR, resolve, stateOf, syncedHome } from '../support/engine';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
+import { writeRich } from './rich-skill';
 
 const NOTES = `${LIBRARY}/notes`;
-
-/** A skill with a little of everything that is not plain text. */
-function writeRich(home, folder, name = 'notes') {
-  home.write(folder, {
-    'SKILL.md': skillText(name),
-    '.gitignore': 'data/\n',
-    'run.sh': '',
-    'fixed.txt': '',
-    '.env': 'mine',
-    'data/a.db': 'db',
-    output: {},
-  });
-  for (const [file, mode] of Object.entries({ 'run.sh': 0o750, 'fixed.txt': 0o444, '.env': 0o640, output: 0o700 })) {
-    home.chmod(`${folder}/${file}`, mode);
-  }
-  return home.contents(folder);
-}
 
 const loads = async (home, id) =>
   (await home.run('catalog.diagnose', {})).harnesses
@@ -255,6 +225,19 @@ describe('a variant that lives elsewhere', () => {
     expect(home.contents()).toEqual(before);
   });
 
+  test('the local files that a link displaces stay out of the git of the library', async () => {
+    const home = await syncedHome({
+      library: { notes: { 'SKILL.md': skillText('notes'), '.gitignore': 'login.json\n', 'login.json': 'mine' } },
+      files: { 'dotfiles/notes/SKILL.md': skillText('notes', 'Theirs.\n') },
+    });
+    git(home.path(LIBRARY), 'init', '-q');
+    home.remove(`${LINK}/notes`);
+    home.link(`${LINK}/notes`, 'dotfiles/notes');
+    await resolve(home, 'drift', 'adopt');
+    expect(Object.values(filesIn(home.path(LIBRARY, '.replaced')))).toContain('mine');
+    expect(git(home.path(LIBRARY), 'status', '--porcelain', '-uall').trim()).toBe('?? notes');
+  });
+
   test('a rename keeps a link a link, and a folder whole', async () => {
     const home = tempHome({
       config: BOTH,
@@ -272,96 +255,6 @@ describe('a variant that lives elsewhere', () => {
     ]);
     expect(home.contents(`${LIBRARY}/z/pdf-2`)).toMatchObject(rich);
     expect(await loads(home, 'continue')).toEqual(['notes', 'notes-2', 'pdf', 'pdf-2']);
-  });
-});
-
-describe('moving the library', () => {
-  async function furnished(options) {
-    const home = tempHome({
-      config: { ...BOTH, sets: { writing: false } },
-      library: ['writing/blog'],
-      files: { 'dotfiles/sql/SKILL.md': skillText('sql'), 'style.md': 'style' },
-      ...options,
-    });
-    writeRich(home, NOTES);
-    fs.symlinkSync('../../dotfiles/sql', home.path(LIBRARY, 'sql'));
-    fs.symlinkSync('../../../style.md', home.path(NOTES, 'style.md'));
-    home.link(`${NOTES}/again.sh`, `${NOTES}/run.sh`);
-    await home.sync();
-    return home;
-  }
-
-  test.each([false, true])('repoints every link and changes no skill (to another disk: %s)', async (isFar) => {
-    const home = await furnished();
-    const [before, seen] = [home.contents(), filesIn(home.path(LINK))];
-    const isOld = (file) => file.startsWith(home.path(LIBRARY));
-    const isNew = (file) => file.startsWith(home.path('a/b'));
-    intercept('renameSync', (real, from, to) => {
-      if (isFar && ((isOld(from) && isNew(to)) || (isNew(from) && isOld(to)))) throw systemError('EXDEV');
-      return real(from, to);
-    });
-    const plan = await home.run('sync.configure', { library: home.path('a/b/skills'), move: true, dryRun: true });
-    expect(home.contents()).toEqual(before);
-    const done = (await runCli(home, 'configure', '--library', '~/a/b/skills', '--move', '--json')).json();
-    expect([done.steps, done.findings, plan.findings]).toEqual([plan.steps, [], []]);
-    expect([home.exists(LIBRARY), filesIn(home.path(LINK)), home.list('a/b/skills')]).toEqual([
-      false,
-      seen,
-      ['notes', 'sql', 'writing'],
-    ]);
-    await expectSettled(home);
-    await home.run('library.undo');
-    expect(home.contents()).toEqual(before);
-  });
-
-  test.each(['is', 'links to'])('a root that %s the library goes on serving', async (how) => {
-    const library = how === 'is' ? LINK : LIBRARY;
-    const home = tempHome({
-      config: { ...BOTH, library: `~/${library}` },
-      files: { [`${library}/notes/SKILL.md`]: skillText('notes') },
-    });
-    if (how !== 'is') home.link(LINK, LIBRARY);
-    await home.sync();
-    const before = home.contents();
-    expect(kinds(await home.run('sync.configure', { library: home.path('new'), move: true }))).toEqual([]);
-    expect(fs.realpathSync(home.path(LINK, 'notes'))).toBe(home.path('new/notes'));
-    await home.run('library.undo');
-    expect(home.contents()).toEqual(before);
-  });
-
-  test.each([
-    [`${LIBRARY}/inner`, 'inside the other'],
-    [`${LINK}/inner`, 'a harness reads'],
-    ['dotfiles', 'Choose an empty folder'],
-  ])('to %s is refused', async (folder, why) => {
-    const home = await furnished();
-    const before = home.contents();
-    await expect(home.run('sync.configure', { library: home.path(folder), move: true })).rejects.toThrow(why);
-    expect(home.contents()).toEqual(before);
-  });
-
-  test('a failure halfway puts everything back', async () => {
-    const home = await furnished();
-    const before = home.contents();
-    intercept('renameSync', (real, from, to) => {
-      if (to === home.path('new/writing')) throw systemError('EIO');
-      return real(from, to);
-    });
-    await expect(home.run('sync.configure', { library: home.path('new'), move: true })).rejects.toThrow(
-      'Nothing was changed',
-    );
-    expect(home.contents()).toEqual(before);
-  });
-
-  test('the remote and a running daemon follow', async () => {
-    const { a, b } = await pair();
-    const daemon = await a.daemon();
-    await a.run('sync.configure', { library: a.path('new'), move: true });
-    await b.run('sources.remove', { skills: ['pdf'] });
-    await inTurn(b, a);
-    a.write('new/sql/SKILL.md', skillText('sql'));
-    await expect.poll(() => a.list(LINK)).toEqual(['notes', 'sql']);
-    expect(daemon.named('announce')).toEqual([]);
   });
 });
 
