@@ -5,6 +5,7 @@ import path from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { count } from '../../shared/text';
 import { branch } from './rows/branch';
+import { daily } from './rows/daily';
 import { tray, window } from './rows/desktop';
 import { idle, memory, notify, save, saveAtScale } from './rows/live';
 import { first, installers, noChange, status } from './rows/passes';
@@ -30,7 +31,7 @@ const TABLE = {
 };
 /** These count work and not time, and mostly wait, so they run side by side once the rest are done. */
 const LONG = { idle, soak };
-const ROWS = { ...TABLE, wide, ...LONG };
+const ROWS = { ...TABLE, wide, daily, ...LONG };
 
 function whole(typed) {
   if (!/^[1-9]\d*$/.test(typed)) throw new InvalidArgumentError('Give a whole number from 1 up.');
@@ -50,7 +51,7 @@ const program = new Command('npm run bench --')
     'Measures the built Skillkeep against its peers. Exits with 1 if a row fails or misses what it must reach.',
   )
   .addArgument(
-    new Argument('[rows...]', '`table` is all but wide, idle and soak; by default, everything').choices([
+    new Argument('[rows...]', '`table` is all but wide, daily, idle and soak; by default, everything').choices([
       ...Object.keys(ROWS),
       'table',
     ]),
@@ -61,7 +62,8 @@ const program = new Command('npm run bench --')
   .option('--edits <n>', 'saves for each contender', whole, 40)
   .option('--idle <seconds>', 'how long to watch the idle daemon', whole, 300)
   .option('--soak <seconds>', 'how long to soak', whole, 900)
-  .option('--seed <n>', "of the soak's edits", whole, 1)
+  .option('--daily <seconds>', 'how long to use the tray app', whole, 600)
+  .option('--seed <n>', 'of the random edits', whole, 1)
   .option('--sizes <n,n>', 'for wide (default: 10,100,1000,10000)', (typed) => typed.split(',').map(whole))
   .option('--modes <link,mirror>', 'for wide', modes, ['link', 'mirror'])
   .option('--commands <start,start>', 'for wide: only the lines that start so', (typed) => typed.split(','))
