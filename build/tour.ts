@@ -64,7 +64,9 @@ export async function tour(page: Page, home: SampleHome, stop: (name: string) =>
   });
   home.commit('src/team-skills');
   await peek(button('Check for updates…'), 'update', 'example.com/page');
-  await click('Write');
+  await click('Write…');
+  await at('lock-write');
+  await confirm('Write');
   await peek(button('Check…'), 'lock-check');
   await peek(button('Install…'), 'lock-install');
 
@@ -81,7 +83,10 @@ export async function tour(page: Page, home: SampleHome, stop: (name: string) =>
   await at('projects-found', '~/src/shop');
   await confirm('Add 1 project');
   await at('projects', 'Library skills placed here');
-  for (const tab of ['Library', 'Other machines', 'General', 'Log']) {
+  await go('Library');
+  await at('settings-library');
+  await peek(button('Move…'), 'library-move');
+  for (const tab of ['Other machines', 'General', 'Log']) {
     await go(tab);
     await at(`settings-${tab.toLowerCase().replace(' ', '-')}`);
   }

@@ -1,6 +1,6 @@
 // What the tray shows, as plain data.
 import type { Route } from '../../shared/bridge';
-import type { Finding } from '../../shared/findings/finding';
+import { type Finding, needsReview } from '../../shared/findings/finding';
 import type { HarnessStatus, Status } from '../../shared/status';
 import { count, printable } from '../../shared/text';
 import type { Command } from './messages';
@@ -65,12 +65,12 @@ export function routeTo(subject: string | undefined): Route {
 }
 
 /**
- * The choices that one click can carry out. A merge may need picks, so it is left to the window.
+ * The choices that one click can carry out. The others are left to the window.
  * Each carries the finding's id, so it is refused if what it describes has changed since it was shown.
  */
 export function quickFixes({ id, subject, choices, labels }: Finding): { label: string; act: Act }[] {
   return choices
-    .filter((choice) => choice !== 'merge')
+    .filter((choice) => !needsReview(choice))
     .map((choice) => ({
       label: labels[choice]!,
       act: { kind: 'run', command: { name: 'library.resolve', input: { id, choice } }, about: routeTo(subject) },

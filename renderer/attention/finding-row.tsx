@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Finding, Winner } from '../../shared/findings/finding';
+import { type Finding, needsReview, type Winner } from '../../shared/findings/finding';
 import { capitalised } from '../../shared/text';
 import { act } from '../state/act';
 import { harnessName, short } from '../state/format';
@@ -41,8 +41,8 @@ export function FindingRow({ finding, left }: { finding: Finding; left: boolean 
   useLayoutEffect(() => void (left && offerFocus(row.current!)), []);
   const { comparable, subject, choices } = finding;
   const fixes = choices.filter((choice) => choice !== 'dismiss');
-  // The likeliest fix is here, unless it may need picks. The others are one click away.
-  const likeliest = fixes[0] === 'merge' ? undefined : fixes[0];
+  // The likeliest fix is here, unless it needs a review. The others are one click away.
+  const likeliest = fixes[0] && !needsReview(fixes[0]) ? fixes[0] : undefined;
   return (
     <article ref={row} class="finding" aria-label={short(finding.title)}>
       <SeverityIcon severity={finding.severity} />

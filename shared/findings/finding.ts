@@ -59,6 +59,11 @@ export function finding({ choices, lasting, content = '', ...rest }: FindingDraf
   return { id, subject, ...rest, choices: Object.keys(labels), labels };
 }
 
+/** Whether a choice is offered only beside the details. A merge may need picks, and consent must not be a stray click. */
+export function needsReview(choice: string): boolean {
+  return ['merge', 'publish', 'allow'].includes(choice);
+}
+
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
 export function hasErrors(findings: readonly Finding[]): boolean {

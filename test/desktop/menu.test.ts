@@ -35,8 +35,8 @@ test('a quick fix carries the version that was shown', () => {
   expect(items[2].act.command).toEqual({ name: 'library.resolve', input: { id: finding.id, choice: 'adopt' } });
 });
 
-test('Merge, which may need picks, is left to the window', () => {
-  const finding = { ...drift('notes'), choices: ['merge', 'adopt'], labels: { merge: 'Merge', adopt: 'Adopt' } };
+test.each(['merge', 'publish', 'allow'])('%s, which needs a review, is left to the window', (choice) => {
+  const finding = { ...drift('notes'), choices: [choice, 'adopt'], labels: { [choice]: choice, adopt: 'Adopt' } };
   expect(labels(menuOf(state({ findings: [finding] }))[1].items)).toEqual(['Compare…', 'Adopt']);
 });
 

@@ -62,6 +62,7 @@ export function planMove(action: Draft, folder: string): void {
   });
   action.transfers.push({ op: 'carry', from, to, entries, relinks, earlier: namesIn(to) });
   action.library = to;
+  action.notes.push(`Everything in ${from} moves to ${to} as it is.`);
 
   const slots = [...world.skills.keys()].flatMap((key) => world.slots(key));
   const ways = [
