@@ -1,7 +1,7 @@
 import type { Method } from '../../shared/status';
 import { isEmptied } from './local';
 import { copyShape, fitShape, sameShape } from './shape';
-import { allPaths, inTheWayOf, type Manifest, sameContent, sameFile, type Shape, versionOf } from './tree';
+import { allPaths, inTheWayOf, type Manifest, sameBytes, sameContent, sameFile, type Shape, versionOf } from './tree';
 
 /**
  * A local file or folder that was copied into a mirror, with marks of the original and the copy at that time. One that
@@ -136,9 +136,12 @@ function needsReshaping(content: Content, library: Content, record: SlotRecord |
 }
 
 /** Content that is neither ours nor the library's. */
-function differing({ library, record }: Situation): Decision {
+function differing({ library, record, manifest }: Situation): Decision {
   if (record?.base === undefined) return library ? 'collision' : 'unmanaged';
-  return library && library.version !== record.base ? 'conflict' : 'drift';
+  if (!library || library.version === record.base) return 'drift';
+  // The version changes too when a file becomes local, which is no edit.
+  const base = manifest(record.base);
+  return base && sameBytes(base, library.files) ? 'drift' : 'conflict';
 }
 
 /** Whether the slot should change from the method that it has. */

@@ -1,4 +1,4 @@
-// Samples as the first release stored them. They are never edited: every later release must open them whole.
+// Samples as each release stored them. They are never edited: every later release must open them whole.
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
@@ -41,4 +41,22 @@ test('history and actions, format 1', async () => {
   expect(versions.map(({ origin }) => origin)).toEqual(['library', '/home/sample/.continue/skills/notes', 'library']);
   await home.run('library.restore', { skill: 'notes', version: versions[2].version });
   expect(home.read(`${LIBRARY}/notes/SKILL.md`)).toBe(skillText('notes', 'First.\n'));
+});
+
+test('an action in format 2, and history with shapes and local files', async () => {
+  const home = tempHome();
+  fs.cpSync(sample('state-2/history'), stateOf(home, 'history'), { recursive: true });
+  expect([...storedActions(stateOf(home))]).toMatchObject([
+    {
+      changes: [{ after: { shape: { modes: [['SKILL.md', 0o640]], empty: ['output/'] } } }],
+      transfers: [{ op: 'supply', files: [['.env', expect.any(String)]] }],
+      made: ['/home/sample/.skillkeep/skills/writing', '/home/sample/.continue/skills'],
+    },
+  ]);
+  await home.run('library.restore', { skill: 'notes' });
+  expect(home.contents(`${LIBRARY}/writing/notes`)).toEqual({
+    'SKILL.md': expect.stringMatching(/^640 .*First/s),
+    '.env': '644 MODE=a\n',
+    output: expect.any(String),
+  });
 });

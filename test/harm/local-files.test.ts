@@ -132,6 +132,17 @@ test('a file that only a mirror has is reported and kept, while edits go on arri
   expect(filesIn(home.path(NOTES))).toEqual({ 'SKILL.md': skillText('notes', 'Newest.\n'), 'out/result.json': 'mine' });
 });
 
+test('a file that becomes local is no edit on either side', async () => {
+  const home = await withNotes({ 'data.db': 'rows' });
+  home.write(`${COPY}/SKILL.md`, skillText('notes', 'Edited.\n'));
+  home.write(`${LIBRARY}/.gitignore`, '*.db\n');
+  expect((await home.sync()).findings).toMatchObject([
+    { kind: 'drift', message: expect.stringContaining('(SKILL.md)') },
+  ]);
+  await resolve(home, 'drift', 'adopt');
+  expect([home.read(`${NOTES}/data.db`), home.read(`${COPY}/data.db`)]).toEqual(['rows', 'rows']);
+});
+
 test('a shared project skill has local files too', async () => {
   const own = { 'SKILL.md': skillText('own'), '.env': 'one' };
   const home = tempHome({

@@ -197,9 +197,12 @@ export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
     slot = { ...slot, content: withModesOf(slot.content, [library?.scan.files, manifest(record.base)]) };
   }
   const promoted = slot.kind === 'folder' && library ? promotedCopies(seat, slot.content, library) : [];
+  const isText = ([file]: [string, FileEntry]): boolean =>
+    !library || library.scan.files.has(file) || !rule.covers(file);
+  // A stored version, sorted into text and local files by today's rule.
   const asGiven = (version?: string): Manifest | undefined => {
     const files = orStandIn(version);
-    return files && promoted.length > 0 ? new Map([...files, ...promoted]) : files;
+    return files && new Map([...[...files].filter(isText), ...promoted]);
   };
   const situation = { library: library?.scan, method: seat.method, slot, record, manifest: asGiven };
   const plan: Plan = { ...seat, slot, decision: reconcile(situation) };
@@ -219,7 +222,7 @@ export function planSlot(run: Run, seat: Seat, subject: Subject): Plan {
   const isUnreachable = ({ problem, real }: Project): boolean => problem !== undefined && real === record?.project;
   if (slot.kind === 'absent' && run.picture.layout.projects.some(isUnreachable)) return { ...plan, decision: 'keep' };
   const objected = isWrite(plan) ? objection(run, plan, subject) : undefined;
-  if (!objected) return { ...plan, finding: findingOf(plan, subject, () => orStandIn(record?.base)) };
+  if (!objected) return { ...plan, finding: findingOf(plan, subject, () => asGiven(record?.base)) };
   // A slot that has been committed since it was placed now belongs to the repository.
   return plan.decision === 'remove'
     ? { ...plan, decision: 'forget' }
