@@ -1,8 +1,9 @@
 // Which files of a skill are local: needed to run it, but not its text. Drift, history, updates, the remote, restore,
 // removal and undo all see a skill through this one rule. A folder's path ends in a slash here.
 import ignore, { type Ignore } from 'ignore';
+import { groupBy } from '../../shared/collections';
 import { excludePattern } from './git-exclude';
-import { isSkillFile, parentsOf, SKILL_FILE, type Tree, treeFile, treeWhere } from './tree';
+import { inTheWayOf, isSkillFile, parentsOf, SKILL_FILE, type Tree, treeFile, treeWhere } from './tree';
 
 export const IGNORE_FILE = '.gitignore';
 
@@ -10,7 +11,7 @@ const ENV_FILE =
   /^\.env(rc)?($|[^a-z])|\.env$|\.env\.(local|dev|development|prod|production|stage|staging|test|secrets?)$|^env\.local$|^\.flaskenv$|^\.dev\.vars($|\.)/i;
 const ENV_TEMPLATE = /(^|[._-])(example|sample|template|tmpl|dist|defaults|schema)(\.env)?$/i;
 const BACKUP = /~$|^#.*#$|\.(bak|backup|orig|old|save(\.\d+)?|sw[nop]|kate-swp)$/i;
-const LOG = /\.log(\.[\d-]+)?(\.gz)?$/i;
+const LOG = /\.log(\.[\d-]+)?(\.gz)?$|^nohup\.out$/i;
 
 export function isEnvFile(name: string): boolean {
   return ENV_FILE.test(name) && !ENV_TEMPLATE.test(name);
@@ -106,8 +107,15 @@ export class LocalRule {
     const bare = entry.endsWith('/') ? entry.slice(0, -1) : entry;
     const name = bare.slice(bare.lastIndexOf('/') + 1);
     // Only a `!` with its very name takes one of these back. An allow-list such as `!skills/**` did not mean them.
-    if (bare === entry ? isEnvFile(name) || BACKUP.test(name) : name === '.env') return !this.takenBack.has(entry);
-    for (const folder of this.inner.size > 0 ? [...foldersAbove(bare).reverse(), ''] : []) {
+    if (bare === entry ? isEnvFile(name) || BACKUP.test(name) : name === '.env') {
+      return !this.takenBack.has(entry) || this.verdictOn(entry) === true;
+    }
+    return this.verdictOn(entry) ?? (bare === entry && LOG.test(name));
+  }
+
+  /** What the nearest `.gitignore` that speaks of an entry says. */
+  private verdictOn(entry: string): boolean | undefined {
+    for (const folder of this.inner.size > 0 ? [...foldersAbove(entry).reverse(), ''] : []) {
       const rules = this.inner.get(folder);
       const verdict = rules && verdictOf(rules, entry.slice(folder.length));
       if (verdict !== undefined) return verdict;
@@ -116,7 +124,7 @@ export class LocalRule {
       const verdict = verdictOf(rules, lead + entry);
       if (verdict !== undefined) return verdict;
     }
-    return bare === entry && LOG.test(name);
+    return undefined;
   }
 
   /** Whether an entry is local, or lies in a folder that is. */
@@ -154,6 +162,18 @@ export function ignoring(entries: readonly string[], before: Buffer = Buffer.all
   return Buffer.concat([before, Buffer.from(gap + entries.map((entry) => excludePattern(entry) + newline).join(''))]);
 }
 
+/** The `.gitignore` files of a tree as they must be to make these entries local. Each goes in the nearest, which decides. */
+export function ignoreFilesFor(tree: Tree, entries: readonly string[]): Tree {
+  const nearest = (entry: string): string =>
+    foldersAbove(entry).findLast((folder) => tree.has(folder + IGNORE_FILE)) ?? '';
+  return new Map(
+    [...groupBy(entries, nearest)].map(([folder, inside]) => {
+      const lines = inside.map((entry) => entry.slice(folder.length));
+      return [folder + IGNORE_FILE, treeFile(ignoring(lines, tree.get(folder + IGNORE_FILE)?.bytes))];
+    }),
+  );
+}
+
 /**
  * Sorts a tree that is about to be written into its text and the rest. `local` are the local entries of the folder that
  * takes it. Those that the tree's own rules would make text, and so send to the remote, are added to its `.gitignore`.
@@ -164,9 +184,17 @@ export function sortIncoming(
   local: readonly string[],
 ): { text: Tree; rest: Tree; exposed: string[]; rule: LocalRule } {
   let rule = ruleWith(place, tree);
-  const exposed = [...new Set(local)].filter((entry) => !rule.covers(entry));
+  const clashes = inTheWayOf(local.length > 0 ? [...tree.keys()].filter((file) => !rule.covers(file)) : []);
+  const lines = local.flatMap((entry) => {
+    // A line with no slash at its end also keeps out a file that arrives where a folder must stay, and the reverse.
+    const bare = entry.replace(/\/$/, '');
+    const file = [...parentsOf(bare), bare].find((part) => tree.has(part) && !rule.covers(part));
+    if (file || (entry === bare && clashes(bare))) return file ?? bare;
+    return rule.covers(entry) ? [] : entry;
+  });
+  const exposed = [...new Set(lines)];
   if (exposed.length > 0) {
-    tree = new Map(tree).set(IGNORE_FILE, treeFile(ignoring(exposed, tree.get(IGNORE_FILE)?.bytes)));
+    tree = new Map([...tree, ...ignoreFilesFor(tree, exposed)]);
     rule = ruleWith(place, tree);
   }
   const text = treeWhere(tree, (file) => !rule.covers(file));

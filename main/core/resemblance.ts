@@ -1,5 +1,8 @@
 import { skillFileOf, type Tree } from './tree';
 
+/** Local files follow a rename, so a wrong guess would hand them to another skill. */
+export const SURELY_RENAMED = 0.5;
+
 function linesIn(tree: Tree): Set<string> {
   const text = tree.get(skillFileOf(tree) ?? '')?.bytes.toString() ?? '';
   return new Set(text.split(/\r?\n/).filter((line) => !/^(---\s*|\s*|name:.*)$/.test(line)));

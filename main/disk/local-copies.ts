@@ -3,15 +3,16 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { getOrCreate } from '../../shared/collections';
 import { byText } from '../../shared/text';
-import { foldersAbove } from '../core/local';
+import { foldersAbove, IGNORE_FILE, ignoring } from '../core/local';
 import type { LocalCopy } from '../core/reconcile';
 import { parentsOf, sha256, type Versioned, versionOf } from '../core/tree';
-import { ChangedMeanwhile, Writer } from './apply';
+import { ChangedMeanwhile, type Present, Writer } from './apply';
 import { makeWithMode } from './build';
-import { hasSameBytes, isAbsence, lstat, signature, stat, unlessFailing } from './files';
+import { hasSameBytes, isAbsence, lstat, signature, stat, unlessFailing, writeDurably } from './files';
 import type { Host } from './host';
 import { type Listing, listTree } from './listing';
 import { listLocal, type LocalListing, readLocal, smallOf } from './local-files';
+import { readIgnoreFile } from './local-rules';
 import type { Scan } from './tree';
 
 export interface Mirror {
@@ -150,4 +151,10 @@ export function withoutLocalCopies(mirror: Mirror, scan: Scan, host: Host, secur
   dropLocalCopies(mirror, host, secure);
   const { local, leftovers } = listTree(mirror.path, scan.rule);
   return { ...scan, local, leftovers };
+}
+
+/** The local files that a removed mirror leaves in a project must not start to show in its git. */
+export function hideLeftovers(mirror: string, removed: Present): void {
+  if (removed.kind !== 'folder' || removed.scan.local.length === 0 || !lstat(mirror)) return;
+  writeDurably(path.join(mirror, IGNORE_FILE), ignoring([...removed.scan.local, IGNORE_FILE], readIgnoreFile(mirror)));
 }

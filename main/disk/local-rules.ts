@@ -3,6 +3,7 @@ import path from 'node:path';
 import { getOrCreate } from '../../shared/collections';
 import { LIMITS } from '../core/limits';
 import { IGNORE_FILE, IgnoreRules, LocalRule, type OuterRules } from '../core/local';
+import { SKILL_FILE } from '../core/tree';
 import { lstat, realPath, stat, unlessFailing } from './files';
 import { type Host, relativePath } from './host';
 
@@ -14,7 +15,11 @@ export class LocalRules {
 
   /** The rule for a skill that is reached by each of these paths. Its own `.gitignore` files are read as it is listed. */
   at(...spellings: string[]): LocalRule {
-    return new LocalRule([...new Set(spellings)].flatMap((skill) => this.above(skill)));
+    const own = readExcludes(spellings[0]!);
+    return new LocalRule([
+      ...(own ? [{ lead: '', rules: new IgnoreRules(own) }] : []),
+      ...[...new Set(spellings)].flatMap((skill) => this.above(skill)),
+    ]);
   }
 
   /** Nearest first, up to the top of the repository, or to the home folder where there is none. */
@@ -25,22 +30,34 @@ export class LocalRules {
     }));
   }
 
+  /** Whether a `.gitignore` between `top` and a skill takes in the whole skill. */
+  excludes(skill: string, top: string): boolean {
+    const inside = this.above(skill).filter(({ lead }) => lead.length <= relativePath(top, skill).length + 1);
+    const verdicts = inside.map(({ lead, rules }) => rules.all.test(lead + SKILL_FILE));
+    return verdicts.find(({ ignored, unignored }) => ignored || unignored)?.ignored ?? false;
+  }
+
   private from(folder: string): { folder: string; rules: IgnoreRules }[] {
     return getOrCreate(this.byFolder, folder, () => {
       const isTop = unlessFailing(() => lstat(path.join(folder, '.git'))) !== undefined;
       const isLast =
         folder === path.dirname(folder) || folder === this.host.home || folder === realPath(this.host.home);
-      const bytes = isLast && !isTop ? undefined : readIgnoreFile(folder);
-      const own = bytes ? [{ folder, rules: new IgnoreRules(bytes) }] : [];
+      const files = isTop ? [readIgnoreFile(folder), readExcludes(folder)] : isLast ? [] : [readIgnoreFile(folder)];
+      const own = files.flatMap((bytes) => (bytes ? { folder, rules: new IgnoreRules(bytes) } : []));
       return isTop || isLast ? own : [...own, ...this.from(path.dirname(folder))];
     });
   }
 }
 
-export function readIgnoreFile(folder: string): Buffer | undefined {
-  const file = folder + path.sep + IGNORE_FILE;
+export function readIgnoreFile(folder: string, name = IGNORE_FILE): Buffer | undefined {
+  const file = folder + path.sep + name;
   const stats = unlessFailing(() => stat(file));
   return stats?.isFile() && stats.size <= LIMITS.configBytes ? fs.readFileSync(file) : undefined;
+}
+
+/** Where people name their own files in a clone of someone else's repository. */
+function readExcludes(top: string): Buffer | undefined {
+  return readIgnoreFile(top, '.git/info/exclude');
 }
 
 /** For one look at one skill. */

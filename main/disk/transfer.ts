@@ -44,6 +44,10 @@ export interface Supply {
 
 export type Transfer = Carry | Supply;
 
+export function isLibraryMove(what: Transfer): what is Carry {
+  return what.op === 'carry' && what.name === undefined;
+}
+
 /** The signature of every entry at or below a path. */
 function signaturesAt(entry: string): string {
   const stats = fs.lstatSync(entry);

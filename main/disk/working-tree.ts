@@ -6,7 +6,6 @@ import { parentsOf } from '../core/tree';
 import { realPath, realPlace, stat, unlessFailing } from './files';
 import { gitReason, gitSync } from './git';
 import { type Host, relativePath } from './host';
-import { namesIn } from './programs';
 
 interface WorkingTree {
   /** The top of the working tree. */
@@ -74,11 +73,6 @@ export function excludeFile({ gitFolder: folder }: WorkingTree): string | undefi
   if (!statOf(path.join(folder, 'HEAD'))) return undefined;
   const common = unlessFailing(() => fs.readFileSync(path.join(folder, 'commondir'), 'utf8').trim()) ?? '.';
   return path.resolve(folder, common, 'info', 'exclude');
-}
-
-/** Whether the repository of this `info/exclude` has more working trees than one. */
-export function hasWorktrees(exclude: string): boolean {
-  return namesIn(path.resolve(exclude, '../../worktrees')).length > 0;
 }
 
 /** Tracked files and the folders above them, by `nameKey`; or why git could not say. */

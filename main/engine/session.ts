@@ -39,6 +39,8 @@ export interface Action {
   carry(from: string, to: string, entries: readonly string[], twins?: readonly string[]): void;
   /** Gives a skill those of these local files that it lacks, and those that `replaces` accepts by their present digest. */
   supply(path: string, local: Shaped, replaces?: (file: string, digest: string) => boolean): void;
+  /** If a `.gitignore` excludes the whole skill at `from`, the library's excludes its copy at `to`, so it is not pushed. */
+  keepPrivate(from: string, to: string): void;
   /** Makes `path` a link, to a folder or a file, in place of whatever is there. */
   putLink(path: string, target: string): void;
   /** Writes a single file, through a link if it is one. Null removes it. */

@@ -20,7 +20,7 @@ const CHANGES = {
   move: {
     title: 'Move the library',
     confirm: 'Move',
-    hint: 'A new or empty folder. Every skill goes there as it is, and every link follows.',
+    hint: 'A new or empty folder. Every skill goes there as it is, and each harness’s links follow.',
   },
   use: {
     title: 'Use another library',

@@ -87,6 +87,21 @@ test.each(['run.log', 'state.db'])(
   },
 );
 
+test('the last save of a busy file, which only a mirror has, is what Restore returns', async () => {
+  const home = await syncedHome();
+  const daemon = await home.daemon();
+  const saves = [1, 2, 3].map((save) => `${save}`.repeat(6 * MB + 1));
+  for (const save of saves) {
+    home.write(`${NOTES}/deck`, save);
+    await expect.poll(() => filesIn(home.path(MIRROR, 'notes')).deck === save).toBe(true);
+  }
+  expect(textsInHistory(home).has(saves[2])).toBe(false);
+  emptyThroughLink(home);
+  await expect.poll(() => daemon.findings()).toMatchObject([{ kind: 'damaged' }]);
+  await daemon.run('library.restore', { skill: 'notes' });
+  expect(home.read(`${NOTES}/deck`).slice(0, 3)).toBe('333');
+});
+
 test('the daemon keeps to the budget as versions arrive', async () => {
   budgetOf(MB);
   const home = await syncedHome();

@@ -74,6 +74,13 @@ test.each([
   expect(home.contents()).toEqual(before);
 });
 
+test('a link that the user made in a harness that is not switched on follows', async () => {
+  const home = await furnished();
+  home.link('.codex/skills/mine', NOTES);
+  await home.run('sync.configure', { library: home.path('new'), move: true });
+  expect(fs.realpathSync(home.path('.codex/skills/mine'))).toBe(home.path('new/notes'));
+});
+
 test('a failure halfway puts everything back', async () => {
   const home = await furnished();
   const before = home.contents();

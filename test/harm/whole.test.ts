@@ -49,6 +49,12 @@ describe('import', () => {
     ['a file above the root', 'run.cjs', "require('../../../lib.cjs')", 'lib.cjs'],
     ['packages above it', 'run.cjs', "require('dep')", 'node_modules/dep/index.js'],
     ['a neighbour in steps', 'run.sh', 'cd -P "$(dirname "$0")/.."; cd ..; cat helpers.sh', 'skills/helpers.sh'],
+    [
+      'a neighbour through variables',
+      'run.sh',
+      'D=$(cd "$(dirname "$0")" && pwd -P)\nSKILL=$(dirname "$D")\nROOT=$(dirname "$SKILL")\ncat "$ROOT/helpers.sh"',
+      'skills/helpers.sh',
+    ],
     ['another skill', 'run.sh', 'cat "$(dirname "$0")/../../other/tool.sh"', 'skills/other/tool.sh'],
     ['its own path in the root', 'run.sh', 'cat ~/.gemini/skills/notes/a.txt', 'skills/notes/a.txt'],
   ])('a script that reaches %s still runs', async (_, script, text, needed) => {
@@ -133,6 +139,16 @@ describe('restore', () => {
     for (const name of home.list(NOTES)) home.remove(`${LINK}/notes/${name}`);
     await home.sync();
     await resolve(home, 'damaged', 'restore');
+    expect(home.read(`${NOTES}/big.log`)).toHaveLength(2 ** 20);
+  });
+
+  test('takes one back from what the mirror of a deleted skill left behind', async () => {
+    const home = await syncedHome({ library: ['notes', 'other'] });
+    home.write(`${NOTES}/big.log`, 'x'.repeat(2 ** 20));
+    await home.sync();
+    home.remove(NOTES);
+    await home.sync();
+    await home.run('library.restore', { skill: 'notes' });
     expect(home.read(`${NOTES}/big.log`)).toHaveLength(2 ** 20);
   });
 
@@ -290,4 +306,12 @@ test('eject leaves each harness with what it loaded, once, and the links that th
     rich,
   ]);
   expect(fs.realpathSync(home.path(LINK, 'styled/style.md'))).toBe(home.path('style.md'));
+});
+
+test('eject keeps the link of a skill that uses a shared folder, and says to keep the library', async () => {
+  const home = await syncedHome({ library: ['notes', 'other'], files: { [`${LIBRARY}/_shared/say.sh`]: 'echo ran' } });
+  home.write(`${NOTES}/run.sh`, '. "$(dirname "$0")/../_shared/say.sh"');
+  const { notes } = await home.run('system.eject');
+  expect(execFileSync('sh', [home.path(LINK, 'notes/run.sh')], { encoding: 'utf8' })).toBe('ran\n');
+  expect([home.isLink(`${LINK}/other`), notes.at(-1)]).toEqual([false, expect.stringMatching(/^Keep .* notes/)]);
 });

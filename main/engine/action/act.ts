@@ -1,14 +1,17 @@
 import type { Outcome, Status, Step } from '../../../shared/status';
-import { capitalised, count, listed } from '../../../shared/text';
+import { abridged, capitalised, count, listed } from '../../../shared/text';
 import { editConfigText } from '../../core/config';
 import { amendAction, type Change } from '../../disk/actions';
-import { removeIfEmpty } from '../../disk/files';
+import { lstat, removeIfEmpty, unlessFailing } from '../../disk/files';
+import { isInside } from '../../disk/host';
+import { isSkillFolder } from '../../disk/library';
 import { FEATURES } from '../features';
 import { findingsOf, inOrder } from '../findings';
 import type { Keeper } from '../keeper';
 import { pass } from '../pass/pass';
 import type { PassRequest } from '../pass/run';
 import { statusOf } from '../status';
+import type { World } from '../world';
 import { commit } from './commit';
 import { Draft } from './draft';
 import { effectsOf, supposing } from './effects';
@@ -32,6 +35,17 @@ function tally(steps: readonly Step[], dryRun: boolean): string {
   return capitalised(listed(parts));
 }
 
+/** A step says that these mirrors were removed, and their folders are still there. */
+function leftBehind({ library }: World, steps: readonly Step[]): string[] {
+  const stays = ({ kind, path, skill }: Step): boolean =>
+    kind === 'remove' &&
+    skill !== undefined &&
+    !isInside(path, library.real) &&
+    unlessFailing(() => lstat(path)?.isDirectory() && !isSkillFolder(path)) === true;
+  const folders = steps.filter(stays).map(({ path }) => path);
+  return folders.length > 0 ? [`Only a skill's text is removed, so other files stay in ${abridged(folders)}.`] : [];
+}
+
 export function outcomeOf(
   keeper: Keeper,
   status: Status,
@@ -40,7 +54,12 @@ export function outcomeOf(
   draft?: Pick<Draft, 'label' | 'notes'>,
 ): Outcome {
   const more =
-    dryRun || steps.length === 0 ? [] : FEATURES.flatMap((feature) => feature.notes?.(keeper.world(), steps) ?? []);
+    dryRun || steps.length === 0
+      ? []
+      : [
+          ...leftBehind(keeper.world(), steps),
+          ...FEATURES.flatMap((feature) => feature.notes?.(keeper.world(), steps) ?? []),
+        ];
   return {
     ...status,
     dryRun,

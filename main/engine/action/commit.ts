@@ -3,10 +3,11 @@ import type { Versioned } from '../../core/tree';
 import { amendAction, dropAction, storeAction, stored } from '../../disk/actions';
 import { isSystemError, removeIfEmpty, unlessFailing } from '../../disk/files';
 import { localHistoryName } from '../../disk/history';
+import { isInside } from '../../disk/host';
 import { withoutLocalCopies } from '../../disk/local-copies';
 import { holdsNothing, readPath, writePath } from '../../disk/path-content';
 import type { Memory } from '../../disk/state';
-import { transfer } from '../../disk/transfer';
+import { isLibraryMove, transfer } from '../../disk/transfer';
 import type { Workshop } from '../pass/run';
 import type { Draft } from './draft';
 import { type Effects, isSame, recalled, type Write } from './effects';
@@ -44,8 +45,10 @@ function putOperation(workshop: Workshop, { put, change, rule, ends }: Write): O
 
 /** A skill is there before its local files are carried to it, and goes only after they have left. */
 function operationsOf(workshop: Workshop, draft: Draft, { writes, transfers }: Effects): Operation[] {
-  const comesFirst = ({ put: { held, slot } }: Write): boolean =>
-    held.kind === 'link' ? false : !holdsNothing(held) || slot !== undefined;
+  const move = draft.transfers.find(isLibraryMove);
+  // The move makes the library's new folder, with the mode of the old one.
+  const comesFirst = ({ put: { path: file, held, slot } }: Write): boolean =>
+    held.kind !== 'link' && (slot !== undefined || (!holdsNothing(held) && !(move && isInside(file, move.to))));
   return [
     ...writes.filter(comesFirst).map((write) => putOperation(workshop, write)),
     ...draft.transfers.map((what, index) => ({

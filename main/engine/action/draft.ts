@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { abridged } from '../../../shared/text';
 import { editConfigText, parseConfig } from '../../core/config';
-import { IGNORE_FILE, LocalRule, sortIncoming } from '../../core/local';
+import { IGNORE_FILE, ignoring, LocalRule, sortIncoming } from '../../core/local';
 import { nameProblem } from '../../core/names';
 import type { SlotRecord } from '../../core/reconcile';
 import type { Shaped } from '../../core/shape';
@@ -12,9 +12,9 @@ import { parentsOf, type Shape, type Tree, treeWhere, versionOf } from '../../co
 import type { Change } from '../../disk/actions';
 import { lstat, realPath, realPlace } from '../../disk/files';
 import { fileHistoryName } from '../../disk/history';
-import { isInside } from '../../disk/host';
+import { isInside, relativePath } from '../../disk/host';
 import { leftoversOf, tryListing } from '../../disk/listing';
-import { localRuleAt, LocalRules } from '../../disk/local-rules';
+import { localRuleAt, LocalRules, readIgnoreFile } from '../../disk/local-rules';
 import { fileContent, type PathContent } from '../../disk/path-content';
 import type { Memory } from '../../disk/state';
 import { digestAt, type Transfer } from '../../disk/transfer';
@@ -68,6 +68,8 @@ export class Draft implements Action {
   undoes?: string;
   /** Folders to remove if they end up empty, outermost first. */
   prunes: string[] = [];
+  /** Skills that the library's `.gitignore` gains. */
+  private readonly excluded: string[] = [];
 
   constructor(
     readonly world: World,
@@ -140,6 +142,17 @@ export class Draft implements Action {
       entries: entries.map((entry) => entry.replace(/\/$/, '')),
       twins: [...twins],
     });
+  }
+
+  keepPrivate(from: string, to: string): void {
+    const rules = new LocalRules(this.world.host);
+    const top = [this.library, ...this.picture.layout.roots.keys()].find((folder) => isInside(from, folder));
+    if (!top || !rules.excludes(from, top) || rules.excludes(to, this.library)) return;
+    const place = relativePath(this.library, to);
+    if (this.excluded.includes(place)) return;
+    this.excluded.push(place);
+    this.putFile(path.join(this.library, IGNORE_FILE), ignoring(this.excluded, readIgnoreFile(this.library)));
+    this.notes.push(`A .gitignore excludes ${from}, so the library's now keeps ${place} on this machine.`);
   }
 
   putLink(file: string, target: string): void {

@@ -26,7 +26,7 @@ import { listLocal, readLocal } from '../../disk/local-files';
 import { LocalRules } from '../../disk/local-rules';
 import { type PathContent, readPath } from '../../disk/path-content';
 import type { SkillRecord } from '../../disk/state';
-import type { Carry, Supply, Transfer } from '../../disk/transfer';
+import { isLibraryMove, type Supply, type Transfer } from '../../disk/transfer';
 import type { Scan } from '../../disk/tree';
 import { formerFolder, ruleForSlots } from '../pass/rules';
 import type { PassRequest, Picture, Workshop } from '../pass/run';
@@ -294,7 +294,7 @@ export function effectsOf(workshop: Workshop, draft: Draft, secure: boolean): Ef
 /** The world after the action, for a pass that only looks. */
 export function supposing({ state }: Workshop, draft: Draft, effects: Effects): PassRequest['supposed'] {
   const library = new Map<string, Shaped | string | null>();
-  const move = draft.transfers.find((what): what is Carry => what.op === 'carry' && what.name === undefined);
+  const move = draft.transfers.find(isLibraryMove);
   for (const skill of move ? draft.picture.library.skills.values() : []) {
     library.set(path.join(move!.to, path.relative(move!.from, skill.path)), skill.real);
   }

@@ -2,10 +2,11 @@
 import fs from 'node:fs';
 import type { Output } from '../../../shared/commands/index';
 import { nameKey } from '../../../shared/text';
+import { resemblanceTo, SURELY_RENAMED } from '../../core/resemblance';
 import { dropAction, storedActions } from '../../disk/actions';
 import { Archive } from '../../disk/archive';
 import { unlessAbsent } from '../../disk/files';
-import { fileHistoryName, gitHistoryName, LIBRARY_ORIGIN, localHistoryName } from '../../disk/history';
+import { fileHistoryName, gitHistoryName, isSkillHistory, LIBRARY_ORIGIN, localHistoryName } from '../../disk/history';
 import { isInside } from '../../disk/host';
 import { eraseResults } from '../checks/stored';
 import { Keeper } from '../keeper';
@@ -30,6 +31,19 @@ function archivesOf({ workshop: { history }, picture }: Keeper, { name, entries 
     ...[name, localHistoryName(name), gitHistoryName(name)].map((one) => history.of(one)),
     ...[...history.all()].filter(isOfSkill),
   ];
+}
+
+/** Skills that have left the library, and whose last version this one began as. A guess is no ground for erasing them. */
+function formerNames({ workshop: { history }, picture }: Keeper, own: Archive): string[] {
+  const first = own.tree(own.entries[0]!.version);
+  const isFormer = (other: Archive): boolean => {
+    const key = nameKey(other.name);
+    if (!first || !isSkillHistory(key) || key === nameKey(own.name) || picture!.library.skills.has(key)) return false;
+    const last = other.entries.findLast(({ version }) => other.isSkill(version));
+    const tree = last && other.tree(last.version);
+    return tree !== undefined && resemblanceTo(tree)(first) > SURELY_RENAMED;
+  };
+  return [...history.all()].filter(isFormer).map(({ name }) => name);
 }
 
 function erase({ workshop, places }: Keeper, name: string, archives: readonly Archive[]): void {
@@ -65,6 +79,9 @@ export async function forget(keeper: Keeper, skill: string, dryRun: boolean): Pr
     const notes = [
       remote &&
         `The remote ${remote} has versions of ${own.name} in its git history, and so does every machine that syncs with it. Skillkeep cannot erase those, and the next "remote sync" fetches them again. Change the secret.`,
+      ...formerNames(keeper, own).map(
+        (name) => `History also has ${name}, which looks like an earlier name of ${own.name}. Forget that too.`,
+      ),
       world.skills.has(nameKey(own.name)) &&
         `${own.name} is still in the library, so the next sync stores it as it is now.`,
     ].filter((note) => typeof note === 'string');

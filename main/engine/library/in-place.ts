@@ -3,6 +3,7 @@ import path from 'node:path';
 import { abridged } from '../../../shared/text';
 import { isIgnored } from '../../core/ignored';
 import { Dependence } from '../../core/neighbours';
+import type { Tree } from '../../core/tree';
 import { gitEntriesOf } from '../../disk/clone';
 import { lstat, realPath, stat, unlessFailing } from '../../disk/files';
 import { type Host, isInside } from '../../disk/host';
@@ -54,6 +55,14 @@ function needsOf(
   if (dependence.climbsOut()) return 'its scripts reach outside its folder';
   const packages = scan.packages[0] ?? (dependence.importsPackages() ? packagesAbove(real, host) : undefined);
   return packages && `it needs the packages in ${packages}`;
+}
+
+/** Whether a copy of a library skill would lack something outside its folder. Other skills get copies beside it. */
+export function reachesOut(real: string, files: Tree): boolean {
+  const dependence = new Dependence(files);
+  const used = dependence.uses(neighboursOf(real));
+  const isSkill = (name: string): boolean => unlessFailing(() => isSkillFolder(path.join(real, '..', name))) === true;
+  return used.length > 0 ? !used.every(isSkill) : dependence.climbsOut();
 }
 
 export function homeFor(

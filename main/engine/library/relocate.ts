@@ -21,6 +21,7 @@ export function retarget(from: string, to: string, target: string, moved: { from
  */
 export function takeAlong(action: Action, from: string, to: string, scan: Scan, tree: Tree, base?: Manifest): void {
   const moved = { from: realPlace(from), to: realPlace(to) };
+  action.keepPrivate(from, to);
   if (lstat(from)?.isSymbolicLink()) {
     action.putLink(to, retarget(moved.from, moved.to, fs.readlinkSync(from), moved));
     if (!sameBytes(scan.files, tree)) action.putTree(realPath(from), tree, { base });

@@ -54,6 +54,7 @@ export function freeName(action: Action, stem: string, given?: string): string {
 function keepBoth(action: Draft, copy: Arriving, isMirror: boolean, name: string, beside: string): string {
   const { path: from, scan } = copy;
   const [to, tree] = [path.join(path.dirname(beside), name), renamed(scan.files, name)];
+  action.keepPrivate(beside, to);
   if (!isMirror) takeAlong(action, from, to, scan, tree);
   else {
     // The mirror stays, and goes on needing its local files.

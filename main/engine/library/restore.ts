@@ -2,6 +2,7 @@ import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { beforeDamage, isLoss, type Stage } from '../../core/damage';
+import { isEmptied } from '../../core/local';
 import { entriesBeside, type Shaped } from '../../core/shape';
 import { hasInstructions, SKILL_FILE, skillFileOf, treeWhere } from '../../core/tree';
 import { type Change, storedActions } from '../../disk/actions';
@@ -13,12 +14,13 @@ import { isInside } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import { type Link, tryListing } from '../../disk/listing';
 import { unchangedCopies } from '../../disk/local-copies';
-import { listLocal, localContent, readLocal } from '../../disk/local-files';
+import { listLocal, localContent, readLocal, SMALL } from '../../disk/local-files';
 import { localRuleAt } from '../../disk/local-rules';
 import type { Project } from '../../disk/projects';
 import { type Scan, scanTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
+import { ruleForSlots } from '../pass/rules';
 import { lastWorkingConfigText } from '../pass/survey';
 import { archiveOf, recallEntry, storedTree } from './history';
 
@@ -83,13 +85,20 @@ function snapshotsSince(archive: Archive, since: number): Shaped[] {
     .flatMap(({ version, shape }) => ({ files: archive.tree(version) ?? new Map(), shape }));
 }
 
+/** A mirror that went with a deleted skill left behind the copies that were too large for history. */
+function leftInRoots({ host, workshop, picture }: Keeper, name: string): Shaped[] {
+  return [...picture!.layout.roots.keys()].flatMap((root) => {
+    const slot = path.join(root, name);
+    const listing = lstat(slot)?.isDirectory() && tryListing(slot, ruleForSlots(workshop, picture!, name, slot));
+    if (!listing || !isEmptied(listing.stats)) return [];
+    const large = [...listLocal(slot, listing.local).files].filter(([, { size }]) => size > SMALL.fileBytes);
+    return readLocal(slot, { files: new Map(large), folders: new Map() }, host);
+  });
+}
+
 /** Every place that may still have a lost skill's local files, the most recent first. */
-function localRemains(
-  { host, workshop: { state, history } }: Keeper,
-  name: string,
-  folder: string,
-  since: number,
-): Shaped[] {
+function localRemains(keeper: Keeper, name: string, folder: string, since: number): Shaped[] {
+  const { host, state, history } = keeper.workshop;
   const { library, slots = {} } = state.skills.get(nameKey(name)) ?? {};
   const former = library?.path !== folder && library && tryListing(library.path, localRuleAt(library.path, host));
   const copies = Object.entries(slots).flatMap(([slot, { local }]) => {
@@ -100,6 +109,7 @@ function localRemains(
     ...(former ? [localContent(library.path, former, host)] : []),
     ...copies,
     ...snapshotsSince(history.of(localHistoryName(name)), since),
+    ...leftInRoots(keeper, name),
   ];
 }
 

@@ -77,6 +77,7 @@ export function takeAll(action: Draft, picture: Picture, taken: readonly Taken[]
       action.putLink(one.destination, home.real);
     } else copyIn(action, one);
     for (const copy of one.copies) {
+      action.keepPrivate(copy.path, one.destination);
       const stays = homes.get(copy) !== undefined && (!isLink(copy) || isTracked(copy.path, host));
       if (isSlot(copy) && !stays)
         action.claim(copy.path, copy.scan, isReliedOn(copy, staying.get(copy.root!.real) ?? []));

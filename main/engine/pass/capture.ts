@@ -8,7 +8,10 @@ import { gitHistoryName, type Kept, LIBRARY_ORIGIN, localHistoryName, type Stori
 import { type FoundSkill, placeInLibrary } from '../../disk/library';
 import { type Link, linksIn, UnreadableTree } from '../../disk/listing';
 import { type LocalListing, readLocal, smallOf } from '../../disk/local-files';
+import { contentOf, readSlot } from '../../disk/slot';
 import { stampOf, trustworthyFrom } from '../../disk/stamp';
+import type { SkillRecord } from '../../disk/state';
+import { ruleForSlots } from './rules';
 import type { Report, Run } from './run';
 import type { Reading } from './subject';
 
@@ -51,6 +54,17 @@ export function captureText(run: Run, report: Report, library: Reading): Kept {
   const kept = store(run, report, skill.name, content, LIBRARY_ORIGIN);
   if (kept.version !== version) library.stored = kept.version;
   return kept;
+}
+
+/** Once a skill is damaged or gone, only a mirror still has the last bytes of a file that was too busy to store. */
+export function captureHeldBack(run: Run, { name, slots }: SkillRecord): void {
+  for (const [slot, { base, stored }] of Object.entries(slots)) {
+    const latest = stored && run.history.of(name).latest(LIBRARY_ORIGIN);
+    if (!latest || latest.version !== stored) continue;
+    const content = contentOf(readSlot(slot, run.host, ruleForSlots(run, run.picture, name, slot)));
+    if (content && content.version === base)
+      run.history.keep(name, { ...latest, version: base, files: content.files }, LIBRARY_ORIGIN);
+  }
 }
 
 export function captureLocal(run: Run, report: Report, { skill }: Reading, local: LocalListing): void {

@@ -3,7 +3,7 @@ import type { Finding } from '../../../shared/findings/finding';
 import { damaged, leftOut, sameName, tooLarge, unmerged, unreadable } from '../../../shared/findings/library';
 import type { FoundSkill } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
-import { captureText } from './capture';
+import { captureHeldBack, captureText } from './capture';
 import { placed, reconcileSlots } from './reconcile-slots';
 import { emptyReport, type Report, reportingFailure, type Run } from './run';
 import { strangers } from './strangers';
@@ -12,10 +12,13 @@ import { respell } from './write';
 
 /** A skill that cannot be read keeps its slots as they are. */
 function frozen(run: Run, key: string, findings: Report['findings']): Report {
-  const slots = Object.entries(run.records.get(key)?.slots ?? {}).map(([file, record]) =>
-    placed({ path: file, root: run.picture.layout.roots.get(path.dirname(file)), heard: false }, record, false),
+  const record = run.records.get(key);
+  const slots = Object.entries(record?.slots ?? {}).map(([file, slot]) =>
+    placed({ path: file, root: run.picture.layout.roots.get(path.dirname(file)), heard: false }, slot, false),
   );
-  return { ...emptyReport(), slots, findings };
+  const report = { ...emptyReport(), slots, findings };
+  if (record && run.mode !== 'look') reportingFailure(run, report, record.name, () => captureHeldBack(run, record));
+  return report;
 }
 
 /** A state of a library skill that must not reach its mirrors. */

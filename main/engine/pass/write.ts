@@ -9,7 +9,7 @@ import { failureReason, lstat, rename, unlessFailing } from '../../disk/files';
 import { localHistoryName } from '../../disk/history';
 import { isInside } from '../../disk/host';
 import { type Listing, ruleForCopies, tryListing, UnreadableTree } from '../../disk/listing';
-import { withoutLocalCopies } from '../../disk/local-copies';
+import { hideLeftovers, withoutLocalCopies } from '../../disk/local-copies';
 import { treeContent } from '../../disk/path-content';
 import { presentOf } from '../../disk/slot';
 import { hasSameFiles, type Stamped, stampOf, trustworthyFrom } from '../../disk/stamp';
@@ -77,8 +77,9 @@ function prepared(run: Run, plan: Plan, { name, library }: Subject): Present {
   noteDisplaced(run, plan, name);
   if (slot.kind !== 'folder') return presentOf(slot);
   const scan = additions ? sparing(slot.content, (file) => additions.includes(file)) : slot.content;
-  // Storing the base now would defeat the pacing that put it off. Its stand-in lacks only the busy files' latest bytes.
-  if (record?.stored && scan.version === record.base && history.of(name).has(record.stored)) history.of(name).sync();
+  // While a busy file goes on changing, storing the base would defeat the pacing that put it off.
+  const isPaced = run.request.timing && plan.decision === 'update' && scan.version === record?.base;
+  if (isPaced && record.stored && history.of(name).has(record.stored)) history.of(name).sync();
   else if (scan.files.size > 0) history.secure(name, scan, plan.path);
   if (plan.method && !fillsWithLink(plan)) return { kind: 'folder', scan };
 
@@ -97,6 +98,7 @@ function write(run: Run, plan: Plan, subject: Subject): SlotRecord | undefined {
   const present = prepared(run, plan, subject);
   if (!plan.method || !library) {
     run.writer.remove(plan.path, present);
+    if (record?.project) hideLeftovers(plan.path, present);
     if (record?.project) pruneEmpty(path.dirname(plan.path), record.project);
     return undefined;
   }

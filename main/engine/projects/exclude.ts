@@ -1,35 +1,60 @@
 // Keeps what Skillkeep places in a repository out of `git status`. All worktrees share `info/exclude`, and git deletes
 // an excluded folder without a word, so that file lists only links. A mirror is listed in a `.gitignore` of its own
-// worktree. It lies beside the root and not in it, where some harnesses would obey it.
+// worktree. That lies beside the root if it can, since some harnesses obey one in the root.
 import fs from 'node:fs';
 import path from 'node:path';
 import { addTo, groupBy } from '../../../shared/collections';
 import type { Step } from '../../../shared/status';
+import { nameKey } from '../../../shared/text';
 import { excludePattern, linkPatterns, withExcludeBlock } from '../../core/git-exclude';
 import { IGNORE_FILE } from '../../core/local';
 import { isSystemError, lstat, removeIfEmpty, unlessAbsent, writeDurably } from '../../disk/files';
 import { type Host, isInside, relativePath } from '../../disk/host';
-import { projectsOf } from '../../disk/projects';
-import { excludeFile, hasWorktrees, isTracked, repositoryOf } from '../../disk/working-tree';
+import { tryListing } from '../../disk/listing';
+import { localRuleAt } from '../../disk/local-rules';
+import { type Project, projectsOf } from '../../disk/projects';
+import { excludeFile, isTracked, repositoryOf } from '../../disk/working-tree';
 import type { PlacedSlot, World } from '../world';
 import { type ProjectData, ProjectMemory } from './memory';
-import { librarySlots, rootsOf } from './roots';
+import { librarySlots, type ProjectRoot, rootsOf } from './roots';
 
-type Placed = Pick<PlacedSlot, 'path' | 'method'>;
+/** `source` is the skill that it links to or copies. */
+type Placed = Pick<PlacedSlot, 'path' | 'method'> & { source: string };
 
-function addPatterns(patterns: Map<string, string[]>, root: string, slots: readonly Placed[], host: Host): void {
-  const repository = repositoryOf(root, host);
+/** The `.gitignore` that may list the mirrors in a root, if there is one. */
+function listFor(
+  { path: root, readers }: Pick<ProjectRoot, 'path' | 'readers'>,
+  top: string,
+  host: Host,
+): string | undefined {
+  const isObeyed = readers.some(({ target }) => target.facts.ignoreFiles === true);
+  return [path.dirname(root), ...(isObeyed ? [] : [root])]
+    .filter((folder) => isInside(folder, top))
+    .map((folder) => path.join(folder, IGNORE_FILE))
+    .find((file) => lstat(file)?.isFile() !== false && !isTracked(file, host));
+}
+
+function addPatterns(
+  patterns: Map<string, string[]>,
+  root: Pick<ProjectRoot, 'path' | 'readers'>,
+  slots: readonly Placed[],
+  { exclude }: Project,
+  host: Host,
+): void {
+  const repository = repositoryOf(root.path, host);
   const shared = repository && excludeFile(repository);
   if (!shared) return;
-  const beside = path.join(path.dirname(root), IGNORE_FILE);
-  const isOurs = (): boolean =>
-    isInside(path.dirname(root), repository.root) && lstat(beside)?.isFile() !== false && !isTracked(beside, host);
-  const canList = slots.some(({ method }) => method === 'mirror') && isOurs();
-  for (const { path: at, method } of slots) {
+  const list = exclude && slots.some(({ method }) => method === 'mirror') && listFor(root, repository.root, host);
+  for (const { path: at, method, source } of slots) {
     const relative = relativePath(repository.root, at);
-    if (method === 'link') for (const pattern of linkPatterns(relative)) addTo(patterns, shared, pattern);
-    else if (canList) addTo(patterns, beside, excludePattern(relativePath(path.dirname(beside), at)));
-    else if (!hasWorktrees(shared)) addTo(patterns, shared, excludePattern(relative));
+    if (method === 'link')
+      for (const pattern of exclude ? linkPatterns(relative) : []) addTo(patterns, shared, pattern);
+    else if (list) addTo(patterns, list, excludePattern(relativePath(path.dirname(list), at)));
+    else {
+      // The mirror may be committed, but never the keys and data that were copied into it.
+      const local = tryListing(source, localRuleAt(source, host))?.local ?? [];
+      for (const entry of local) addTo(patterns, shared, excludePattern(`${relative}/${entry}`));
+    }
   }
 }
 
@@ -37,13 +62,19 @@ function addPatterns(patterns: Map<string, string[]>, root: string, slots: reado
 function wantedPatterns(world: World, { slots }: ProjectData): Map<string, string[]> {
   const patterns = new Map<string, string[]>();
   for (const project of projectsOf(world.config, world.host, world.places)) {
-    if (project.problem || !project.exclude) continue;
-    const placed = project.skills.length + project.sets.length > 0 ? librarySlots(world, rootsOf(world, project)) : [];
-    const shared = Object.entries(slots).flatMap(([at, slot]) =>
-      slot.project === project.real ? { path: at, method: slot.method } : [],
+    const shared = Object.entries(slots).flatMap(([at, { project: owner, method, source }]) =>
+      owner === project.real ? { path: at, method, source } : [],
     );
-    for (const [root, inRoot] of groupBy<Placed, string>([...placed, ...shared], (slot) => path.dirname(slot.path))) {
-      addPatterns(patterns, root, inRoot, world.host);
+    const takesSkills = project.skills.length + project.sets.length > 0;
+    if (project.problem || (!takesSkills && shared.length === 0)) continue;
+    const roots = rootsOf(world, project);
+    const placed = (takesSkills ? librarySlots(world, roots) : []).map((slot) => ({
+      ...slot,
+      source: world.skills.get(nameKey(path.basename(slot.path)))?.path ?? slot.path,
+    }));
+    for (const [folder, inRoot] of groupBy<Placed, string>([...placed, ...shared], (slot) => path.dirname(slot.path))) {
+      const root = roots.find((one) => one.path === folder) ?? { path: folder, readers: [] };
+      addPatterns(patterns, root, inRoot, project, world.host);
     }
   }
   return patterns;

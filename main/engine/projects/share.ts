@@ -12,7 +12,7 @@ import { ChangedMeanwhile, LinksUnsupported, type Present, type Writer } from '.
 import { failureReason, isSystemError, lstat, unlessFailing } from '../../disk/files';
 import { type History, localHistoryName } from '../../disk/history';
 import { isInside } from '../../disk/host';
-import { followLocalFiles, withoutLocalCopies } from '../../disk/local-copies';
+import { followLocalFiles, hideLeftovers, withoutLocalCopies } from '../../disk/local-copies';
 import { confinedTo, listLocal } from '../../disk/local-files';
 import { type Project, projectsOf, reach } from '../../disk/projects';
 import { type Scan, scanTree, sparing } from '../../disk/tree';
@@ -149,6 +149,7 @@ class Sharer {
     const present = this.secured(skill, slot);
     if (slot.decision === 'remove') {
       this.writer.remove(slot.path, present);
+      hideLeftovers(slot.path, present);
       delete slots[slot.path];
       return undefined;
     }

@@ -3,7 +3,7 @@ import type { Input } from '../../../shared/commands/index';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { abridged, nameKey } from '../../../shared/text';
-import { IGNORE_FILE, ignoring } from '../../core/local';
+import { ignoreFilesFor } from '../../core/local';
 import { mergeExactly } from '../../core/merge';
 import { renamed } from '../../core/names';
 import type { Tree } from '../../core/tree';
@@ -86,7 +86,8 @@ function resolveCrossing(action: Action, finding: Finding, choice: string): void
     return allow(action, permits);
   }
   const tree = readTree(finding.paths[0]!, action.world.host);
-  action.putFile(path.join(finding.paths[0]!, IGNORE_FILE), ignoring(files, tree.get(IGNORE_FILE)?.bytes));
+  for (const [file, { bytes }] of ignoreFilesFor(tree, files))
+    action.putFile(path.join(finding.paths[0]!, file), bytes);
   action.label = `Keep ${abridged(files)} of ${skill} on this machine`;
   action.notes.push('The next sync with the remote pushes the rest.');
 }

@@ -4,14 +4,20 @@ import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { nameKey, someSkills } from '../../../shared/text';
 import { isIgnored } from '../../core/ignored';
+import { IGNORE_FILE, ignoring, LocalRule, type OuterRules } from '../../core/local';
 import { lstat, realPath, realPlace, stat } from '../../disk/files';
-import { isAtOrInside, isInside } from '../../disk/host';
+import { isAtOrInside, isInside, relativePath } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
+import { tryListing } from '../../disk/listing';
+import { LocalRules, readIgnoreFile } from '../../disk/local-rules';
 import { namesIn } from '../../disk/programs';
 import type { Carry } from '../../disk/transfer';
 import { isTracked } from '../../disk/working-tree';
-import { Draft } from '../action/draft';
+import { HARNESSES } from '../../harnesses/registry';
+import { userRoots } from '../../harnesses/roots';
+import { type Draft, keptLocalNote } from '../action/draft';
 import { retarget } from '../library/relocate';
+import type { World } from '../world';
 
 /** The links at or below these entries, by their paths in the library. Packages keep theirs, which are their own. */
 function linksBelow(library: string, entries: readonly string[]): string[] {
@@ -47,6 +53,31 @@ function refuseUnfit({ picture, findings }: Draft, from: string, to: string, ent
   }
 }
 
+/** Local entries that only a `.gitignore` above the library makes so, and that none would in its new place. */
+function exposedBy({ world: { host, skills } }: Draft, { from, to }: { from: string; to: string }): string[] {
+  const rules = new LocalRules(host);
+  if (lstat(path.join(from, '.git')) || rules.above(from).length === 0) return [];
+  return [...skills.values()].flatMap(({ path: at, real }) => {
+    const place = relativePath(from, at);
+    const isInLibrary = ({ lead }: OuterRules): boolean => lead.length <= place.length + 1;
+    const afterwards = new LocalRule([
+      ...rules.above(at).filter(isInLibrary),
+      ...rules.above(path.join(to, place)).filter((outer) => !isInLibrary(outer)),
+    ]);
+    const local = tryListing(real, rules.at(at, real))?.local ?? [];
+    const rule = local.length > 0 ? (tryListing(real, afterwards)?.rule ?? afterwards) : afterwards;
+    return local.filter((entry) => !rule.covers(entry)).map((entry) => `${place}/${entry}`);
+  });
+}
+
+/** Every entry of every known harness's roots, since the user may have linked a skill there by hand. */
+function entriesOfRoots({ host }: World, library: string): string[] {
+  const roots = new Set(HARNESSES.flatMap((harness) => userRoots(harness, host).map((root) => realPath(root.path))));
+  return [...roots]
+    .filter((root) => !isAtOrInside(root, library))
+    .flatMap((root) => namesIn(root).map((name) => path.join(root, name)));
+}
+
 export function planMove(action: Draft, folder: string): void {
   const { world, picture } = action;
   const moved = { from: world.library.real, to: realPath(folder) };
@@ -60,14 +91,28 @@ export function planMove(action: Draft, folder: string): void {
     const after = retarget(path.join(from, entry), path.join(to, entry), before, moved);
     return after === before ? [] : [[entry, before, after]];
   });
-  action.transfers.push({ op: 'carry', from, to, entries, relinks, earlier: namesIn(to) });
+  const carry = { op: 'carry' as const, from, to, entries, relinks, earlier: namesIn(to) };
+  const exposed = exposedBy(action, moved);
+  if (exposed.length > 0) {
+    // The library's .gitignore is written anew in place of being carried.
+    carry.entries = entries.filter((entry) => entry !== IGNORE_FILE);
+    carry.earlier.push(IGNORE_FILE);
+    action.putFile(path.join(to, IGNORE_FILE), ignoring(exposed, readIgnoreFile(from) ?? readIgnoreFile(to)));
+    action.putFile(path.join(from, IGNORE_FILE), null);
+    action.prunes.push(from);
+    action.notes.push(keptLocalNote('the library', exposed));
+  }
+  action.transfers.push(carry);
   action.library = to;
-  action.notes.push(`Everything in ${from} moves to ${to} as it is.`);
+  action.notes.push(
+    `Everything in ${from} moves to ${to}. Links in harnesses follow; repoint any that you made elsewhere.`,
+  );
 
   const slots = [...world.skills.keys()].flatMap((key) => world.slots(key));
   const ways = [
     ...slots.filter((slot) => !slot.project || !isTracked(slot.path, world.host)).map((slot) => slot.path),
     ...roots.flatMap(({ readers }) => readers.map(({ fact }) => fact.path)),
+    ...entriesOfRoots(world, from),
     world.library.path,
   ];
   for (const link of ways.filter((way) => lstat(way)?.isSymbolicLink() && realPlace(way) !== realPlace(folder))) {

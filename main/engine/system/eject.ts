@@ -11,9 +11,10 @@ import { isAtOrInside } from '../../disk/host';
 import { type Link, linksIn, tryListing } from '../../disk/listing';
 import { localRuleAt } from '../../disk/local-rules';
 import { serviceOf } from '../../disk/service';
-import { scanTree } from '../../disk/tree';
+import { readTree, scanTree } from '../../disk/tree';
 import type { Draft } from '../action/draft';
 import type { Keeper } from '../keeper';
+import { reachesOut } from '../library/in-place';
 import { ProjectMemory } from '../projects/memory';
 import type { LibrarySkill, PlacedSlot, World } from '../world';
 import { serviceFiles } from './service';
@@ -65,7 +66,12 @@ function copyWithLinks(action: Draft, skill: LibrarySkill, slot: string): boolea
  * Frees one skill's links from the library, and returns those that the pass is to turn into copies. A harness that reads
  * two of them lists the skill once only while both lead to one folder, so the second stays a link.
  */
-function planSkill(action: Draft, skill: LibrarySkill, records: ReadonlyMap<string, SlotRecord>): string[] {
+function planSkill(
+  action: Draft,
+  skill: LibrarySkill,
+  records: ReadonlyMap<string, SlotRecord>,
+  isBound: boolean,
+): string[] {
   const { world } = action;
   const version = world.summary(skill.key)?.version;
   const copies: PlacedSlot[] = [];
@@ -73,7 +79,8 @@ function planSkill(action: Draft, skill: LibrarySkill, records: ReadonlyMap<stri
     const { path: at, harnesses, project } = slot;
     const twin = copies.find((copy) => copy.project === project && copy.harnesses.some((id) => harnesses.includes(id)));
     if (!needsLibrary(at, world)) keepAsLink(action, at, fs.readlinkSync(at), version, project);
-    else if (!isAtOrInside(skill.real, world.library.real)) keepAsLink(action, at, skill.real, version, project);
+    else if (isBound || !isAtOrInside(skill.real, world.library.real))
+      keepAsLink(action, at, skill.real, version, project);
     else if (twin) keepAsLink(action, at, twin.path, version, project);
     else {
       copies.push(slot);
@@ -85,8 +92,17 @@ function planSkill(action: Draft, skill: LibrarySkill, records: ReadonlyMap<stri
   return copies.map((copy) => copy.path);
 }
 
+/** Skills that run through a link and would not as a copy, since they use something else in the library. */
+function boundToLibrary(world: World): string[] {
+  const isBound = ({ key, real }: LibrarySkill): boolean =>
+    isAtOrInside(real, world.library.real) &&
+    world.slots(key).some((slot) => slot.inStep && isLink(slot.path)) &&
+    reachesOut(real, readTree(real, world.host));
+  return [...world.skills.values()].filter(isBound).map(({ name }) => name);
+}
+
 /** The pass makes the copies, as for any change of method, so no harness finds a skill missing in between. */
-function planCopies(keeper: Keeper, action: Draft): string[] {
+function planCopies(keeper: Keeper, action: Draft, bound: readonly string[]): string[] {
   if (action.configText === undefined) return [];
   action.editConfig((document) => {
     document.set('mode', 'mirror');
@@ -97,7 +113,9 @@ function planCopies(keeper: Keeper, action: Draft): string[] {
   });
   // The records also know the slots of a damaged skill, and the pass also sees links that have no record.
   const records = new Map([...keeper.workshop.state.skills.values()].flatMap(({ slots }) => Object.entries(slots)));
-  const linked = [...action.world.skills.values()].flatMap((skill) => planSkill(action, skill, records));
+  const linked = [...action.world.skills.values()].flatMap((skill) =>
+    planSkill(action, skill, records, bound.includes(skill.name)),
+  );
   const isWaiting = (slot: string): boolean =>
     isLink(slot) && !action.puts.has(slot) && needsLibrary(slot, action.world);
   const recorded = [...records]
@@ -132,11 +150,13 @@ function planStartups(action: Draft): void {
 
 export async function eject(keeper: Keeper, { dryRun }: Input<'system.eject'>): Promise<Output<'system.eject'>> {
   let links: string[] = [];
+  let bound: string[] = [];
   let shared = new Set<string>();
   const outcome = await keeper.act(dryRun, (action) => {
     const held = action.picture.hold && action.findings.find(({ kind }) => kind === 'held');
     if (held) throw new UserError(`No copy can be made while writes are on hold. ${held.message}`);
-    links = planCopies(keeper, action);
+    bound = boundToLibrary(action.world);
+    links = planCopies(keeper, action, bound);
     const bare = withPackages(action.world, links);
     if (bare.length > 0) {
       action.notes.push(
@@ -160,6 +180,10 @@ export async function eject(keeper: Keeper, { dryRun }: Input<'system.eject'>): 
   if (remaining.length > 0) {
     const places = abridged(remaining, 3, 3);
     outcome.notes.push(`No copy can be made at ${places}. Settle the findings and eject again, or keep ${library}.`);
+  } else if (bound.length > 0) {
+    outcome.notes.push(
+      `Keep ${library}: a copy of ${someSkills(bound, 10)} would lack files outside its folder, so its links stay.`,
+    );
   } else if (readers.length > 0) {
     outcome.notes.push(`Keep ${library}: it is read directly by ${listed(readers.map(({ name }) => name))}.`);
   } else if (!dryRun) {

@@ -1,9 +1,10 @@
 // What may arrive unasked: nothing that `add` would refuse, and nothing that writes outside the library.
 import path from 'node:path';
-import { abridged } from '../../../../shared/text';
+import { abridged, nameKey } from '../../../../shared/text';
 import { isBehind, sameBytes, type Tree, type TreeFile, treeWhere } from '../../../core/tree';
-import { realPath, realPlace } from '../../../disk/files';
+import { lstat, realPath, realPlace } from '../../../disk/files';
 import { isAtOrInside } from '../../../disk/host';
+import { ruleForCopies, tryListing } from '../../../disk/listing';
 import type { Scan } from '../../../disk/tree';
 import { writesBehindLinks } from '../../action/effects';
 import { moveSkill } from '../../library/relocate';
@@ -60,9 +61,22 @@ export function lossesIn({ name, from, to }: Pull): string[] {
   ];
 }
 
-export function planPull(action: Action, { from, to }: Pull): void {
+/** What a mirror has made for itself goes to the mirror of the new name. */
+function renameMirrors(action: Action, { name, from }: Pull): void {
+  const old = nameKey(path.posix.basename(from!.path));
+  for (const { path: slot, method } of old === nameKey(name) ? [] : action.world.slots(old)) {
+    const renamed = path.join(path.dirname(slot), name);
+    const listing = method === 'mirror' && !lstat(renamed) && tryListing(slot, ruleForCopies(from!.scan));
+    if (listing) action.carry(slot, renamed, [...listing.local, ...listing.packages]);
+  }
+}
+
+export function planPull(action: Action, pull: Pull): void {
+  const { from, to } = pull;
   const at = (place: string): string => path.join(action.world.library.real, place);
   if (!to) removeSkill(action, at(from!.path));
-  else if (from && from.path !== to.path) moveSkill(action, at(from.path), at(to.path), from.scan, to.tree, to.base);
-  else action.putTree(at(to.path), to.tree, { base: to.base });
+  else if (from && from.path !== to.path) {
+    moveSkill(action, at(from.path), at(to.path), from.scan, to.tree, to.base);
+    renameMirrors(action, pull);
+  } else action.putTree(at(to.path), to.tree, { base: to.base });
 }

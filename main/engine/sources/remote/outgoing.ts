@@ -2,24 +2,17 @@
 import { findSecrets, masked } from '../../../checks/secrets';
 import { IgnoreRules, isIgnoreFile } from '../../../core/local';
 import { isBehind, isSkillFile, SKILL_FILE, type Tree, type TreeFile } from '../../../core/tree';
-import { isInside } from '../../../disk/host';
-import { placeInLibrary } from '../../../disk/library';
+import { innerTwins } from '../../../disk/listing';
 import { LocalRules, readIgnoreFile } from '../../../disk/local-rules';
 import type { Scan } from '../../../disk/tree';
 import type { LibrarySkill, World } from '../../world';
 import type { Withheld } from '../records';
 
 /** Whether a `.gitignore` in the library, a grouping folder or the skill itself takes in the whole skill. */
-export function isKeptHere({ host }: World, skill: LibrarySkill): boolean {
+export function isKeptHere({ host, library }: World, skill: LibrarySkill): boolean {
   const own = readIgnoreFile(skill.path);
-  const inLibrary = new LocalRules(host)
-    .above(skill.path)
-    .filter(({ lead }) => lead.length <= placeInLibrary(skill).length + 1);
-  for (const { lead, rules } of [...(own ? [{ lead: '', rules: new IgnoreRules(own) }] : []), ...inLibrary]) {
-    const { ignored, unignored } = rules.all.test(lead + SKILL_FILE);
-    if (ignored || unignored) return ignored;
-  }
-  return false;
+  const { ignored, unignored } = own ? new IgnoreRules(own).all.test(SKILL_FILE) : {};
+  return ignored || (!unignored && new LocalRules(host).excludes(skill.path, library.real));
 }
 
 export interface Leaving {
@@ -53,9 +46,10 @@ function secrets(files: [string, TreeFile][], { version, before }: Leaving): Obj
 
 /** Consent to a private or linked file lasts, or every later edit of it would ask again. */
 function privateFiles(files: [string, TreeFile][], { key, skill, scan }: Leaving): Objection[] {
-  const outward = [...scan.links].filter(([, target]) => !isInside(target, skill.real));
+  // Only a link to the skill's own text is harmless. Any other leads outside it, or to a local file.
+  const harmless = innerTwins(skill.real, scan);
   return files.flatMap(([file]): Objection[] => {
-    const [link, target] = outward.find(([one]) => isBehind(one)(file)) ?? [];
+    const [link, target] = harmless.has(file) ? [] : ([...scan.links].find(([one]) => isBehind(one)(file)) ?? []);
     if (link) return [{ where: `${link}, which links to ${target}`, permit: `${key}/${file} ${target}`, entry: link }];
     const isPrivate = scan.files.get(file)?.secret;
     return isPrivate ? [{ where: `${file}, which only you may read`, permit: `${key}/${file}`, entry: file }] : [];

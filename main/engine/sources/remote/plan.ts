@@ -1,7 +1,7 @@
 import type { Finding } from '../../../../shared/findings/finding';
 import { abridged } from '../../../../shared/text';
 import { nameProblem } from '../../../core/names';
-import { resemblanceTo } from '../../../core/resemblance';
+import { resemblanceTo, SURELY_RENAMED } from '../../../core/resemblance';
 import { sha256, type Tree } from '../../../core/tree';
 import type { World } from '../../world';
 import { placeClaimer } from '../library';
@@ -26,8 +26,6 @@ export interface Plan {
   notes: string[];
 }
 
-/** Local files follow a rename, so a wrong guess would hand them to another skill. */
-const SURELY_RENAMED = 0.5;
 /** A wrong guess here only makes a removal wait. */
 const MAYBE_RENAMED = 0.15;
 
