@@ -110,7 +110,9 @@ export class RootSurvey implements Survey {
     if ([SKILL_FILE, ...IGNORE_FILES].some((name) => stale.has(name))) for (const name of this.names) stale.add(name);
 
     return [...stale].flatMap((name) => {
-      const [before, now] = [this.remove(name), this.look(name, guide)];
+      // The guide may still vouch for a slot that has gone, and an entry that is not listed is never looked at again.
+      const isListed = this.byNameKey!.get(nameKey(name))?.includes(name);
+      const [before, now] = [this.remove(name), isListed ? this.look(name, guide) : []];
       this.add(name, now);
       return [...before, ...now].flatMap(({ keys }) => keys);
     });
