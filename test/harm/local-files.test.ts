@@ -143,6 +143,13 @@ test('a file that becomes local is no edit on either side', async () => {
   expect([home.read(`${NOTES}/data.db`), home.read(`${COPY}/data.db`)]).toEqual(['rows', 'rows']);
 });
 
+test('a file that changes as it becomes local still follows the library', async () => {
+  const home = await withNotes({ 'data/rows': 'old' });
+  home.write(NOTES, { '.gitignore': 'data/\n', 'data/rows': 'new' });
+  expect([kinds(await home.sync()), home.read(`${COPY}/data/rows`)]).toEqual([[], 'new']);
+  await expectSettled(home);
+});
+
 test('a shared project skill has local files too', async () => {
   const own = { 'SKILL.md': skillText('own'), '.env': 'one' };
   const home = tempHome({

@@ -25,12 +25,13 @@ import {
   type Tree,
   versionOf,
 } from '../../core/tree';
-import { lstat, realPath, unlessFailing } from '../../disk/files';
+import { realPath, unlessFailing } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import { ruleForCopies } from '../../disk/listing';
 import { outlasts, unchangedCopies } from '../../disk/local-copies';
 import type { Project } from '../../disk/projects';
 import { contentOf, readSlot } from '../../disk/slot';
+import { digestAt } from '../../disk/transfer';
 import type { Known, Scan } from '../../disk/tree';
 import { isTracked } from '../../disk/working-tree';
 import { audienceOf } from './layout';
@@ -172,9 +173,16 @@ function ruleFor(
     return record ? ruleForSlots(run, run.picture, name, seat.path) : run.rules.at(seat.path, realPath(seat.path));
   const { scan, skill } = library;
   const base = record?.method === 'mirror' && record.base !== scan.version ? manifest(record.base) : undefined;
-  const isDeleted = (file: string): boolean =>
-    !scan.stats.has(file) && !unlessFailing(() => lstat(path.join(skill.real, file)));
-  return ruleForCopies(scan, [...(base?.keys() ?? []), ...(record?.shape?.empty ?? [])].filter(isDeleted)).with(
+  const hasToGo = (file: string): boolean => {
+    if (scan.stats.has(file)) return false;
+    const [now, given] = [unlessFailing(() => digestAt(path.join(skill.real, file))), base?.get(file)?.digest];
+    // A file that changed as it became local would otherwise pass for the mirror's own, and never follow again.
+    return (
+      now === undefined ||
+      (given !== undefined && now !== given && unlessFailing(() => digestAt(path.join(seat.path, file))) === given)
+    );
+  };
+  return ruleForCopies(scan, [...(base?.keys() ?? []), ...(record?.shape?.empty ?? [])].filter(hasToGo)).with(
     record?.own,
   );
 }
