@@ -44,7 +44,7 @@ export interface Supply {
 
 export type Transfer = Carry | Supply;
 
-export function isLibraryMove(what: Transfer): what is Carry {
+export function isLibraryMove(what: Pick<Transfer, 'op' | 'name'>): what is Carry & { name?: undefined } {
   return what.op === 'carry' && what.name === undefined;
 }
 

@@ -5,7 +5,9 @@ import { isEmptied, LocalRule } from '../core/local';
 import { shapeOf } from '../core/shape';
 import {
   isSkillFile,
+  type Manifest,
   parentsOf,
+  sameBytes,
   type Shape,
   type Tree,
   type TreeFile,
@@ -131,6 +133,11 @@ export function lazyScan(
 
 export function readTree(folder: string, host: Host): Tree {
   return scanTree(folder, host).files;
+}
+
+/** Whether a scanned skill holds a stored version, leaving aside that version's files that are local now. */
+export function holdsText({ files, rule }: Scan, stored: Manifest): boolean {
+  return sameBytes(files, new Map([...stored].filter(([file]) => !rule.covers(file))));
 }
 
 /** The scan with some files taken for leftovers, which no write touches. */

@@ -122,7 +122,7 @@ export function register(program: Parent): void {
     details: 'Comments in the config are kept. With no option it shows the settings.',
     options: [
       ['--library <dir>', 'use another folder as the library'],
-      ['--move', 'with --library: move the present library there, and repoint every link'],
+      ['--move', 'with --library: move the present library there, and repoint its links in every harness'],
       oneOf('--mode <mode>', 'how skills are placed', MODES),
       oneOf('--on-drift <action>', 'what happens to an edit made in a harness', ['ask', 'merge']),
       oneOf('--notifications <state>', 'whether the daemon notifies', ['on', 'off']),

@@ -166,7 +166,7 @@ function suppliedOf({ host, history }: Workshop, supply: Supply, secure: boolean
 
 function transferSteps(what: Transfer): Step[] {
   if (what.op === 'supply') return [{ kind: 'write', path: what.folder, skill: what.name, harnesses: [] }];
-  const left: Step[] = what.name === undefined ? [{ kind: 'remove', path: what.from, harnesses: [] }] : [];
+  const left: Step[] = isLibraryMove(what) ? [{ kind: 'remove', path: what.from, harnesses: [] }] : [];
   return [{ kind: 'write', path: what.to, skill: what.name, harnesses: [] }, ...left];
 }
 

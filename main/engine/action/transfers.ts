@@ -9,7 +9,7 @@ import { localHistoryName } from '../../disk/history';
 import { tryListing } from '../../disk/listing';
 import { localRuleAt } from '../../disk/local-rules';
 import { namesIn } from '../../disk/programs';
-import { carriedBack, type Carry, type Supply, type Transfer } from '../../disk/transfer';
+import { carriedBack, type Carry, isLibraryMove, type Supply, type Transfer } from '../../disk/transfer';
 import type { Workshop } from '../pass/run';
 import { Draft } from './draft';
 
@@ -56,7 +56,7 @@ export function planTransferBack(
   { transfers = [] }: StoredAction,
   done: Done,
 ): void {
-  if (done.op === 'carry' && done.name === undefined) return planLibraryBack(workshop, action, done);
+  if (isLibraryMove(done)) return planLibraryBack(workshop, action, done);
   const back = transferredBack(workshop, done);
   const undone = back.op === 'carry' ? action.puts.get(back.from) : undefined;
   // A skill that goes back where it came from takes along the local files that it has made since.

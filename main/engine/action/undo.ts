@@ -3,13 +3,14 @@ import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { foldersAbove, sortIncoming } from '../../core/local';
 import { entriesBeside } from '../../core/shape';
-import { isBehind, sameBytes, versionOf } from '../../core/tree';
+import { isBehind, versionOf } from '../../core/tree';
 import { type Change, storedActions, type StoredContent } from '../../disk/actions';
 import { lstat, realPath } from '../../disk/files';
 import { type Listing, tryListing } from '../../disk/listing';
 import { listLocal } from '../../disk/local-files';
 import { bytesOf, holdsNothing, readPath } from '../../disk/path-content';
 import { digestAt } from '../../disk/transfer';
+import { holdsText } from '../../disk/tree';
 import type { Keeper } from '../keeper';
 import type { Workshop } from '../pass/run';
 import { type Draft, keptLocalNote, type Put } from './draft';
@@ -26,8 +27,7 @@ function stillHolds(
   if (isSame(held, content) || (content.kind === 'absent' && holdsNothing(held))) return true;
   if (content.kind !== 'tree' || present.kind !== 'folder') return false;
   const then = history.manifest(name, content.version);
-  const { files, rule } = present.scan;
-  return then !== undefined && sameBytes(files, new Map([...then].filter(([file]) => !rule.covers(file))));
+  return then !== undefined && holdsText(present.scan, then);
 }
 
 function slotOf({ after, slot, record }: Change): Put['slot'] {

@@ -98,8 +98,10 @@ function write(run: Run, plan: Plan, subject: Subject): SlotRecord | undefined {
   const present = prepared(run, plan, subject);
   if (!plan.method || !library) {
     run.writer.remove(plan.path, present);
-    if (record?.project) hideLeftovers(plan.path, present);
-    if (record?.project) pruneEmpty(path.dirname(plan.path), record.project);
+    if (record?.project) {
+      hideLeftovers(plan.path, present);
+      pruneEmpty(path.dirname(plan.path), record.project);
+    }
     return undefined;
   }
 

@@ -1,5 +1,5 @@
 // Keeps what Skillkeep places in a repository out of `git status`. All worktrees share `info/exclude`, and git deletes
-// an excluded folder without a word, so that file lists only links. A mirror is listed in a `.gitignore` of its own
+// an excluded folder without a word, so that file lists no mirror. A mirror is listed in a `.gitignore` of its own
 // worktree. That lies beside the root if it can, since some harnesses obey one in the root.
 import fs from 'node:fs';
 import path from 'node:path';

@@ -6,9 +6,9 @@ import { compareExactly } from '../../core/compare';
 import { mergeExactly } from '../../core/merge';
 import { contentHash, type Origin, type Origins } from '../../core/origins';
 import { checkRef, redact } from '../../core/source-address';
-import { type Manifest, sameBytes, type Tree } from '../../core/tree';
+import { sameBytes, type Tree } from '../../core/tree';
 import { readOrigins } from '../../disk/origins';
-import { readTree, scanTree } from '../../disk/tree';
+import { holdsText, readTree, scanTree } from '../../disk/tree';
 import type { Action, Session } from '../session';
 import type { LibrarySkill, World } from '../world';
 import { skillsNamed } from './library';
@@ -65,10 +65,8 @@ async function findBases(session: Session, upstreams: Map<Added, Upstream>): Pro
 function formInUse(world: World, { key, path: folder, origin }: Added, kept: Tree): Tree {
   const forms = keptForms(world.places, key, origin.hash!);
   if (forms.length < 2) return kept;
-  const { files, rule } = scanTree(folder, world.host);
-  const isInUse = (form: Manifest): boolean =>
-    sameBytes(files, new Map([...form].filter(([file]) => !rule.covers(file))));
-  return forms.some(isInUse) ? new Map([...kept, ...files]) : kept;
+  const scan = scanTree(folder, world.host);
+  return forms.some((form) => holdsText(scan, form)) ? new Map([...kept, ...scan.files]) : kept;
 }
 
 /** Plans one skill, and moves its entry in `origins` when the upstream version is taken. */

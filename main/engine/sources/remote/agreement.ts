@@ -3,6 +3,7 @@ import type { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
 import { storedActions } from '../../../disk/actions';
 import type { Places } from '../../../disk/host';
+import { isLibraryMove } from '../../../disk/transfer';
 import { originsPath, readOrigins } from '../../../disk/origins';
 import { openStore } from '../../../disk/store';
 import type { Action } from '../../session';
@@ -63,10 +64,8 @@ function withoutLost(world: World, base: Settings, skills: Agreement['skills']):
 
 /** A library that Skillkeep moved is still the one that the bases describe. */
 function wasMoved(places: Places, from: string, to: string): boolean {
-  const transfers = [...storedActions(places.state.path)].flatMap((action) => action.transfers ?? []).reverse();
-  const follow = (at: string, one: (typeof transfers)[number]): string =>
-    one.op === 'carry' && one.name === undefined && one.from === at ? one.to : at;
-  return transfers.reduce(follow, from) === to;
+  const moves = [...storedActions(places.state.path)].flatMap(({ transfers = [] }) => transfers.filter(isLibraryMove));
+  return moves.reduceRight((at, move) => (move.from === at ? move.to : at), from) === to;
 }
 
 /** By key. */
