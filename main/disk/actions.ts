@@ -1,10 +1,10 @@
 // The user's recent actions, one file each, beside the history that holds their content.
-import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import type { SlotRecord } from '../core/reconcile';
 import type { Shape } from '../core/tree';
 import { unlessAbsent } from './files';
+import { fs } from './fs';
 import type { PathContent } from './path-content';
 import type { Memory } from './state';
 import { DurableJson } from './store';

@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { errorCode, UserError } from '../../shared/errors';
 import { isIgnoreFile } from '../core/local';
@@ -6,9 +6,9 @@ import { foldersOf, modesOf, type Shaped } from '../core/shape';
 import { inTheWayOf, isSkillFile, parentsOf, type Tree, type TreeFile, treeWhere } from '../core/tree';
 import { build, type Built, keepsExecutable, withMode, writeNew } from './build';
 import { linkTarget, lstat, realPath, removeIfEmpty, rename, signature, stat, unlessFailing } from './files';
+import { extensions, fs } from './fs';
 import type { Host } from './host';
 import { emptyListing, innerTwins, listTree } from './listing';
-import { native } from './native';
 import type { Staging } from './staging';
 import { hasSameFiles } from './stamp';
 import type { Scan } from './tree';
@@ -18,7 +18,7 @@ export type Present =
   | { kind: 'absent' }
   | { kind: 'link'; target: string }
   | { kind: 'folder'; scan: Scan }
-  | { kind: 'file'; stats: fs.Stats };
+  | { kind: 'file'; stats: Stats };
 
 /** The stats of a folder's files after a write, and of its folders too if nobody else can have touched them. */
 export type Written = Pick<Built, 'stats'> & Partial<Pick<Built, 'folders'>>;
@@ -158,7 +158,7 @@ export class Writer {
   }
 
   /** Replaces one file of a skill whole. `make` writes the new one at the path that it is given. */
-  putFile(skill: string, file: string, expected: fs.Stats | undefined, make: (staged: string) => void): void {
+  putFile(skill: string, file: string, expected: Stats | undefined, make: (staged: string) => void): void {
     this.staging.use(path.dirname(skill), (stage) => {
       const staged = stage.next();
       make(staged);
@@ -194,7 +194,7 @@ export class Writer {
     this.expect(destination, present);
     if (present.kind === 'absent') return rename(staged, destination, this.host);
     try {
-      native().swapSync(staged, destination);
+      extensions().swapSync(staged, destination);
     } catch (error) {
       if (!['EINVAL', 'ENOSYS', 'ENOTSUP'].includes(errorCode(error) ?? '')) throw error;
       // This disk cannot exchange two entries, so the skill is missing for a moment.

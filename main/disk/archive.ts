@@ -1,21 +1,10 @@
 // One skill's history in one file that only grows: a head, then for each version an entry and the bytes that are new
 // in it. Each record is its length in eight hex digits and then that much JSON. The format is in docs/architecture.md.
-import fs from 'node:fs';
 import path from 'node:path';
-import {
-  BLANK_BYTES,
-  type FileEntry,
-  hasInstructions,
-  type Manifest,
-  sha256,
-  type Shape,
-  skillFileOf,
-  type Tree,
-  type TreeFile,
-} from '../core/tree';
+import { BLANK_BYTES, type FileEntry, hasInstructions, type Manifest, sha256, type Shape, skillFileOf, type Tree, type TreeFile } from '../core/tree';
 import { isSystemError, rename, signature, stat, syncFolder, unlessFailing, withFile } from './files';
+import { extensions, fs } from './fs';
 import type { Link } from './listing';
-import { native } from './native';
 import { trustworthyFrom } from './stamp';
 import { NewerFormat, parseJson } from './store';
 
@@ -247,7 +236,7 @@ export class Archive {
       }
     }
     fs.fsyncSync(descriptor);
-    for (const [offset, length] of holes) native().trimSync(descriptor, offset, length);
+    for (const [offset, length] of holes) extensions().trimSync(descriptor, offset, length);
     return true;
   }
 

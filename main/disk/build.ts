@@ -1,9 +1,10 @@
 // Writes new files where nobody else is looking. It also runs in a second thread, so it imports little.
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { foldersOf, modesOf } from '../core/shape';
 import type { Shape, TreeFile } from '../core/tree';
 import { unlessFailing, withFile } from './files';
+import { fs } from './fs';
 import type { Stamped } from './stamp';
 
 export type NewFile = Pick<TreeFile, 'executable' | 'secret'> & { bytes: Uint8Array };
@@ -16,7 +17,7 @@ export interface Built {
 }
 
 /** Sets a mode that the umask has narrowed. A disk without modes may refuse, and the pass notices that itself. */
-export function withMode(file: string, stats: fs.Stats, mode: number | undefined): fs.Stats {
+export function withMode(file: string, stats: Stats, mode: number | undefined): Stats {
   if (mode === undefined || (stats.mode & 0o777) === mode) return stats;
   unlessFailing(() => fs.chmodSync(file, mode | (stats.mode & 0o7000)));
   return fs.lstatSync(file);
@@ -30,12 +31,12 @@ export function makeWithMode(folder: string, mode: number | undefined): void {
 }
 
 /** A disk that has changed a file's executable bit keeps no modes, and setting one is no use. */
-export function keepsExecutable({ mode }: fs.Stats, executable: boolean): boolean {
+export function keepsExecutable({ mode }: Stats, executable: boolean): boolean {
   return ((mode & 0o100) !== 0) === executable;
 }
 
 /** Without a `mode`, the umask decides. */
-export function writeNew(file: string, { bytes, executable, secret }: NewFile, mode?: number): fs.Stats {
+export function writeNew(file: string, { bytes, executable, secret }: NewFile, mode?: number): Stats {
   const usual = (executable ? 0o777 : 0o666) & (secret ? 0o700 : 0o777);
   const stats = withFile(file, 'wx', mode ?? usual, (descriptor) => {
     for (let written = 0; written < bytes.length;) written += fs.writeSync(descriptor, bytes, written);
@@ -44,7 +45,7 @@ export function writeNew(file: string, { bytes, executable, secret }: NewFile, m
   return keepsExecutable(stats, executable) ? withMode(file, stats, mode) : stats;
 }
 
-const stamped = ({ ino, size, mode, mtimeMs, ctimeMs }: fs.Stats): Stamped => ({ ino, size, mode, mtimeMs, ctimeMs });
+const stamped = ({ ino, size, mode, mtimeMs, ctimeMs }: Stats): Stamped => ({ ino, size, mode, mtimeMs, ctimeMs });
 
 export interface NewTree {
   files: ReadonlyMap<string, NewFile>;

@@ -1,11 +1,11 @@
 // The `.git` of a skill that is a clone. Deleting the skill through a link deletes it too, unpushed commits and all.
-import fs from 'node:fs';
 import path from 'node:path';
 import { LIMITS } from '../core/limits';
 import type { Shaped } from '../core/shape';
 import { type Manifest, treeFile } from '../core/tree';
 import type { Storable } from './archive';
 import { lstat, unlessAbsent } from './files';
+import { fs } from './fs';
 import type { Host } from './host';
 import type { Listing } from './listing';
 import { stampOf } from './stamp';

@@ -1,7 +1,7 @@
-import fs from 'node:fs';
-import { UserError, errorMessage } from '../../shared/errors';
+import { errorMessage, UserError } from '../../shared/errors';
 import { LIMITS } from '../core/limits';
 import { isSystemError, stat } from './files';
+import { fs } from './fs';
 
 /** Undefined when there is none. */
 export function readConfigText(file: string): string | undefined {

@@ -1,9 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { Harness } from '../harnesses/harness';
 import { HARNESSES } from '../harnesses/registry';
 import { userRoots } from '../harnesses/roots';
 import { unlessFailing } from './files';
+import { fs } from './fs';
 import type { Host } from './host';
 import { installCheck } from './installed';
 import { isSkillFolder } from './library';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
 import path from 'node:path';
-import { UserError, errorCode } from '../../shared/errors';
+import { errorCode, UserError } from '../../shared/errors';
+import { fs } from './fs';
 import type { Host } from './host';
 
 /** Only these mean "it is not there". Any other failure means "I could not look". */
@@ -41,11 +42,11 @@ export function failureReason(error: unknown): string {
   throw error;
 }
 
-export function lstat(file: string): fs.Stats | undefined {
+export function lstat(file: string): Stats | undefined {
   return unlessAbsent(() => fs.lstatSync(file, { throwIfNoEntry: false }));
 }
 
-export function stat(file: string): fs.Stats | undefined {
+export function stat(file: string): Stats | undefined {
   return unlessAbsent(() => fs.statSync(file, { throwIfNoEntry: false }));
 }
 
@@ -70,7 +71,7 @@ export function realPlace(file: string): string {
 }
 
 /** Changes whenever the file is written or replaced. */
-export function signature(stats: Pick<fs.Stats, 'ino' | 'size' | 'mode' | 'mtimeMs' | 'ctimeMs'> | undefined): string {
+export function signature(stats: Pick<Stats, 'ino' | 'size' | 'mode' | 'mtimeMs' | 'ctimeMs'> | undefined): string {
   return stats ? `${stats.ino} ${stats.size} ${stats.mode} ${stats.mtimeMs} ${stats.ctimeMs}` : 'absent';
 }
 

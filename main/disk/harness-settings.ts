@@ -1,11 +1,11 @@
 // Reads a harness's own settings. Nothing here writes to them.
-import fs from 'node:fs';
 import path from 'node:path';
 import { parse as parseYaml } from 'yaml';
 import { isRecord, type Settings, valueAt } from '../core/catalog/switches';
 import { LIMITS } from '../core/limits';
 import type { Plugins } from '../harnesses/behaviour';
 import { realPath, stat, unlessFailing } from './files';
+import { fs } from './fs';
 import { isAtOrInside } from './host';
 import { namesIn } from './programs';
 

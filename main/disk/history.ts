@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { nameKey } from '../../shared/text';
 import { type Paced, Pacer, type Rate } from '../core/pace';
@@ -6,6 +5,7 @@ import { expendable } from '../core/thin';
 import { EMPTY_VERSION, type Manifest, sha256, type Versioned, versionOf } from '../core/tree';
 import { Archive, type Particulars, type Storable } from './archive';
 import { stat, unlessAbsent } from './files';
+import { fs } from './fs';
 
 export const LIBRARY_ORIGIN = 'library';
 

@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { isIgnored } from '../core/ignored';
 import { type Harness, known } from '../harnesses/harness';
 import { projectRoots, relocate, userRoots } from '../harnesses/roots';
+import { fs } from './fs';
 import { type Host, isInside } from './host';
 import { namesIn, programFinder } from './programs';
 

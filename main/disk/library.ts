@@ -1,11 +1,11 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../shared/errors';
 import { byText, nameKey } from '../../shared/text';
 import { isConflictCopy, isIgnored } from '../core/ignored';
 import { LIMITS } from '../core/limits';
-import { SKILL_FILE, isSkillFile } from '../core/tree';
+import { isSkillFile, SKILL_FILE } from '../core/tree';
 import { isSystemError, linkTarget, lstat, realPath, realPlace, stat } from './files';
+import { fs } from './fs';
 import { isAtOrInside } from './host';
 
 export interface FoundSkill {

@@ -1,4 +1,5 @@
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import path from 'node:path';
 import { errorCode, UserError } from '../../shared/errors';
 import { isConflictCopy, isIgnored, marksEnvironment } from '../core/ignored';
@@ -6,6 +7,7 @@ import { LIMITS } from '../core/limits';
 import { foldersAbove, IGNORE_FILE, LocalRule } from '../core/local';
 import { isSkillFile, parentsOf } from '../core/tree';
 import { isSystemError, stat, unlessFailing } from './files';
+import { fs } from './fs';
 import { isAtOrInside, relativePath } from './host';
 import { readIgnoreFile } from './local-rules';
 
@@ -27,9 +29,9 @@ export interface Skipped {
 
 export interface Listing {
   /** Of its files, by relative path. */
-  stats: Map<string, fs.Stats>;
+  stats: Map<string, Stats>;
   /** The same of its folders. Its own is under the empty path. */
-  folders: Map<string, fs.Stats>;
+  folders: Map<string, Stats>;
   /** Relative path to real target. */
   links: Map<string, string>;
   skipped: Skipped[];
@@ -129,7 +131,7 @@ export function listTree(folder: string, place: LocalRule): Listing {
     }
   };
 
-  const follow = (link: string, relative: string, above: string[]): fs.Stats | void => {
+  const follow = (link: string, relative: string, above: string[]): Stats | void => {
     let stats;
     try {
       stats = stat(link);
@@ -149,7 +151,7 @@ export function listTree(folder: string, place: LocalRule): Listing {
   return listing;
 }
 
-export function isEnvironment(entries: readonly fs.Dirent[]): boolean {
+export function isEnvironment(entries: readonly Dirent[]): boolean {
   return entries.some(({ name }) => marksEnvironment(name)) && !entries.some(({ name }) => isSkillFile(name));
 }
 

@@ -1,5 +1,5 @@
 // A mirror's copies of a skill's local files. Each follows the original until the mirror changes it.
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { getOrCreate } from '../../shared/collections';
 import { byText } from '../../shared/text';
@@ -9,6 +9,7 @@ import { parentsOf, sha256, type Versioned, versionOf } from '../core/tree';
 import { ChangedMeanwhile, type Present, Writer } from './apply';
 import { makeWithMode } from './build';
 import { hasSameBytes, isAbsence, lstat, signature, stat, unlessFailing, writeDurably } from './files';
+import { constants, fs } from './fs';
 import type { Host } from './host';
 import { type Listing, listTree } from './listing';
 import { listLocal, type LocalListing, readLocal, smallOf } from './local-files';
@@ -22,11 +23,11 @@ export interface Mirror {
   copies: readonly LocalCopy[] | undefined;
 }
 
-const markOf = (stats: fs.Stats | undefined): string => sha256(signature(stats)).slice(0, 12);
+const markOf = (stats: Stats | undefined): string => sha256(signature(stats)).slice(0, 12);
 const isFolder = (entry: string): boolean => entry.endsWith('/');
 
 /** Looks into a mirror without following a link, behind which nothing is ours. */
-function looker(mirror: string): (entry: string) => fs.Stats | 'blocked' | undefined {
+function looker(mirror: string): (entry: string) => Stats | 'blocked' | undefined {
   const folders = new Map<string, boolean>();
   const isOpen = (folder: string): boolean =>
     getOrCreate(folders, folder, () => lstat(path.join(mirror, folder))?.isDirectory() !== false);
@@ -134,7 +135,7 @@ export function followLocalFiles(
     try {
       fs.mkdirSync(path.dirname(at(entry)), { recursive: true });
       writer.putFile(mirror.path, at(entry), there, (staged) =>
-        fs.copyFileSync(from, staged, fs.constants.COPYFILE_FICLONE),
+        fs.copyFileSync(from, staged, constants.COPYFILE_FICLONE),
       );
       known.set(entry, [entry, markOf(source), markOf(lstat(at(entry)))]);
     } catch (error) {

@@ -1,5 +1,6 @@
 // Lists and reads a skill's local files, which a listing of its text only names.
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
+import type { Dirent } from 'node:fs';
 import path from 'node:path';
 import { isIgnored } from '../core/ignored';
 import { LIMITS } from '../core/limits';
@@ -7,15 +8,16 @@ import { isEnvFile } from '../core/local';
 import type { Shaped } from '../core/shape';
 import { parentsOf, type TreeFile, treeFile } from '../core/tree';
 import { isSystemError, lstat, realPath, stat, unlessFailing } from './files';
+import { fs } from './fs';
 import { type Host, isInside } from './host';
 import { isEnvironment, type Listing, UnreadableTree } from './listing';
 import { readListed, shapeIn } from './tree';
 
 export interface LocalListing {
   /** By path in the skill, through links. */
-  files: Map<string, fs.Stats>;
+  files: Map<string, Stats>;
   /** Outermost first. Their paths end in a slash. */
-  folders: Map<string, fs.Stats>;
+  folders: Map<string, Stats>;
   /** Entries that are links, with their real targets. */
   links: Map<string, string>;
   /** Outermost entries that are left where they are: too large, unreadable, or installed packages. */
@@ -34,7 +36,7 @@ const emptyLocal = (): LocalListing => ({
   uncopied: [],
   whole: true,
 });
-const isInstalled = (entries: fs.Dirent[]): boolean =>
+const isInstalled = (entries: Dirent[]): boolean =>
   isEnvironment(entries) || entries.some(({ name }) => name.endsWith('.dist-info'));
 
 /** Env files come first, and folders last, so that a cache never uses up the allowance of a skill's settings. */

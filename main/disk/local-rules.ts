@@ -1,10 +1,10 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { getOrCreate } from '../../shared/collections';
 import { LIMITS } from '../core/limits';
 import { IGNORE_FILE, IgnoreRules, LocalRule, type OuterRules } from '../core/local';
 import { SKILL_FILE } from '../core/tree';
 import { lstat, realPath, stat, unlessFailing } from './files';
+import { fs } from './fs';
 import { type Host, relativePath } from './host';
 
 /** Reads the `.gitignore` files above skills, each once. Make a new one to see later changes. */

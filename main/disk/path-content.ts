@@ -1,5 +1,4 @@
 // Reads and writes whatever is at a path, for actions and for undoing them.
-import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
 import { LIMITS } from '../core/limits';
@@ -9,6 +8,7 @@ import { type Tree, treeFile, type Versioned, versionOf } from '../core/tree';
 import type { Present, Writer } from './apply';
 import { withMode } from './build';
 import { lstat, stat, writeDurably } from './files';
+import { fs } from './fs';
 import type { Host } from './host';
 import { type Link, linksIn } from './listing';
 import { type Scan, scanTree, sparing } from './tree';

@@ -1,8 +1,8 @@
-import fs from 'node:fs';
 import { basename } from 'node:path';
 import type { Config } from '../../shared/config/config';
 import type { ProjectSettings } from '../../shared/config/projects';
 import { errorCode } from '../../shared/errors';
+import { fs } from './fs';
 import { expandPath, type Host, type Places } from './host';
 
 export interface Project {

@@ -1,4 +1,4 @@
-import fs from 'node:fs';
+import type { Dirent } from 'node:fs';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { addTo, groupBy } from '../../shared/collections';
@@ -8,6 +8,7 @@ import { type Header, readHeader } from '../core/frontmatter';
 import { LIMITS } from '../core/limits';
 import { isSkillFile, SKILL_FILE } from '../core/tree';
 import { signature, stat, unlessFailing, withFile } from './files';
+import { fs } from './fs';
 import { isAtOrInside, isInside } from './host';
 import { trustworthyFrom } from './stamp';
 
@@ -39,7 +40,7 @@ interface Trail extends Pick<Found, 'parts' | 'link' | 'within' | 'library'> {
   ignores: readonly { depth: number; rules: Ignore }[];
 }
 
-function list(folder: string): fs.Dirent[] | undefined {
+function list(folder: string): Dirent[] | undefined {
   return unlessFailing(() => fs.readdirSync(folder, { withFileTypes: true }))?.sort((a, b) => byText(a.name, b.name));
 }
 

@@ -1,7 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode } from '../../shared/errors';
 import { lstat, unlessFailing } from './files';
+import { fs } from './fs';
 
 const STAGING_NAME = '.skillkeep-staging';
 

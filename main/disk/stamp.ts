@@ -1,12 +1,13 @@
 // A stamp folds the size, times, mode and inode of everything in a folder into one short value.
 import { hash } from 'node:crypto';
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { LocalRule } from '../core/local';
 import { signature, unlessFailing } from './files';
+import { fs } from './fs';
 import { type Listing, ruleForCopies, tryListing } from './listing';
 
-export type Stamped = Pick<fs.Stats, 'ino' | 'size' | 'mode' | 'mtimeMs' | 'ctimeMs'>;
+export type Stamped = Pick<Stats, 'ino' | 'size' | 'mode' | 'mtimeMs' | 'ctimeMs'>;
 type StatsByPath = ReadonlyMap<string, Stamped>;
 
 const FIELDS = 5;
@@ -67,7 +68,7 @@ export function copyCheck(original: Listing): (copy: string, stamp: string) => b
   const names = [...original.stats.keys(), ...original.folders.keys()].sort();
   const options = { throwIfNoEntry: false };
   return (copy, stamp) => {
-    const statsOf = (name: string): fs.Stats | undefined => fs.lstatSync(name ? copy + path.sep + name : copy, options);
+    const statsOf = (name: string): Stats | undefined => fs.lstatSync(name ? copy + path.sep + name : copy, options);
     if (stamp === unlessFailing(() => fold(names, statsOf))) return true;
     return (
       unlessFailing(() => fs.lstatSync(copy))?.isDirectory() === true &&

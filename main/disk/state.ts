@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
 import path from 'node:path';
 import { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
@@ -7,6 +6,7 @@ import { byText, nameKey } from '../../shared/text';
 import type { Header } from '../core/frontmatter';
 import type { SlotRecord } from '../core/reconcile';
 import { signature, stat, unlessAbsent } from './files';
+import { fs } from './fs';
 import type { Skipped } from './listing';
 import { DurableJson, parseJson } from './store';
 

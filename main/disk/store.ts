@@ -1,7 +1,7 @@
-import fs from 'node:fs';
 import { LowSync, type SyncAdapter } from 'lowdb';
 import { UserError } from '../../shared/errors';
 import { unlessAbsent, writeDurably } from './files';
+import { fs } from './fs';
 
 export class NewerFormat extends UserError {
   constructor(file: string, found: number, known: number) {

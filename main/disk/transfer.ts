@@ -1,6 +1,5 @@
 // The writes of an action that history plays no part in, since they destroy nothing: moving what is not a skill's text,
 // and adding local files. An entry that is gone or taken by the time its turn comes is passed over.
-import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode } from '../../shared/errors';
 import { LIMITS } from '../core/limits';
@@ -9,6 +8,7 @@ import { sha256 } from '../core/tree';
 import { ChangedMeanwhile, Writer } from './apply';
 import { makeWithMode, withMode, writeNew } from './build';
 import { hasSameBytes, lstat, removeIfEmpty, rename, signature, stat, unlessAbsent, unlessFailing } from './files';
+import { fs } from './fs';
 import type { Host } from './host';
 
 /** Moves entries, as they are, from one folder to another. */

@@ -1,21 +1,11 @@
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../shared/errors';
 import { isEmptied, LocalRule } from '../core/local';
 import { shapeOf } from '../core/shape';
-import {
-  isSkillFile,
-  type Manifest,
-  parentsOf,
-  sameBytes,
-  type Shape,
-  type Tree,
-  type TreeFile,
-  treeFile,
-  treeWhere,
-  versionOf,
-} from '../core/tree';
+import { isSkillFile, type Manifest, parentsOf, sameBytes, type Shape, type Tree, type TreeFile, treeFile, treeWhere, versionOf } from '../core/tree';
 import { isSystemError, lstat, withFile } from './files';
+import { constants, fs } from './fs';
 import type { Host } from './host';
 import { type Listing, listTree, tryListing, UnreadableTree } from './listing';
 import { localRuleAt } from './local-rules';
@@ -31,9 +21,9 @@ export interface Scan extends Listing {
 }
 
 /** With `mayGrow`, a file that is being added to is read as far as it was listed. */
-export function readListed(folder: string, relative: string, listed: fs.Stats, mayGrow: boolean): Buffer {
+export function readListed(folder: string, relative: string, listed: Stats, mayGrow: boolean): Buffer {
   // O_NONBLOCK: a FIFO put here since the listing must not hang the pass.
-  return withFile(folder + path.sep + relative, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK, 0, (descriptor) => {
+  return withFile(folder + path.sep + relative, constants.O_RDONLY | constants.O_NONBLOCK, 0, (descriptor) => {
     const bytes = Buffer.allocUnsafe(listed.size);
     let filled = 0;
     for (let got = 1; got > 0 && filled < bytes.length; filled += got) {
@@ -55,7 +45,7 @@ export interface Known {
 }
 
 export function shapeIn({ stats, folders }: Pick<Listing, 'stats' | 'folders'>, host: Host): Shape {
-  const modeOf = ({ mode }: fs.Stats): number | undefined => (host.platform === 'win32' ? undefined : mode & 0o777);
+  const modeOf = ({ mode }: Stats): number | undefined => (host.platform === 'win32' ? undefined : mode & 0o777);
   const modes = new Map<string, number | undefined>();
   for (const [folder, own] of folders) modes.set(folder && `${folder}/`, modeOf(own));
   for (const [file, own] of stats) modes.set(file, modeOf(own));
@@ -68,7 +58,7 @@ function scanOnce(folder: string, host: Host, rule: LocalRule, known: Known | un
   const started = Date.now();
   const listing = listTree(folder, rule);
   const hasModes = host.platform !== 'win32';
-  const isPrivate = (stats: fs.Stats): boolean => (stats.mode & 0o077) === 0;
+  const isPrivate = (stats: Stats): boolean => (stats.mode & 0o077) === 0;
   const closed = new Set([...listing.folders].filter(([, stats]) => isPrivate(stats)).map(([relative]) => relative));
   const isShutIn = (relative: string): boolean =>
     closed.size > 0 && ['', ...parentsOf(relative)].some((parent) => closed.has(parent));

@@ -1,6 +1,6 @@
-import fs from 'node:fs';
 import * as z from 'zod/mini';
 import { errorCode, errorMessage, UserError } from '../../shared/errors';
+import { fs } from './fs';
 
 /** Room for 50,000 skills, several times over. */
 const MAX_BYTES = 64 * 2 ** 20;

@@ -1,9 +1,10 @@
-import fs from 'node:fs';
+import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
 import { nameKey } from '../../shared/text';
 import { parentsOf } from '../core/tree';
 import { realPath, realPlace, stat, unlessFailing } from './files';
+import { fs } from './fs';
 import { gitReason, gitSync } from './git';
 import { type Host, relativePath } from './host';
 
@@ -28,7 +29,7 @@ export const OPERATION_MARKERS: Readonly<Record<string, string>> = {
 const STALE_LOCK_MS = 5 * 60_000;
 
 /** Like git itself, this takes a place that cannot be looked into for one with no repository. */
-const statOf = (file: string): fs.Stats | undefined => unlessFailing(() => stat(file));
+const statOf = (file: string): Stats | undefined => unlessFailing(() => stat(file));
 
 function gitFolderOf(dir: string): string | undefined {
   const marker = path.join(dir, '.git');

@@ -1,0 +1,64 @@
+// The file system as the engine sees it: the real one, or during a preview an overlay that takes every write.
+import { AsyncLocalStorage } from 'node:async_hooks';
+import realFs from 'node:fs';
+import { native } from './native';
+
+/** The calls that an overlay answers. Code that may run in a preview uses no other. */
+export type FileSystem = Pick<
+  typeof realFs,
+  | 'appendFileSync'
+  | 'chmodSync'
+  | 'closeSync'
+  | 'copyFileSync'
+  | 'cpSync'
+  | 'existsSync'
+  | 'fchmodSync'
+  | 'fstatSync'
+  | 'fsyncSync'
+  | 'lstatSync'
+  | 'mkdirSync'
+  | 'openSync'
+  | 'readdirSync'
+  | 'readFileSync'
+  | 'readlinkSync'
+  | 'readSync'
+  | 'realpathSync'
+  | 'renameSync'
+  | 'rmdirSync'
+  | 'rmSync'
+  | 'statSync'
+  | 'symlinkSync'
+  | 'truncateSync'
+  | 'unlinkSync'
+  | 'writeFileSync'
+  | 'writeSync'
+>;
+
+const overlays = new AsyncLocalStorage<FileSystem>();
+let openOverlays = 0;
+
+export const constants = realFs.constants;
+
+export const fs: FileSystem = new Proxy(realFs, {
+  get: (real, name: keyof FileSystem) => (overlays.getStore() ?? real)[name],
+});
+
+/** Runs `work` with its writes kept in memory. Other work in this process goes on seeing the real disk. */
+export async function withOverlay<T>(work: () => Promise<T>): Promise<T> {
+  const { createOverlay } = await import('./overlay');
+  openOverlays++;
+  try {
+    return await overlays.run(createOverlay(), work);
+  } finally {
+    // Tracking the context slows every promise.
+    if (--openOverlays === 0) overlays.disable();
+  }
+}
+
+/** The calls that Node lacks. An overlay answers like a disk that does not have them. */
+export function extensions(): Pick<ReturnType<typeof native>, 'swapSync' | 'trimSync'> {
+  const unsupported = (): never => {
+    throw Object.assign(new Error('ENOTSUP: operation not supported'), { code: 'ENOTSUP' });
+  };
+  return overlays.getStore() ? { swapSync: unsupported, trimSync: unsupported } : native();
+}
