@@ -29,7 +29,10 @@ export interface HarnessStatus {
   roots: RootStatus[];
 }
 
-interface ActionSummary {
+export interface ActionSummary {
+  id: string;
+  /** It took another back, so taking it back is a redo. */
+  isUndo: boolean;
   label: string;
   /** ISO time. */
   at: string;
@@ -53,7 +56,7 @@ export interface Status {
   harnesses: HarnessStatus[];
   /** Errors first. Dismissed ones are left out. */
   findings: Finding[];
-  /** What `undo` would take back. */
+  /** What `undo` would take back when given no id. */
   lastAction: ActionSummary | null;
 }
 
@@ -72,6 +75,10 @@ export interface Outcome extends Status {
   summary: string;
   /** `undo` takes this command back. */
   undoable: boolean;
+  /** The action that it became. */
+  action?: ActionSummary;
+  /** Names exactly these writes. Give it back to confirm a dry run. */
+  plan: string;
   steps: Step[];
   /** Things to know afterwards, such as which harnesses need a new conversation. */
   notes: string[];

@@ -1,4 +1,5 @@
 import type { Method } from '../../shared/status';
+import type { Address } from './address';
 import { isEmptied } from './local';
 import { copyShape, fitShape, sameShape } from './shape';
 import { allPaths, inTheWayOf, type Manifest, sameBytes, sameContent, sameFile, type Shape, versionOf } from './tree';
@@ -12,8 +13,16 @@ export type LocalCopy = [entry: string, original: string, copy: string, found?: 
 /** What Skillkeep remembers of a slot that it looks after. */
 export interface SlotRecord {
   method: Method;
-  /** The library version that it last agreed with. */
+  /** Where the slot is, unless it is a folder at the path that it is recorded under. */
+  address?: Address;
+  /** The version that the slot held when it last agreed with its item. Anything else there is drift. */
   base?: string;
+  /** For a converted slot, the version of the item that `base` was rendered from. */
+  renderedFrom?: string;
+  /** For a part of a file: how deep an empty container reached before the part was added. Removal leaves that. */
+  hollow?: number;
+  /** The inode of a shared mirror's folder. Another one there was put there by someone else. */
+  inode?: number;
   /** The version that history has in place of the base, which held a file that was changing too fast to store. */
   stored?: string;
   /** The modes and empty folders that the mirror was last given. */
@@ -25,7 +34,10 @@ export interface SlotRecord {
   target?: string;
   /** Versions that a write, begun and not known to have ended, may have left files of. */
   pending?: string[];
-  /** Found like this while its root used this method. It is not converted until that setting changes. */
+  /**
+   * Set for a slot that Skillkeep found already right and did not place: the method that its root used then. The slot keeps
+   * its own method until the root's changes.
+   */
   found?: Method;
   /** The user gave up what is there, so it may be replaced even if it holds links. */
   claimed?: boolean;
@@ -45,25 +57,26 @@ export interface SlotRecord {
   repairs?: number[];
 }
 
-export interface Content {
+export interface Compared {
   version: string;
   files: Manifest;
   shape?: Shape;
 }
 
-export type Slot<Read extends Content = Content> =
-  | { kind: 'absent' }
+export type Observed<Read extends Compared = Compared> =
+  | { kind: 'absent'; hollow?: number }
   | { kind: 'unreadable'; reason: string }
   | { kind: 'other' }
+  | { kind: 'file'; content: Compared }
   | { kind: 'link'; target: string; leadsTo: 'library' | 'nothing' | 'other' | Read }
   | { kind: 'folder'; content: Read; hasLinks: boolean; leftovers: boolean };
 
 export interface Situation {
-  /** Absent when the skill was deleted, or never was in the library. */
-  library?: Content;
+  /** What the slot should hold. Absent when its item was deleted, or never was Skillkeep's. */
+  desired?: Compared;
   /** How placement wants the slot filled. Absent when it is not wanted there. */
   method?: Method;
-  slot: Slot;
+  slot: Observed;
   record?: SlotRecord;
   /** The stored manifest of a version. */
   manifest(version: string): Manifest | undefined;
@@ -91,7 +104,7 @@ export type Decision =
   | 'unreadable';
 
 /** A file that already matches the library or an unfinished write is not an edit, so an interrupted update resumes. */
-function isUnedited(actual: Content, { library, record, manifest }: Situation): boolean {
+function isUnedited(actual: Compared, { desired, record, manifest }: Situation): boolean {
   if (!record) return false;
   const ours = [record.method === 'mirror' && record.base, ...(record.pending ?? [])].filter(
     (version) => typeof version === 'string',
@@ -99,7 +112,7 @@ function isUnedited(actual: Content, { library, record, manifest }: Situation): 
   if (ours.includes(actual.version)) return true;
   const known = ours.flatMap((version) => manifest(version) ?? []);
   if (known.length === 0) return false;
-  if (library) known.push(library.files);
+  if (desired) known.push(desired.files);
   return allPaths(actual.files, ...known).every((path) =>
     known.some((files) => sameFile(files.get(path), actual.files.get(path))),
   );
@@ -110,38 +123,38 @@ function isUnedited(actual: Content, { library, record, manifest }: Situation): 
  * library's edits go on arriving.
  */
 export function additionsIn(situation: Situation): string[] {
-  const { slot, library, record, manifest } = situation;
+  const { slot, desired, record, manifest } = situation;
   const base = record?.method === 'mirror' && record.base ? manifest(record.base) : undefined;
-  if (slot.kind !== 'folder' || slot.hasLinks || !library || !base) return [];
-  const known = [base, library.files, ...(record!.pending ?? []).flatMap((version) => manifest(version) ?? [])];
+  if (slot.kind !== 'folder' || slot.hasLinks || !desired || !base) return [];
+  const known = [base, desired.files, ...(record!.pending ?? []).flatMap((version) => manifest(version) ?? [])];
   const added = new Set([...slot.content.files.keys()].filter((path) => !known.some((files) => files.has(path))));
-  if (added.size === 0 || [...added].some(inTheWayOf([...library.files.keys()]))) return [];
+  if (added.size === 0 || [...added].some(inTheWayOf([...desired.files.keys()]))) return [];
   const files = new Map([...slot.content.files].filter(([path]) => !added.has(path)));
   return isUnedited({ files, version: versionOf(files) }, situation) ? [...added] : [];
 }
 
 /** The modes and empty folders that a mirror should have after an update. */
-export function mirrorShape(content: Content | undefined, library: Content, record: SlotRecord | undefined): Shape {
-  const fitted = fitShape(content, { files: library.files, shape: copyShape(library) }, record?.shape);
+export function mirrorShape(content: Compared | undefined, desired: Compared, record: SlotRecord | undefined): Shape {
+  const fitted = fitShape(content, { files: desired.files, shape: copyShape(desired) }, record?.shape);
   // A copy that was found is its owner's, and so are its modes.
-  return record?.found && content ? fitShape(content, { ...library, shape: { empty: fitted.empty } }) : fitted;
+  return record?.found && content ? fitShape(content, { ...desired, shape: { empty: fitted.empty } }) : fitted;
 }
 
-function needsReshaping(content: Content, library: Content, record: SlotRecord | undefined): boolean {
+function needsReshaping(content: Compared, desired: Compared, record: SlotRecord | undefined): boolean {
   if (record?.found) return false;
-  const widened = [...library.files].some(([path, file]) => file.secret && !content.files.get(path)?.secret);
+  const widened = [...desired.files].some(([path, file]) => file.secret && !content.files.get(path)?.secret);
   // Asking only once for each new shape lets a disk that cannot keep modes settle.
-  if (sameShape(record?.shape, copyShape(library)) && (!widened || record?.modeless)) return false;
-  return !sameShape(content.shape, mirrorShape(content, library, record));
+  if (sameShape(record?.shape, copyShape(desired)) && (!widened || record?.modeless)) return false;
+  return !sameShape(content.shape, mirrorShape(content, desired, record));
 }
 
-/** Content that is neither ours nor the library's. */
-function differing({ library, record, manifest }: Situation): Decision {
-  if (record?.base === undefined) return library ? 'collision' : 'unmanaged';
-  if (!library || library.version === record.base) return 'drift';
+/** Content that is neither what was written nor what is desired. */
+function differing({ desired, record, manifest }: Situation): Decision {
+  if (record?.base === undefined) return desired ? 'collision' : 'unmanaged';
+  if (!desired || desired.version === record.base) return 'drift';
   // The version changes too when a file becomes local, which is no edit.
   const base = manifest(record.base);
-  return base && sameBytes(base, library.files) ? 'drift' : 'conflict';
+  return base && sameBytes(base, desired.files) ? 'drift' : 'conflict';
 }
 
 /** Whether the slot should change from the method that it has. */
@@ -149,42 +162,52 @@ function converts(has: Method, { method, record }: Situation): boolean {
   return method !== has && record?.found !== method && (record?.method === has || record?.pending !== undefined);
 }
 
-function reconcileLink({ target, leadsTo }: Extract<Slot, { kind: 'link' }>, situation: Situation): Decision {
-  const { library, method, record } = situation;
+function reconcileLink({ target, leadsTo }: Extract<Observed, { kind: 'link' }>, situation: Situation): Decision {
+  const { desired, method, record } = situation;
   const ours = record?.target === target;
   if (leadsTo === 'library' && method) return converts('link', situation) ? 'replace' : 'record';
   if (ours) return method ? 'replace' : 'remove';
   if (leadsTo === 'library') return 'forget';
   if (leadsTo === 'nothing') return 'broken-link';
   if (leadsTo === 'other') return method ? 'collision' : 'forget';
-  if (!library || !sameContent(leadsTo.files, library.files)) return differing(situation);
+  if (!desired || !sameContent(leadsTo.files, desired.files)) return differing(situation);
   return method && record ? 'keep' : 'forget';
 }
 
 function reconcileFolder(
-  { content, hasLinks, leftovers }: Extract<Slot, { kind: 'folder' }>,
+  { content, hasLinks, leftovers }: Extract<Observed, { kind: 'folder' }>,
   situation: Situation,
 ): Decision {
-  const { library, method, record } = situation;
+  const { desired, method, record } = situation;
   if (isEmptied(content.files) && !hasLinks) return method ? 'create' : 'forget';
   // Skillkeep puts no links in a mirror, so one that has some was arranged by hand.
   const ours = (!hasLinks || record?.claimed === true) && isUnedited(content, situation);
-  const isEqual = (): boolean => library !== undefined && sameContent(content.files, library.files);
+  const isEqual = (): boolean => desired !== undefined && sameContent(content.files, desired.files);
   if (!ours && !isEqual()) {
     const decision = differing(situation);
     return decision === 'conflict' && method && additionsIn(situation).length > 0 ? 'update' : decision;
   }
   if (!ours) return method ? 'record' : 'forget';
   // A copy that was found, not placed, is its owner's again when the library's skill goes.
-  if (!library && record?.found) return 'unmanaged';
-  if (!library || !method) return 'remove';
+  if (!desired && record?.found) return 'unmanaged';
+  if (!desired || !method) return 'remove';
   // Leftovers are never deleted, so a mirror that holds some cannot give way to a link.
   if (converts('mirror', situation) && !leftovers) return 'replace';
-  if (needsReshaping(content, library, record)) return 'update';
-  return content.version === library.version || (record?.base === library.version && isEqual()) ? 'record' : 'update';
+  if (needsReshaping(content, desired, record)) return 'update';
+  return content.version === desired.version || (record?.base === desired.version && isEqual()) ? 'record' : 'update';
 }
 
-/** What to do about one slot, given a library skill that is whole or known to be gone. */
+/** A single file, an entry or a block. */
+function reconcileFile(content: Compared, situation: Situation): Decision {
+  const { desired, method, record } = situation;
+  if (method && sameContent(content.files, desired!.files)) return 'record';
+  // What Skillkeep did not write, it never removes.
+  if (!method && (!record || record.found)) return 'forget';
+  if (!isUnedited(content, situation)) return differing(situation);
+  return method ? 'update' : 'remove';
+}
+
+/** What to do about one slot, given an item that is whole or known to be gone. */
 export function reconcile(situation: Situation): Decision {
   const { slot, method } = situation;
   switch (slot.kind) {
@@ -194,6 +217,8 @@ export function reconcile(situation: Situation): Decision {
       return method ? 'create' : 'forget';
     case 'other':
       return method ? 'collision' : 'forget';
+    case 'file':
+      return reconcileFile(slot.content, situation);
     case 'link':
       return reconcileLink(slot, situation);
     case 'folder':

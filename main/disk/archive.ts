@@ -75,6 +75,12 @@ function syncEntries(folder: string): void {
   syncedEntries = isSettled ? signature(stats) : '';
 }
 
+/** The bytes of an archive under another name. */
+export function renamedArchive(bytes: Buffer, name: string): Buffer {
+  const headEnd = 8 + parseInt(bytes.subarray(0, 8).toString(), 16);
+  return Buffer.concat([encode({ version: FORMAT, skill: name }), bytes.subarray(headEnd)]);
+}
+
 export class Archive {
   /** Oldest first. */
   readonly entries: Entry[] = [];

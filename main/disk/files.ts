@@ -50,6 +50,35 @@ export function stat(file: string): Stats | undefined {
   return unlessAbsent(() => fs.statSync(file, { throwIfNoEntry: false }));
 }
 
+export function exists(file: string): boolean {
+  return fs.existsSync(file);
+}
+
+export function readBytes(file: string): Buffer {
+  return fs.readFileSync(file);
+}
+
+/** Throws if the folder cannot be listed. */
+export function listFolder(folder: string): string[] {
+  return fs.readdirSync(folder);
+}
+
+/** None for a folder that is absent or cannot be listed. */
+export function namesIn(folder: string): string[] {
+  // Many of these folders are absent, and a thrown error costs far more than the check.
+  return (exists(folder) && unlessFailing(() => listFolder(folder))) || [];
+}
+
+/** For Skillkeep's own files. Anything of the user's goes through a transaction. */
+export function erase(file: string): void {
+  fs.rmSync(file, { recursive: true, force: true });
+}
+
+/** A link's target as it is spelled. */
+export function readLink(link: string): string {
+  return fs.readlinkSync(link);
+}
+
 /** Where a link points, made absolute but not followed further. */
 export function linkTarget(link: string): string {
   return path.resolve(path.dirname(link), fs.readlinkSync(link));
@@ -104,10 +133,10 @@ export function syncFolder(folder: string): void {
 }
 
 /** Replaces a file whole and durably, through a link if it is one, keeping its permissions. */
-export function writeDurably(file: string, content: Buffer | string, mode = 0o666): void {
+export function writeDurably(file: string, content: Buffer | string, mode = 0o666, guard?: { temporary: string; beforeRename(): void }): void {
   const real = realPath(file);
   const folder = path.dirname(real);
-  const temporary = path.join(folder, `.skillkeep-${randomUUID()}.tmp`);
+  const temporary = guard?.temporary ?? path.join(folder, `.skillkeep-${randomUUID()}.tmp`);
   fs.mkdirSync(folder, { recursive: true, mode: mode === 0o600 ? 0o700 : 0o777 });
   try {
     const kept = stat(real)?.mode;
@@ -116,6 +145,7 @@ export function writeDurably(file: string, content: Buffer | string, mode = 0o66
       fs.writeFileSync(descriptor, content);
       fs.fsyncSync(descriptor);
     });
+    guard?.beforeRename();
     rename(temporary, real, process);
   } catch (error) {
     fs.rmSync(temporary, { force: true });

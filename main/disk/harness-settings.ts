@@ -4,10 +4,9 @@ import { parse as parseYaml } from 'yaml';
 import { isRecord, type Settings, valueAt } from '../core/catalog/switches';
 import { LIMITS } from '../core/limits';
 import type { Plugins } from '../harnesses/behaviour';
-import { realPath, stat, unlessFailing } from './files';
+import { namesIn, realPath, stat, unlessFailing } from './files';
 import { fs } from './fs';
 import { isAtOrInside } from './host';
-import { namesIn } from './programs';
 
 /** Parsers are loaded only for a file that may hold a setting, since every `status` comes this way. */
 async function parse(file: string, text: string): Promise<unknown> {

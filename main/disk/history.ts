@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { nameKey } from '../../shared/text';
+import { LIMITS } from '../core/limits';
 import { type Paced, Pacer, type Rate } from '../core/pace';
 import { expendable } from '../core/thin';
 import { EMPTY_VERSION, type Manifest, sha256, type Versioned, versionOf } from '../core/tree';
@@ -16,6 +17,9 @@ const MOST_OPEN = 32;
 export const fileHistoryName = (file: string): string => `file/${file}`;
 export const localHistoryName = (skill: string): string => `local/${skill}`;
 export const gitHistoryName = (skill: string): string => `git/${skill}`;
+
+/** Versions that a source or the remote gave, each named by its hash in a lockfile. */
+export const sourceHistoryName = (skill: string): string => `source/${skill}`;
 
 export function isSkillHistory(name: string): boolean {
   return !name.includes('/');
@@ -41,8 +45,8 @@ export class History {
   readonly folder: string;
   /** Something was stored, or could not be, since the size was last checked. */
   private grown = false;
-  /** The bytes that may be added before the size has to be checked again. */
-  private room = 0;
+  /** The bytes that may be added before the size has to be checked, which costs a call for every skill. */
+  private room = LIMITS.historyBytes / 100;
   private readonly pacer = new Pacer();
   private readonly open = new Map<string, Archive>();
 
@@ -83,7 +87,6 @@ export class History {
       latest?.version === content.version &&
       JSON.stringify(particularsOf(latest)) === JSON.stringify(particularsOf(content));
     if (origin === LIBRARY_ORIGIN ? isLatest() : archive.has(content.version)) return archive;
-    if (archive.size === 0 && !stat(this.folder)) fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     this.append(archive, content, origin, false);
     return archive;
   }
@@ -120,7 +123,7 @@ export class History {
   }
 
   /** Brings the store under its budget, largest archives first, and never drops a version that `needed` names. */
-  thin(budget: number, needed: (key: string) => Pick<ReadonlySet<string>, 'has'>): void {
+  thin(budget: number, needed: (name: string) => Pick<ReadonlySet<string>, 'has'>): void {
     if (!this.grown || this.room > 0) return;
     this.grown = false;
     const archives = this.files().map((file) => ({ file, size: bytesOnDisk(file) }));
@@ -131,7 +134,7 @@ export class History {
     while (total > budget * 0.8 && archives.length > 0) {
       const largest = archives.sort((a, b) => a.size - b.size).pop()!;
       const archive = new Archive(largest.file, '');
-      const spare = expendable(archive.entries, needed(nameKey(archive.name)), Date.now());
+      const spare = expendable(archive.entries, needed(archive.name), Date.now());
       if (spare.length === 0) continue;
       archive.drop(new Set(spare.slice(0, Math.ceil(spare.length / 3))));
       const size = bytesOnDisk(largest.file);
@@ -142,7 +145,9 @@ export class History {
     this.room = total > budget ? budget / 50 : budget - total;
   }
 
-  private append(archive: Archive, content: Storing, origin: string, whole: boolean): void {
+  /** With `whole`, stores every file again, even those that the archive believes it has. */
+  append(archive: Archive, content: Storing, origin: string, whole: boolean): void {
+    if (archive.size === 0 && !stat(this.folder)) fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     const { version, files, stamp } = content;
     const [size, room] = [archive.size, this.room];
     // Should the disk be full, the size is checked next.

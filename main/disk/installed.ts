@@ -2,9 +2,10 @@ import path from 'node:path';
 import { isIgnored } from '../core/ignored';
 import { type Harness, known } from '../harnesses/harness';
 import { projectRoots, relocate, userRoots } from '../harnesses/roots';
+import { namesIn } from './files';
 import { fs } from './fs';
 import { type Host, isInside } from './host';
-import { namesIn, programFinder } from './programs';
+import { programFinder } from './programs';
 
 /** Creating a root creates the folders above it, so only something else in them shows that the client has run. */
 function holdsMoreThanRoots(folder: string, roots: readonly string[]): boolean {

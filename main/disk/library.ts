@@ -41,6 +41,12 @@ export function isSkillFolder(folder: string): boolean {
   return named.some((name) => stat(path.join(folder, name))?.isFile());
 }
 
+interface SearchOptions {
+  hidden?: boolean;
+  /** Vouches for a skill that was seen before, which spares the calls that would tell it from a grouping folder. */
+  known?(folder: string, name: string): Pick<FoundSkill, 'real' | 'via'> | undefined;
+}
+
 function hops(link: string): string[] {
   const places: string[] = [];
   for (let at = link; lstat(at)?.isSymbolicLink(); places.push(at)) at = realPlace(linkTarget(at));
@@ -51,7 +57,7 @@ function hops(link: string): string[] {
  * Every skill below a folder, at any depth. It does not look inside a skill, a folder that `leave` accepts, or
  * without `hidden` a dot folder. Throws if the folder itself cannot be listed.
  */
-export function findSkills(top: string, leave?: (folder: string) => boolean, { hidden = false } = {}): Search {
+export function findSkills(top: string, leave?: (folder: string) => boolean, { hidden = false, known }: SearchOptions = {}): Search {
   const search: Search = { skills: [], unreadable: [], hollow: [], conflictCopies: [], links: [], tooMany: false };
   const groups = new Set<string>();
   let folders = 0;
@@ -68,6 +74,12 @@ export function findSkills(top: string, leave?: (folder: string) => boolean, { h
       if (search.tooMany) return;
       try {
         const linked = entry.isSymbolicLink();
+        const earlier = known?.(child, name);
+        if (earlier && linked === (earlier.via !== undefined)) {
+          search.skills.push({ ...earlier, name, key: nameKey(name), path: child, group: group.join('/') });
+          if (linked) search.links.push(child);
+          continue;
+        }
         const target = linked ? stat(child) : entry;
         if (linked && !target?.isFile()) search.links.push(child);
         if (!target)

@@ -6,8 +6,8 @@ import { byText } from '../../shared/text';
 import { foldersAbove, IGNORE_FILE, ignoring } from '../core/local';
 import type { LocalCopy } from '../core/reconcile';
 import { parentsOf, sha256, type Versioned, versionOf } from '../core/tree';
-import { ChangedMeanwhile, type Present, Writer } from './apply';
 import { makeWithMode } from './build';
+import { ChangedMeanwhile, type Present } from './containers/present';
 import { hasSameBytes, isAbsence, lstat, signature, stat, unlessFailing, writeDurably } from './files';
 import { constants, fs } from './fs';
 import type { Host } from './host';
@@ -15,6 +15,7 @@ import { type Listing, listTree } from './listing';
 import { listLocal, type LocalListing, readLocal, smallOf } from './local-files';
 import { readIgnoreFile } from './local-rules';
 import type { Scan } from './tree';
+import { Writer } from './writer';
 
 export interface Mirror {
   path: string;
@@ -156,6 +157,6 @@ export function withoutLocalCopies(mirror: Mirror, scan: Scan, host: Host, secur
 
 /** The local files that a removed mirror leaves in a project must not start to show in its git. */
 export function hideLeftovers(mirror: string, removed: Present): void {
-  if (removed.kind !== 'folder' || removed.scan.local.length === 0 || !lstat(mirror)) return;
-  writeDurably(path.join(mirror, IGNORE_FILE), ignoring([...removed.scan.local, IGNORE_FILE], readIgnoreFile(mirror)));
+  if (removed.kind !== 'folder' || removed.content.local.length === 0 || !lstat(mirror)) return;
+  writeDurably(path.join(mirror, IGNORE_FILE), ignoring([...removed.content.local, IGNORE_FILE], readIgnoreFile(mirror)));
 }

@@ -2,10 +2,31 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../shared/errors';
-import { unlessAbsent } from './files';
+import { unlessAbsent, unlessFailing, withFile } from './files';
 import { native } from './native';
 
 const PATIENCE_MS = 10 * 60_000;
+
+/** A lock that says "a daemon has dealt with every change that it has heard of". It costs no write to the disk. */
+export class SettledLock {
+  private descriptor?: number;
+
+  constructor(private readonly file: string) {}
+
+  /** Whether some daemon, in any process, holds it. */
+  isHeld(): boolean {
+    const isTaken = (descriptor: number): boolean => !native().tryLock(descriptor);
+    return this.descriptor !== undefined || (fs.existsSync(this.file) && unlessFailing(() => withFile(this.file, 'r+', 0, isTaken)) === true);
+  }
+
+  set(isSettled: boolean): void {
+    if (isSettled === (this.descriptor !== undefined)) return;
+    if (isSettled) this.descriptor = unlessFailing(() => fs.openSync(this.file, 'a', 0o600));
+    if (this.descriptor === undefined || (isSettled && native().tryLock(this.descriptor))) return;
+    fs.closeSync(this.descriptor);
+    this.descriptor = undefined;
+  }
+}
 
 /** Keeps writing processes apart. The kernel drops the lock when its holder dies, so it is never stale. */
 export async function withLock<T>(file: string, work: () => T | Promise<T>): Promise<T> {

@@ -16,7 +16,7 @@ export interface Inode {
 }
 
 /** A name in a folder, and what has that name. */
-export interface Location {
+export interface Named {
   path: string;
   folder?: Inode;
   inode?: Inode;
@@ -35,12 +35,12 @@ export class OverlayTree {
   private readonly tops = new Map<string, Inode>();
   private changes = 0;
 
-  locate(file: string, followsLink: boolean, links = 0): Location {
+  locate(file: string, followsLink: boolean, links = 0): Named {
     const absolute = path.resolve(file);
     const { root } = path.parse(absolute);
     const names = absolute.slice(root.length).split(path.sep).filter(Boolean);
     const top = getOrCreate(this.tops, root, () => ({ stats: realFs.statSync(root), real: root }));
-    let at: Location = { path: root, inode: top };
+    let at: Named = { path: root, inode: top };
     for (const [depth, name] of names.entries()) {
       if (!at.inode?.stats.isDirectory()) throw failure(at.inode ? 'ENOTDIR' : 'ENOENT', file);
       const above = at.path;
@@ -52,26 +52,26 @@ export class OverlayTree {
     return at;
   }
 
-  existing(file: string, followsLink: boolean): Location & { inode: Inode } {
+  existing(file: string, followsLink: boolean): Named & { inode: Inode } {
     const at = this.locate(file, followsLink);
     if (!at.inode) throw failure('ENOENT', file);
     return { ...at, inode: at.inode };
   }
 
   /** Gives a name to an inode, or takes it away. It fails where the real folder could not be written. */
-  link({ path: file, folder }: Location, inode: Inode | undefined): void {
+  link({ path: file, folder }: Named, inode: Inode | undefined): void {
     if (folder!.real) realFs.accessSync(folder!.real, realFs.constants.W_OK);
     (folder!.entries ??= new Map()).set(path.basename(file), inode);
     this.touch(folder!);
   }
 
   /** An inode that is about to change, and so must be found again rather than read afresh. */
-  pinned(at: Location & { inode: Inode }): Inode {
+  pinned(at: Named & { inode: Inode }): Inode {
     if (at.folder) (at.folder.entries ??= new Map()).set(path.basename(at.path), at.inode);
     return at.inode;
   }
 
-  create(at: Location, type: number, mode: number, more: Partial<Inode> = {}): Inode {
+  create(at: Named, type: number, mode: number, more: Partial<Inode> = {}): Inode {
     if (at.inode) throw failure('EEXIST', at.path);
     const own = { mode: type | (mode & ~USUAL_UMASK), ino: -++this.changes, nlink: 1, size: 0, blocks: 0 };
     const stats: Stats = Object.assign(Object.create(realFs.Stats.prototype), { dev: at.folder!.stats.dev }, own);

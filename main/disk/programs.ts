@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { namesIn } from './files';
 import type { Host } from './host';
 
 /** Where installers put programs. A shell's start-up files add these to PATH, but a login item never reads those. */
@@ -22,16 +23,6 @@ const NVM_VERSIONS = '.nvm/versions/node';
 const LAUNCHD_PATH = '/usr/bin:/bin:/usr/sbin:/sbin';
 const HOMEBREW_FOLDERS = ['/opt/homebrew/bin', '/usr/local/bin'];
 const WINDOWS_EXTENSIONS = ['.com', '.exe', '.bat', '.cmd'];
-
-/** Empty for anything that cannot be listed: one bad PATH entry must not hide the rest. */
-export function namesIn(folder: string): string[] {
-  try {
-    // Most of these folders are absent, and a thrown error costs far more than the check.
-    return fs.existsSync(folder) ? fs.readdirSync(folder) : [];
-  } catch {
-    return [];
-  }
-}
 
 function isProgram(file: string): boolean {
   try {

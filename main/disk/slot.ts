@@ -1,20 +1,25 @@
 import path from 'node:path';
-import { errorCode, errorMessage } from '../../shared/errors';
+import { errorCode, errorMessage, UserError } from '../../shared/errors';
+import { type Address, isPart } from '../core/address';
 import { LocalRule } from '../core/local';
-import type { Slot } from '../core/reconcile';
-import type { Present } from './apply';
+import type { Observed } from '../core/reconcile';
+import { readPart } from './containers/part';
+import { type Present, readFile } from './containers/present';
 import { isSystemError, linkTarget, lstat, realPath, stat } from './files';
 import type { Host } from './host';
 import { isSkillFolder } from './library';
 import { UnreadableTree } from './listing';
 import { type Known, type Scan, scanTree } from './tree';
 
+/** What is in a slot. Any kind but `other` and `unreadable` is also what a write there expects. */
+export type ObservedSlot = Exclude<Observed<Scan>, { kind: 'file' }> | Extract<Present, { kind: 'file' }>;
+
 function follow(
   link: string,
   host: Host,
   rule: LocalRule,
   library: string | undefined,
-): Extract<Slot<Scan>, { kind: 'link' }>['leadsTo'] {
+): Extract<ObservedSlot, { kind: 'link' }>['leadsTo'] {
   try {
     if (!stat(link)) return 'nothing';
   } catch (error) {
@@ -26,10 +31,13 @@ function follow(
 }
 
 /** What is in a slot now. `library` is the real path of the library's skill. */
-export function readSlot(file: string, host: Host, rule: LocalRule, library?: string, known?: Known): Slot<Scan> {
+export function readSlot(address: Address, host: Host, rule: LocalRule, library?: string, known?: Known): ObservedSlot {
+  const { path: file } = address;
   try {
+    if (isPart(address)) return readPart(address) as ObservedSlot;
     const stats = lstat(file);
     if (!stats) return { kind: 'absent' };
+    if (address.at === 'file') return stats.isFile() ? (readFile(file, stats) as ObservedSlot) : { kind: 'other' };
     if (stats.isSymbolicLink())
       return { kind: 'link', target: linkTarget(file), leadsTo: follow(file, host, rule, library) };
     if (!stats.isDirectory()) return { kind: 'other' };
@@ -37,20 +45,15 @@ export function readSlot(file: string, host: Host, rule: LocalRule, library?: st
     return { kind: 'folder', content, hasLinks: content.links.size > 0, leftovers: content.leftovers };
   } catch (error) {
     if (error instanceof UnreadableTree) return { kind: 'unreadable', reason: error.reason };
-    if (isSystemError(error)) return { kind: 'unreadable', reason: errorMessage(error) };
+    if (isSystemError(error) || error instanceof UserError) return { kind: 'unreadable', reason: errorMessage(error) };
     throw error;
   }
 }
 
 /** The files that a harness finds in it, unless they are the library's own. */
-export function contentOf(slot: Slot<Scan>): Scan | undefined {
+export function contentOf(slot: ObservedSlot): Scan | undefined {
   if (slot.kind === 'folder') return slot.content;
   return slot.kind === 'link' && typeof slot.leadsTo === 'object' ? slot.leadsTo : undefined;
-}
-
-export function presentOf(slot: Slot<Scan>): Present {
-  if (slot.kind === 'folder') return { kind: 'folder', scan: slot.content };
-  return slot.kind === 'link' ? { kind: 'link', target: slot.target } : { kind: 'absent' };
 }
 
 /** A plugin is installed and updated by its harness, even when it sits in a root or is linked from one. */

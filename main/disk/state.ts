@@ -23,13 +23,22 @@ export interface SkillSummary {
   skipped?: Skipped[];
 }
 
-export interface SkillRecord {
+/** What is remembered of a library skill, a project's own skill, or generated output. */
+export interface ItemRecord {
   name: string;
-  /** Where it was in the library, and what it held. Absent once it is known to have been removed. */
-  library?: { path: string; stamp?: string; summary: SkillSummary };
-  /** By path. */
+  /** Set for anything but a library skill, whose key is its name's. It holds a slash, which no name does. */
+  key?: string;
+  /** Where the source of such an item is, or last was. */
+  folder?: string;
+  /** Where its source was, and what it held. Absent once it is known to have been removed. */
+  library?: { path: string; stamp?: string; summary: SkillSummary; real?: string; via?: string[] };
+  /** By the id of their address. */
   slots: Record<string, SlotRecord>;
+  /** Its last pass left something to report or to do, so even a pass about other skills looks at it. */
+  dirty?: true;
 }
+
+export const keyOf = ({ key, name }: Pick<ItemRecord, 'key' | 'name'>): string => key ?? nameKey(name);
 
 const settings = z.object({
   /** There was a config, so its absence is a loss and not a first run. */
@@ -41,6 +50,8 @@ const settings = z.object({
   linkless: z.record(z.string(), z.string()),
   dismissed: z.array(z.string()),
   announced: z.array(z.string()),
+  /** Names the config for which every record that is not `dirty` was found in step. */
+  indexed: z.optional(z.string()),
   /** When a damaged state file was set aside. */
   damagedAt: z.optional(z.number()),
 });
@@ -48,8 +59,8 @@ const settings = z.object({
 export type Memory = z.infer<typeof settings>;
 
 // Checked by hand: a schema over every field of 10,000 records would be most of a no-change sync.
-function isSkillRecord(value: unknown): value is SkillRecord {
-  const { name, library, slots } = Object(value) as Partial<SkillRecord>;
+function isItemRecord(value: unknown): value is ItemRecord {
+  const { name, library, slots } = Object(value) as Partial<ItemRecord>;
   const isSlot = (slot: SlotRecord | null): boolean => slot?.method === 'link' || slot?.method === 'mirror';
   const whole = !library || (typeof library.path === 'string' && Array.isArray(library.summary?.headers));
   return typeof name === 'string' && whole && Object(slots) === slots && Object.values(slots!).every(isSlot);
@@ -58,17 +69,17 @@ function isSkillRecord(value: unknown): value is SkillRecord {
 const schema = z.object({
   generation: z.string(),
   memory: settings,
-  skills: z.array(z.custom<SkillRecord>(isSkillRecord)),
+  skills: z.array(z.custom<ItemRecord>(isItemRecord)),
 });
 type Stored = z.infer<typeof schema>;
 
-function essence({ name, library, slots }: SkillRecord): string {
+function essence({ name, folder, library, slots, dirty }: ItemRecord): string {
   const { version, irregular, links, skipped } = library?.summary ?? {};
   const unstamped = Object.entries(slots).map(([file, slot]) => {
     const fields = Object.entries(slot).filter(([key, value]) => key !== 'stamp' && value !== undefined);
     return file + JSON.stringify(fields.sort(([a], [b]) => byText(a, b)));
   });
-  return JSON.stringify([name, library?.path, version, irregular, links, skipped]) + unstamped.sort().join();
+  return JSON.stringify([name, folder, dirty, library?.path, library?.real, library?.via, version, irregular, links, skipped]) + unstamped.sort().join();
 }
 
 function emptyState(): Stored {
@@ -82,8 +93,9 @@ function emptyState(): Stored {
  */
 export class State {
   readonly files: [snapshot: string, journal: string];
-  /** By key. */
-  readonly skills = new Map<string, SkillRecord>();
+  /** The library's skills, and all other items, by key. */
+  readonly skills = new Map<string, ItemRecord>();
+  readonly others = new Map<string, ItemRecord>();
   memory: Memory = emptyState().memory;
   private readonly adapter: DurableJson<Stored>;
   private readonly database: LowSync<Stored>;
@@ -96,7 +108,7 @@ export class State {
 
   constructor(folder: string) {
     this.files = [path.join(folder, 'state.json'), path.join(folder, 'state.journal')];
-    this.adapter = new DurableJson(this.files[0], { version: 1, schema });
+    this.adapter = new DurableJson(this.files[0], { version: 2, oldest: 1, schema });
     this.database = new LowSync(this.adapter, emptyState());
   }
 
@@ -123,24 +135,36 @@ export class State {
     const { generation, memory, skills } = this.database.data;
     this.memory = memory;
     this.skills.clear();
-    for (const record of skills) this.hold(record);
+    this.others.clear();
+    for (const record of skills) this.keepInMemory(record);
     this.appendable = generation !== '' && (journal === undefined || this.replay(journal, generation));
+    // Format 2 only adds fields. They must not reach the journal of a file that an older program would still write.
+    this.appendable &&= !this.adapter.isOld;
     return true;
   }
 
+  record(key: string): ItemRecord | undefined {
+    return this.skills.get(key) ?? this.others.get(key);
+  }
+
+  all(): ItemRecord[] {
+    return [...this.skills.values(), ...this.others.values()];
+  }
+
   /** A record with no library entry and no slots is dropped. */
-  put(record: SkillRecord): void {
-    const before = this.skills.get(nameKey(record.name));
+  put(record: ItemRecord): void {
+    const before = this.record(keyOf(record));
     if (!before && !record.library && Object.keys(record.slots).length === 0) return;
     // Stamps only save work, so a change to them alone waits for the next checkpoint.
     if (before && essence(before) === essence(record)) this.restamped++;
     else this.append(JSON.stringify({ skill: record }));
-    this.hold(record);
+    this.keepInMemory(record);
   }
 
-  private hold(record: SkillRecord): void {
-    if (record.library || Object.keys(record.slots).length > 0) this.skills.set(nameKey(record.name), record);
-    else this.skills.delete(nameKey(record.name));
+  private keepInMemory(record: ItemRecord): void {
+    const records = record.key ? this.others : this.skills;
+    if (record.library || Object.keys(record.slots).length > 0) records.set(keyOf(record), record);
+    else records.delete(keyOf(record));
   }
 
   remember(change: Partial<Memory>): void {
@@ -157,7 +181,7 @@ export class State {
 
   checkpoint(): void {
     this.appendable = false;
-    this.database.data = { generation: randomUUID(), memory: this.memory, skills: [...this.skills.values()] };
+    this.database.data = { generation: randomUUID(), memory: this.memory, skills: this.all() };
     this.database.write();
     fs.rmSync(this.files[1], { force: true });
     this.journalBytes = 0;
@@ -182,7 +206,7 @@ export class State {
     const unfinished = lines.pop();
     for (const line of lines) {
       const { skill, memory } = Object(parseJson(line)) as { skill?: unknown; memory?: unknown };
-      if (isSkillRecord(skill)) this.hold(skill);
+      if (isItemRecord(skill)) this.keepInMemory(skill);
       else if (settings.safeParse(memory).success) this.memory = memory as Memory;
       else return false;
     }

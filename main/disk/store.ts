@@ -31,6 +31,8 @@ export function parseJson(text: string): unknown {
 export class DurableJson<T extends object> implements SyncAdapter<T> {
   /** The last read found a file and could not make sense of it. */
   damaged = false;
+  /** The last read found an earlier format. */
+  isOld = false;
 
   constructor(
     readonly file: string,
@@ -48,6 +50,7 @@ export class DurableJson<T extends object> implements SyncAdapter<T> {
     const result = this.format.schema.safeParse(data);
     const isKnown = typeof version === 'number' && version >= (this.format.oldest ?? this.format.version);
     this.damaged = !isKnown || !result.success;
+    this.isOld = isKnown && version < this.format.version;
     return result.success && !this.damaged ? result.data : null;
   }
 

@@ -5,11 +5,12 @@ import { errorCode } from '../../shared/errors';
 import { LIMITS } from '../core/limits';
 import { foldersOf, modesOf, type Shaped } from '../core/shape';
 import { sha256 } from '../core/tree';
-import { ChangedMeanwhile, Writer } from './apply';
 import { makeWithMode, withMode, writeNew } from './build';
+import { recheck } from './containers/present';
 import { hasSameBytes, lstat, removeIfEmpty, rename, signature, stat, unlessAbsent, unlessFailing } from './files';
 import { fs } from './fs';
 import type { Host } from './host';
+import { Writer } from './writer';
 
 /** Moves entries, as they are, from one folder to another. */
 export interface Carry {
@@ -65,7 +66,7 @@ function moveEntry(from: string, to: string, host: Host): void {
   try {
     const before = signaturesAt(from);
     fs.cpSync(from, staged, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-    if (signaturesAt(from) !== before) throw new ChangedMeanwhile(from);
+    recheck(from, signaturesAt(from) === before);
     rename(staged, to, host);
   } finally {
     fs.rmSync(staged, { recursive: true, force: true });

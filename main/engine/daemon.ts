@@ -1,9 +1,9 @@
-import type { CommandName, Input, Output, Run } from '../../shared/commands/index';
-import type { DaemonEvent, Outcome } from '../../shared/status';
-import { type Host, currentHost, placesOf } from '../disk/host';
-import { runnerOf } from './engine';
-import { Loop } from './loop';
+import type { Run } from '../../shared/commands';
+import type { DaemonEvent } from '../../shared/status';
+import { newEngine, runnerOf, upgradeStores } from './engine';
+import type { EngineOptions } from './instance';
 import { eventLogger } from './system/event-log';
+import { Loop } from './watch/loop';
 
 interface Daemon {
   run: Run;
@@ -14,30 +14,20 @@ interface Daemon {
   stop(): Promise<void>;
 }
 
-export function startDaemon({
-  host = currentHost(),
-  onEvent,
-}: {
-  host?: Host;
-  onEvent: (event: DaemonEvent) => void;
-}): Daemon {
-  const log = eventLogger(placesOf(host));
-  const loop: Loop = new Loop(host, (event) => {
+export function startDaemon({ onEvent, ...options }: Partial<EngineOptions> & { onEvent: (event: DaemonEvent) => void }): Daemon {
+  const emit = (event: DaemonEvent): void => {
     if (loop.isSetUp()) log(event);
     onEvent(event);
-  });
-  const ready = loop.track(loop.start());
-  const run = runnerOf(loop.keeper);
+  };
+  const engine = newEngine({ ...options, onProgress: (progress) => emit({ event: 'progress', ...progress }) });
+  const log = eventLogger(engine.places);
+  const loop = new Loop(engine, emit);
+  const ready = loop.track(upgradeStores(engine).then(() => loop.start()));
+  const run = runnerOf(engine);
   return {
     ready,
     wake: () => loop.wake(),
     stop: () => loop.stop(),
-    async run<Name extends CommandName>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-      await ready;
-      const output = await loop.track(run(name, input));
-      const { dryRun } = output as Partial<Outcome>;
-      if ('verdict' in output && (dryRun === false || name === 'sync.pause')) loop.afterCommand(output);
-      return output;
-    },
+    run: (name, input) => ready.then(() => loop.track(run(name, input))),
   };
 }

@@ -1,11 +1,19 @@
-import type { Run } from '../../shared/commands/index';
+import type { Run } from '../../shared/commands';
 import { UserError } from '../../shared/errors';
-import type { Progress } from '../../shared/status';
 import { isSystemError } from '../disk/files';
-import { type Host, currentHost } from '../disk/host';
-import { Keeper } from './keeper';
+import { currentHost } from '../disk/host';
+import { needsUpgrade, upgrade } from '../disk/upgrade';
+import { catalogInspector } from './catalog/inspector';
+import { checkInspector } from './checks/inspector';
+import { excludeBlocks } from './desired/exclude';
+import { sharedSkills } from './desired/shared';
+import { skillIndexes } from './desired/skill-index';
+import { harnessInspector } from './harnesses/inspector';
+import { Engine, type EngineOptions } from './instance';
+import { projectInspector } from './projects/inspector';
+import { sourceInspector } from './sources/inspector';
 
-type Handler = (keeper: Keeper, input: unknown) => Promise<never>;
+type Handler = (engine: Engine, input: unknown) => Promise<never>;
 
 /** Loaded on demand, so that a command pays only for its own area. */
 const AREAS: Record<string, () => Promise<{ commands: object }>> = {
@@ -15,28 +23,40 @@ const AREAS: Record<string, () => Promise<{ commands: object }>> = {
   library: () => import('./library/commands'),
   projects: () => import('./projects/commands'),
   sources: () => import('./sources/commands'),
-  sync: () => import('./sync/commands'),
+  sync: () => import('./settings/commands'),
   system: () => import('./system/commands'),
 };
 
-export function runnerOf(keeper: Keeper): Run {
+/** In the order in which they run. An exclude block lists what the library and sharing have placed. */
+const PRODUCERS = [sharedSkills, excludeBlocks, skillIndexes];
+const INSPECTORS = [sourceInspector, projectInspector, harnessInspector, catalogInspector, checkInspector];
+
+export function newEngine({ host = currentHost(), producers = [], ...rest }: Partial<EngineOptions> = {}): Engine {
+  return new Engine({ ...rest, host, producers: [...PRODUCERS, ...producers], inspectors: INSPECTORS });
+}
+
+/** Brings the stores of an earlier release up to date, once. */
+export async function upgradeStores(engine: Engine): Promise<void> {
+  const { path: folder } = engine.places.state;
+  if (needsUpgrade(folder)) await engine.locked(() => upgrade(folder, engine.stores.state, engine.history));
+}
+
+export function runnerOf(engine: Engine): Run {
   return async (name, input) => {
-    const { commands } = await AREAS[name.split('.')[0]!]!();
+    const stopper = new AbortController();
+    if (name !== 'sync.cancel') engine.running.add(stopper);
     try {
-      return await (commands as Record<string, Handler>)[name]!(keeper, input);
+      const { commands } = await AREAS[name.split('.')[0]!]!();
+      await upgradeStores(engine);
+      return await (commands as Record<string, Handler>)[name]!(engine, { ...input, signal: stopper.signal });
     } catch (error) {
       throw isSystemError(error) ? new UserError(`${error.message}.`, { cause: error }) : error;
+    } finally {
+      engine.running.delete(stopper);
     }
   };
 }
 
-interface Options {
-  host?: Host;
-  onProgress?: (progress: Progress) => void;
-  /** The bundled `disk/build-thread.ts`, with which a large first sync uses a second core. */
-  buildThread?: string;
-}
-
-export function createEngine({ host = currentHost(), onProgress, buildThread }: Options = {}): { run: Run } {
-  return { run: runnerOf(new Keeper(host, onProgress, buildThread)) };
+export function createEngine(options?: Partial<EngineOptions>): { run: Run } {
+  return { run: runnerOf(newEngine(options)) };
 }

@@ -1,19 +1,19 @@
 import * as z from 'zod/mini';
-import type { Finding, Severity } from '../findings/finding';
+import type { BaseFinding, Severity } from '../findings/finding';
 import type { Outcome } from '../status';
+import { writing } from './writing';
 
-const dryRun = z.optional(z.boolean());
 /** Each is a skill or any folder of skills. Without any, the library. */
 const paths = z.optional(z.array(z.string()));
 
 export const inputs = {
   /** With `fix`, makes the safe repairs first and reports what is left. */
-  'checks.validate': z.object({ paths, fix: z.optional(z.boolean()), dryRun }),
+  'checks.validate': z.object({ paths, fix: z.optional(z.boolean()), dryRun: writing.dryRun }),
   'checks.lint': z.object({ paths }),
   /** Fails when a skill scores over `maxRiskScore`, which defaults to `HIGH_RISK`. */
   'checks.scan': z.object({ paths, maxRiskScore: z.optional(z.number()) }),
   /** The safe repairs of one library skill. Refused if the skill is no longer at `version`. */
-  'checks.fix': z.object({ dryRun, skill: z.string(), version: z.optional(z.string()) }),
+  'checks.fix': z.object({ ...writing, skill: z.string(), version: z.optional(z.string()) }),
   /** Stored results of every library skill, for the grid. Only skills that changed are checked again. */
   'checks.summary': z.object({}),
   /** All three checks of one library skill, for its page. */
@@ -26,7 +26,7 @@ export const HIGH_RISK = 50;
 export type Check = 'validate' | 'lint' | 'scan';
 
 /** `kind` is the rule's name and `paths[0]` the file. `message` holds the place, the reason and the fix. */
-export interface CheckFinding extends Finding {
+export interface CheckFinding extends BaseFinding {
   check: Check;
   /** Relative to the skill, with `/`. */
   file: string;

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
 import type { Comparison } from '../diff';
 import type { Finding } from '../findings/finding';
-import type { Method, Outcome } from '../status';
+import type { ActionSummary, Method, Outcome } from '../status';
+import { writing } from './writing';
 
-const dryRun = z.optional(z.boolean());
 const text = z.optional(z.string());
 const names = z.optional(z.array(z.string()));
 
@@ -11,13 +11,13 @@ export const inputs = {
   /** What could be imported. `library` and `harnesses` stand in for the config before there is one. */
   'library.candidates': z.object({ library: text, harnesses: names }),
   /** A path is a skill or a folder of skills. Of diverged copies, the one named is taken and the rest stay as findings. */
-  'library.import': z.object({ dryRun, paths: names, all: z.optional(z.boolean()) }),
+  'library.import': z.object({ ...writing, paths: names, all: z.optional(z.boolean()) }),
   /** Compares two of the copies that `library.candidates` lists. */
   'library.compare': z.object({ left: z.string(), right: z.string() }),
   'library.diff': z.object({ id: z.string() }),
   /** `name` is the new name for `keep-both`. `picks` settles the clashes of `merge`; the key `*` stands for the rest. */
   'library.resolve': z.object({
-    dryRun,
+    ...writing,
     id: z.string(),
     choice: z.string(),
     name: text,
@@ -29,9 +29,11 @@ export const inputs = {
   /** A stored version against the library's present one. */
   'library.version': z.object({ skill: z.string(), version: z.string() }),
   /** Without `version`, the version before the present one, or before the damage began. */
-  'library.restore': z.object({ dryRun, skill: z.string(), version: text }),
-  'library.undo': z.object({ dryRun }),
-  'library.forget': z.object({ dryRun, skill: z.string() }),
+  'library.restore': z.object({ ...writing, skill: z.string(), version: text }),
+  /** Without `id`, the newest action that is not itself an undo. */
+  'library.undo': z.object({ ...writing, id: text }),
+  'library.actions': z.object({}),
+  'library.forget': z.object({ dryRun: writing.dryRun, skill: z.string() }),
 };
 
 /** Identical copies of one skill. */
@@ -84,7 +86,9 @@ export interface Outputs {
   'library.resolve': Outcome;
   'library.skill': SkillDetail;
   /** Newest first. `local` are versions of the named skill's local files, which `library.restore` takes too. */
-  'library.history': { versions: StoredVersion[]; local: StoredVersion[]; actions: { label: string; at: string }[] };
+  'library.history': { versions: StoredVersion[]; local: StoredVersion[]; actions: ActionSummary[] };
+  /** What `library.undo` can be asked to take back, newest first. */
+  'library.actions': { actions: ActionSummary[] };
   'library.version': Comparison;
   'library.restore': Outcome;
   'library.undo': Outcome;

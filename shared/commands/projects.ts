@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Method, Outcome } from '../status';
+import { writing } from './writing';
 
-const dryRun = z.optional(z.boolean());
 const names = z.optional(z.array(z.string()));
 const paths = z.array(z.string());
 const flag = z.optional(z.boolean());
@@ -14,12 +14,12 @@ export const inputs = {
   /** Repositories at or below a folder, to offer for `projects.add`. */
   'projects.find': z.object({ folder: z.string() }),
   /** Registers folders. Nothing is written in them unless an opt-in is given too. */
-  'projects.add': z.object({ dryRun, paths, upward, share: flag, skills: names, sets: names }),
+  'projects.add': z.object({ ...writing, paths, upward, share: flag, skills: names, sets: names }),
   /** Unregisters folders, and takes away the unedited links and mirrors that Skillkeep put there. */
-  'projects.remove': z.object({ dryRun, paths, upward }),
+  'projects.remove': z.object({ ...writing, paths, upward }),
   /** Sets the opt-ins of a registered project. What is left out stays as it is; a list replaces the old one. */
   'projects.configure': z.object({
-    dryRun,
+    ...writing,
     path: z.string(),
     upward,
     share: flag,

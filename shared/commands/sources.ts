@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import type { Comparison } from '../diff';
-import type { Finding } from '../findings/finding';
+import type { BaseFinding } from '../findings/finding';
 import type { Outcome } from '../status';
+import { writing } from './writing';
 
 const flag = z.optional(z.boolean());
-const dryRun = flag;
 const text = z.optional(z.string());
 const list = z.array(z.string());
 const names = z.optional(list);
@@ -16,7 +16,7 @@ export const inputs = {
    * refused if the source has moved since.
    */
   'sources.add': z.object({
-    dryRun,
+    ...writing,
     source: z.string(),
     ref: text,
     path: text,
@@ -34,30 +34,30 @@ export const inputs = {
   /** Added skills by source. Uses no network. */
   'sources.list': z.object({}),
   /** Without `skills`, every added skill that is not pinned. `ref` moves the named skills to another branch or tag. */
-  'sources.update': z.object({ dryRun, skills: names, ref: text, allowRisky: flag, shown: text }),
-  'sources.pin': z.object({ dryRun, skills: list, pinned: z.boolean() }),
+  'sources.update': z.object({ ...writing, skills: names, ref: text, allowRisky: flag, shown: text }),
+  'sources.pin': z.object({ ...writing, skills: list, pinned: z.boolean() }),
   /** Any library skills, added or not. */
-  'sources.remove': z.object({ dryRun, skills: list }),
-  'sources.lock': z.object({ dryRun, check: flag, project: text }),
-  'sources.install': z.object({ dryRun, project: text, allowRisky: flag, replace: flag }),
+  'sources.remove': z.object({ ...writing, skills: list }),
+  'sources.lock': z.object({ dryRun: writing.dryRun, check: flag, project: text }),
+  'sources.install': z.object({ ...writing, project: text, allowRisky: flag, replace: flag }),
   'sources.sets': z.object({}),
   /** `skills` replaces the members, `add` and `drop` change them, and `remove` deletes the set but no skill. */
-  'sources.defineSet': z.object({ dryRun, name: z.string(), skills: names, add: names, drop: names, remove: flag }),
-  'sources.switchSet': z.object({ dryRun, name: z.string(), on: z.boolean() }),
+  'sources.defineSet': z.object({ ...writing, name: z.string(), skills: names, add: names, drop: names, remove: flag }),
+  'sources.switchSet': z.object({ ...writing, name: z.string(), on: z.boolean() }),
   /** A harness with sets gets only those. When its last one is taken away, it gets everything again. */
-  'sources.assignSet': z.object({ dryRun, name: z.string(), harnesses: names, project: text, on: z.boolean() }),
+  'sources.assignSet': z.object({ ...writing, name: z.string(), harnesses: names, project: text, on: z.boolean() }),
   /** Uses no network. */
   'sources.remote': z.object({}),
   /** `remote: null` disconnects. `auto` syncs with the remote, and `checkUpdates` asks sources, in the background. */
   'sources.configure': z.object({
-    dryRun,
+    ...writing,
     remote: z.optional(z.nullable(z.string())),
     branch: text,
     auto: flag,
     checkUpdates: flag,
   }),
   /** Pulls, merges, commits and pushes. */
-  'sources.syncRemote': z.object({ dryRun, allowRisky: flag }),
+  'sources.syncRemote': z.object({ ...writing, allowRisky: flag }),
 };
 
 export interface Risk {
@@ -84,7 +84,7 @@ export interface Offer {
   reason?: string;
   risk: Risk;
   /** From validation and the risk scan. */
-  findings: Finding[];
+  findings: BaseFinding[];
 }
 
 export interface AddPlan {
@@ -120,7 +120,7 @@ export interface SkillUpdate {
   to: string | null;
   /** What changed upstream. */
   diff?: Comparison;
-  risk?: { before: Risk; after: Risk; added: Finding[] };
+  risk?: { before: Risk; after: Risk; added: BaseFinding[] };
 }
 
 export interface LockProblem {

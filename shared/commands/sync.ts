@@ -1,29 +1,29 @@
 import * as z from 'zod/mini';
 import type { Outcome, Status } from '../status';
+import { writing } from './writing';
 
-const dryRun = z.optional(z.boolean());
 const names = z.optional(z.array(z.string()));
 const mode = z.optional(z.enum(['auto', 'link', 'mirror']));
 
 export const inputs = {
   'sync.status': z.object({}),
   /** One pass. With no config it does `sync.init` first. */
-  'sync.run': z.object({ dryRun }),
+  'sync.run': z.object({ ...writing }),
   /**
    * Writes the config, with the installed harnesses or the given ones. With `adopt`, it also imports those paths in the same
    * action and syncs, so that one undo takes back a whole first run.
    */
   'sync.init': z.object({
-    dryRun,
+    ...writing,
     library: z.optional(z.string()),
     harnesses: names,
     adopt: z.optional(z.object({ paths: z.array(z.string()) })),
   }),
   /** Without `skills`, switches the harnesses themselves. */
-  'sync.switch': z.object({ dryRun, harnesses: z.array(z.string()), on: z.boolean(), skills: names }),
+  'sync.switch': z.object({ ...writing, harnesses: z.array(z.string()), on: z.boolean(), skills: names }),
   /** With `move`, the present library's folder goes to `library`. Without it, that folder is used as it is. */
   'sync.configure': z.object({
-    dryRun,
+    ...writing,
     library: z.optional(z.string()),
     move: z.optional(z.boolean()),
     mode,
@@ -32,13 +32,15 @@ export const inputs = {
   }),
   /** Adds, changes or (with `remove`) unlists a harness, a second account or a custom target. */
   'sync.target': z.object({
-    dryRun,
+    ...writing,
     id: z.string(),
     root: z.optional(z.string()),
     like: z.optional(z.string()),
     mode,
     remove: z.optional(z.boolean()),
   }),
+  /** Stops the commands that this daemon is running, and takes back what they have written. */
+  'sync.cancel': z.object({}),
   /** Stops or resumes the daemon's own writes. Commands still run. */
   'sync.pause': z.object({ paused: z.boolean() }),
 };
@@ -50,5 +52,6 @@ export interface Outputs {
   'sync.switch': Outcome;
   'sync.configure': Outcome;
   'sync.target': Outcome;
+  'sync.cancel': { cancelled: number };
   'sync.pause': Status;
 }

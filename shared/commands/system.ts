@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import type { Outcome } from '../status';
+import { writing } from './writing';
 
-const dryRun = z.optional(z.boolean());
 
 export const inputs = {
   /** The last `lines` entries of the log; 200 unless given. */
@@ -9,7 +9,7 @@ export const inputs = {
   /** Works whatever is wrong, a broken config included. */
   'system.doctor': z.object({}),
   /** Turns every placed link into a real copy, removes the login item and the service, and sets `mode: mirror`. */
-  'system.eject': z.object({ dryRun }),
+  'system.eject': z.object({ ...writing }),
   /** What a shell can complete. */
   'system.names': z.object({ of: z.enum(['skills', 'harnesses']) }),
 };

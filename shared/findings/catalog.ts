@@ -1,7 +1,7 @@
 import { groupBy } from '../collections';
 import type { ContextCost } from '../commands/catalog';
 import { abridged, count, listed } from '../text';
-import { type Finding, finding, type Winner } from './finding';
+import { type CatalogKind, type Cause, type Finding, finding, type Winner } from './finding';
 
 export interface Named {
   id: string;
@@ -113,6 +113,7 @@ export function rivalry({ skill, copies, places, verdicts, movable, content }: R
   };
   return finding({
     kind,
+cause: 'catalog', copy: first.path, other: copies[1]?.path ?? places.find((place) => place !== first.path),
     severity: kind === 'collision' ? 'error' : 'warning',
     skill,
     harnesses: ids(concerned),
@@ -140,6 +141,7 @@ export function bundledClash(skill: string, copy: Copy, clashes: readonly (Named
   const [beside, replaced] = [clashes.filter((one) => one.beside), clashes.filter((one) => !one.beside)];
   return finding({
     kind: 'collision',
+cause: 'catalog', copy: copy.path,
     // Replacing a bundled skill is how its makers mean it to be changed. Being listed beside one is a toss-up.
     severity: beside.length > 0 ? 'warning' : 'info',
     skill,
@@ -169,6 +171,7 @@ export function refusal({ skill, copy, refusers, line, advice, repairs, content 
   const place = `${line === undefined ? '' : `line ${line} of `}SKILL.md in ${copy.path}`;
   return finding({
     kind: 'not-loaded',
+cause: 'catalog', copy: copy.path,
     severity: 'warning',
     skill,
     harnesses: ids(refusers),
@@ -185,11 +188,12 @@ export function refusal({ skill, copy, refusers, line, advice, repairs, content 
 }
 
 function sharedFinding(
-  kind: string,
+  kind: CatalogKind,
   shared: Shared,
-): Pick<Finding, 'kind' | 'skill' | 'harnesses' | 'paths'> & { content: string } {
+): Pick<Finding, 'skill' | 'harnesses' | 'paths'> & Extract<Cause, { cause: 'catalog' }> & { content: string } {
   const { skill, harnesses, roots, paths, reason } = shared;
-  return { kind, skill, harnesses: ids(harnesses), paths: skill === undefined ? roots : paths, content: reason };
+  const places = skill === undefined ? roots : paths;
+  return { kind, cause: 'catalog', copy: places[0]!, skill, harnesses: ids(harnesses), paths: places, content: reason };
 }
 
 /** `remedy` is `mirror` for a library skill that a copy would cure, and `link` for anyone else's link. */
@@ -249,6 +253,7 @@ export function nested(skill: string, path: string, inner: readonly (Named & { p
   );
   return finding({
     kind: 'nested-skill',
+cause: 'catalog', copy: path,
     severity: 'warning',
     skill,
     harnesses: ids(inner),

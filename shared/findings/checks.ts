@@ -1,6 +1,6 @@
 import type { Check, CheckFinding, Risk } from '../commands/checks';
 import { count, listed } from '../text';
-import { type Finding, finding, tally } from './finding';
+import { baseFinding, type BaseFinding, type Finding, finding, tally } from './finding';
 
 type Draft = Omit<CheckFinding, 'id' | 'subject' | 'paths' | 'message' | 'choices' | 'labels'> & {
   path: string;
@@ -14,7 +14,7 @@ export function checkFinding({ path, more, check, file, fix, excerpt, fixable, .
   const reason = more ? `${cause} The same goes for at least ${count(more, 'more line')} of this file.` : cause;
   const message = `${path}:${draft.line}: ${reason} ${fix}`;
   return {
-    ...finding({ ...rest, paths: [path], message, lasting: true, content: cause }),
+    ...baseFinding({ ...rest, paths: [path], message, lasting: true, content: cause }),
     check,
     file,
     line: draft.line,
@@ -95,7 +95,7 @@ export function needsSkills({ skill, path }: { skill: string; path: string }, la
   });
 }
 
-export function reportSummary(skills: number, findings: readonly Finding[]): string {
+export function reportSummary(skills: number, findings: readonly BaseFinding[]): string {
   return `${count(skills, 'skill')} checked: ${tally(findings) || 'no findings'}.`;
 }
 

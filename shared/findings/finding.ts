@@ -9,7 +9,8 @@ export interface Winner {
   rule: string;
 }
 
-export interface Finding {
+/** What every finding says. A check's finding has no more than this and its own details. */
+export interface BaseFinding {
   /** The subject plus the content shown, so a choice made on an old id is refused. */
   id: string;
   /** Names the trouble whatever its content. Notifications are raised once per subject and open by it. */
@@ -35,13 +36,72 @@ export interface Finding {
   winners?: Winner[];
 }
 
-interface FindingDraft extends Omit<Finding, 'id' | 'subject' | 'choices' | 'labels'> {
+/** A copy that differs from what it should hold, at the version that the finding is about. */
+interface OfCopy {
+  /** The key of the item that it is a copy of. */
+  item: string;
+  copy: string;
+  version: string;
+}
+
+/** What a finding is about, which decides how its choices are carried out. */
+export type Cause =
+  /** `copy` is the slot's id. */
+  | ({ cause: 'slot'; kind: 'drift' | 'conflict' | 'collision' | 'project-drift' | 'index-edited' } & OfCopy)
+  /** A second real folder of one name, in the library or in a project. */
+  | ({ cause: 'second-copy'; kind: 'duplicate' | 'collision' | 'project-copies'; original: string } & OfCopy)
+  | { cause: 'context-file'; kind: 'context-drift' | 'context-duplicate'; copy: string; original: string; version: string }
+  /** `record` is the file that holds the clash with an update or the remote. */
+  | { cause: 'upstream'; kind: 'conflict'; folder: string; record: string }
+  | { cause: 'crossing'; kind: 'secret-withheld' | 'pull-waiting'; folder: string }
+  | { cause: 'unmanaged'; kind: 'unmanaged'; copy: string }
+  | { cause: 'dead-link'; kind: 'broken-link'; copy: string }
+  | { cause: 'unwritten'; kind: 'contested' | 'write-failed' }
+  | { cause: 'hold'; kind: 'held' }
+  | { cause: 'loss'; kind: 'damaged' | 'project-damaged'; item: string; folder: string }
+  | { cause: 'moved-root'; kind: 'root-moved'; harness: string }
+  | { cause: 'project'; kind: 'project-missing' | 'project-unknown-skill'; project: string }
+  /** What a harness would load is not what was meant. `copy` is the one that a choice changes. */
+  | { cause: 'catalog'; kind: CatalogKind; copy: string; other?: string }
+  /** It can only be dismissed. */
+  | { cause?: undefined; kind: NoticeKind };
+
+export type CatalogKind = 'shadowed' | 'collision' | 'duplicate' | 'not-loaded' | 'still-visible' | 'nested-skill';
+
+type NoticeKind =
+  | 'clone-unstored'
+  | 'collision'
+  | 'dependency-missing'
+  | 'high-risk'
+  | 'index-blocked'
+  | 'left-out'
+  | 'mirror-incomplete'
+  | 'nested-root'
+  | 'not-a-skill'
+  | 'over-budget'
+  | 'project-exclude-failed'
+  | 'project-unshared'
+  | 'remote-failed'
+  | 'state-damaged'
+  | 'too-large'
+  | 'unmerged'
+  | 'unreadable'
+  | 'update-available'
+  | 'verify-again'
+  | 'watch-limit';
+
+export type Finding = BaseFinding & Cause;
+export type FindingOf<Name extends Cause['cause']> = Extract<Finding, { cause: Name }>;
+
+interface Wording extends Omit<BaseFinding, 'id' | 'subject' | 'choices' | 'labels'> {
   /** Choice to button text. `dismiss` is added unless `lasting` is set. */
   choices?: Record<string, string>;
   /** Cannot be dismissed: it goes when its cause does. */
   lasting?: boolean;
   /** The versions involved. When they change, so does the id, and a dismissed finding returns. */
   content?: string;
+  /** The kind whose subject it shares, since the one turns into the other. */
+  sameTroubleAs?: string;
 }
 
 /** 32-bit FNV-1a. It only has to tell open findings apart, and this folder cannot import `node:crypto`. */
@@ -51,12 +111,18 @@ function shortHash(text: string, seed: number): string {
   return (hash >>> 0).toString(16).padStart(8, '0');
 }
 
-export function finding({ choices, lasting, content = '', ...rest }: FindingDraft): Finding {
-  const about = [rest.kind, rest.skill, rest.line, ...rest.paths].join('\0');
-  const subject = shortHash(about, 0x811c9dc5) + shortHash(about, 0x1b873593).slice(0, 2);
+export function baseFinding({ choices, lasting, content = '', sameTroubleAs, ...rest }: Wording): BaseFinding {
+  const named = (kind: string): string => {
+    const about = [kind, rest.skill, rest.line, ...rest.paths].join('\0');
+    return shortHash(about, 0x811c9dc5) + shortHash(about, 0x1b873593).slice(0, 2);
+  };
   const labels = lasting ? { ...choices } : { ...choices, dismiss: 'Dismiss' };
-  const id = `${subject}-${shortHash(content, 0x811c9dc5).slice(0, 6)}`;
-  return { id, subject, ...rest, choices: Object.keys(labels), labels };
+  const id = `${named(rest.kind)}-${shortHash(content, 0x811c9dc5).slice(0, 6)}`;
+  return { id, subject: named(sameTroubleAs ?? rest.kind), ...rest, choices: Object.keys(labels), labels };
+}
+
+export function finding(wording: Wording & Cause): Finding {
+  return baseFinding(wording) as Finding;
 }
 
 /** Whether a choice is offered only beside the details. A merge may need picks, and consent must not be a stray click. */
@@ -66,12 +132,12 @@ export function needsReview(choice: string): boolean {
 
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];
 
-export function hasErrors(findings: readonly Finding[]): boolean {
+export function hasErrors(findings: readonly BaseFinding[]): boolean {
   return findings.some(({ severity }) => severity === 'error');
 }
 
 /** "2 errors and 1 warning", or "" for none. */
-export function tally(findings: readonly Finding[]): string {
+export function tally(findings: readonly BaseFinding[]): string {
   return listed(
     SEVERITIES.flatMap((severity) => {
       const total = findings.filter((finding) => finding.severity === severity).length;

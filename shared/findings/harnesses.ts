@@ -1,10 +1,12 @@
 import type { Canary, Difference } from '../commands/harnesses';
 import type { Named } from './catalog';
 import { finding, type Finding } from './finding';
+import type { SlotPlace } from './slots';
 
-export function indexEdited({ id, name }: Named, path: string, enabled: boolean, content: string): Finding {
+export function indexEdited({ id, name }: Named, { item, path }: SlotPlace, enabled: boolean, version: string): Finding {
   return finding({
     kind: 'index-edited',
+cause: 'slot', item, copy: path, version,
     severity: enabled ? 'warning' : 'info',
     harnesses: [id],
     paths: [path],
@@ -14,7 +16,7 @@ export function indexEdited({ id, name }: Named, path: string, enabled: boolean,
       : `${name} is off, but ${path} was edited by hand and has been kept. Move your text to a file of its own, then remove the index.`,
     choices: { 'keep-library': enabled ? 'Generate it again' : 'Remove it' },
     comparable: true,
-    content,
+    content: version,
   });
 }
 

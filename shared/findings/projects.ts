@@ -11,6 +11,7 @@ export function projectMissing({ path, name }: ProjectName, code: string): Findi
   const isGone = code === 'ENOENT' || code === 'ENOTDIR';
   return finding({
     kind: 'project-missing',
+cause: 'project', project: path,
     severity: 'warning',
     harnesses: [],
     paths: [path],
@@ -24,6 +25,7 @@ export function unknownChoices({ path, name }: ProjectName, skills: string[], se
   const names = listed([...skills, ...sets.map((set) => `the set ${set}`)]);
   return finding({
     kind: 'project-unknown-skill',
+cause: 'project', project: path,
     severity: 'warning',
     harnesses: [],
     paths: [path],
@@ -61,6 +63,7 @@ interface ContextFiles {
 export function contextDuplicate({ project, shared, copy, harness, versions, linkable }: ContextFiles): Finding {
   return finding({
     kind: 'context-duplicate',
+cause: 'context-file', copy: copy.path, original: shared.path, version: versions,
     severity: 'info',
     harnesses: [harness.id],
     paths: [copy.path, shared.path],
@@ -75,6 +78,7 @@ export function contextDuplicate({ project, shared, copy, harness, versions, lin
 export function contextDrift({ project, shared, copy, harness, versions, writable }: ContextFiles): Finding {
   return finding({
     kind: 'context-drift',
+cause: 'context-file', copy: copy.path, original: shared.path, version: versions,
     severity: 'warning',
     harnesses: [harness.id],
     paths: [copy.path, shared.path],
@@ -93,6 +97,7 @@ export function contextDrift({ project, shared, copy, harness, versions, writabl
 /** One of a project's own skills, and another place in that project that holds it or should. */
 interface OwnPlace {
   project: ProjectName;
+  item: string;
   skill: string;
   source: string;
   path: string;
@@ -107,24 +112,26 @@ const MERGE = { merge: 'Merge' };
 const ADOPT = { adopt: 'Keep this copy' };
 const KEEP_SOURCE = { 'keep-source': 'Keep the original' };
 
-export function ownDrift(place: OwnPlace, versions: string, both: boolean, whole: boolean): Finding {
+export function ownDrift(place: OwnPlace, versions: [original: string, copy: string], both: boolean, whole: boolean): Finding {
   const { project, skill, source, path } = place;
   return finding({
     kind: 'project-drift',
+cause: 'slot', item: place.item, copy: path, version: versions[1],
     severity: 'error',
     ...about(place),
     title: `A copy of ${skill} was edited in ${project.name}`,
     message: `${path} stands in for ${source} and was edited${both ? ', and the original has changed too' : ''}. It stays as it is until you choose what to keep.`,
-    choices: { ...(whole && (both ? { ...MERGE, ...ADOPT } : ADOPT)), ...KEEP_SOURCE },
+    choices: { ...(whole && (both ? { ...MERGE, ...ADOPT } : ADOPT)), ...KEEP_SOURCE, ...(whole && { 'keep-both': 'Keep both' }) },
     comparable: true,
-    content: versions,
+    content: versions.join(''),
   });
 }
 
-export function ownCopies(place: OwnPlace, versions: string, equal: boolean): Finding {
+export function ownCopies(place: OwnPlace, versions: [original: string, copy: string], equal: boolean): Finding {
   const { project, skill, source, path } = place;
   return finding({
     kind: 'project-copies',
+cause: 'second-copy', item: place.item, copy: path, original: source, version: versions[1],
     severity: equal ? 'info' : 'warning',
     ...about(place),
     title: `${project.name} has two ${equal ? 'copies' : 'versions'} of ${skill}`,
@@ -133,13 +140,14 @@ export function ownCopies(place: OwnPlace, versions: string, equal: boolean): Fi
       : `${path} differs from ${source}, so harnesses load different versions of ${skill}. Both stay until you choose what to keep.`,
     choices: equal ? { 'keep-source': 'Replace it with a link' } : { ...MERGE, ...KEEP_SOURCE, ...ADOPT },
     comparable: true,
-    content: versions,
+    content: versions.join(''),
   });
 }
 
-export function ownDamaged(project: ProjectName, skill: string, source: string, version: string): Finding {
+export function ownDamaged({ project, item, skill, source }: Omit<OwnPlace, 'path' | 'harnesses'>, version: string): Finding {
   return finding({
     kind: 'project-damaged',
+cause: 'loss', item, folder: source,
     severity: 'warning',
     skill,
     harnesses: [],

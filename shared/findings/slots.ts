@@ -3,6 +3,9 @@ import { type Finding, finding } from './finding';
 
 /** One slot, as a finding speaks of it. */
 export interface SlotPlace {
+  /** Its item's key, and its own id. */
+  item: string;
+  id: string;
   skill: string;
   path: string;
   /** Enabled harnesses that read its root. */
@@ -11,6 +14,10 @@ export interface SlotPlace {
 
 function about({ skill, path, readers }: SlotPlace, library?: string): Pick<Finding, 'skill' | 'harnesses' | 'paths'> {
   return { skill, harnesses: readers.map(({ id }) => id), paths: library ? [path, library] : [path] };
+}
+
+function aboutSlot({ item, id }: SlotPlace, version: string): { cause: 'slot'; item: string; copy: string; version: string } {
+  return { cause: 'slot', item, copy: id, version };
 }
 
 export function whereIs({ readers }: Pick<SlotPlace, 'readers'>): string {
@@ -26,23 +33,25 @@ function files(paths: readonly string[]): string {
 export interface Difference {
   library: string;
   /** The library's version and the slot's. */
-  versions: string[];
+  versions: [library: string, slot: string];
   /** The files that were changed in the slot. */
   changed: string[];
   /** A folder or another link stands where our link was. */
   replaced: boolean;
   /** It has a SKILL.md, so it could be a skill of its own. */
   whole: boolean;
+  /** It is a single file or a part of one, so it can be carried back but cannot stand as a second skill. */
+  converted: boolean;
 }
 
 function sides(
   { readers }: SlotPlace,
-  { whole }: Difference,
+  { whole, converted }: Difference,
   first: 'adopt' | 'merge' | 'keep-library',
 ): Record<string, string> {
   const keep = { 'keep-library': "Keep the library's" };
   const adopt = readers.length === 1 ? `Use ${readers[0]!.name}'s everywhere` : 'Use that copy everywhere';
-  const all = { adopt, merge: 'Merge', ...keep, 'keep-both': 'Keep both' };
+  const all = { adopt, merge: 'Merge', ...keep, ...(!converted && { 'keep-both': 'Keep both' }) };
   return whole ? { [first]: all[first], ...all } : keep;
 }
 
@@ -52,6 +61,8 @@ export function edited(kind: 'drift' | 'conflict', place: SlotPlace, difference:
   const both = kind === 'conflict';
   return finding({
     kind,
+    sameTroubleAs: 'drift',
+...aboutSlot(place, difference.versions[1]),
     severity: 'error',
     ...about(place, difference.library),
     title: both
@@ -68,12 +79,29 @@ export function collision(place: SlotPlace, difference: Difference): Finding {
   return finding({
     kind: 'collision',
     severity: 'error',
+...aboutSlot(place, difference.versions[1]),
     ...about(place, difference.library),
     title: `${whereIs(place)} has another ${place.skill}`,
     message: `${place.path} was not placed by Skillkeep and differs from the library's ${place.skill}${files(difference.changed)}. It stays as it is until you choose what to keep.`,
     choices: sides(place, difference, 'keep-library'),
     comparable: true,
     content: difference.versions.join(),
+  });
+}
+
+/** Skillkeep's own output, which has no source that an edit could go back to. */
+export function outputEdited(kind: 'drift' | 'collision', place: SlotPlace, version: string): Finding {
+  return finding({
+    kind,
+    ...aboutSlot(place, version),
+    severity: 'error',
+    ...about(place),
+    skill: undefined,
+    title: `${place.skill} was edited`,
+    message: `${place.skill} in ${place.path} is not as Skillkeep would write it, so it is no longer kept current. Move any text of your own out of it, then have it written again.`,
+    choices: { 'keep-library': 'Write it again' },
+    comparable: true,
+    content: place.id + version,
   });
 }
 
@@ -90,6 +118,7 @@ export function blocked(place: SlotPlace, reason: string): Finding {
 export function orphaned(place: SlotPlace, version: string, whole: boolean): Finding {
   return finding({
     kind: 'drift',
+...aboutSlot(place, version),
     severity: 'error',
     ...about(place),
     title: `${place.skill} was edited in ${whereIs(place)}`,
@@ -103,6 +132,7 @@ export function orphaned(place: SlotPlace, version: string, whole: boolean): Fin
 export function unmanaged(place: SlotPlace, version: string): Finding {
   return finding({
     kind: 'unmanaged',
+cause: 'unmanaged', copy: place.path,
     severity: 'info',
     notify: true,
     ...about(place),
@@ -116,6 +146,7 @@ export function unmanaged(place: SlotPlace, version: string): Finding {
 export function brokenLink(place: SlotPlace, target: string, inLibrary: boolean): Finding {
   return finding({
     kind: 'broken-link',
+cause: 'dead-link', copy: place.path,
     severity: 'warning',
     ...about(place),
     title: `${place.skill} is a dead link in ${whereIs(place)}`,
@@ -143,14 +174,15 @@ export function mirrorIncomplete(
   });
 }
 
-export function contested(place: SlotPlace): Finding {
+export function contested(place: SlotPlace, canSwitchOff: boolean): Finding {
   return finding({
     kind: 'contested',
+cause: 'unwritten',
     severity: 'warning',
     ...about(place),
     title: `${place.skill} keeps being removed from ${whereIs(place)}`,
-    message: `${place.path} was removed and put back three times in ten minutes, so Skillkeep has stopped. Put it back, or switch it off there.`,
-    choices: { repair: 'Put it back', 'switch-off': 'Switch it off there' },
+    message: `${place.path} was removed and put back three times in ten minutes, so Skillkeep has stopped. Put it back${canSwitchOff ? ', or switch it off there' : ''}.`,
+    choices: { repair: 'Put it back', ...(canSwitchOff && { 'switch-off': 'Switch it off there' }) },
   });
 }
 
@@ -159,6 +191,7 @@ export function writeFailed(folder: string, skills: string[], reason: string, ha
   const what = someSkills(skills, 1);
   return finding({
     kind: 'write-failed',
+cause: 'unwritten',
     severity: 'error',
     ...(skills.length === 1 && { skill: skills[0] }),
     harnesses,

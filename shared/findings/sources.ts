@@ -1,7 +1,6 @@
 import { abridged, count } from '../text';
 import { finding, type Finding } from './finding';
 
-/** `record` is the file that holds the conflict, which also tells it from the pass's own. */
 export function sourceConflict(
   { skill, path, record, content }: { skill: string; path: string; record: string; content: string },
   kind: 'update' | 'remote',
@@ -10,6 +9,7 @@ export function sourceConflict(
   const theirs = kind === 'update' ? 'upstream' : 'remote';
   return finding({
     kind: 'conflict',
+cause: 'upstream', folder: path, record,
     severity: 'error',
     skill,
     harnesses: [],
@@ -38,6 +38,7 @@ export function updatesAvailable(skills: readonly string[], content: string): Fi
 export function secretWithheld(skill: string, path: string, where: string, version: string, canStay: boolean): Finding {
   return finding({
     kind: 'secret-withheld',
+cause: 'crossing', folder: path,
     severity: 'error',
     skill,
     harnesses: [],
@@ -53,6 +54,7 @@ export function secretWithheld(skill: string, path: string, where: string, versi
 export function pullWaiting(skill: string, path: string, why: string, content: string, comparable: boolean): Finding {
   return finding({
     kind: 'pull-waiting',
+cause: 'crossing', folder: path,
     severity: 'error',
     skill,
     harnesses: [],

@@ -1,8 +1,12 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { excludePattern, withExcludeBlock } from '../../main/core/git-exclude';
+import { excludeLines, excludePattern } from '../../main/core/git-exclude';
+import { readBlock, withBlock } from '../../main/core/parts/block';
 import { gitOperation, gitRoot, isTracked } from '../../main/disk/working-tree';
 import { commit, git, gitStatus, SHOP, shopHome } from './support';
+
+const withExcludeBlock = (file, patterns) =>
+  withBlock(file, 'Skillkeep', patterns.length > 0 ? Buffer.from(excludeLines(patterns)) : undefined);
 
 test('the git root is found from a subfolder and a worktree, and never above the home folder', () => {
   const home = shopHome({ files: { 'packages/api/a.txt': 'a' } });
@@ -75,7 +79,11 @@ test.each([
   expect(withExcludeBlock(during, [])).toEqual(before);
 });
 
-test('a rule that the user typed inside the block is kept', () => {
-  const typed = withExcludeBlock(Buffer.alloc(0), ['/a']).toString().replace('/a\n', '/a\n*.log\n');
-  expect(withExcludeBlock(Buffer.from(typed), ['/b']).toString()).toContain('*.log\n');
+test('a rule that the user typed inside the block is kept', async () => {
+  const home = shopHome({ library: ['notes'], harnesses: { 'claude-code': true }, project: { skills: ['notes'] } });
+  const file = `${SHOP}/.git/info/exclude`;
+  await home.sync();
+  home.write(file, home.read(file).replace('# <<<', '*.log\n# <<<'));
+  expect((await home.sync()).findings).toMatchObject([{ kind: 'drift', paths: [home.path(file)] }]);
+  expect(readBlock(fs.readFileSync(home.path(file)), 'Skillkeep').toString()).toContain('*.log\n');
 });

@@ -1,9 +1,9 @@
-import type { Output as Result } from '../../../shared/commands/index';
+import type { Output as Result } from '../../../shared/commands';
 import type { Candidate } from '../../../shared/commands/library';
 import type { Comparison, Picks } from '../../../shared/diff';
 import { UserError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
-import { command, oneOf, repeatable, wholeNumber, type Parent } from '../command';
+import { command, oneOf, type Parent, repeatable, wholeNumber } from '../command';
 import type { Context } from '../context';
 import { idToCompare, refuseSkillName } from '../finding-argument';
 import type { Hint, Output } from '../output';
@@ -11,7 +11,7 @@ import { clashesOf, printClash, settlePicks, SIDES, typedPicks } from '../picks'
 import { isUnambiguous, printUnambiguous, printUndecided } from '../print/candidates';
 import { printComparison } from '../print/comparison';
 import { printChoices, printFinding } from '../print/findings';
-import { printHistory } from '../print/history';
+import { printActions, printHistory } from '../print/history';
 import { printOutcome } from '../print/outcome';
 import { yellow } from '../text';
 
@@ -164,10 +164,18 @@ function registerHistory(program: Parent): void {
 
   command(program, 'undo', {
     group: 'Library',
-    summary: 'Take back the last action, everywhere it wrote',
+    summary: 'Take back an action, everywhere it wrote',
+    details:
+      'Any listed action can be taken back, unless something has changed its files since. An undo is an action too, so taking it back is a redo.',
+    arguments: [['[id]', 'from --list; by default the newest action that is not an undo']],
+    options: [['--list', 'list the actions, newest first']],
+    examples: ['undo', 'undo --list', 'undo 4f2a9c'],
     writes: true,
-    run: ({ run, dryRun }) => run('library.undo', { dryRun }),
-    print: (out, outcome) => printOutcome(out, outcome),
+    async run({ run, dryRun }, id: string | undefined, { list }: { list?: boolean }) {
+      if (list && id !== undefined) throw new UserError('Give an id or --list, not both.');
+      return list ? run('library.actions', {}) : run('library.undo', { dryRun, id });
+    },
+    print: (out, result) => ('actions' in result ? printActions(out, result.actions) : printOutcome(out, result)),
   });
 
   command(program, 'forget', {

@@ -1,4 +1,4 @@
-import type { Finding, Severity } from '../../../shared/findings/finding';
+import type { BaseFinding, Severity } from '../../../shared/findings/finding';
 import { listed } from '../../../shared/text';
 import type { Output } from '../output';
 import { bold, cyan, dim, red, yellow, type Style } from '../text';
@@ -12,11 +12,11 @@ interface FindingsOptions {
   perKind?: number;
 }
 
-export function printTitle(out: Output, { severity, title, kind }: Finding): void {
+export function printTitle(out: Output, { severity, title, kind }: BaseFinding): void {
   out.paragraph([SEVERITY_STYLES[severity](severity, ':'), ' ', bold(title), ' ', dim(`[${kind}]`)]);
 }
 
-export function printFinding(out: Output, finding: Finding, resolvable = true): void {
+export function printFinding(out: Output, finding: BaseFinding, resolvable = true): void {
   out.gap();
   printTitle(out, finding);
   out.paragraph(finding.message, 2);
@@ -24,13 +24,13 @@ export function printFinding(out: Output, finding: Finding, resolvable = true): 
 }
 
 /** The commands that settle a finding. */
-export function printChoices(out: Output, { id, choices, labels, comparable }: Finding, indent: number): void {
+export function printChoices(out: Output, { id, choices, labels, comparable }: BaseFinding, indent: number): void {
   const rows = choices.map((choice) => [out.command('resolve', id, choice), dim(labels[choice])]);
   if (comparable) rows.unshift([out.command('diff', id), dim('Compare')]);
   out.table(rows, { indent });
 }
 
-export function printFindings(out: Output, findings: readonly Finding[], options: FindingsOptions = {}): void {
+export function printFindings(out: Output, findings: readonly BaseFinding[], options: FindingsOptions = {}): void {
   const { resolvable = true, perKind = Infinity } = options;
   const seen = new Map<string, number>();
   for (const finding of findings) {

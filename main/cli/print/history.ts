@@ -1,8 +1,9 @@
-import type { Output as Result } from '../../../shared/commands/index';
+import type { Output as Result } from '../../../shared/commands';
 import type { StoredVersion } from '../../../shared/commands/library';
+import type { ActionSummary } from '../../../shared/status';
 import { abridged } from '../../../shared/text';
-import type { Output } from '../output';
-import { dim, green, red, yellow, type Style, type Text } from '../text';
+import type { Hint, Output } from '../output';
+import { dim, green, red, type Style, type Text, yellow } from '../text';
 import { localTime } from './time';
 
 /** Enough of a version to type. */
@@ -16,6 +17,18 @@ function changes({ added, changed, removed }: StoredVersion['changes']): Text {
   return [...part(yellow, 'changed', changed), ...part(green, 'added', added), ...part(red, 'removed', removed)].map(
     (text, index) => [index > 0 && '; ', text],
   );
+}
+
+const actionRow = ({ id, at, label }: ActionSummary): Text[] => [id, dim(localTime(at)), label];
+
+function undoHint({ id, label, isUndo }: ActionSummary): Hint {
+  return isUndo ? [['undo', id], 'Redo what was undone'] : [['undo'], `Take back “${label}”`];
+}
+
+export function printActions(out: Output, actions: readonly ActionSummary[]): void {
+  if (actions.length === 0) return out.line('There is nothing to undo.');
+  out.table(actions.map(actionRow), { head: ['Id', 'When', 'Action'] });
+  out.next([['undo', actions[0]!.id], `Take back “${actions[0]!.label}”`]);
 }
 
 export function printHistory(
@@ -48,7 +61,7 @@ export function printHistory(
   }
   if (!skill && actions.length > 0) {
     out.heading('Actions');
-    out.table(actions.slice(0, 5).map(({ at, label }) => [dim(localTime(at)), label]));
+    out.table(actions.slice(0, 5).map(actionRow));
   }
   // An adopted edit is listed twice, and only one of its rows is marked.
   const present = new Set(versions.filter(({ current }) => current).map((now) => `${now.skill}/${now.version}`));
@@ -57,6 +70,6 @@ export function printHistory(
   out.next(
     earlier && [['history', ...words], 'Compare that version with the library'],
     earlier && [['restore', ...words], 'Put it in the library'],
-    !skill && actions[0] && [['undo'], `Take back “${actions[0].label}”`],
+    !skill && actions[0] && undoHint(actions[0]),
   );
 }

@@ -45,6 +45,7 @@ export function printWholeOutcome(out: Output, outcome: Outcome, ...hints: Hint[
 
 /** What was done, what is left to decide, and what to run next. A dry run lists every step. */
 function print(out: Output, outcome: Outcome, hints: Hint[], isRelevant: (error: Finding) => boolean): void {
+  const { action } = outcome;
   const wrote = outcome.undoable || outcome.steps.length > 0;
   out.gap();
   out.paragraph([outcome.dryRun ? yellow('Dry run: ') : wrote && green('Done: '), bold(outcome.summary)]);
@@ -65,6 +66,6 @@ function print(out: Output, outcome: Outcome, hints: Hint[], isRelevant: (error:
   out.next(
     ...hints,
     others.length > 0 && [['status'], `See ${tally(others)}`],
-    outcome.undoable && !outcome.dryRun && [['undo'], 'Take this back'],
+    action && (action.isUndo ? [['undo', action.id], 'Redo it'] : [['undo'], 'Take this back']),
   );
 }

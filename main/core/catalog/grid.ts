@@ -67,8 +67,8 @@ function cellOf(
   return cell('not-loaded', 'It has not been placed in a root that this harness reads.');
 }
 
-/** One row per library skill, and one per other name and origin. */
-export function gridOf(catalogs: readonly [View, Entry[]][], library: readonly LibraryRow[], context: Context): Grid {
+/** One row per library skill, and one per other name and origin. It adds the cells that are new to `cells`. */
+export function gridOf(catalogs: readonly [View, Entry[]][], library: readonly LibraryRow[], context: Context, cells: Cell[] = []): Grid {
   const rowIdOf = (entry: Entry): string =>
     libraryKeyOf(entry) ??
     `${entry.root.scope === 'project' ? 'project' : 'user'}/${entry.root.prefix ?? ''}/${entry.found.keys.join('/')}`;
@@ -94,10 +94,10 @@ export function gridOf(catalogs: readonly [View, Entry[]][], library: readonly L
     });
   }
 
-  const cells: Cell[] = [];
-  const indexes = new Map<string, number>();
+  const textOf = (cell: Cell): string => `${cell.state} ${cell.certain} ${cell.wanted} ${cell.reason}`;
+  const indexes = new Map(cells.map((cell, at) => [textOf(cell), at]));
   const indexOf = (cell: Cell): number => {
-    const text = `${cell.state} ${cell.certain} ${cell.wanted} ${cell.reason}`;
+    const text = textOf(cell);
     if (!indexes.has(text)) indexes.set(text, cells.push(cell) - 1);
     return indexes.get(text)!;
   };
@@ -133,6 +133,6 @@ export function gridOf(catalogs: readonly [View, Entry[]][], library: readonly L
         }),
       }))
       .sort((a, b) => byText(nameKey(a.name), nameKey(b.name))),
-    cells,
+    cells: [...cells],
   };
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { SKILL_FILE } from '../../core/tree';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const pending = new Set<() => void>();
@@ -44,4 +45,20 @@ export async function withScratch<T>(work: (folder: string) => Promise<T>): Prom
     forget();
     remove();
   }
+}
+
+/** An empty repository, so that a client which climbs to the git root reads nothing from the folders above. */
+export function emptyProject(scratch: string): string {
+  const project = path.join(scratch, 'project');
+  for (const name of ['objects', 'refs']) fs.mkdirSync(path.join(project, '.git', name), { recursive: true });
+  fs.writeFileSync(path.join(project, '.git', 'HEAD'), 'ref: refs/heads/main\n');
+  return project;
+}
+
+/** A skill that does nothing. With `link`, also a link to it there. */
+export function writeSkill(folder: string, description: string, link?: string): void {
+  fs.mkdirSync(folder, { recursive: true });
+  const text = `---\nname: ${path.basename(folder)}\ndescription: ${description}\n---\nDo nothing.\n`;
+  fs.writeFileSync(path.join(folder, SKILL_FILE), text);
+  if (link) fs.symlinkSync(folder, link, 'junction');
 }

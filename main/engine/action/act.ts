@@ -1,179 +1,101 @@
-import type { Outcome, Status, Step } from '../../../shared/status';
-import { abridged, capitalised, count, listed } from '../../../shared/text';
-import { editConfigText } from '../../core/config';
-import { amendAction, type Change } from '../../disk/actions';
-import { lstat, removeIfEmpty, unlessFailing } from '../../disk/files';
-import { isInside } from '../../disk/host';
-import { isSkillFolder } from '../../disk/library';
-import { FEATURES } from '../features';
-import { findingsOf, inOrder } from '../findings';
-import type { Keeper } from '../keeper';
-import { pass } from '../pass/pass';
-import type { PassRequest } from '../pass/run';
-import { statusOf } from '../status';
-import type { World } from '../world';
-import { commit } from './commit';
-import { Draft } from './draft';
-import { effectsOf, supposing } from './effects';
+// How every command that writes is run: look, plan, write, sync, and answer. A preview is the same over an overlay.
+import { UserError } from '../../../shared/errors';
+import type { Outcome } from '../../../shared/status';
+import { lastAction, type ListedAction, summaryOf } from '../../disk/actions';
+import { ChangedMeanwhile } from '../../disk/containers/present';
+import { erase, realPath } from '../../disk/files';
+import { withOverlay } from '../../disk/fs';
+import { unsettledKeys } from '../index';
+import { Engine } from '../instance';
+import { Action } from './action';
+import { stopIfCancelled } from './commit';
+import { type Done, outcomeOf } from './outcome';
+import { notAsShown, perform } from './perform';
 import { planUndo } from './undo';
 
-const DONE: Record<Step['kind'], [verb: string, noun: string]> = {
-  link: ['made', 'link'],
-  mirror: ['made', 'mirror'],
-  update: ['updated', 'mirror'],
-  remove: ['removed', 'slot'],
-  write: ['wrote', 'file'],
-};
-
-function tally(steps: readonly Step[], dryRun: boolean): string {
-  if (steps.length === 0) return 'Nothing to write';
-  if (dryRun) return `${count(steps.length, 'write')} to make`;
-  const parts = Object.entries(DONE).flatMap(([kind, [verb, noun]]) => {
-    const amount = steps.filter((step) => step.kind === kind).length;
-    return amount > 0 ? [`${verb} ${count(amount, noun)}`] : [];
-  });
-  return capitalised(listed(parts));
+/** What every such command is given. */
+export interface WriteRequest {
+  dryRun?: boolean;
+  plan?: string;
+  signal?: AbortSignal;
 }
 
-/** A step says that these mirrors were removed, and their folders are still there. */
-function leftBehind({ library }: World, steps: readonly Step[]): string[] {
-  const stays = ({ kind, path, skill }: Step): boolean =>
-    kind === 'remove' &&
-    skill !== undefined &&
-    !isInside(path, library.real) &&
-    unlessFailing(() => lstat(path)?.isDirectory() && !isSkillFolder(path)) === true;
-  const folders = steps.filter(stays).map(({ path }) => path);
-  return folders.length > 0 ? [`Only a skill's text is removed, so other files stay in ${abridged(folders)}.`] : [];
+interface Manner {
+  /** The only skills that the plan needs a fresh look at. Without it, a command looks at all of them. */
+  about?: readonly string[];
+  /** It runs under a wrong config, which it puts right or does not need. */
+  despiteConfig?: boolean;
 }
 
-export function outcomeOf(
-  keeper: Keeper,
-  status: Status,
-  dryRun: boolean,
-  steps: Step[],
-  draft?: Pick<Draft, 'label' | 'notes'>,
-): Outcome {
-  const more =
-    dryRun || steps.length === 0
-      ? []
-      : [
-          ...leftBehind(keeper.world(), steps),
-          ...FEATURES.flatMap((feature) => feature.notes?.(keeper.world(), steps) ?? []),
-        ];
-  return {
-    ...status,
-    dryRun,
-    summary: draft?.label || tally(steps, dryRun),
-    undoable: false,
-    steps,
-    notes: [...(draft?.notes ?? []), ...more],
+/** A hand edit to the config in mid-action is planned around this often, and then the action is refused. */
+const ATTEMPTS = 3;
+
+/** Runs `work` under the lock, or for a dry run with a second engine whose writes stay in memory. */
+export function runOrPreview(engine: Engine, { dryRun, plan }: WriteRequest, work: (engine: Engine, notes: string[], dryRun: boolean) => Promise<Outcome>): Promise<Outcome> {
+  const preview = async (): Promise<Outcome> => {
+    const outcome = await withOverlay(() => {
+      const twin = new Engine({ ...engine.options, buildThread: undefined });
+      return work(twin, twin.recover(), true);
+    });
+    const last = lastAction(engine.places.state.path);
+    return { ...outcome, lastAction: last ? summaryOf(last) : null };
   };
-}
-
-/** The names that a daemon's picture may be wrong about, in ways that matter to a choice. */
-function unsettled({ picture }: Keeper): string[] {
-  return [...picture!.reports].filter(([, { findings, due }]) => findings.length + due.length > 0).map(([key]) => key);
-}
-
-/** Undoing a first run takes the config away, so what was placed under it has to go first. What was found stays. */
-async function withdraw(keeper: Keeper, draft: Draft): Promise<Step[]> {
-  const { state } = keeper.workshop;
-  for (const record of state.skills.values()) {
-    const placed = Object.entries(record.slots).filter(([file, { found }]) => !found && !draft.puts.has(file));
-    state.put({ ...record, slots: Object.fromEntries(placed) });
-  }
-  const configText = editConfigText(draft.picture.configText!, (document) => document.set('harnesses', {}));
-  const supposed = { configText, library: new Map(), records: state.skills, memory: state.memory };
-  const { steps } = (await pass(keeper.workshop, { mode: 'write', supposed }))!;
-  for (const { name } of state.skills.values()) state.put({ name, slots: {} });
-  draft.memory = { configured: false, environment: {} };
-  return steps;
-}
-
-/** As little as the pass after an action needs to look at. */
-function scopeOf(keeper: Keeper, draft: Draft): Partial<PassRequest> {
-  const puts = [...draft.puts.values()];
-  const names = [...puts, ...draft.transfers, ...draft.claims.values()].flatMap(({ name }) => name ?? []);
-  const scope = new Set([...names, ...draft.releases, ...(draft.affects ?? []), ...unsettled(keeper)]);
-  const keepsLayout =
-    puts.every(({ library, slot }) => library ?? slot) && !draft.memory.environment && !draft.memory.linkless;
-  if (keepsLayout) return { scope, relist: true };
-  return draft.affects ? { scope, reselect: true } : {};
-}
-
-/** Writes and syncs one action on the present picture. The caller holds the lock, unless it is a dry run. */
-export async function perform(
-  keeper: Keeper,
-  dryRun: boolean,
-  draft: Draft,
-): Promise<{ steps: Step[]; undoable: boolean; preview?: Status }> {
-  const { workshop } = keeper;
-  const withdraws = !dryRun && draft.picture.configText !== undefined && draft.configText === undefined;
-  const withdrawn = withdraws ? await withdraw(keeper, draft) : [];
-  const effects = effectsOf(workshop, draft, !dryRun);
-  // The action has only just looked at them.
-  const trusts = (key: string, slot: string): boolean =>
-    !draft.puts.has(slot) &&
-    draft.picture.reports.get(key)?.slots.some((seen) => seen.path === slot && seen.inStep) === true;
-  if (dryRun) {
-    const { picture, steps } = (await keeper.pass({
-      mode: 'look',
-      trusts,
-      supposed: supposing(workshop, draft, effects),
-    }))!;
-    const dismissed = new Set(draft.memory.dismissed ?? workshop.state.memory.dismissed);
-    const findings = inOrder(findingsOf(workshop, picture).filter(({ id }) => !dismissed.has(id)));
-    const direct = new Set(effects.steps.map((step) => step.path));
-    const following = draft.syncs ? steps.filter((step) => !direct.has(step.path)) : [];
-    return {
-      steps: [...effects.steps, ...following],
-      undoable: false,
-      preview: statusOf(workshop, picture, findings, steps.length),
-    };
-  }
-  const made: string[] = (workshop.writer.madeFolders = []);
-  try {
-    const file = draft.isEmpty() ? undefined : commit(workshop, draft, effects);
-    removeIfEmpty(draft.prunes);
-    const displaced: Change[] = [];
-    const mode = draft.syncs ? 'write' : 'look';
-    const { steps } = (await keeper.pass({ mode, trusts, displaced, ...scopeOf(keeper, draft) }))!;
-    removeIfEmpty(draft.prunes);
-    const theirs = displaced.filter((change) => !draft.puts.has(change.path) && !draft.claims.has(change.path));
-    if (file && made.length + theirs.length > 0) {
-      amendAction(file, (action) => ({ ...action, changes: [...action.changes, ...theirs], made }));
-    }
-    return { steps: [...withdrawn, ...effects.steps, ...steps], undoable: file !== undefined };
-  } finally {
-    workshop.writer.madeFolders = undefined;
-  }
-}
-
-export async function act(
-  keeper: Keeper,
-  dryRun: boolean,
-  plan: (action: Draft) => void | Promise<void>,
-  mendsConfig = false,
-): Promise<Outcome> {
-  const work = async (): Promise<Outcome> => {
-    const scope = keeper.live && keeper.picture ? new Set(unsettled(keeper)) : undefined;
-    await keeper.pass({ mode: dryRun ? 'look' : 'keep', scope, relist: true });
-    if (!mendsConfig) keeper.needConfig();
-    const draft = new Draft(keeper.world(), await keeper.findings(), keeper.picture!);
-    await plan(draft);
-    const { steps, undoable, preview } = await perform(keeper, dryRun, draft);
-    const status = preview ?? (await keeper.status());
+  if (dryRun) return engine.inTurn(preview);
+  return engine.locked(async (notes) => {
+    if (plan !== undefined && (await preview()).plan !== plan) throw notAsShown();
     try {
-      for (const check of draft.checks) check(status.findings);
+      const outcome = await work(engine, notes, false);
+      engine.live?.acted(outcome);
+      return outcome;
     } catch (error) {
-      if (!undoable) throw error;
-      const back = new Draft(keeper.world(), status.findings, keeper.picture!);
-      planUndo(keeper, back);
-      await perform(keeper, false, back);
+      engine.live?.refresh();
       throw error;
     }
-    return { ...outcomeOf(keeper, status, dryRun, steps, draft), undoable };
-  };
-  if (!mendsConfig) keeper.checkConfig();
-  return dryRun ? keeper.inTurn(work) : keeper.locked(work);
+  });
+}
+
+/** A daemon has looked at everything but what its watchers have only just heard of. */
+function scopeBefore({ live, index }: Engine, about: Manner['about']): Set<string> | undefined {
+  const names = live ? live.unsettled() : about;
+  return names && new Set([...names, ...(about ?? []), ...(index ? unsettledKeys(index) : [])]);
+}
+
+/** Leaves no trace of an action that was cancelled or turned out wrong, not even a redo. */
+async function takeBack(engine: Engine, done: ListedAction): Promise<void> {
+  await engine.pass({ mode: 'capture', scope: new Set() });
+  const action = new Action(engine.index, []);
+  planUndo(action, done);
+  const { action: undo } = await perform(engine, action);
+  if (undo) erase(undo.file);
+}
+
+export function act(given: Engine, request: WriteRequest, plan: (action: Action, engine: Engine) => void | Promise<void>, { about, despiteConfig }: Manner = {}): Promise<Outcome> {
+  const { signal } = request;
+  if (!despiteConfig) given.checkConfig();
+  return runOrPreview(given, request, async (engine, notes, dryRun) => {
+    const planAndPerform = async (attempt: number): Promise<[Action, Done]> => {
+      await engine.pass({ mode: 'capture', scope: attempt === 1 ? scopeBefore(given, about) : undefined, relist: true, signal });
+      stopIfCancelled(signal);
+      if (!despiteConfig) engine.needConfig();
+      const action = new Action(engine.index, await engine.findings());
+      try {
+        await plan(action, engine);
+        return [action, await perform(engine, action, dryRun ? { signal } : request)];
+      } catch (error) {
+        const isConfig = error instanceof ChangedMeanwhile && error.file === realPath(engine.places.config.path);
+        if (!isConfig || despiteConfig || attempt === ATTEMPTS) throw error;
+        return planAndPerform(attempt + 1);
+      }
+    };
+    const [action, done] = await planAndPerform(1);
+    try {
+      stopIfCancelled(signal);
+      const outcome = await outcomeOf(engine, { ...done, notes: [...notes, ...done.notes] }, dryRun);
+      for (const check of action.afterwards) check(outcome);
+      return outcome;
+    } catch (error) {
+      if (done.action && error instanceof UserError) await takeBack(engine, done.action);
+      throw error;
+    }
+  });
 }

@@ -1,51 +1,90 @@
+// Plans the action that takes another back. It is an action itself, so taking that back is a redo.
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
+import { idOf } from '../../core/address';
+import { holdsNothing, identityOf, onlyFile } from '../../core/content';
 import { foldersAbove, sortIncoming } from '../../core/local';
 import { entriesBeside } from '../../core/shape';
 import { isBehind, versionOf } from '../../core/tree';
-import { type Change, storedActions, type StoredContent } from '../../disk/actions';
-import { lstat, realPath } from '../../disk/files';
+import { addressOf, type Change, lastAction, type ListedAction, type StoredAction, storedActions, type StoredContent } from '../../disk/actions';
+import { observe } from '../../disk/containers';
+import { contentAt, type Present } from '../../disk/containers/present';
+import { lstat, namesIn, realPath } from '../../disk/files';
 import { type Listing, tryListing } from '../../disk/listing';
 import { listLocal } from '../../disk/local-files';
-import { bytesOf, holdsNothing, readPath } from '../../disk/path-content';
-import { digestAt } from '../../disk/transfer';
+import { localRuleAt } from '../../disk/local-rules';
+import type { Memory } from '../../disk/state';
+import { carriedBack, type Carry, digestAt, isLibraryMove } from '../../disk/transfer';
 import { holdsText } from '../../disk/tree';
-import type { Keeper } from '../keeper';
-import type { Workshop } from '../pass/run';
-import { type Draft, keptLocalNote, type Put } from './draft';
-import { isSame, recalled, ruleOf } from './effects';
-import { planTransferBack } from './transfers';
+import type { Index } from '../index';
+import { Action, keptLocalNote, type Put } from './action';
+import { ruleOf } from './operations';
+import { recalled } from './roll-back';
+import { type StoredTransfer, transferredBack } from './transfers';
 
 /** Local files are no part of the answer, even those that were text when the content was stored. */
-function stillHolds(
-  { history }: Workshop,
-  name: string,
-  { held, present }: ReturnType<typeof readPath>,
-  content: StoredContent,
-): boolean {
-  if (isSame(held, content) || (content.kind === 'absent' && holdsNothing(held))) return true;
+function stillHolds({ history }: Index, { name, path: file }: Change, present: Present, content: StoredContent): boolean {
+  const now = contentAt(file, present);
+  if (identityOf(now) === identityOf(content) || (content.kind === 'absent' && holdsNothing(now))) return true;
   if (content.kind !== 'tree' || present.kind !== 'folder') return false;
   const then = history.manifest(name, content.version);
-  return then !== undefined && holdsText(present.scan, then);
+  return then !== undefined && holdsText(present.content, then);
 }
 
-function slotOf({ after, slot, record }: Change): Put['slot'] {
-  return slot || !after ? { record } : undefined;
-}
-
-function hasMovedOn(keeper: Keeper, change: Change): boolean {
-  const { workshop, picture } = keeper;
-  const now = readPath(change.path, keeper.host, ruleOf(workshop, picture!, { ...change, slot: slotOf(change) }));
-  if (stillHolds(workshop, change.name, now, change.before)) return false;
-  if (change.after) return !stillHolds(workshop, change.name, now, change.after);
+function hasMovedOn(index: Index, change: Change, present: Present): boolean {
+  if (stillHolds(index, change, present, change.before)) return false;
+  if (change.after) return !stillHolds(index, change, present, change.after);
   // The pass has had this slot since, so whatever is there is ours, unless the pass says that it is not.
-  const report = keeper.picture!.reports.get(nameKey(change.name));
-  return report?.findings.some(({ paths, kind }) => paths[0] === change.path && kind !== 'contested') ?? false;
+  const { findings = [], disputes = [] } = index.reports.get(change.item ?? nameKey(change.name)) ?? {};
+  if (change.part) return disputes.some(({ address }) => idOf(address) === idOf(change.part!));
+  return findings.some(({ paths, kind }) => paths[0] === change.path && kind !== 'contested');
+}
+
+function putBack({ index }: Action, { label }: ListedAction, change: Change): Put {
+  const { path: file, name, item, library, before, after, record } = change;
+  const put: Put = { address: addressOf(change), name, item, library, slot: change.slot || !after ? { record } : undefined, undoes: change };
+  const rule = put.address.at === 'folder' ? ruleOf(index, put) : undefined;
+  const present = observe(put.address, index.host, rule);
+  if (hasMovedOn(index, change, present)) {
+    throw new UserError(`“${label}” cannot be undone: ${file} has changed since, and that change would be lost. Other actions still can be, and history has each version of a skill.`);
+  }
+  const content = recalled(index.history, name, before);
+  if (!content) throw new UserError(`History no longer has what ${file} held, so it cannot be put back.`);
+  return { ...put, content, seen: { identity: identityOf(contentAt(file, present)), rule } };
+}
+
+/** The library goes back as it is now, so a root that it was has to give up the slots that were placed in it since. */
+function planLibraryBack(action: Action, done: Carry): void {
+  const entries = namesIn(done.to).filter((entry) => !done.earlier?.includes(entry));
+  for (const entry of entries) {
+    const place = path.join(done.from, entry);
+    if (!lstat(place) || action.puts.get(place)?.content?.kind === 'absent') continue;
+    const slot = action.index.slots(nameKey(entry)).find((one) => one.path === place);
+    if (!slot?.inStep || !action.index.state.skills.get(nameKey(entry))?.slots[place]) {
+      throw new UserError(`The library cannot go back while ${place} is there. Move it away first.`);
+    }
+    action.putSlot(place, { kind: 'absent' }, undefined);
+  }
+  action.transfers.push({ ...carriedBack(done), entries, earlier: namesIn(done.from).filter((entry) => !entries.includes(entry)) });
+  action.library = done.from;
+}
+
+function planTransferBack(action: Action, { transfers = [] }: StoredAction, done: StoredTransfer): void {
+  if (isLibraryMove(done)) return planLibraryBack(action, done);
+  const back = transferredBack(action.index, done);
+  const undone = back.op === 'carry' ? action.puts.get(back.from) : undefined;
+  // A skill that goes back where it came from takes along the local files that it has made since.
+  const isFirst = (from: string): boolean => transfers.find((one) => one.op === 'carry' && one.to === from) === done;
+  if (back.op === 'carry' && undone?.content?.kind === 'absent' && isFirst(back.from)) {
+    const later = tryListing(back.from, localRuleAt(back.from, action.index.host))?.local ?? [];
+    back.entries = [...new Set([...back.entries, ...later.map((entry) => entry.replace(/\/$/, ''))])];
+  }
+  action.transfers.push(back);
 }
 
 /** The local files in a skill's folder that taking back the action's transfers leaves there. */
-function laterLocalFiles({ transfers }: Draft, folder: string, { local }: Listing): string[] {
+function laterLocalFiles({ transfers }: Action, folder: string, { local }: Listing): string[] {
   const leaves = (file: string): boolean =>
     transfers.some((one) =>
       one.op === 'supply'
@@ -57,46 +96,54 @@ function laterLocalFiles({ transfers }: Draft, folder: string, { local }: Listin
 }
 
 /** Local files that a skill has made since neither block its undo nor become text, which would go to the remote. */
-function keepLocal({ workshop, picture }: Keeper, action: Draft, put: Put): void {
-  const { held, path: folder } = put;
-  const rule = ruleOf(workshop, picture!, put);
-  const listing = held.kind !== 'absent' && lstat(folder)?.isDirectory() ? tryListing(folder, rule) : undefined;
+function keepLocal(action: Action, put: Put): void {
+  const [content, folder] = [put.content!, put.address.path];
+  const rule = ruleOf(action.index, put);
+  const listing = content.kind !== 'absent' && lstat(folder)?.isDirectory() ? tryListing(folder, rule) : undefined;
   if (!listing?.leftovers) return;
   const later = laterLocalFiles(action, folder, listing);
-  const holdsLater = (entry: string): boolean =>
-    later.some((file) => file === entry || foldersAbove(file).includes(entry));
-  if (held.kind === 'link') action.setAside(folder, (entry) => !listing.local.includes(entry) || holdsLater(entry));
-  if (held.kind !== 'tree') return;
-  const { text, exposed } = sortIncoming(held.files, rule, entriesBeside(held, later));
+  const holdsLater = (entry: string): boolean => later.some((file) => file === entry || foldersAbove(file).includes(entry));
+  if (content.kind === 'link') action.setAside(folder, (entry) => !listing.local.includes(entry) || holdsLater(entry));
+  if (content.kind !== 'tree') return;
+  const { text, exposed } = sortIncoming(content.files, rule, entriesBeside(content, later));
   if (exposed.length === 0) return;
   action.notes.push(keptLocalNote(put.name, exposed));
-  put.held = { ...held, files: text, version: versionOf(text) };
+  put.content = { ...content, files: text, version: versionOf(text) };
 }
 
-export function planUndo(keeper: Keeper, action: Draft): void {
-  const last = storedActions(keeper.places.state.path).next().value;
-  if (!last) throw new UserError('There is nothing to undo.');
-  if (action.picture.hold && last.changes.some(({ after }) => !after)) {
-    throw new UserError(`"${last.label}" cannot be undone while writes are on hold. Settle that first.`);
-  }
-  const moved = last.changes.find((change) => hasMovedOn(keeper, change));
-  if (moved) {
-    throw new UserError(
-      `"${last.label}" cannot be undone: ${moved.path} has changed since, and that change would be lost. "skillkeep history" and "skillkeep restore" can bring back a single skill.`,
-    );
+/** Dismissals that were made or ended since stay so. */
+function memoryBefore({ state }: Index, { memory, dismissed: left }: StoredAction): Partial<Memory> {
+  if (!left || !memory?.dismissed) return { ...memory };
+  const [before, after] = [new Set(memory.dismissed), new Set(left)];
+  const kept = state.memory.dismissed.filter((id) => before.has(id) || !after.has(id));
+  return { ...memory, dismissed: [...kept, ...memory.dismissed.filter((id) => !after.has(id))] };
+}
+
+/** By the start of its id, or else the newest that is not an undo. */
+export function actionNamed(stateFolder: string, typed: string | undefined): ListedAction {
+  const id = typed?.trim().toLowerCase();
+  const matches = id ? [...storedActions(stateFolder)].filter((action) => action.id.startsWith(id)) : [];
+  const action = id === undefined ? lastAction(stateFolder) : matches.length === 1 && matches[0];
+  if (action) return action;
+  if (id === undefined) throw new UserError('There is nothing to undo.');
+  throw new UserError(`"${typed}" names ${matches.length > 1 ? 'more than one' : 'no'} action that can be undone. It may be undone already.`);
+}
+
+export function planUndo(action: Action, undone: ListedAction): void {
+  const { index } = action;
+  const { label, changes, transfers = [], library = action.library, reverses } = undone;
+  if (index.hold && changes.some(({ after }) => !after)) throw new UserError(`“${label}” cannot be undone while writes are on hold. Settle that first.`);
+  if (library !== action.library && transfers.length + changes.filter((change) => change.library).length > 0) {
+    throw new UserError(`“${label}” cannot be undone: the library is no longer at ${library}.`);
   }
   // Slots first: one may be a link to a library skill that is about to go.
-  for (const change of last.changes.toReversed()) {
-    const { path: file, name, library } = change;
-    const held = recalled(keeper.workshop, change, change.before);
-    action.puts.set(file, { path: file, name, library, held, slot: slotOf(change), undoes: change });
-  }
-  for (const done of last.transfers?.toReversed() ?? []) planTransferBack(keeper.workshop, action, last, done);
-  for (const put of action.puts.values()) if (put.library) keepLocal(keeper, action, put);
-  action.prunes = last.made ?? [];
-  const config = action.puts.get(realPath(keeper.places.config.path))?.held;
-  if (config) action.configText = config.kind === 'file' ? bytesOf(config.files).toString() : undefined;
-  action.memory = { ...last.memory };
-  action.undoes = last.file;
-  action.label = `Undo “${last.label}”`;
+  for (const change of changes.toReversed()) action.puts.set(idOf(addressOf(change)), putBack(action, undone, change));
+  for (const done of transfers.toReversed()) planTransferBack(action, undone, done);
+  for (const put of action.puts.values()) if (put.library) keepLocal(action, put);
+  const config = action.puts.get(realPath(index.places.config.path))?.content;
+  if (config) action.configText = config.kind === 'file' ? onlyFile(config.files).bytes.toString() : undefined;
+  action.prunes = undone.made ?? [];
+  action.memory = memoryBefore(index, undone);
+  action.undoes = undone;
+  action.label = reverses?.isUndo ? `Redo “${reverses.label}”` : `Undo “${reverses?.label ?? label}”`;
 }

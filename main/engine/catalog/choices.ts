@@ -1,7 +1,7 @@
 import path from 'node:path';
-import type { Input } from '../../../shared/commands/index';
+import type { Input } from '../../../shared/commands';
 import { UserError } from '../../../shared/errors';
-import type { Finding } from '../../../shared/findings/finding';
+import type { FindingOf } from '../../../shared/findings/finding';
 import { listed, nameKey } from '../../../shared/text';
 import { repairSkill } from '../../checks/repair';
 import { readHeader } from '../../core/frontmatter';
@@ -9,27 +9,26 @@ import { checkSkillName, renamed } from '../../core/names';
 import { skillFileOf } from '../../core/tree';
 import { lstat, realPath, realPlace } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
+import type { FoundSkill } from '../../disk/library';
 import { projectsOf } from '../../disk/projects';
-import { readTree, scanTree } from '../../disk/tree';
 import { gitRoot, isTracked } from '../../disk/working-tree';
-import type { Draft } from '../action/draft';
-import type { Sides } from '../feature';
-import type { Keeper } from '../keeper';
+import type { Action } from '../action/action';
+import type { Sides } from '../action/settle';
+import type { Index } from '../index';
 import { moveSkill } from '../library/relocate';
-import { planSwitch, planTarget } from '../sync/settings';
-import type { LibrarySkill, World } from '../world';
+import { planSwitch, planTarget } from '../settings/settings';
 import { readCopy } from './context';
 
 /** The library skill that this path is, or is a slot of. */
-function librarySkillAt(world: World, place: string): LibrarySkill | undefined {
+function librarySkillAt(index: Index, place: string): FoundSkill | undefined {
   const real = realPath(place);
   return [place, real]
-    .flatMap((spelled) => world.skills.get(nameKey(path.basename(spelled))) ?? [])
-    .find((skill) => skill.real === real || world.slots(skill.key).some((slot) => slot.path === realPlace(place)));
+    .flatMap((spelled) => index.skills.get(nameKey(path.basename(spelled))) ?? [])
+    .find((skill) => skill.real === real || index.slots(skill.key).some((slot) => slot.path === realPlace(place)));
 }
 
 /** Renaming or removing a repository's own skill is a change for its authors to commit. */
-function refuseIfTracked({ config, host, places }: World, place: string): void {
+function refuseIfTracked({ config, host, places }: Index, place: string): void {
   const tops = projectsOf(config, host, places).map(({ real }) => gitRoot(real, host) ?? real);
   if (tops.some((top) => isAtOrInside(realPlace(place), top)) && isTracked(place, host)) {
     throw new UserError(
@@ -38,66 +37,61 @@ function refuseIfTracked({ config, host, places }: World, place: string): void {
   }
 }
 
-function rename(action: Draft, place: string, given: string | undefined): void {
-  const { world } = action;
-  const skill = librarySkillAt(world, place);
+function rename(action: Action, place: string, given: string | undefined): void {
+  const { index } = action;
+  const skill = librarySkillAt(index, place);
   const from = skill?.path ?? place;
-  if (!skill) refuseIfTracked(world, from);
-  const scan = scanTree(from, world.host);
+  if (!skill) refuseIfTracked(index, from);
+  const scan = action.scan(from);
   const tree = scan.files;
   const folder = path.basename(from);
   const declared = readHeader(tree.get(skillFileOf(tree) ?? '')?.bytes ?? Buffer.alloc(0)).name ?? folder;
   const at = (name: string): string => path.join(path.dirname(from), name);
   // A copy such as notes-old only needs to declare the name that its folder already has.
   const isFree = (name: string): boolean =>
-    name === folder ? name !== declared : !world.skills.has(nameKey(name)) && !lstat(at(name));
+    name === folder ? name !== declared : !index.skills.has(nameKey(name)) && !lstat(at(name));
   const stem = folder.replace(/^\.+/, '');
   let name = given?.trim() ?? stem;
   for (let number = 2; given === undefined && (!isFree(name) || name === declared); number++)
     name = `${stem}-${number}`;
 
-  checkSkillName(name, world.host.platform);
+  checkSkillName(name, index.host.platform);
   if (!isFree(name)) throw new UserError(`"${name}" is taken. Choose another name.`);
   if (name === folder) action.putTree(from, renamed(tree, name));
   else moveSkill(action, from, at(name), scan, renamed(tree, name));
   action.label = `Rename ${folder} to ${name}`;
 }
 
-function repair(action: Draft, place: string): void {
-  const { world } = action;
-  const skill = librarySkillAt(world, place);
+function repair(action: Action, place: string): void {
+  const { index } = action;
+  const skill = librarySkillAt(index, place);
   // Through a link, so that the link stays one.
   const folder = skill?.path ?? realPath(place);
-  if (!skill) refuseIfTracked(world, folder);
-  const repaired = repairSkill(readTree(folder, world.host));
+  if (!skill) refuseIfTracked(index, folder);
+  const repaired = repairSkill(action.scan(folder).files);
   if (!repaired) throw new UserError(`${place} has changed, and has nothing left to repair.`);
   action.putTree(folder, repaired.tree);
   action.label = `Fix ${path.basename(place)}: ${listed(repaired.repairs)}`;
 }
 
-export function resolve(
-  action: Draft,
-  finding: Finding,
-  { choice, name }: Input<'library.resolve'>,
-  keeper: Keeper,
-): void {
-  const { world } = action;
-  const { harnesses } = finding;
-  const place = finding.paths[0]!;
+export function planCatalogChoice(action: Action, finding: FindingOf<'catalog'>, { choice, name }: Input<'library.resolve'>): void {
+  const { index } = action;
+  const { harnesses, copy: place } = finding;
   const skills = finding.skill === undefined ? [] : [finding.skill];
-  const isOn = (id: string): boolean => world.targets.some((target) => target.id === id && target.enabled);
+  const isOn = (id: string): boolean => index.targets.some((target) => target.id === id && target.enabled);
 
   if (choice === 'keep-both') rename(action, place, name);
   else if (choice === 'fix') repair(action, place);
   else if (choice === 'switch-off') planSwitch(action, { harnesses, on: false, skills });
-  else if (choice === 'mirror') for (const id of harnesses) planTarget(action, keeper, { id, mode: 'mirror' });
+  else if (choice === 'mirror') for (const id of harnesses) planTarget(action, { id, mode: 'mirror' });
   else if (choice === 'remove') {
-    refuseIfTracked(world, place);
+    refuseIfTracked(index, place);
+    if (lstat(place)?.isDirectory()) action.scan(place);
     action.putTree(place, null);
     action.label = `Remove ${place}`;
   } else if (choice === 'off-everywhere') {
     const root = realPath(path.dirname(place));
-    const readers = world.targets.filter(({ roots }) => roots.some((one) => realPath(one.path) === root));
+    const readers = index.targets.filter(({ roots }) => roots.some((one) => realPath(one.path) === root));
     planSwitch(action, { harnesses: readers.map(({ id }) => id).filter(isOn), on: false, skills });
   } else if (choice === 'switch-on') {
     const on = harnesses.filter(isOn);
@@ -105,11 +99,11 @@ export function resolve(
   }
 }
 
-export function compare(world: World, finding: Finding): Sides {
-  const [first, second] = finding.paths.slice(0, 2).map((place) => {
-    const skill = librarySkillAt(world, place);
+export function rivalSides(index: Index, { copy, other }: FindingOf<'catalog'>): Sides {
+  const [first, second] = [copy, other!].map((place) => {
+    const skill = librarySkillAt(index, place);
     const from = skill?.path ?? place;
-    return { label: skill ? 'the library' : path.dirname(place), path: from, tree: readCopy(from, world.host) };
+    return { label: skill ? 'the library' : path.dirname(place), path: from, tree: readCopy(from, index.host) };
   });
-  return first!.label === 'the library' ? { left: first!, right: second! } : { left: second!, right: first! };
+  return first!.label === 'the library' ? { ours: first!, theirs: second! } : { ours: second!, theirs: first! };
 }

@@ -1,4 +1,4 @@
-import type { Diagnosis, Grid } from '../../../shared/commands/catalog';
+import type { Cell, Diagnosis, Grid } from '../../../shared/commands/catalog';
 import { UserError } from '../../../shared/errors';
 import { type Finding, SEVERITIES } from '../../../shared/findings/finding';
 import { catalogOf } from '../../core/catalog/catalog';
@@ -11,11 +11,11 @@ import { expandPath, type Host } from '../../disk/host';
 import { installCheck } from '../../disk/installed';
 import { projectsOf, reach } from '../../disk/projects';
 import { HARNESSES } from '../../harnesses/registry';
-import type { Handlers } from '../session';
-import type { World } from '../world';
+import type { Index } from '../index';
+import type { Handlers } from '../instance';
 import { contextOf } from './context';
 import { withoutRepeats } from './inspect';
-import { type Observed, Observer } from './observer';
+import { type ObservedHarness, Observer } from './observer';
 import { unlisted } from './predict';
 import { Scope } from './scope';
 
@@ -34,13 +34,13 @@ function folderAt(typed: string | undefined, host: Host): string | undefined {
 }
 
 /** Before the config lists any harness, those that are installed. */
-function targetsOf({ targets, host }: World): Observed[] {
+function targetsOf({ targets, host }: Index): ObservedHarness[] {
   return targets.length > 0 ? targets : HARNESSES.filter(installCheck(host)).map((facts) => unlisted(facts, host));
 }
 
-function libraryRows(world: World): LibraryRow[] {
-  return [...world.skills.values()].map(({ key, name, group, path }) => {
-    const description = world.summary(key)?.headers.find(([file]) => isSkillFile(file))?.[1].description ?? '';
+function libraryRows(index: Index): LibraryRow[] {
+  return [...index.skills.values()].map(({ key, name, group, path }) => {
+    const description = index.summary(key)?.headers.find(([file]) => isSkillFile(file))?.[1].description ?? '';
     return { key, name, group, path, description };
   });
 }
@@ -51,10 +51,10 @@ const withCatalog = (view: View): [View, Entry[]] => [view, catalogOf(view)];
 async function findingsAt(
   observer: Observer,
   dir: string | undefined,
-  world: World,
+  index: Index,
   open: readonly Finding[],
 ): Promise<Finding[]> {
-  const context = contextOf(world, open);
+  const context = contextOf(index, open);
   const byId = new Map(open.map((finding) => [finding.id, finding]));
   const inScope = async (scope: Scope, start: string | undefined, isInspected: boolean): Promise<Finding[]> => {
     scope.update(await observer.views(start), context, new Set());
@@ -64,8 +64,8 @@ async function findingsAt(
   };
   const user = new Scope();
   // Nothing is inspected under a hold.
-  const isWatched = world.targets.length > 0 && !open.some(({ kind }) => kind === 'held');
-  const isRegistered = projectsOf(world.config, world.host, world.places).some(({ real }) => real === dir);
+  const isWatched = index.targets.length > 0 && !open.some(({ kind }) => kind === 'held');
+  const isRegistered = projectsOf(index.config, index.host, index.places).some(({ real }) => real === dir);
   return withoutRepeats([
     ...open.filter(({ kind, winners }) => RELATED.has(kind) && !winners),
     ...(await inScope(user, undefined, isWatched)),
@@ -73,15 +73,20 @@ async function findingsAt(
   ]).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }
 
+/** Cells keep their numbers from one answer to the next, so that two grids differ only in the rows that changed. */
+class CellTable {
+  readonly cells: Cell[] = [];
+}
+
 export const commands: Handlers<'catalog'> = {
-  async 'catalog.diagnose'(session, input): Promise<Diagnosis> {
-    const dir = folderAt(input.dir, session.host);
-    const { world, findings: open } = await session.look();
-    const observer = new Observer(targetsOf(world), world.host, { world, thorough: true });
+  async 'catalog.diagnose'(engine, input): Promise<Diagnosis> {
+    const dir = folderAt(input.dir, engine.host);
+    const { index, findings: open } = await engine.look();
+    const observer = new Observer(targetsOf(index), index.host, { index, thorough: true });
     const catalogs = (await observer.views(dir)).filter(({ enabled }) => enabled).map(withCatalog);
-    const grid = gridOf(catalogs, libraryRows(world), contextOf(world, open));
-    const findings = await findingsAt(observer, dir, world, open);
-    const diagnosis = { dir: dir ?? null, home: world.host.home, grid, findings };
+    const grid = gridOf(catalogs, libraryRows(index), contextOf(index, open));
+    const findings = await findingsAt(observer, dir, index, open);
+    const diagnosis = { dir: dir ?? null, home: index.host.home, grid, findings };
     if (input.skill === undefined)
       return { ...diagnosis, harnesses: catalogs.map(([view, entries]) => reportOf(view, entries)) };
 
@@ -113,10 +118,10 @@ export const commands: Handlers<'catalog'> = {
     };
   },
 
-  async 'catalog.grid'(session, { project }): Promise<Grid> {
-    const dir = folderAt(project, session.host);
-    const { world, findings } = await session.look();
-    const views = await new Observer(targetsOf(world), world.host, { world }).views(dir);
-    return gridOf(views.map(withCatalog), libraryRows(world), contextOf(world, findings));
+  async 'catalog.grid'(engine, { project }): Promise<Grid> {
+    const dir = folderAt(project, engine.host);
+    const { index, findings } = await engine.look({ asksDaemon: true });
+    const views = await new Observer(targetsOf(index), index.host, { index }).views(dir);
+    return gridOf(views.map(withCatalog), libraryRows(index), contextOf(index, findings), engine.part(CellTable).cells);
   },
 };

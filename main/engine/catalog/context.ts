@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import { getOrCreate } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import { refusal } from '../../../shared/findings/catalog';
@@ -10,17 +9,16 @@ import type { Context } from '../../core/catalog/context';
 import type { Refused } from '../../core/catalog/troubles';
 import { parseFrontmatter } from '../../core/frontmatter';
 import { sha256, SKILL_FILE, type Tree, treeFile } from '../../core/tree';
-import { isSystemError, realPlace, stat, unlessFailing } from '../../disk/files';
+import { isSystemError, readBytes, realPlace, stat, unlessFailing } from '../../disk/files';
 import type { Host } from '../../disk/host';
 import { readStart } from '../../disk/root-survey';
 import { readTree } from '../../disk/tree';
-import type { World } from '../world';
+import type { Index } from '../index';
 
-const SLOT_KINDS = new Set(['drift', 'conflict', 'collision']);
 
 /** A skill's folder, or a skill that is one loose file. */
 export function readCopy(place: string, host: Host): Tree {
-  return stat(place)?.isFile() ? new Map([[SKILL_FILE, treeFile(fs.readFileSync(place))]]) : readTree(place, host);
+  return stat(place)?.isFile() ? new Map([[SKILL_FILE, treeFile(readBytes(place))]]) : readTree(place, host);
 }
 
 function digestOf(place: string, host: Host): string {
@@ -34,16 +32,15 @@ function digestOf(place: string, host: Host): string {
   }
 }
 
-/** `findings` may include the catalog's own, which name winners. */
-export function contextOf(world: World, findings: readonly Finding[]): Context {
-  const onSlots = findings.filter(({ kind, winners }) => SLOT_KINDS.has(kind) && !winners);
+export function contextOf(index: Index, findings: readonly Finding[]): Context {
+  const onSlots = findings.filter(({ kind, cause }) => cause !== 'catalog' && ['drift', 'conflict', 'collision'].includes(kind));
   const reported = new Map(onSlots.flatMap(({ kind, paths: [slot] }) => (slot ? [[realPlace(slot), kind]] : [])));
   const digests = new Map<string, string>();
   return {
-    skill: (key) => world.skills.get(key),
-    wants: (key, harness) => world.skills.has(key) && world.wants(world.skills.get(key)!, harness),
+    skill: (key) => index.skills.get(key),
+    wants: (key, harness) => index.skills.has(key) && index.wants(index.skills.get(key)!, harness),
     reported: (place) => (reported.size > 0 ? reported.get(place) : undefined),
-    digest: (place) => getOrCreate(digests, place, () => digestOf(place, world.host)),
+    digest: (place) => getOrCreate(digests, place, () => digestOf(place, index.host)),
   };
 }
 

@@ -1,4 +1,3 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
 import { nameKey } from '../../../shared/text';
@@ -6,21 +5,21 @@ import { rootsFrom, type Start, type StartRoot } from '../../core/catalog/start'
 import { type Settings, switchesOf } from '../../core/catalog/switches';
 import type { SeenRoot, View } from '../../core/catalog/view';
 import { SKILL_FILE } from '../../core/tree';
-import { realPath, stat, unlessFailing } from '../../disk/files';
+import { namesIn, realPath, stat, unlessFailing } from '../../disk/files';
 import { pluginFinder, SettingsReader } from '../../disk/harness-settings';
 import type { Host } from '../../disk/host';
-import { namesIn } from '../../disk/programs';
 import { type Familiar, type Guide, RootSurvey } from '../../disk/root-survey';
 import { repositoryOf } from '../../disk/working-tree';
 import { type Harness, known } from '../../harnesses/harness';
 import { type HarnessRoot, relocate, withOwnRoot } from '../../harnesses/roots';
-import type { Target, World } from '../world';
+import type { Index } from '../index';
+import type { Target } from '../index/layout';
 
-export type Observed = Pick<Target, 'id' | 'name' | 'enabled' | 'facts' | 'env' | 'roots'>;
+export type ObservedHarness = Pick<Target, 'id' | 'name' | 'enabled' | 'facts' | 'env' | 'roots'>;
 
 export interface Options {
   /** Ties what is found to the library. */
-  world?: World;
+  index?: Index;
   /** Read even the slots that the pass found in step. */
   thorough?: boolean;
   /** An earlier observer's surveys, and the name keys of what has changed since. */
@@ -36,29 +35,29 @@ function startAt(given: string, host: Host): Start {
 }
 
 /** Locates a file that the registry spells from `~`, for this account of the harness. */
-export function locate({ facts, env, roots }: Observed, host: Host, spelled: string): string {
+export function locate({ facts, env, roots }: ObservedHarness, host: Host, spelled: string): string {
   const ownRoot = roots.find(({ own, from }) => own && from === 'config')?.path;
   return relocate(facts, spelled, withOwnRoot(facts, { ...host, env }, ownRoot)).path;
 }
 
-export function settingsFiles(target: Observed, host: Host, dir?: string): Omit<Settings, 'value'>[] {
+export function settingsFiles(target: ObservedHarness, host: Host, dir?: string): Omit<Settings, 'value'>[] {
   return (known(target.facts.switches)?.files ?? []).flatMap((file): Omit<Settings, 'value'>[] => {
     if (file.startsWith('~')) return [{ path: locate(target, host, file), scope: 'user' }];
     return dir === undefined ? [] : [{ path: path.join(dir, file), scope: 'project' }];
   });
 }
 
-function familiarTo(world: World, thorough: boolean): Guide['familiar'] {
+function familiarTo(index: Index, thorough: boolean): Guide['familiar'] {
   return (place, name, real) => {
     const key = nameKey(name);
-    const skill = world.skills.get(key);
+    const skill = index.skills.get(key);
     if (!skill) return undefined;
     const isSource = skill.real === (real ?? place);
-    const slot = isSource || real !== undefined ? undefined : world.slots(key).find((one) => one.path === place);
+    const slot = isSource || real !== undefined ? undefined : index.slots(key).find((one) => one.path === place);
     if (!isSource && !slot) return undefined;
 
     const familiar: Familiar = { library: { key, current: slot?.inStep ?? true } };
-    const summary = world.summary(key);
+    const summary = index.summary(key);
     const isMirror = slot?.method === 'mirror';
     if (summary && !thorough && familiar.library.current && (isMirror || !summary.irregular)) {
       familiar.content = { realFolder: isMirror ? place : skill.real, headers: summary.headers };
@@ -89,14 +88,14 @@ export class Observer {
   private readonly guide: Guide;
 
   constructor(
-    private readonly targets: readonly Observed[],
+    private readonly targets: readonly ObservedHarness[],
     private readonly host: Host,
     private readonly options: Options = {},
   ) {
-    const { world, thorough = false } = options;
+    const { index, thorough = false } = options;
     this.guide = {
       nested: targets.some(({ facts }) => facts.nested === true),
-      familiar: world ? familiarTo(world, thorough) : () => undefined,
+      familiar: index ? familiarTo(index, thorough) : () => undefined,
       pluginAbove: pluginFinder(targets.flatMap(({ facts }) => known(facts.naming)?.pluginManifests ?? [])),
     };
   }
@@ -109,7 +108,7 @@ export class Observer {
 
   private survey(root: string): RootSurvey | undefined {
     if (this.bySpelling.has(root)) return this.bySpelling.get(root);
-    const real = unlessFailing(() => (stat(root)?.isDirectory() ? fs.realpathSync.native(root) : undefined));
+    const real = unlessFailing(() => (stat(root)?.isDirectory() ? realPath(root) : undefined));
     let survey = real === undefined ? undefined : this.surveys.get(real);
     if (real !== undefined && !survey) {
       const { since } = this.options;
@@ -122,7 +121,7 @@ export class Observer {
     return survey;
   }
 
-  private async view(target: Observed, start: Start | undefined): Promise<View> {
+  private async view(target: ObservedHarness, start: Start | undefined): Promise<View> {
     const { id, name, enabled, facts } = target;
     const { host } = this;
     const reader = new SettingsReader();
@@ -172,7 +171,7 @@ export class Observer {
   }
 
   /** The registry's names always count, since the harness deletes and rewrites its folder while it runs. */
-  private bundled(target: Observed): View['bundled'] {
+  private bundled(target: ObservedHarness): View['bundled'] {
     const { names = [], folder } = known(target.facts.bundled) ?? {};
     const bundled: View['bundled'] = new Map(names.map((name) => [name, undefined]));
     if (folder === undefined) return bundled;

@@ -4,15 +4,15 @@ import { reportOf } from '../../core/catalog/report';
 import type { Host } from '../../disk/host';
 import type { Harness } from '../../harnesses/harness';
 import { userRoots } from '../../harnesses/roots';
-import { type Observed, Observer } from './observer';
+import { type ObservedHarness, Observer } from './observer';
 
 /** A harness that the config need not list, as these surroundings would run it. */
-export function unlisted(facts: Harness, host: Host): Observed {
+export function unlisted(facts: Harness, host: Host): ObservedHarness {
   return { id: facts.id, name: facts.name, enabled: true, facts, env: host.env, roots: userRoots(facts, host) };
 }
 
 /** What one harness loads when started in `dir`, or without it from the user's roots. Needs no config or library. */
-export async function predict(target: Observed, host: Host, dir?: string): Promise<HarnessCatalog> {
+export async function predict(target: ObservedHarness, host: Host, dir?: string): Promise<HarnessCatalog> {
   const [view] = await new Observer([target], host).views(dir);
   return reportOf(view!, catalogOf(view!));
 }

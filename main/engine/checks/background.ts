@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/findings/finding';
-import type { Session } from '../session';
-import type { World } from '../world';
+import type { Index } from '../index';
+import { Engine } from '../instance';
 import { openFindings } from './open';
 import { Results } from './results';
 
@@ -13,15 +13,15 @@ const SAVE_AFTER_MS = 10_000;
 export class Background {
   private readonly results: Results;
   private pending: Set<string> | null = new Set();
-  private world?: World;
+  private index?: Index;
   private checkTimer?: NodeJS.Timeout;
   private saveTimer?: NodeJS.Timeout;
 
   constructor(
-    private readonly session: Session,
+    private readonly engine: Engine,
     private readonly stopped: AbortSignal,
   ) {
-    this.results = Results.of(session);
+    this.results = engine.part(Results);
     stopped.addEventListener('abort', () => {
       clearTimeout(this.checkTimer);
       clearTimeout(this.saveTimer);
@@ -30,26 +30,26 @@ export class Background {
   }
 
   /** A skill keeps its last result until it is checked again, so that an edit does not raise one alarm twice. */
-  inspect(world: World, changed: ReadonlySet<string> | null): Finding[] {
+  inspect(index: Index, changed: ReadonlySet<string> | null): Finding[] {
     if (changed === null) this.pending = null;
     for (const key of changed ?? []) this.pending?.add(key);
-    this.world = world;
+    this.index = index;
     if (this.pending?.size !== 0 && !this.stopped.aborted) {
       this.checkTimer ??= setTimeout(() => this.check().catch(process.emitWarning), CHECK_AFTER_MS);
     }
-    return openFindings(world, this.results.notable.values());
+    return openFindings(index, this.results.notable.values());
   }
 
   private async check(): Promise<void> {
-    const { pending, world } = this;
+    const { pending, index } = this;
     this.pending = new Set();
     this.checkTimer = undefined;
-    if (!world) return;
-    const isNews = await this.results.refresh(world, pending, this.stopped);
+    if (!index) return;
+    const isNews = await this.results.refresh(index, pending, this.stopped);
     if (this.stopped.aborted) return;
     if (isNews) {
       this.results.save();
-      this.session.reinspect();
+      this.engine.reinspect();
     }
     this.saveTimer ??= setTimeout(() => {
       this.saveTimer = undefined;

@@ -1,18 +1,19 @@
 import type { SkillResults } from '../../../shared/commands/checks';
-import type { Handlers } from '../session';
-import { skillNamed } from '../sync/settings';
-import type { LibrarySkill } from '../world';
+import { Slices } from '../../core/slices';
+import type { FoundSkill } from '../../disk/library';
+import { act } from '../action/act';
+import type { Handlers } from '../instance';
+import { skillNamed } from '../settings/settings';
 import { examining } from './examine';
 import { planRepairs } from './fix';
 import { Neighbours } from './neighbours';
 import { readersOf, readSkill } from './read';
 import { lint, scan, validate } from './reports';
 import { Results } from './results';
-import { Slices } from './slices';
 import type { Result } from './stored';
 
 function shown(
-  skill: LibrarySkill,
+  skill: FoundSkill,
   { version, risk, riskScore, counts, repairs }: Result,
   lacks: number,
 ): SkillResults {
@@ -25,30 +26,30 @@ export const commands: Handlers<'checks'> = {
   'checks.lint': lint,
   'checks.scan': scan,
 
-  'checks.fix': (session, { dryRun, skill, version }) =>
-    session.act(dryRun, (action) => planRepairs(action, [skillNamed(action.world, skill).path], version)),
+  'checks.fix': (engine, input) =>
+    act(engine, input, (action) => planRepairs(action, [skillNamed(action.index, input.skill).path], input.version), { about: [input.skill] }),
 
-  async 'checks.summary'(session) {
-    const { world } = await session.look();
-    const results = Results.of(session);
-    if (await results.refresh(world, null)) session.reinspect();
+  async 'checks.summary'(engine) {
+    const { index } = await engine.look();
+    const results = engine.part(Results);
+    if (await results.refresh(index, null)) engine.reinspect();
     results.save();
-    const neighbours = new Neighbours(session.host, world);
+    const neighbours = new Neighbours(engine.host, index);
     const skills: SkillResults[] = [];
-    for (const skill of world.skills.values()) {
-      const result = world.summary(skill.key) && results.all.get(skill.key);
+    for (const skill of index.skills.values()) {
+      const result = index.summary(skill.key) && results.all.get(skill.key);
       if (result) skills.push(shown(skill, result, (await neighbours.findings(skill, result.needs)).length));
     }
     return { skills };
   },
 
-  async 'checks.skill'(session, input) {
-    const { world } = await session.look();
-    const skill = skillNamed(world, input.skill);
-    const { result, findings, skipped } = await new Slices().run(
-      examining(readSkill(skill.path, world.host, readersOf(world))),
+  async 'checks.skill'(engine, input) {
+    const { index } = await engine.look();
+    const skill = skillNamed(index, input.skill);
+    const { result, findings, skipped } = await new Slices(5).run(
+      examining(readSkill(skill.path, index.host, readersOf(index))),
     );
-    const missing = await new Neighbours(session.host, world).findings(skill, result.needs);
+    const missing = await new Neighbours(engine.host, index).findings(skill, result.needs);
     return { ...shown(skill, result, missing.length), findings: [...findings, ...missing], skipped };
   },
 };

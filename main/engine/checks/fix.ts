@@ -3,13 +3,13 @@ import { UserError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import { repairSkill } from '../../checks/repair';
 import { SKILL_FILE, versionOf } from '../../core/tree';
-import { readTree } from '../../disk/tree';
-import type { Action } from '../session';
+import { Action } from '../action/action';
 
 /** Plans the safe repairs from what the folder holds now, under the lock. */
 export function planRepairs(action: Action, folders: readonly string[], version?: string): void {
   for (const folder of folders) {
-    const tree = readTree(folder, action.world.host);
+    action.readFile(path.join(folder, SKILL_FILE));
+    const tree = action.scan(folder).files;
     if (version !== undefined && version !== versionOf(tree)) {
       throw new UserError(`${folder} has changed since it was checked. Look at it again.`);
     }

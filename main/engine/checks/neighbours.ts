@@ -1,20 +1,19 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { CheckedSkill, CheckFinding } from '../../../shared/commands/checks';
 import { dependencyMissing, type Lack } from '../../../shared/findings/checks';
 import { nameKey } from '../../../shared/text';
 import type { Need } from '../../checks/needs';
-import { realPath } from '../../disk/files';
+import { exists, realPath } from '../../disk/files';
 import type { Host } from '../../disk/host';
 import { HARNESSES } from '../../harnesses/registry';
 import { projectRoots } from '../../harnesses/roots';
-import type { Observed } from '../catalog/observer';
+import type { ObservedHarness } from '../catalog/observer';
 import { predict, unlisted } from '../catalog/predict';
-import type { World } from '../world';
+import type { Index } from '../index';
 import { hasAtUserScope, hasSkill, lackOf, lacksInLibrary, missingFile } from './dependencies';
 
 /** The project roots that the harness reads along with this folder. Undefined if it does not read the folder. */
-function rootsBeside(harness: Observed, folder: string): string[] | undefined {
+function rootsBeside(harness: ObservedHarness, folder: string): string[] | undefined {
   if (harness.roots.some((root) => root.path === folder)) return [];
   for (const project of [path.dirname(folder), path.dirname(path.dirname(folder))]) {
     const roots = projectRoots(harness.facts, project).map((root) => root.path);
@@ -25,17 +24,17 @@ function rootsBeside(harness: Observed, folder: string): string[] | undefined {
 
 /** Judges the needs of skills wherever they lie: in the library, in a harness's root, or in a plain folder. */
 export class Neighbours {
-  private readonly enabled: Observed[];
-  private readonly candidates: Observed[];
+  private readonly enabled: ObservedHarness[];
+  private readonly candidates: ObservedHarness[];
   private readonly provided = new Map<string, Set<string>>();
 
   constructor(
     private readonly host: Host,
-    private readonly world: World | undefined,
+    private readonly index: Index | undefined,
     /** The names of the skills that are checked together, and so presumably installed together. */
     private readonly together: ReadonlySet<string> = new Set(),
   ) {
-    this.enabled = world?.targets.filter(({ enabled }) => enabled) ?? [];
+    this.enabled = index?.targets.filter(({ enabled }) => enabled) ?? [];
     this.candidates = this.enabled.length > 0 ? this.enabled : HARNESSES.map((facts) => unlisted(facts, host));
   }
 
@@ -50,7 +49,7 @@ export class Neighbours {
 
   /** The harness's whole catalog has the last word, since a skill may also come with it or with a plugin. */
   private async confirmed(suspect: Lack): Promise<Lack | undefined> {
-    const without: Observed[] = [];
+    const without: ObservedHarness[] = [];
     for (const harness of this.candidates.filter(({ id }) => suspect.harnesses.includes(id))) {
       if (!this.provided.has(harness.id)) {
         const { loads, bundled } = await predict(harness, this.host);
@@ -67,21 +66,21 @@ export class Neighbours {
 
   /** What a look at the folders does not find. */
   private suspects(folder: string, needs: readonly Need[]): Lack[] {
-    const { world, enabled, candidates } = this;
-    const skill = world?.skills.get(nameKey(path.basename(folder)));
-    if (world && skill?.real === realPath(folder) && enabled.length > 0) return lacksInLibrary(world, skill, needs);
+    const { index, enabled, candidates } = this;
+    const skill = index?.skills.get(nameKey(path.basename(folder)));
+    if (index && skill?.real === realPath(folder) && enabled.length > 0) return lacksInLibrary(index, skill, needs);
 
     const parent = path.dirname(folder);
     const reading = candidates.filter((harness) => rootsBeside(harness, parent));
     const readers = reading.length > 0 ? reading : candidates;
     return needs.flatMap((need) => {
       const sibling = path.join(parent, need.name);
-      if (need.inside === undefined ? hasSkill(parent, need.name) : fs.existsSync(sibling))
+      if (need.inside === undefined ? hasSkill(parent, need.name) : exists(sibling))
         return missingFile(need, sibling);
       if (reading.length === 0 && need.inside === undefined && this.together.has(nameKey(need.name))) return [];
       const without = readers.filter(
         (harness) =>
-          !hasAtUserScope(harness, need.name, world) &&
+          !hasAtUserScope(harness, need.name, index) &&
           !rootsBeside(harness, parent)?.some((root) => hasSkill(root, need.name)),
       );
       if (enabled.length > 0) return lackOf(need, without);

@@ -1,22 +1,22 @@
 import { highRisk, needsSkills } from '../../../shared/findings/checks';
 import type { Finding } from '../../../shared/findings/finding';
 import { nameKey } from '../../../shared/text';
-import type { World } from '../world';
+import type { Index } from '../index';
 import { lacksInLibrary } from './dependencies';
 import type { Result } from './stored';
 
 /** The few results that stand as open findings. The rest belong on the skill's page. */
-export function openFindings(world: World, results: Iterable<Result>): Finding[] {
+export function openFindings(index: Index, results: Iterable<Result>): Finding[] {
   const findings: Finding[] = [];
   for (const { name, danger, riskScore, needs } of results) {
-    const skill = world.skills.get(nameKey(name));
+    const skill = index.skills.get(nameKey(name));
     if (!skill) continue;
     const about = { skill: skill.name, path: skill.path };
-    const harnesses = world.targets.filter(({ id, enabled }) => enabled && world.wants(skill, id)).map(({ id }) => id);
+    const harnesses = index.targets.filter(({ id, enabled }) => enabled && index.wants(skill, id)).map(({ id }) => id);
     if (danger) findings.push(highRisk({ ...about, ...danger, riskScore, harnesses }));
     // A skill that the library lacks may come from a plugin, and finding that out is left to `validate`.
-    const switchedOff = needs.filter((need) => world.skills.has(nameKey(need.name)));
-    const lacks = lacksInLibrary(world, skill, switchedOff).filter(({ onlyFile }) => !onlyFile);
+    const switchedOff = needs.filter((need) => index.skills.has(nameKey(need.name)));
+    const lacks = lacksInLibrary(index, skill, switchedOff).filter(({ onlyFile }) => !onlyFile);
     if (lacks.length > 0) findings.push(needsSkills(about, lacks));
   }
   return findings;

@@ -1,19 +1,19 @@
 import path from 'node:path';
-import type { CheckFinding, Check, Skipped } from '../../../shared/commands/checks';
+import type { Check, CheckFinding, Skipped } from '../../../shared/commands/checks';
 import { errorMessage, UserError } from '../../../shared/errors';
 import { unreadableSkill } from '../../../shared/findings/checks';
 import { byText } from '../../../shared/text';
 import type { Work } from '../../checks/rule';
 import { LIMITS } from '../../core/limits';
+import { Slices } from '../../core/slices';
 import { isSkillFile } from '../../core/tree';
 import { isSystemError, realPath, stat } from '../../disk/files';
 import { expandPath, isInside } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
-import type { Session } from '../session';
-import type { World } from '../world';
+import type { Index } from '../index';
+import { Engine } from '../instance';
 import { nestedIn, readersOf, readSkill, type ReadSkill } from './read';
-import { Slices } from './slices';
 
 /** What a check was asked to read. */
 export interface Selection {
@@ -22,7 +22,7 @@ export interface Selection {
   empty: string[];
   skipped: Skipped[];
   /** Set when it is the library. */
-  world?: World;
+  index?: Index;
 }
 
 function addFolder(selection: Selection, given: string, found: Map<string, string>): void {
@@ -44,23 +44,23 @@ function addFolder(selection: Selection, given: string, found: Map<string, strin
 }
 
 /** Given paths need no config, and are judged for every harness, so that a laptop and CI agree. */
-export async function select(session: Session, paths: readonly string[] = []): Promise<Selection> {
+export async function select(engine: Engine, paths: readonly string[] = []): Promise<Selection> {
   if (paths.length === 0) {
-    const world = await session.glance();
-    if (!stat(world.library.path)) {
-      throw new UserError(`There is no library at ${world.library.path}. Give a skill, or a folder of skills.`);
+    const index = await engine.glance();
+    if (!stat(index.library.path)) {
+      throw new UserError(`There is no library at ${index.library.path}. Give a skill, or a folder of skills.`);
     }
     return {
-      folders: [...world.skills.values()].map((skill) => skill.path).sort(byText),
+      folders: [...index.skills.values()].map((skill) => skill.path).sort(byText),
       empty: [],
       skipped: [],
-      world,
+      index,
     };
   }
   const selection: Selection = { folders: [], empty: [], skipped: [] };
   const found = new Map<string, string>();
   for (const typed of paths) {
-    const given = expandPath(typed, session.host, session.host.home);
+    const given = expandPath(typed, engine.host, engine.host.home);
     try {
       addFolder(selection, given, found);
     } catch (error) {
@@ -76,20 +76,20 @@ export async function select(session: Session, paths: readonly string[] = []): P
  * file of the outer one, and its findings are given once, under the inner skill.
  */
 export async function checkEach(
-  session: Session,
+  engine: Engine,
   check: Check,
-  { folders, world }: Selection,
+  { folders, index }: Selection,
   work: (skill: ReadSkill) => Work<CheckFinding[]>,
 ): Promise<CheckFinding[]> {
-  const slices = new Slices();
-  const readers = readersOf(world);
+  const slices = new Slices(5);
+  const readers = readersOf(index);
   const all: CheckFinding[][] = [];
   for (const [done, folder] of folders.entries()) {
-    session.progress({ label: 'Checking', done, total: folders.length });
+    engine.progress({ label: 'Checking', done, total: folders.length });
     try {
-      const outer = readSkill(folder, session.host, readers);
+      const outer = readSkill(folder, engine.host, readers);
       const findings = new Map<string, CheckFinding>();
-      const skills = world ? [outer] : [outer, ...nestedIn(outer)];
+      const skills = index ? [outer] : [outer, ...nestedIn(outer)];
       for (const skill of skills) {
         // Only the scan can see something in a nested skill that the nested skill alone does not show.
         const inner = check === 'scan' ? [] : skills.filter((other) => isInside(other.path, skill.path));

@@ -9,7 +9,7 @@ import { type Host, isAtOrInside } from '../../disk/host';
 import type { Skipped as Unread } from '../../disk/listing';
 import { listLocal, readLocal } from '../../disk/local-files';
 import { scanTree } from '../../disk/tree';
-import type { World } from '../world';
+import type { Index } from '../index';
 
 export interface ReadSkill extends Skill {
   version: string;
@@ -25,8 +25,8 @@ const REASONS: Record<Unread['reason'], string> = {
 };
 
 /** The harnesses that are switched on. Undefined, which means all, when none is. */
-export function readersOf(world: World | undefined): Reader[] | undefined {
-  const enabled = world?.targets.filter((target) => target.enabled) ?? [];
+export function readersOf(index: Index | undefined): Reader[] | undefined {
+  const enabled = index?.targets.filter((target) => target.enabled) ?? [];
   return enabled.length > 0 ? enabled : undefined;
 }
 

@@ -1,65 +1,60 @@
 import path from 'node:path';
-import {
-  HIGH_RISK,
-  type CheckedSkill,
-  type CheckFinding,
-  type Outputs,
-  type Risk,
-} from '../../../shared/commands/checks';
-import type { Input } from '../../../shared/commands/index';
+import type { Input } from '../../../shared/commands';
+import { type CheckedSkill, type CheckFinding, HIGH_RISK, type Outputs, type Risk } from '../../../shared/commands/checks';
 import { UserError } from '../../../shared/errors';
 import { reportSummary, scanSummary } from '../../../shared/findings/checks';
 import { hasErrors } from '../../../shared/findings/finding';
 import { nameKey } from '../../../shared/text';
 import { linting } from '../../checks/lint';
-import { needsOf, type Need } from '../../checks/needs';
+import { type Need, needsOf } from '../../checks/needs';
 import { repairSkill } from '../../checks/repair';
 import { scanning } from '../../checks/scan';
 import { validateSkill, validating } from '../../checks/validate';
-import type { Session } from '../session';
-import type { World } from '../world';
+import { act } from '../action/act';
+import type { Index } from '../index';
+import { Engine } from '../instance';
 import { planRepairs } from './fix';
 import { Neighbours } from './neighbours';
 import { checkEach, select, type Selection } from './paths';
 
-async function selectSkills(session: Session, paths: string[] | undefined): Promise<Selection> {
-  const selection = await select(session, paths);
+async function selectSkills(engine: Engine, paths: string[] | undefined): Promise<Selection> {
+  const selection = await select(engine, paths);
   const [empty] = selection.empty;
   if (empty) throw new UserError(`${empty} holds no SKILL.md. Give a skill, or a folder of skills.`);
   return selection;
 }
 
 async function missingDependencies(
-  session: Session,
+  engine: Engine,
   selection: Selection,
   needy: readonly (CheckedSkill & { needs: Need[] })[],
   together: readonly CheckedSkill[],
 ): Promise<CheckFinding[]> {
   if (needy.length === 0) return [];
-  let world: World | undefined = selection.world;
+  let index: Index | undefined = selection.index;
   try {
-    world ??= await session.glance();
+    index ??= await engine.glance();
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     selection.skipped.push({
-      path: session.places.config.path,
+      path: engine.places.config.path,
       reason: 'not usable, so dependencies were checked without it',
     });
   }
-  const neighbours = new Neighbours(session.host, world, new Set(together.map(({ name }) => nameKey(name))));
+  const neighbours = new Neighbours(engine.host, index, new Set(together.map(({ name }) => nameKey(name))));
   const findings: CheckFinding[] = [];
   for (const skill of needy) findings.push(...(await neighbours.findings(skill, skill.needs)));
   return findings;
 }
 
-export async function validate(session: Session, input: Input<'checks.validate'>): Promise<Outputs['checks.validate']> {
+export async function validate(engine: Engine, input: Input<'checks.validate'>): Promise<Outputs['checks.validate']> {
   const { paths, fix, dryRun = false } = input;
-  const selection = await select(session, paths);
+  const selection = await select(engine, paths);
   const skills: CheckedSkill[] = [];
   const needy: (CheckedSkill & { needs: Need[] })[] = [];
   const repaired: Outputs['checks.validate']['repaired'] = [];
 
-  const own = await checkEach(session, 'validate', selection, function* (found) {
+  const own = await checkEach(engine, 'validate', selection, function* (found) {
     const about = { name: found.name, path: found.path };
     const repair = fix ? repairSkill(found.tree) : null;
     if (repair) repaired.push({ skill: found.name, path: found.path, repairs: repair.repairs });
@@ -70,7 +65,7 @@ export async function validate(session: Session, input: Input<'checks.validate'>
     return yield* validating(skill);
   });
   if (repaired.length > 0 && !dryRun) {
-    await session.act(false, (action) =>
+    await act(engine, {}, (action) =>
       planRepairs(
         action,
         repaired.map((skill) => skill.path),
@@ -81,7 +76,7 @@ export async function validate(session: Session, input: Input<'checks.validate'>
   const hollow = selection.empty.flatMap((folder) =>
     validateSkill({ name: path.basename(folder), path: folder, tree: new Map() }),
   );
-  const findings = [...hollow, ...own, ...(await missingDependencies(session, selection, needy, skills))];
+  const findings = [...hollow, ...own, ...(await missingDependencies(engine, selection, needy, skills))];
   const { skipped } = selection;
   return {
     passed: !hasErrors(findings),
@@ -94,10 +89,10 @@ export async function validate(session: Session, input: Input<'checks.validate'>
   };
 }
 
-export async function lint(session: Session, { paths }: Input<'checks.lint'>): Promise<Outputs['checks.lint']> {
-  const selection = await selectSkills(session, paths);
+export async function lint(engine: Engine, { paths }: Input<'checks.lint'>): Promise<Outputs['checks.lint']> {
+  const selection = await selectSkills(engine, paths);
   const skills: CheckedSkill[] = [];
-  const findings = await checkEach(session, 'lint', selection, (skill) => {
+  const findings = await checkEach(engine, 'lint', selection, (skill) => {
     skills.push({ name: skill.name, path: skill.path });
     return linting(skill);
   });
@@ -110,12 +105,12 @@ export async function lint(session: Session, { paths }: Input<'checks.lint'>): P
   };
 }
 
-export async function scan(session: Session, input: Input<'checks.scan'>): Promise<Outputs['checks.scan']> {
+export async function scan(engine: Engine, input: Input<'checks.scan'>): Promise<Outputs['checks.scan']> {
   const { paths, maxRiskScore = HIGH_RISK } = input;
-  const selection = await selectSkills(session, paths);
+  const selection = await selectSkills(engine, paths);
   const skills: (CheckedSkill & Risk)[] = [];
   const skipped = new Map(selection.skipped.map((entry) => [entry.path, entry]));
-  const findings = await checkEach(session, 'scan', selection, function* (skill) {
+  const findings = await checkEach(engine, 'scan', selection, function* (skill) {
     const result = yield* scanning(skill);
     skills.push({ name: skill.name, path: skill.path, riskScore: result.riskScore, risk: result.risk });
     for (const entry of [...skill.unread, ...result.skipped]) skipped.set(entry.path, entry);

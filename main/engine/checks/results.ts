@@ -1,67 +1,61 @@
-import { getOrCreate } from '../../../shared/collections';
 import { nameKey } from '../../../shared/text';
+import { Slices } from '../../core/slices';
+import { Turns } from '../../core/turns';
 import { UnreadableTree } from '../../disk/listing';
-import type { Session } from '../session';
-import { Turns } from '../turns';
-import type { World } from '../world';
+import type { Index } from '../index';
+import { Engine } from '../instance';
 import { readersOf, readSkill } from './read';
-import { Slices } from './slices';
-import { isNotable, ResultFile, type Result } from './stored';
+import { isNotable, type Result, ResultFile } from './stored';
 
 /** The results of the library's skills, kept by version so that only what changed is checked again. */
 export class Results {
-  private static readonly bySession = new WeakMap<Session, Results>();
   readonly all = new Map<string, Result>();
   readonly notable = new Map<string, Result>();
   private readers: string;
   private unsaved = false;
   private readonly turns = new Turns();
 
-  private constructor(private readonly session: Session) {
-    const stored = new ResultFile(session.places, 'results').read();
+  constructor(private readonly engine: Engine) {
+    const stored = new ResultFile(engine.places, 'results').read();
     this.readers = stored?.readers ?? '';
     for (const result of stored?.results ?? []) this.put(nameKey(result.name), result);
     this.unsaved = false;
-  }
-
-  static of(session: Session): Results {
-    return getOrCreate(Results.bySession, session, () => new Results(session));
   }
 
   /**
    * Brings these skills, or all, up to date, and tells whether the open findings may have changed.
    * Calls wait for one another, so the window and the daemon never check one skill twice.
    */
-  refresh(world: World, keys: Iterable<string> | null, signal?: AbortSignal): Promise<boolean> {
-    return this.turns.take(() => this.check(world, keys, signal));
+  refresh(index: Index, keys: Iterable<string> | null, signal?: AbortSignal): Promise<boolean> {
+    return this.turns.take(() => this.check(index, keys, signal));
   }
 
   save(): void {
     if (!this.unsaved) return;
     this.unsaved = false;
-    new ResultFile(this.session.places, 'notable').write(this.readers, [...this.notable.values()]);
-    new ResultFile(this.session.places, 'results').write(this.readers, [...this.all.values()]);
+    new ResultFile(this.engine.places, 'notable').write(this.readers, [...this.notable.values()]);
+    new ResultFile(this.engine.places, 'results').write(this.readers, [...this.all.values()]);
   }
 
-  private async check(world: World, keys: Iterable<string> | null, signal?: AbortSignal): Promise<boolean> {
-    const slices = new Slices();
+  private async check(index: Index, keys: Iterable<string> | null, signal?: AbortSignal): Promise<boolean> {
+    const slices = new Slices(5);
     let isNews = false;
-    const readers = readersOf(world);
+    const readers = readersOf(index);
     const named = readers?.map(({ facts }) => facts.id).join() ?? '';
     const isAll = keys === null || named !== this.readers;
     // What `validate` and `lint` count depends on the harnesses. The old results stand until they are replaced.
     if (named !== this.readers) for (const [key, result] of this.all) this.all.set(key, { ...result, version: '' });
     this.readers = named;
 
-    for (const key of new Set(isAll ? [...world.skills.keys(), ...this.all.keys()] : keys)) {
+    for (const key of new Set(isAll ? [...index.skills.keys(), ...this.all.keys()] : keys)) {
       if (signal?.aborted) break;
-      const [skill, known] = [world.skills.get(key), this.all.get(key)];
-      const version = world.summary(key)?.version;
+      const [skill, known] = [index.skills.get(key), this.all.get(key)];
+      const version = index.summary(key)?.version;
       if (skill && (version === undefined || (version === known?.version && skill.name === known.name))) continue;
       try {
         // The rules are loaded only once there is something to check.
         const { examining } = await import('./examine');
-        const examined = skill && (await slices.run(examining(readSkill(skill.path, world.host, readers))));
+        const examined = skill && (await slices.run(examining(readSkill(skill.path, index.host, readers))));
         if (this.put(key, examined?.result)) isNews = true;
       } catch (error) {
         // The pass reports an unreadable skill.

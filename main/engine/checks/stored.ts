@@ -1,8 +1,7 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import manifest from '../../../package.json';
-import { isSystemError } from '../../disk/files';
+import { erase, isSystemError } from '../../disk/files';
 import type { Places } from '../../disk/host';
 import { DurableJson, NewerFormat } from '../../disk/store';
 
@@ -35,7 +34,7 @@ const NAMES = ['results', 'notable'] as const;
 const fileOf = (places: Places, name: string): string => path.join(places.state.path, `checks-${name}.json`);
 
 export function eraseResults(places: Places): void {
-  for (const name of NAMES) fs.rmSync(fileOf(places, name), { force: true });
+  for (const name of NAMES) erase(fileOf(places, name));
 }
 
 /**

@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import fs from 'node:fs';
 import path from 'node:path';
 import type { Canary } from '../../../shared/commands/harnesses';
 import type { Method } from '../../../shared/status';
-import { SKILL_FILE } from '../../core/tree';
+import { emptyProject, writeSkill } from '../../disk/clients/scratch';
 import { expandPath, type Host, isAtOrInside, isInside } from '../../disk/host';
 import { known } from '../../harnesses/harness';
 import { HARNESSES } from '../../harnesses/registry';
@@ -31,19 +30,7 @@ interface Trial {
   original(scratchPath: string): string;
 }
 
-/** An empty repository, so that a client which climbs to the git root reads nothing from the folders above. */
-export function emptyProject(scratch: string): string {
-  const project = path.join(scratch, 'project');
-  for (const name of ['objects', 'refs']) fs.mkdirSync(path.join(project, '.git', name), { recursive: true });
-  fs.writeFileSync(path.join(project, '.git', 'HEAD'), 'ref: refs/heads/main\n');
-  return project;
-}
 
-function writeSkill(folder: string, description: string): void {
-  fs.mkdirSync(folder, { recursive: true });
-  const text = `---\nname: ${path.basename(folder)}\ndescription: ${description}\n---\nDo nothing.\n`;
-  fs.writeFileSync(path.join(folder, SKILL_FILE), text);
-}
 
 /** The same harness with the same variables, every path of which now lies in the scratch home. */
 function movedTo(home: string, subject: Subject): Subject {
@@ -97,8 +84,7 @@ export function plantCanaries(real: Subject, scratch: string): Trial {
   const plant = (root: string, method: Method, expected: boolean): void => {
     const name = unguessable();
     const source = path.join(method === 'link' ? path.join(scratch, 'library') : root, name);
-    writeSkill(source, 'A test of Skillkeep.');
-    if (method === 'link') fs.symlinkSync(source, path.join(root, name), 'junction');
+    writeSkill(source, 'A test of Skillkeep.', method === 'link' ? path.join(root, name) : undefined);
     canaries.push({ name, root: original(root), method, expected });
   };
 

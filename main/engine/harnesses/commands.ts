@@ -6,7 +6,7 @@ import { realPath, stat, unlessFailing } from '../../disk/files';
 import { expandPath, type Host } from '../../disk/host';
 import { programFinder } from '../../disk/programs';
 import { RECIPES } from '../../harnesses/recipes';
-import type { Handlers, Session } from '../session';
+import { Engine, type Handlers } from '../instance';
 import { listHarnesses } from './list';
 import { openRecords, stampOf, type VerifyRecord } from './records';
 import { type Subject, subjectsOf } from './subjects';
@@ -28,9 +28,9 @@ function startingFolder(typed: string, host: Host): string {
 }
 
 /** Without a record, the last one goes: a client that no longer answers must not look verified. */
-function remember(session: Session, id: string, record: VerifyRecord | undefined): Promise<void> {
-  return session.locked(() => {
-    const store = openRecords(session.places);
+function remember(engine: Engine, id: string, record: VerifyRecord | undefined): Promise<void> {
+  return engine.locked(() => {
+    const store = openRecords(engine.places);
     const others = store.data.records.filter((other) => other.id !== id);
     if (!record && others.length === store.data.records.length) return;
     store.data.records = record ? [...others, record] : others;
@@ -49,18 +49,18 @@ function summaryOf(results: readonly VerifyResult[], unasked: readonly Subject[]
 }
 
 export const commands: Handlers<'harnesses'> = {
-  async 'harnesses.list'(session) {
-    const world = await session.glance();
-    return { home: session.host.home, harnesses: listHarnesses(world) };
+  async 'harnesses.list'(engine) {
+    const index = await engine.glance();
+    return { home: engine.host.home, harnesses: listHarnesses(index) };
   },
 
-  async 'harnesses.verify'(session, { dryRun = false, harnesses = [], dir: typed, timeout: seconds = SECONDS }) {
-    const { world } = await session.look();
-    const dir = typed === undefined ? undefined : startingFolder(typed, session.host);
+  async 'harnesses.verify'(engine, { dryRun = false, harnesses = [], dir: typed, timeout: seconds = SECONDS }) {
+    const { index } = await engine.look();
+    const dir = typed === undefined ? undefined : startingFolder(typed, engine.host);
     // A newer file must refuse before any client is started.
-    openRecords(session.places);
-    const subjects = subjectsOf(world);
-    const find = programFinder(session.host);
+    openRecords(engine.places);
+    const subjects = subjectsOf(index);
+    const find = programFinder(engine.host);
     const isUsual = ({ facts, enabled }: Subject): boolean => {
       const recipe = RECIPES.get(facts.id);
       return recipe !== undefined && (enabled === true || find(recipe.program) !== undefined);
@@ -70,7 +70,7 @@ export const commands: Handlers<'harnesses'> = {
 
     const results: VerifyResult[] = [];
     for (const subject of chosen) {
-      session.progress({ label: `Asking ${subject.name}`, done: results.length, total: chosen.length });
+      engine.progress({ label: `Asking ${subject.name}`, done: results.length, total: chosen.length });
       const recipe = RECIPES.get(subject.facts.id);
       const program = recipe && find(recipe.program);
       let result: VerifyResult;
@@ -79,16 +79,16 @@ export const commands: Handlers<'harnesses'> = {
       else if (!program) result = unverified(subject, `Its program, ${recipe.program}, is not on the PATH.`);
       else if (dryRun) result = unverified(subject, `Would start ${program}.`, program);
       else {
-        result = await verifyClient({ subject, recipe, program, seconds }, world, dir);
+        result = await verifyClient({ subject, recipe, program, seconds }, index, dir);
         const { id, verdict, version } = result;
         if (verdict !== 'unverified' && version) {
           record = { id, verdict, version, at: new Date().toISOString(), program, stamp: stampOf(subject, program) };
         }
       }
-      if (!dryRun) await remember(session, subject.id, record);
+      if (!dryRun) await remember(engine, subject.id, record);
       results.push(result);
     }
-    if (!dryRun) session.reinspect();
+    if (!dryRun) engine.reinspect();
 
     const unasked = harnesses.length > 0 ? [] : subjects.filter((subject) => subject.enabled && !isUsual(subject));
     const ok = results.length > 0 && results.every(({ verdict }) => verdict === 'verified');

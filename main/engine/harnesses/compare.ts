@@ -1,11 +1,10 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { getOrCreate } from '../../../shared/collections';
 import type { Difference } from '../../../shared/commands/harnesses';
 import { type Accounts, disagreement } from '../../core/agreement';
 import { catalogOf } from '../../core/catalog/catalog';
 import { type Entry, fileOf, isLoaded } from '../../core/catalog/view';
-import { realPath } from '../../disk/files';
+import { exists, realPath } from '../../disk/files';
 import { isInside } from '../../disk/host';
 import type { Listing, Recipe } from '../../harnesses/recipe';
 import { Observer } from '../catalog/observer';
@@ -50,7 +49,7 @@ export async function compareCatalog(
   const isCommand = ({ name: skill }: Listing): boolean =>
     recipe.alsoLists !== undefined &&
     !byName.get(skill)?.loads.length &&
-    searched.some((root) => fs.existsSync(path.join(root, '..', recipe.alsoLists!, `${skill}.md`)));
+    searched.some((root) => exists(path.join(root, '..', recipe.alsoLists!, `${skill}.md`)));
 
   const offered = listings.filter(({ builtin, disabled }) => !builtin && !disabled);
   const compared = offered.filter((listing) => isForeseen(listing) && !isCommand(listing));

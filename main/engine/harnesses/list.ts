@@ -4,8 +4,8 @@ import { RECIPES } from '../../harnesses/recipes';
 import { harnessById } from '../../harnesses/registry';
 import { projectRoots } from '../../harnesses/roots';
 import { linksOf, provenanceOf } from '../../harnesses/summary';
-import type { World } from '../world';
-import { setupLine } from './indexes';
+import { setupLine } from '../desired/skill-index';
+import type { Index } from '../index';
 import { isStale, openRecords, type VerifyRecord } from './records';
 import { type Subject, subjectsOf } from './subjects';
 
@@ -18,10 +18,10 @@ function verificationOf(subject: Subject, record: VerifyRecord | undefined): Ver
   return { state, text: rerun ? `${text}, and changed since` : text, possible, version, at, rerun };
 }
 
-export function listHarnesses(world: World): HarnessEntry[] {
-  const isInstalled = installCheck(world.host);
-  const { records } = openRecords(world.places).data;
-  return subjectsOf(world).map((subject) => {
+export function listHarnesses(index: Index): HarnessEntry[] {
+  const isInstalled = installCheck(index.host);
+  const { records } = openRecords(index.places).data;
+  return subjectsOf(index).map((subject) => {
     const { id, name, enabled, facts } = subject;
     const record = records.find((entry) => entry.id === id);
     return {
@@ -38,7 +38,7 @@ export function listHarnesses(world: World): HarnessEntry[] {
       links: linksOf(facts),
       provenance: provenanceOf(facts),
       verification: verificationOf(subject, record),
-      setup: setupLine(world, subject),
+      setup: setupLine(index, subject),
     };
   });
 }

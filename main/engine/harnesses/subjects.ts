@@ -2,7 +2,8 @@ import type { Host } from '../../disk/host';
 import type { Harness } from '../../harnesses/harness';
 import { HARNESSES } from '../../harnesses/registry';
 import { type HarnessRoot, userRoots, variablesOf, withOwnRoot } from '../../harnesses/roots';
-import type { Target, World } from '../world';
+import type { Index } from '../index';
+import type { Target } from '../index/layout';
 
 /** A harness that can be listed or verified, whether or not the config names it. */
 export interface Subject {
@@ -26,7 +27,7 @@ export function subjectOf({ id, name, enabled, facts, roots, env }: Target, host
 }
 
 /** The registry in its order, then the config's own targets. */
-export function subjectsOf({ targets, host }: World): Subject[] {
+export function subjectsOf({ targets, host }: Index): Subject[] {
   const subjects = new Map<string, Subject>();
   for (const facts of HARNESSES) {
     const { id, name } = facts;

@@ -4,11 +4,11 @@ import { canaryProblem, differenceProblem } from '../../../shared/findings/harne
 import { count, nameKey } from '../../../shared/text';
 import { askCatalog, askVersion, type Question } from '../../disk/clients/ask';
 import { NoAnswer } from '../../disk/clients/process';
-import { withScratch } from '../../disk/clients/scratch';
+import { emptyProject, withScratch } from '../../disk/clients/scratch';
 import { programFolders } from '../../disk/programs';
 import type { Recipe } from '../../harnesses/recipe';
-import type { World } from '../world';
-import { emptyProject, plantCanaries } from './canaries';
+import type { Index } from '../index';
+import { plantCanaries } from './canaries';
 import { compareCatalog, type Comparison } from './compare';
 import type { Subject } from './subjects';
 
@@ -67,22 +67,22 @@ async function tryCanaries(client: Client, scratch: string): Promise<CanaryRepor
   };
 }
 
-async function askAtHome(client: Client, world: World, dir: string, ours: boolean): Promise<Comparison> {
+async function askAtHome(client: Client, index: Index, dir: string, ours: boolean): Promise<Comparison> {
   const subject = started(client, client.subject, ours);
   const listings = await askCatalog(questionOf(client, subject, dir));
-  const isLibrarySkill = (name: string): boolean => world.skills.has(nameKey(name));
+  const isLibrarySkill = (name: string): boolean => index.skills.has(nameKey(name));
   return compareCatalog(subject, client.recipe, dir, listings, isLibrarySkill);
 }
 
 /** Starts the client on canaries in a scratch home, then in the real one. Without `dir`, in an empty project. */
-export async function verifyClient(client: Client, world: World, dir: string | undefined): Promise<VerifyResult> {
+export async function verifyClient(client: Client, index: Index, dir: string | undefined): Promise<VerifyResult> {
   const { subject, program } = client;
   let trial: CanaryReport | undefined;
   let home: Comparison | undefined;
   let silence = '';
   try {
     trial = await withScratch((scratch) => tryCanaries(client, scratch));
-    home = await withScratch((scratch) => askAtHome(client, world, dir ?? emptyProject(scratch), dir === undefined));
+    home = await withScratch((scratch) => askAtHome(client, index, dir ?? emptyProject(scratch), dir === undefined));
   } catch (error) {
     if (!(error instanceof NoAnswer)) throw error;
     silence = `${program} ${error.message}.`;

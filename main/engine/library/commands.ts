@@ -2,71 +2,68 @@ import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { allPaths, skillFileOf, type Tree } from '../../core/tree';
-import { storedActions } from '../../disk/actions';
+import { storedActions, summaryOf } from '../../disk/actions';
+import { isSkillHistory } from '../../disk/history';
 import { expandPath } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import { listLocal, readLocal } from '../../disk/local-files';
+import { isLibraryMove } from '../../disk/transfer';
 import { readTree } from '../../disk/tree';
 import { act } from '../action/act';
-import { planUndo } from '../action/undo';
-import type { Sides } from '../feature';
-import type { Keeper } from '../keeper';
-import type { Handlers } from '../session';
-import { ensureConfig, firstConfig } from '../sync/init';
-import { skillNamed } from '../sync/settings';
+import { Action } from '../action/action';
+import { comparisonOf, type Side } from '../action/settle';
+import { actionNamed, planUndo } from '../action/undo';
+import type { Handlers } from '../instance';
+import { ensureConfig, firstConfig } from '../settings/init';
+import { skillNamed } from '../settings/settings';
 import { localVersionsOf, storedTree, versionsOf } from './history';
-import { candidatesIn, planImport, supposedPicture } from './import';
-import { planResolve } from './resolve';
+import { candidatesIn, planImport } from './import';
+import { findingFor, planResolve, sidesOf } from './resolve';
 import { planRestore } from './restore';
-import { comparisonOf, findingFor, sidesFor } from './sides';
 
-export const commands: Handlers<'library', Keeper> = {
-  async 'library.candidates'(keeper, choice) {
-    const { world } = await keeper.look();
-    const isFirstRun = keeper.picture!.configText === undefined;
-    const picture = isFirstRun
-      ? await keeper.inTurn(() => supposedPicture(keeper, firstConfig(keeper.host, keeper.places, choice)))
-      : keeper.picture!;
-    return { candidates: candidatesIn(picture, world) };
+export const commands: Handlers<'library'> = {
+  async 'library.candidates'(engine, choice) {
+    const { index } = await engine.look();
+    const config = index.configText === undefined && firstConfig(engine.host, engine.places, choice);
+    return { candidates: candidatesIn(config ? await engine.inTurn(() => engine.indexFor(config)) : index) };
   },
 
-  async 'library.import'(keeper, { dryRun, paths, all }) {
+  async 'library.import'(given, input) {
+    const { paths, all } = input;
     const isPreview = !all && !paths?.length;
     let planned: ReturnType<typeof planImport> | undefined;
-    const outcome = await keeper.act(dryRun || isPreview, async (action) => {
+    const outcome = await act(given, { ...input, dryRun: input.dryRun || isPreview }, async (action, engine) => {
       ensureConfig(action);
-      const picture =
-        action.picture.configText === undefined && action.configText
-          ? await supposedPicture(keeper, action.configText)
-          : action.picture;
-      if (picture.hold)
+      const isFirstRun = action.index.configText === undefined && action.configText;
+      const index = isFirstRun ? await engine.indexFor(action.configText!) : action.index;
+      if (index.hold)
         throw new UserError(`Nothing can be imported while writes are on hold. ${action.findings[0]?.message ?? ''}`);
-      planned = planImport(action, picture, { paths, all: all || isPreview });
+      planned = planImport(action, index, { paths, all: all || isPreview });
     });
     return { ...outcome, ...planned! };
   },
 
   async 'library.compare'({ host }, { left, right }) {
-    const side = (typed: string): Sides['left'] => {
+    const side = (typed: string): Side => {
       const folder = expandPath(typed, host, process.cwd());
       if (!isSkillFolder(folder)) throw new UserError(`${folder} is not a skill.`);
       return { label: path.dirname(folder), path: folder, tree: readTree(folder, host) };
     };
-    return comparisonOf({ left: side(left), right: side(right) }, false);
+    return comparisonOf({ ours: side(left), theirs: side(right) });
   },
 
-  async 'library.diff'(keeper, { id }) {
-    const finding = findingFor((await keeper.look()).findings, id);
-    return { finding, ...comparisonOf(await sidesFor(keeper, finding), finding.choices.includes('merge')) };
+  async 'library.diff'(engine, { id }) {
+    const { index, findings } = await engine.look();
+    const finding = findingFor(findings, id);
+    return { finding, ...comparisonOf(await sidesOf(new Action(index, findings), finding), finding.choices.includes('merge')) };
   },
 
-  'library.resolve': (keeper, input) =>
-    act(keeper, input.dryRun ?? false, (action) => planResolve(keeper, action, input), input.choice === 'restore'),
+  'library.resolve': (engine, input) => act(engine, input, (action) => planResolve(action, input), { despiteConfig: input.choice === 'restore' }),
 
-  async 'library.skill'(keeper, input) {
-    const world = await keeper.glance();
-    const skill = skillNamed(world, input.skill);
-    const tree = readTree(skill.path, keeper.host);
+  async 'library.skill'(engine, input) {
+    const index = await engine.glance([input.skill]);
+    const skill = skillNamed(index, input.skill);
+    const tree = readTree(skill.path, engine.host);
     return {
       name: skill.name,
       path: skill.path,
@@ -76,40 +73,49 @@ export const commands: Handlers<'library', Keeper> = {
         size: tree.get(file)!.size,
         executable: tree.get(file)!.executable,
       })),
-      slots: world.slots(skill.key).map(({ path: file, method, harnesses }) => ({ path: file, method, harnesses })),
+      slots: index.slots(skill.key).map(({ path: file, method, harnesses }) => ({ path: file, method, harnesses })),
     };
   },
 
-  async 'library.history'(keeper, { skill, limit }) {
-    await keeper.glance();
-    const actions = [...storedActions(keeper.places.state.path)]
+  async 'library.history'(engine, { skill, limit }) {
+    const index = await engine.glance(skill === undefined ? undefined : [skill]);
+    const actions = [...storedActions(engine.places.state.path)]
       .filter(({ changes }) => skill === undefined || changes.some(({ name }) => nameKey(name) === nameKey(skill)))
-      .map(({ label, at }) => ({ label, at: new Date(at).toISOString() }));
-    const local = skill === undefined ? [] : localVersionsOf(keeper, skill, limit);
-    return { versions: versionsOf(keeper, skill, limit), local, actions };
+      .map(summaryOf);
+    const local = skill === undefined ? [] : localVersionsOf(index, skill, limit);
+    return { versions: versionsOf(index, skill, limit), local, actions };
   },
 
-  async 'library.version'(keeper, input) {
-    const world = await keeper.glance();
+  async 'library.version'(engine, input) {
+    const index = await engine.glance([input.skill]);
     const {
       entry: { version },
       tree,
       isLocal,
-    } = storedTree(keeper, input.skill, input.version);
-    const skill = world.skills.get(nameKey(input.skill));
-    const folder = skill?.path ?? path.join(world.library.path, input.skill);
+    } = storedTree(index, input.skill, input.version);
+    const skill = index.skills.get(nameKey(input.skill));
+    const folder = skill?.path ?? path.join(index.library.path, input.skill);
     const read = (at: string): Tree =>
-      isLocal ? readLocal(at, listLocal(at, [...tree.keys()]), keeper.host).files : readTree(at, keeper.host);
-    const left = { label: 'Library now', path: folder, tree: skill ? read(skill.path) : new Map() };
-    return comparisonOf({ left, right: { label: `Version ${version.slice(0, 8)}`, path: folder, tree } }, false);
+      isLocal ? readLocal(at, listLocal(at, [...tree.keys()]), engine.host).files : readTree(at, engine.host);
+    const ours = { label: 'Library now', path: folder, tree: skill ? read(skill.path) : new Map() };
+    return comparisonOf({ ours, theirs: { label: `Version ${version.slice(0, 8)}`, path: folder, tree } });
   },
 
-  'library.restore': (keeper, { dryRun, skill, version }) =>
-    keeper.act(dryRun, (action) => planRestore(keeper, action, skill, version)),
-  'library.undo': (keeper, { dryRun }) => keeper.act(dryRun, (action) => planUndo(keeper, action)),
+  'library.restore': (engine, input) => act(engine, input, (action) => planRestore(action, input.skill, input.version), { about: [input.skill] }),
 
-  'library.forget': async (keeper, { dryRun = false, skill }) => ({
+  'library.actions': async ({ places }) => ({ actions: [...storedActions(places.state.path)].map(summaryOf) }),
+
+  async 'library.undo'(engine, input) {
+    const folder = engine.places.state.path;
+    engine.checkConfig();
+    const { id, changes, transfers = [] } = actionNamed(folder, input.id);
+    const names = changes.flatMap(({ name, item }) => item ?? (isSkillHistory(name) ? name : []));
+    const about = transfers.some(isLibraryMove) ? undefined : names;
+    return act(engine, input, (action) => planUndo(action, actionNamed(folder, id)), { about });
+  },
+
+  'library.forget': async (engine, { dryRun = false, skill }) => ({
     dryRun,
-    ...(await (await import('./forget')).forget(keeper, skill, dryRun)),
+    ...(await (await import('./forget')).forget(engine, skill, dryRun)),
   }),
 };

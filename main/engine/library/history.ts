@@ -5,20 +5,19 @@ import { didYouMean } from '../../core/suggest';
 import { allPaths, EMPTY_VERSION, type Manifest, type Tree } from '../../core/tree';
 import type { Archive, Entry } from '../../disk/archive';
 import { isSkillHistory, LIBRARY_ORIGIN, localHistoryName } from '../../disk/history';
-import type { Keeper } from '../keeper';
-import type { World } from '../world';
+import type { Index } from '../index';
 
-function skillArchives({ workshop }: Keeper): Archive[] {
-  return [...workshop.history.all()].filter(({ name }) => isSkillHistory(name));
+function skillArchives({ history }: Index): Archive[] {
+  return [...history.all()].filter(({ name }) => isSkillHistory(name));
 }
 
-export function archiveOf(keeper: Keeper, skill: string): Archive {
-  const archive = keeper.workshop.history.of(skill);
+export function archiveOf(index: Index, skill: string): Archive {
+  const archive = index.history.of(skill);
   if (archive.entries.length > 0) return archive;
   throw new UserError(
     `History has no version of "${skill}".${didYouMean(
       skill,
-      skillArchives(keeper).map(({ name }) => name),
+      skillArchives(index).map(({ name }) => name),
     )}`,
   );
 }
@@ -36,38 +35,38 @@ function changesBetween(before: Manifest, after: Manifest): StoredVersion['chang
 }
 
 /** Newest first. */
-export function versionsOf(keeper: Keeper, skill: string | undefined, limit = skill ? Infinity : 50): StoredVersion[] {
-  const isUnsynced = skill !== undefined && keeper.world().skills.has(nameKey(skill));
+export function versionsOf(index: Index, skill: string | undefined, limit = skill ? Infinity : 50): StoredVersion[] {
+  const isUnsynced = skill !== undefined && index.skills.has(nameKey(skill));
   const archives =
     skill === undefined
-      ? skillArchives(keeper)
-      : [isUnsynced ? keeper.workshop.history.of(skill) : archiveOf(keeper, skill)];
-  return versionsIn(keeper.world(), archives, limit);
+      ? skillArchives(index)
+      : [isUnsynced ? index.history.of(skill) : archiveOf(index, skill)];
+  return versionsIn(index, archives, limit);
 }
 
 /** What history has of a skill's local files, newest first. */
-export function localVersionsOf(keeper: Keeper, skill: string, limit = 10): StoredVersion[] {
-  const archive = keeper.workshop.history.of(localHistoryName(skill));
-  const versions = versionsIn(keeper.world(), [archive], Infinity).filter(({ version }) => version !== EMPTY_VERSION);
+export function localVersionsOf(index: Index, skill: string, limit = 10): StoredVersion[] {
+  const archive = index.history.of(localHistoryName(skill));
+  const versions = versionsIn(index, [archive], Infinity).filter(({ version }) => version !== EMPTY_VERSION);
   return versions.slice(0, limit).map((stored) => ({ ...stored, skill }));
 }
 
-function versionsIn(world: World, archives: Archive[], limit: number): StoredVersion[] {
+function versionsIn(index: Index, archives: Archive[], limit: number): StoredVersion[] {
   const all = archives.flatMap((archive) => {
     const previous = new Map<string, Entry>();
-    return archive.entries.flatMap((entry, index) => {
+    return archive.entries.flatMap((entry, order) => {
       const before = previous.get(LIBRARY_ORIGIN) ?? previous.get(entry.origin);
       previous.set(entry.origin, entry);
       // An entry that only notes new modes or a new place is no new version.
       return entry.origin === before?.origin && entry.version === before.version
         ? []
-        : { archive, entry, before, index };
+        : { archive, entry, before, order };
     });
   });
-  all.sort((a, b) => b.entry.at - a.entry.at || b.index - a.index);
+  all.sort((a, b) => b.entry.at - a.entry.at || b.order - a.order);
   const marked = new Set<Archive>();
   return all.slice(0, limit).map(({ archive, entry: { version, at, origin }, before }) => {
-    const current = world.summary(nameKey(archive.name))?.version === version && !marked.has(archive);
+    const current = index.summary(nameKey(archive.name))?.version === version && !marked.has(archive);
     if (current) marked.add(archive);
     const changes = changesBetween(
       (before && archive.manifest(before.version)) ?? new Map(),
@@ -91,8 +90,8 @@ export function recallEntry(archive: Archive, entry: Entry): Recalled {
 }
 
 /** A stored version by the start of its id. */
-export function storedTree(keeper: Keeper, skill: string, typed: string): Recalled {
-  const archives = [archiveOf(keeper, skill), keeper.workshop.history.of(localHistoryName(skill))];
+export function storedTree(index: Index, skill: string, typed: string): Recalled {
+  const archives = [archiveOf(index, skill), index.history.of(localHistoryName(skill))];
   const matches = new Map(
     archives.flatMap((archive) =>
       archive.entries

@@ -1,23 +1,20 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import type { Candidate, Variant } from '../../../shared/commands/library';
 import { UserError } from '../../../shared/errors';
 import { byText, nameKey, someSkills } from '../../../shared/text';
 import { differingPaths, type Manifest, parentsOf, sameContent } from '../../core/tree';
-import { lstat, realPath, realPlace, stat, unlessFailing } from '../../disk/files';
+import { lstat, namesIn, realPath, realPlace, stat } from '../../disk/files';
 import { expandPath, isAtOrInside, isInside, relativePath } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
 import { isPlugin } from '../../disk/slot';
 import { isVacant, readTree, scanTree } from '../../disk/tree';
-import type { Draft } from '../action/draft';
-import type { Keeper } from '../keeper';
-import { audienceOf } from '../pass/layout';
-import type { Picture } from '../pass/run';
-import { skillsAt } from '../pass/strangers';
-import { isCandidate } from '../pass/survey';
+import type { Action } from '../action/action';
+import { skillsAt } from '../desired/unmanaged';
+import type { Index } from '../index';
+import { audienceOf } from '../index/layout';
+import { isCandidate } from '../index/survey';
 import { adoptOrigins } from '../sources/foreign-lock';
-import type { World } from '../world';
 import type { Arriving } from './in-place';
 import { takeAll, type Taken } from './take';
 
@@ -38,20 +35,15 @@ const modified = ({ scan }: Copy): number =>
   [...scan.stats.values()].reduce((time, { mtimeMs }) => Math.max(time, mtimeMs), 0);
 const newest = (copies: Copy[]): number => Math.max(...copies.map(modified));
 
-/** What a config that is not written yet would see. Call it in turn. */
-export async function supposedPicture(keeper: Keeper, configText: string): Promise<Picture> {
-  const { skills: records, memory } = keeper.workshop.state;
-  return (await keeper.pass({ mode: 'look', supposed: { configText, library: new Map(), records, memory } }))!.picture;
-}
 
 /** The skills in the user's roots that Skillkeep does not look after. */
-function foundInRoots(picture: Picture): Omit<Copy, 'scan'>[] {
-  const ours = new Set([...picture.reports.values()].flatMap(({ slots }) => slots.map((slot) => slot.path)));
-  return picture.layout.areas[0]!.roots.filter(({ role }) => role === 'ordinary').flatMap((root) => {
-    const names = unlessFailing(() => fs.readdirSync(root.real))?.filter((name) => isCandidate(root, name)) ?? [];
+function foundInRoots(index: Index): Omit<Copy, 'scan'>[] {
+  const ours = new Set([...index.reports.values()].flatMap(({ slots }) => slots.map((slot) => slot.path)));
+  return index.layout.areas[0]!.roots.filter(({ role }) => role === 'ordinary').flatMap((root) => {
+    const names = namesIn(root.real).filter((name) => isCandidate(root, name));
     const entries = names.map((name) => path.join(root.real, name)).filter((entry) => !ours.has(entry));
     return entries.flatMap((entry) =>
-      skillsAt(picture, entry).map((folder) => ({
+      skillsAt(index, entry).map((folder) => ({
         path: folder,
         root,
         group: relativePath(root.real, path.dirname(folder)),
@@ -60,12 +52,12 @@ function foundInRoots(picture: Picture): Omit<Copy, 'scan'>[] {
   });
 }
 
-function skillsNamed(typed: string, picture: Picture, world: World): Omit<Copy, 'scan'>[] {
-  const given = expandPath(typed, world.host, process.cwd());
+function skillsNamed(typed: string, index: Index): Omit<Copy, 'scan'>[] {
+  const given = expandPath(typed, index.host, process.cwd());
   const stats = stat(given);
   if (!stats) throw new UserError(`${given} does not exist.`);
   const folder = stats.isFile() ? path.dirname(given) : given;
-  const roots = [...picture.layout.roots.values()];
+  const roots = [...index.layout.roots.values()];
   const isOwned = (place: string): boolean =>
     roots.some(
       (root) => isInside(place, root.real) && root.isOwned(path.relative(root.real, place).split(path.sep)[0]!),
@@ -79,18 +71,18 @@ function skillsNamed(typed: string, picture: Picture, world: World): Omit<Copy, 
   return skills.map(({ path: at, group }) => ({ path: at, group }));
 }
 
-function groupsOf(picture: Picture, world: World, found: Omit<Copy, 'scan'>[], notes: string[]): Group[] {
+function groupsOf(index: Index, found: Omit<Copy, 'scan'>[], notes: string[]): Group[] {
   const groups = new Map<string, Group>();
   for (const place of found) {
     try {
       const name = path.basename(place.path);
-      const own = picture.library.skills.get(nameKey(name));
+      const own = index.listing.skills.get(nameKey(name));
       const group = groups.get(nameKey(name)) ?? {
         name,
-        library: own && readTree(own.path, world.host),
+        library: own && readTree(own.path, index.host),
         variants: [],
       };
-      const copy = { ...place, scan: scanTree(place.path, world.host) };
+      const copy = { ...place, scan: scanTree(place.path, index.host) };
       if (group.library && sameContent(group.library, copy.scan.files)) continue;
       const variant = group.variants.find(([first]) => sameContent(first!.scan.files, copy.scan.files));
       if (variant) variant.push(copy);
@@ -116,12 +108,12 @@ function candidateOf({ name, library, variants }: Group): Candidate {
   return { name, taken: library !== undefined, variants: variants.map(variantOf) };
 }
 
-export function candidatesIn(picture: Picture, world: World): Candidate[] {
-  return groupsOf(picture, world, foundInRoots(picture), []).map(candidateOf);
+export function candidatesIn(index: Index): Candidate[] {
+  return groupsOf(index, foundInRoots(index), []).map(candidateOf);
 }
 
 /** A grouping folder comes along, unless a skill has its name. */
-function destinationOf({ library }: Draft, name: string, group: string, arriving: readonly Group[]): string {
+function destinationOf({ library }: Action, name: string, group: string, arriving: readonly Group[]): string {
   const isBlocked = (folder: string): boolean =>
     Boolean(
       lstat(path.join(library, folder)) &&
@@ -132,16 +124,15 @@ function destinationOf({ library }: Draft, name: string, group: string, arriving
 
 /** Takes the named copies, and with `all` every name that has just one content. */
 export function planImport(
-  action: Draft,
-  picture: Picture,
+  action: Action,
+  index: Index,
   { paths = [], all }: { paths?: string[]; all?: boolean },
 ): { imported: string[]; left: Candidate[] } {
-  const { world } = action;
-  const inRoots = foundInRoots(picture);
+  const inRoots = foundInRoots(index);
   const known = new Set(inRoots.map((copy) => copy.path));
   const isNew = (folder: string): boolean =>
-    !picture.library.keys.has(realPath(folder)) && !isAtOrInside(realPath(folder), action.library);
-  const given = new Map(paths.flatMap((typed) => skillsNamed(typed, picture, world)).map((copy) => [copy.path, copy]));
+    !index.listing.keys.has(realPath(folder)) && !isAtOrInside(realPath(folder), action.library);
+  const given = new Map(paths.flatMap((typed) => skillsNamed(typed, index)).map((copy) => [copy.path, copy]));
   const named = new Set([...given.keys()].filter(isNew));
   const keys = new Set([...named].map((folder) => nameKey(path.basename(folder))));
   const found = [...[...named].filter((folder) => !known.has(folder)).map((folder) => given.get(folder)!), ...inRoots];
@@ -149,19 +140,19 @@ export function planImport(
   const taken: Taken[] = [];
   const left: Candidate[] = [];
   const wanted = found.filter((copy) => all || keys.has(nameKey(path.basename(copy.path))));
-  const groups = groupsOf(picture, world, wanted, action.notes);
+  const groups = groupsOf(index, wanted, action.notes);
   for (const group of groups) {
     const picked = group.variants.filter((copies) => copies.some((copy) => named.has(copy.path)));
     const [copies, ...rivals] = picked.length > 0 ? picked : group.variants;
     const destination = destinationOf(action, group.name, copies![0]!.group, groups);
-    if (!group.library && !isVacant(destination, world.host)) {
+    if (!group.library && !isVacant(destination, index.host)) {
       const problem = `${group.name} cannot be imported while ${destination} is there and is not a skill. Rename one of them.`;
       if (picked.length > 0 && keys.size === 1) throw new UserError(problem);
       action.notes.push(problem);
     } else if (group.library || rivals.length > 0) left.push(candidateOf(group));
     else taken.push({ name: group.name, destination, copies: copies! });
   }
-  takeAll(action, picture, taken);
+  takeAll(action, index, taken);
   const imported = taken.map(({ name }) => name);
   if (taken.length > 0)
     adoptOrigins(

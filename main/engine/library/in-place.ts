@@ -5,15 +5,14 @@ import { isIgnored } from '../../core/ignored';
 import { Dependence } from '../../core/neighbours';
 import type { Tree } from '../../core/tree';
 import { gitEntriesOf } from '../../disk/clone';
-import { lstat, realPath, stat, unlessFailing } from '../../disk/files';
+import { lstat, namesIn, realPath, stat, unlessFailing } from '../../disk/files';
 import { type Host, isInside } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import { listLocal } from '../../disk/local-files';
-import { namesIn } from '../../disk/programs';
 import type { Scan } from '../../disk/tree';
 import { isTracked } from '../../disk/working-tree';
-import type { Root } from '../pass/layout';
-import type { Picture } from '../pass/run';
+import type { Index } from '../index';
+import type { Root } from '../index/layout';
 
 export interface Arriving {
   path: string;
@@ -67,13 +66,13 @@ export function reachesOut(real: string, files: Tree): boolean {
 
 export function homeFor(
   copy: Arriving,
-  picture: Picture,
+  index: Index,
   host: Host,
   comesAlong: (name: string) => boolean,
 ): Home | undefined {
   const { path: folder, root, scan } = copy;
   const real = realPath(folder);
-  const isInRoot = [...picture.layout.roots.keys()].some((other) => isInside(real, other));
+  const isInRoot = [...index.layout.roots.keys()].some((other) => isInside(real, other));
   const local = listLocal(real, scan.local);
   const reasons: (() => string | false | undefined)[] = [
     () => !isInRoot && lstat(folder)?.isSymbolicLink() && `it is a link to ${real}`,

@@ -1,11 +1,10 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { isBehind, type Manifest, sameBytes, type Tree, treeWhere } from '../../core/tree';
-import { lstat, realPath, realPlace } from '../../disk/files';
+import { lstat, readLink, realPath, realPlace } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { leftoversOf, type Link, linksIn } from '../../disk/listing';
 import type { Scan } from '../../disk/tree';
-import type { Action } from '../session';
+import { Action } from '../action/action';
 
 /** A link's target as it must be spelled once the link lies at `to`. `moved` is what travels with it. */
 export function retarget(from: string, to: string, target: string, moved: { from: string; to: string }): string {
@@ -23,7 +22,7 @@ export function takeAlong(action: Action, from: string, to: string, scan: Scan, 
   const moved = { from: realPlace(from), to: realPlace(to) };
   action.keepPrivate(from, to);
   if (lstat(from)?.isSymbolicLink()) {
-    action.putLink(to, retarget(moved.from, moved.to, fs.readlinkSync(from), moved));
+    action.putLink(to, retarget(moved.from, moved.to, readLink(from), moved));
     if (!sameBytes(scan.files, tree)) action.putTree(realPath(from), tree, { base });
     return;
   }

@@ -7,8 +7,8 @@ import { hasSameBytes, lstat } from '../../disk/files';
 import { localContent } from '../../disk/local-files';
 import { readTree } from '../../disk/tree';
 import { isTracked } from '../../disk/working-tree';
-import { Draft } from '../action/draft';
-import type { Picture } from '../pass/run';
+import { Action } from '../action/action';
+import type { Index } from '../index';
 import { type Arriving, type Home, homeFor, isReliedOn } from './in-place';
 
 export interface Taken {
@@ -27,12 +27,12 @@ function isTwin(a: string, b: string): boolean {
 }
 
 /** Local files move out of the folders that become slots. Where two differ, the second stays where it is. */
-function copyIn(action: Draft, { destination, copies }: Taken): void {
+function copyIn(action: Action, { destination, copies }: Taken): void {
   const [first] = copies as [Arriving];
   const leaving = copies.filter((copy) => isSlot(copy) && !isLink(copy));
   const local = (leaving.length > 0 ? leaving : [first]).flatMap(({ scan }) => scan.local);
   action.putTree(destination, first.scan.files, { shape: first.scan.shape, local });
-  if (leaving.length === 0) return action.supply(destination, localContent(first.path, first.scan, action.world.host));
+  if (leaving.length === 0) return action.supply(destination, localContent(first.path, first.scan, action.index.host));
 
   const givers = new Map<string, string>();
   for (const { path: folder, scan } of leaving) {
@@ -48,24 +48,24 @@ function copyIn(action: Draft, { destination, copies }: Taken): void {
   }
 }
 
-function noteHomes({ notes }: Draft, homes: ReadonlyMap<string, Home>): void {
+function noteHomes({ notes }: Action, homes: ReadonlyMap<string, Home>): void {
   const shown = [...homes].slice(0, homes.size > 5 ? 4 : 5);
   for (const [name, { why }] of shown) notes.push(`The library links to ${name} in place, since ${why}.`);
   if (homes.size > shown.length) notes.push(`The same goes for ${someSkills([...homes.keys()].slice(shown.length))}.`);
 }
 
-export function takeAll(action: Draft, picture: Picture, taken: readonly Taken[]): void {
-  const { host } = action.world;
+export function takeAll(action: Action, index: Index, taken: readonly Taken[]): void {
+  const { host } = action.index;
   const keys = new Set(taken.map(({ name }) => nameKey(name)));
-  const comesAlong = (name: string): boolean => keys.has(nameKey(name)) || picture.library.skills.has(nameKey(name));
+  const comesAlong = (name: string): boolean => keys.has(nameKey(name)) || index.listing.skills.has(nameKey(name));
   const homes = new Map(
-    taken.flatMap(({ copies }) => copies.map((copy) => [copy, homeFor(copy, picture, host, comesAlong)])),
+    taken.flatMap(({ copies }) => copies.map((copy) => [copy, homeFor(copy, index, host, comesAlong)])),
   );
   // The skills that stay in each folder, and may reach their neighbours there.
   const staying = new Map<string, Dependence[]>();
   for (const [{ scan }, home] of homes) if (home) addTo(staying, path.dirname(home.real), new Dependence(scan.files));
-  for (const { path: link, real, key } of taken.length > 0 ? picture.library.skills.values() : []) {
-    if (link === real || !picture.layout.roots.has(path.dirname(real)) || !picture.reports.get(key)?.summary) continue;
+  for (const { path: link, real, key } of taken.length > 0 ? index.listing.skills.values() : []) {
+    if (link === real || !index.layout.roots.has(path.dirname(real)) || !index.reports.get(key)?.summary) continue;
     addTo(staying, path.dirname(real), new Dependence(readTree(link, host)));
   }
 
@@ -80,7 +80,7 @@ export function takeAll(action: Draft, picture: Picture, taken: readonly Taken[]
       action.keepPrivate(copy.path, one.destination);
       const stays = homes.get(copy) !== undefined && (!isLink(copy) || isTracked(copy.path, host));
       if (isSlot(copy) && !stays)
-        action.claim(copy.path, copy.scan, isReliedOn(copy, staying.get(copy.root!.real) ?? []));
+        action.claim({ at: 'folder', path: copy.path }, copy.scan, { hub: isReliedOn(copy, staying.get(copy.root!.real) ?? []) });
     }
   }
   noteHomes(action, linked);

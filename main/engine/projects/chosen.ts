@@ -3,14 +3,14 @@ import { without } from '../../core/config-edits';
 import { sourceName } from '../../core/origins';
 import { configuredSets, folderSets, setKey } from '../../core/selection';
 import { readOrigins } from '../../disk/origins';
-import type { World } from '../world';
+import type { Index } from '../index';
 
 export interface Chosen {
   skills: string[];
   sets: string[];
 }
 
-export function setNames({ config, skills, places }: World): string[] {
+export function setNames({ config, skills, places }: Index): string[] {
   const groups = new Set([...skills.values()].map(({ group }) => group));
   const sources = new Set([...readOrigins(places).values()].map(({ source }) => source));
   const named = [...configuredSets(config).values()].map(({ name }) => name);
@@ -18,11 +18,11 @@ export function setNames({ config, skills, places }: World): string[] {
 }
 
 /** Tells, of the skills and sets chosen for a project, which name nothing. */
-export function unknownIn(world: World): (chosen: Chosen) => Chosen {
+export function unknownIn(index: Index): (chosen: Chosen) => Chosen {
   let keys: Set<string> | undefined;
   return ({ skills, sets }) => ({
-    skills: skills.filter((name) => !world.skills.has(nameKey(name.trim()))),
-    sets: sets.filter((name) => !(keys ??= new Set(setNames(world).map(setKey))).has(setKey(name))),
+    skills: skills.filter((name) => !index.skills.has(nameKey(name.trim()))),
+    sets: sets.filter((name) => !(keys ??= new Set(setNames(index).map(setKey))).has(setKey(name))),
   });
 }
 

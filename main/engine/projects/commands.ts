@@ -9,20 +9,20 @@ import { didYouMean } from '../../core/suggest';
 import { realPath } from '../../disk/files';
 import { findRepositories } from '../../disk/find-repositories';
 import { expandPath, isAtOrInside } from '../../disk/host';
-import { editProject, removeProject, type OptIns } from '../../disk/project-config';
-import { projectsOf, reach, type Project } from '../../disk/projects';
+import { editProject, type OptIns, removeProject } from '../../disk/project-config';
+import { type Project, projectsOf, reach } from '../../disk/projects';
 import { gitRoot } from '../../disk/working-tree';
-import type { Handlers } from '../session';
-import { ensureConfig } from '../sync/init';
-import { skillNamed } from '../sync/settings';
-import type { World } from '../world';
-import { setNames, unknownIn, unchosen, type Chosen } from './chosen';
-import { ProjectMemory, type ProjectData } from './memory';
+import { act } from '../action/act';
+import type { Index } from '../index';
+import type { Handlers } from '../instance';
+import { ensureConfig } from '../settings/init';
+import { skillNamed } from '../settings/settings';
+import { type Chosen, setNames, unchosen, unknownIn } from './chosen';
 import { ownSkills, readersOf } from './own-skills';
-import { idsOf, librarySlots, rootsOf } from './roots';
+import { idsOf, rootsOf } from './roots';
 
-const registered = ({ config, host, places }: World): Project[] => projectsOf(config, host, places);
-const absolute = (typed: string, { host }: World): string => expandPath(typed, host, process.cwd());
+const registered = ({ config, host, places }: Index): Project[] => projectsOf(config, host, places);
+const absolute = (typed: string, { host }: Index): string => expandPath(typed, host, process.cwd());
 
 function described(folders: readonly string[]): string {
   return folders.length === 1 ? path.basename(folders[0]!) : count(folders.length, 'project');
@@ -36,19 +36,19 @@ function existingFolder(folder: string): string {
 }
 
 /** The walk up stops at the top of the repository, so a repository inside a project is not taken for that project. */
-function holding(folder: string, world: World): string {
+function holding(folder: string, index: Index): string {
   const real = realPath(folder);
-  const top = gitRoot(real, world.host);
-  const bound = top && !isAtOrInside(realPath(world.host.home), top) ? top : undefined;
-  const above = registered(world).filter(
+  const top = gitRoot(real, index.host);
+  const bound = top && !isAtOrInside(realPath(index.host.home), top) ? top : undefined;
+  const above = registered(index).filter(
     (project) => isAtOrInside(real, project.real) && (!bound || isAtOrInside(project.real, bound)),
   );
   return above.sort((a, b) => b.real.length - a.real.length)[0]?.path ?? bound ?? folder;
 }
 
-function registeredAt(typed: string, upward: boolean | undefined, world: World): Project {
-  const folder = upward ? holding(absolute(typed, world), world) : absolute(typed, world);
-  const projects = registered(world);
+function registeredAt(typed: string, upward: boolean | undefined, index: Index): Project {
+  const folder = upward ? holding(absolute(typed, index), index) : absolute(typed, index);
+  const projects = registered(index);
   const { real } = reach(folder);
   const project = projects.find((candidate) => candidate.real === real);
   if (project) return project;
@@ -59,19 +59,19 @@ function registeredAt(typed: string, upward: boolean | undefined, world: World):
   throw new UserError(`${folder} is not a registered project.${hint || ' See them with: skillkeep project list'}`);
 }
 
-function assertProject(folder: string, world: World): void {
+function assertProject(folder: string, index: Index): void {
   const real = existingFolder(folder);
-  if (isAtOrInside(realPath(world.host.home), real)) {
+  if (isAtOrInside(realPath(index.host.home), real)) {
     throw new UserError(`${folder} holds your user-level skills, so it cannot be a project. Name a repository in it.`);
   }
-  if (isAtOrInside(real, world.library.real))
+  if (isAtOrInside(real, index.library.real))
     throw new UserError(`${folder} is in the library, so it cannot be a project.`);
 }
 
-function assertKnown({ skills = [], sets = [] }: Partial<Chosen>, world: World): void {
-  for (const skill of skills) skillNamed(world, skill);
-  const [set] = unknownIn(world)({ skills: [], sets }).sets;
-  if (set !== undefined) throw new UserError(`There is no set called ${set}.${didYouMean(set, setNames(world))}`);
+function assertKnown({ skills = [], sets = [] }: Partial<Chosen>, index: Index): void {
+  for (const skill of skills) skillNamed(index, skill);
+  const [set] = unknownIn(index)({ skills: [], sets }).sets;
+  if (set !== undefined) throw new UserError(`There is no set called ${set}.${didYouMean(set, setNames(index))}`);
 }
 
 function extended(current: Chosen, { skills = [], sets = [] }: Partial<Chosen>): Chosen {
@@ -81,15 +81,13 @@ function extended(current: Chosen, { skills = [], sets = [] }: Partial<Chosen>):
   };
 }
 
-function statusOf(world: World, project: Project, { slots }: ProjectData, findings: readonly Finding[]): ProjectStatus {
-  const roots = project.problem ? [] : rootsOf(world, project);
-  const readersAt = (slot: string): string[] =>
-    idsOf(roots.find((root) => root.path === path.dirname(slot))?.readers ?? []);
-  const shared = Object.entries(slots)
-    .filter(([, record]) => record.project === project.real && !record.failed)
-    .map(([at, { method, source }]) => ({ path: at, method, harnesses: readersAt(at), source }));
-  const bySource = groupBy(shared, ({ source }) => source);
-  const own = [...ownSkills(world, project, roots, slots).skills.values()].map((sightings) => {
+function projectStatus(index: Index, project: Project, findings: readonly Finding[]): ProjectStatus {
+  const roots = project.problem ? [] : rootsOf(index, project);
+  const placed = [...index.reports].flatMap(([key, { slots }]) =>
+    slots.flatMap((slot) => (slot.project === project.real ? { ...slot, source: index.state.others.get(key)?.folder } : [])),
+  );
+  const bySource = groupBy(placed, ({ source }) => source);
+  const own = [...ownSkills(index, project, roots).skills.values()].map((sightings) => {
     const { name, real } = sightings[0]!;
     const harnesses = sightings.flatMap((sighting) => [
       ...idsOf(readersOf(sighting)),
@@ -103,13 +101,13 @@ function statusOf(world: World, project: Project, { slots }: ProjectData, findin
     path: project.path,
     name,
     missing: project.problem !== undefined,
-    repository: (!project.problem && gitRoot(project.real, world.host)) || null,
+    repository: (!project.problem && gitRoot(project.real, index.host)) || null,
     share,
     exclude,
     skills,
     sets,
     own,
-    slots: [...librarySlots(world, roots), ...shared].map(({ path: at, method, harnesses }) => ({
+    slots: placed.map(({ path: at, method, harnesses }) => ({
       skill: path.basename(at),
       path: at,
       method,
@@ -120,64 +118,66 @@ function statusOf(world: World, project: Project, { slots }: ProjectData, findin
 }
 
 export const commands: Handlers<'projects'> = {
-  async 'projects.list'(session) {
-    const { world, findings } = await session.look();
-    const { data } = new ProjectMemory(world.places);
-    return { projects: registered(world).map((project) => statusOf(world, project, data, findings)) };
+  async 'projects.list'(engine) {
+    const { index, findings } = await engine.look();
+    return { projects: registered(index).map((project) => projectStatus(index, project, findings)) };
   },
 
-  async 'projects.find'(session, input) {
-    const world = await session.glance();
-    const folder = absolute(input.folder, world);
+  async 'projects.find'(engine, input) {
+    const index = await engine.glance();
+    const folder = absolute(input.folder, index);
     existingFolder(folder);
-    const { found, complete } = await findRepositories(folder, world.host);
-    const known = new Set(registered(world).map(({ real }) => real));
-    const { slots } = new ProjectMemory(world.places).data;
+    const { found, complete } = await findRepositories(folder, index.host);
+    const known = new Set(registered(index).map(({ real }) => real));
     const repositories = found
       .map((at) => ({ at, real: realPath(at) }))
-      .filter(({ real }) => !isAtOrInside(real, world.library.real))
+      .filter(({ real }) => !isAtOrInside(real, index.library.real))
       .map(({ at, real }) => ({
         path: at,
         registered: known.has(real),
-        skills: ownSkills(world, { real }, rootsOf(world, { real }), slots).skills.size,
+        skills: ownSkills(index, { real }, rootsOf(index, { real })).skills.size,
       }));
     return { folder, repositories, complete };
   },
 
-  'projects.add': (session, { dryRun, paths, upward, share, ...chosen }) =>
-    session.act(dryRun, (action) => {
-      const { world } = action;
+  'projects.add': (engine, input) =>
+    act(engine, input, (action) => {
+      const { paths, upward, share } = input;
+      const chosen = { skills: input.skills, sets: input.sets };
+      const { index } = action;
       if (paths.length === 0) throw new UserError('There is no repository to register. Name a folder.');
-      const folders = [...new Set(paths.map((typed) => absolute(typed, world)))].map((at) =>
-        upward ? holding(at, world) : at,
+      const folders = [...new Set(paths.map((typed) => absolute(typed, index)))].map((at) =>
+        upward ? holding(at, index) : at,
       );
-      for (const folder of folders) assertProject(folder, world);
-      assertKnown(chosen, world);
+      for (const folder of folders) assertProject(folder, index);
+      assertKnown(chosen, index);
       ensureConfig(action);
       action.editConfig((document) => {
         for (const folder of folders)
-          editProject(document, folder, world, (now) => ({ share, ...extended(now, chosen) }));
+          editProject(document, folder, index, (now) => ({ share, ...extended(now, chosen) }));
       });
-      const known = new Set(registered(world).map(({ real }) => real));
+      const known = new Set(registered(index).map(({ real }) => real));
       const fresh = folders.filter((folder) => !known.has(realPath(folder)));
       const hasOptIns = share !== undefined || chosen.skills || chosen.sets;
       if (fresh.length > 0) action.label = `Register ${described(fresh)}`;
       else action.label = `${hasOptIns ? 'Change the opt-ins of' : 'Already registered:'} ${described(folders)}`;
     }),
 
-  'projects.remove': (session, { dryRun, paths, upward }) =>
-    session.act(dryRun, (action) => {
-      const folders = [...new Set(paths.map((typed) => registeredAt(typed, upward, action.world).path))];
+  'projects.remove': (engine, input) =>
+    act(engine, input, (action) => {
+      const { paths, upward } = input;
+      const folders = [...new Set(paths.map((typed) => registeredAt(typed, upward, action.index).path))];
       action.editConfig((document) => {
-        for (const folder of folders) removeProject(document, folder, action.world);
+        for (const folder of folders) removeProject(document, folder, action.index);
       });
       action.label = `Unregister ${described(folders)}`;
     }),
 
-  'projects.configure': (session, { dryRun, path: typed, upward, share, exclude, skills, sets, add = {}, drop = {} }) =>
-    session.act(dryRun, (action) => {
-      const { world } = action;
-      const project = registeredAt(typed, upward, world);
+  'projects.configure': (engine, input) =>
+    act(engine, input, (action) => {
+      const { path: typed, upward, share, exclude, skills, sets, add = {}, drop = {} } = input;
+      const { index } = action;
+      const project = registeredAt(typed, upward, index);
       const [stray] = [...unchosen(drop.skills ?? [], project.skills), ...unchosen(drop.sets ?? [], project.sets)];
       if (stray !== undefined) {
         throw new UserError(
@@ -190,9 +190,9 @@ export const commands: Handlers<'projects'> = {
       };
       const lists = extended(kept, add);
       // A name that was there before may be unknown by now, and must not stand in the way of another change.
-      assertKnown({ skills: unchosen(lists.skills, project.skills), sets: unchosen(lists.sets, project.sets) }, world);
+      assertKnown({ skills: unchosen(lists.skills, project.skills), sets: unchosen(lists.sets, project.sets) }, index);
       const changes: Partial<OptIns> = { share, exclude, ...lists };
-      action.editConfig((document) => editProject(document, project.path, world, () => changes));
+      action.editConfig((document) => editProject(document, project.path, index, () => changes));
       const isSame = Object.entries(changes).every(
         ([key, value]) => value === undefined || isDeepStrictEqual(value, project[key as keyof OptIns]),
       );

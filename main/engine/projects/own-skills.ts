@@ -1,15 +1,16 @@
 import path from 'node:path';
 import { addTo } from '../../../shared/collections';
 import { errorMessage } from '../../../shared/errors';
+import { nameKey } from '../../../shared/text';
+import { sharedKey } from '../../core/item-keys';
 import { isAbsence, isSystemError } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { findSkills, type FoundSkill } from '../../disk/library';
 import type { Project } from '../../disk/projects';
 import { gitRoot } from '../../disk/working-tree';
 import { ownedIn } from '../../harnesses/roots';
-import type { World } from '../world';
-import type { SharedSlot } from './memory';
-import { librarySlots, type ProjectRoot, type Reader } from './roots';
+import type { Index } from '../index';
+import type { ProjectRoot, Reader } from './roots';
 
 /** One of a project's own skills, or a link to it, in one root. */
 export interface Sighting extends FoundSkill {
@@ -24,29 +25,32 @@ interface OwnSkills {
 }
 
 /** What belongs to the project, which for a monorepo's subfolder includes the rest of the repository. */
-export function boundsOf(world: World, project: Pick<Project, 'real'>): string {
-  const top = gitRoot(project.real, world.host);
-  return top && !isAtOrInside(world.host.home, top) ? top : project.real;
+export function boundsOf(index: Index, project: Pick<Project, 'real'>): string {
+  const top = gitRoot(project.real, index.host);
+  return top && !isAtOrInside(index.host.home, top) ? top : project.real;
+}
+
+export function isSharedSlot({ state }: Index, project: string, folder: string): boolean {
+  return state.record(sharedKey(project, path.basename(folder)))?.slots[folder] !== undefined;
 }
 
 /** Everything in the roots that Skillkeep did not place, that no harness owns, and that lives in the repository. */
 export function ownSkills(
-  world: World,
+  index: Index,
   project: Pick<Project, 'real'>,
   roots: readonly ProjectRoot[],
-  shared: Readonly<Record<string, SharedSlot>>,
 ): OwnSkills {
   const own: OwnSkills = { skills: new Map(), unreadable: [] };
-  const placed = new Set(librarySlots(world, roots).map((slot) => slot.path));
-  const isPlaced = (folder: string): boolean => placed.has(folder) || Object.hasOwn(shared, folder);
-  const bounds = boundsOf(world, project);
+  const isPlaced = (folder: string): boolean =>
+    index.slots(nameKey(path.basename(folder))).some((slot) => slot.path === folder) || isSharedSlot(index, project.real, folder);
+  const bounds = boundsOf(index, project);
   for (const root of roots) {
     const isOwned = ownedIn(root.path);
     try {
       const search = findSkills(root.path, (folder) => isPlaced(folder) || isOwned(path.basename(folder)));
       own.unreadable.push(...search.unreadable);
       for (const skill of search.skills) {
-        if (!isInside(skill.real, bounds) || isAtOrInside(skill.real, world.library.real)) continue;
+        if (!isInside(skill.real, bounds) || isAtOrInside(skill.real, index.library.real)) continue;
         // A link to a folder that holds the project would be mirrored into itself.
         if (isPlaced(skill.real) || roots.some((other) => isAtOrInside(other.path, skill.real))) continue;
         addTo(own.skills, skill.key, { ...skill, root });

@@ -1,6 +1,5 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import type { Input, Output } from '../../../shared/commands/index';
+import type { Input, Output } from '../../../shared/commands';
 import type { AddPlan, Offer } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
@@ -10,22 +9,26 @@ import { renamed } from '../../core/names';
 import { contentHash, type Origin, type Origins } from '../../core/origins';
 import { checkFolder, checkRef, parsePointer, sameSource } from '../../core/source-address';
 import { sameBytes, sameContent, type Tree } from '../../core/tree';
+import { exists } from '../../disk/files';
 import { expandPath, portablePath } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
 import { locate, readSkills, splitRefAndPath, withSnapshot } from '../../disk/snapshot';
-import type { Action, Session } from '../session';
-import { ensureConfig } from '../sync/init';
-import type { World } from '../world';
+import { keepTree } from '../../disk/source-records';
+import { act } from '../action/act';
+import { Action } from '../action/action';
+import type { Index } from '../index';
+import { Engine } from '../instance';
+import { ensureConfig } from '../settings/init';
 import { type Arrival, giveToHarnesses, giveToProject } from './audience';
 import { placeClaimer, projectFolder, putFromSource, refusal, unfitName } from './library';
 import { candidatesIn, pick } from './offers';
 import { editOrigins } from './origins';
-import { dropConflict, keepTree } from './records';
+import { dropConflict } from './records';
 import { assess, type Assessment, tooRisky } from './risk';
 import { refuseIfMoved, shownOf } from './shown';
 import { versus } from './versus';
 
-type Request = Input<'sources.add'>;
+type Request = Input<'sources.add'> & { signal?: AbortSignal };
 
 interface Item {
   offer: Offer;
@@ -34,15 +37,15 @@ interface Item {
 }
 
 async function fetchItems(
-  session: Session,
+  engine: Engine,
   input: Request,
 ): Promise<Omit<AddPlan, 'offers' | 'blockers' | 'shown'> & { items: Item[] }> {
-  const { host } = session;
-  const access = { host, prompt: true };
-  const pointer = parsePointer(input.source, (folder) => fs.existsSync(expandPath(folder, host, host.home)));
+  const { host } = engine;
+  const access = { host, prompt: true, signal: input.signal };
+  const pointer = parsePointer(input.source, (folder) => exists(expandPath(folder, host, host.home)));
   const address = locate(pointer, host, host.home);
   const source = address.local ? portablePath(address.url, host) : address.source;
-  session.progress({ label: `Fetching ${source}`, done: 0, total: 1 });
+  engine.progress({ label: `Fetching ${source}`, done: 0, total: 1 });
   const within = pointer.refAndPath ? await splitRefAndPath(access, address, pointer.refAndPath) : pointer;
   const ref = input.ref === undefined ? within.ref : checkRef(input.ref);
   const below = input.path === undefined ? within.path : checkFolder(input.path);
@@ -60,7 +63,7 @@ async function fetchItems(
     const skills = await readSkills(snapshot, new Set(shown.map((candidate) => candidate.path)));
 
     const items = shown.map((candidate, done): Item => {
-      session.progress({ label: 'Checking skills', done, total: shown.length });
+      engine.progress({ label: 'Checking skills', done, total: shown.length });
       const selected = chosen.has(candidate);
       const name = (selected ? input.as?.trim() : undefined) ?? candidate.name;
       const { path: folder, description, aside } = candidate;
@@ -96,15 +99,15 @@ function isFrom(known: Origin | undefined, { source, path: folder }: Origin): bo
 }
 
 /** Sets each offer's state against the library, and returns what stands in the way of the selected ones. */
-function weigh(world: World, origins: Origins, items: Item[], input: Request): string[] {
+function weigh(index: Index, origins: Origins, items: Item[], input: Request): string[] {
   const blockers: string[] = [];
-  const claim = placeClaimer(world);
+  const claim = placeClaimer(index);
   const taken = new Map<string, string>();
   for (const { offer, content } of items) {
     const { name, selected } = offer;
     const key = nameKey(name);
     const block = (reason: string): void => void (selected && blockers.push(reason));
-    const skill = world.skills.get(key);
+    const skill = index.skills.get(key);
     if (!content) {
       block(`${name} cannot be added: ${offer.reason}. Leave it out with --except.`);
       continue;
@@ -119,7 +122,7 @@ function weigh(world: World, origins: Origins, items: Item[], input: Request): s
       const known = origins.get(key);
       const again = isFrom(known, content.origin);
       const onlyEdited = again && known?.hash === content.origin.hash && !input.replace;
-      const { ours, theirs } = versus(world, skill.path, content.tree);
+      const { ours, theirs } = versus(index, skill.path, content.tree);
       offer.state = onlyEdited || (input.replace ? sameBytes : sameContent)(ours, theirs) ? 'present' : 'clash';
       if (offer.state === 'present') continue;
       const way = again
@@ -134,7 +137,7 @@ function weigh(world: World, origins: Origins, items: Item[], input: Request): s
 }
 
 function plan(action: Action, items: Item[], input: Request, project: string | undefined): void {
-  const { world } = action;
+  const { index } = action;
   const arrivals: Arrival[] = [];
   const written: string[] = [];
   ensureConfig(action);
@@ -142,11 +145,11 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
     for (const { offer, content } of items) {
       if (!offer.selected || !content) continue;
       const key = nameKey(offer.name);
-      const skill = world.skills.get(key);
+      const skill = index.skills.get(key);
       arrivals.push({ key, name: skill?.name ?? offer.name, group: skill?.group ?? '', fresh: !skill });
       const known = all.get(key);
       if (offer.state !== 'present') {
-        putFromSource(action, skill?.path ?? path.join(world.library.real, offer.name), content.tree, known);
+        putFromSource(action, skill?.path ?? path.join(index.library.real, offer.name), content.tree, known);
         dropConflict(action, 'update', key);
         written.push(offer.name);
       } else if (
@@ -157,7 +160,7 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
         continue;
       }
       all.set(key, { ...content.origin, pinned: isFrom(known, content.origin) && known?.pinned });
-      if (!input.dryRun) keepTree(world.places, key, content.tree);
+      keepTree(index.history, key, content.tree);
       if (content.left.length > 0) {
         action.notes.push(
           `${offer.name} comes without what is behind submodules, dead links and Git LFS: ${listed(content.left)}.`,
@@ -190,21 +193,21 @@ function unreached(before: readonly Finding[], after: readonly Finding[], items:
   });
 }
 
-export async function add(session: Session, input: Request): Promise<Output<'sources.add'>> {
-  const project = input.project === undefined ? undefined : projectFolder(session, input.project);
-  const { items, ...fetched } = await fetchItems(session, input);
+export async function add(engine: Engine, input: Request): Promise<Output<'sources.add'>> {
+  const project = input.project === undefined ? undefined : projectFolder(engine, input.project);
+  const { items, ...fetched } = await fetchItems(engine, input);
   const upstreams = (some: Item[]): Tree[] => some.flatMap(({ content }) => (content ? [content.upstream] : []));
   refuseIfMoved(input.shown, upstreams(items.filter(({ offer }) => offer.selected)));
 
   let blockers: string[] = [];
-  const outcome = await session.act(input.dryRun, (action) => {
-    blockers = weigh(action.world, readOrigins(session.places), items, input);
+  const outcome = await act(engine, input, (action) => {
+    blockers = weigh(action.index, readOrigins(engine.places), items, input);
     const refuse = (): void => {
       if (blockers.length > 0 && !input.dryRun) throw refusal('Nothing was added.', blockers);
     };
     if (blockers.length > 0) return refuse();
     plan(action, items, input, project);
-    action.require((findings) => {
+    action.afterwards.push(({ findings }) => {
       blockers = unreached(action.findings, findings, items);
       refuse();
     });

@@ -3,13 +3,14 @@ import type { Config, HarnessSettings } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { unknownHarness } from '../../core/config';
-import { including, putSet, editHarness, without } from '../../core/config-edits';
+import { editHarness, including, putSet, without } from '../../core/config-edits';
 import type { Origins } from '../../core/origins';
 import { configuredSets, type Selectable, selector } from '../../core/selection';
 import { editProject } from '../../disk/project-config';
 import { harnessById } from '../../harnesses/registry';
-import type { Action } from '../session';
-import type { Target, World } from '../world';
+import { Action } from '../action/action';
+import type { Index } from '../index';
+import type { Target } from '../index/layout';
 
 /** A set that is switched off keeps its skills from every harness, while projects still get them. */
 const PROJECT_ONLY = 'project-only';
@@ -19,11 +20,11 @@ export interface Arrival extends Selectable {
   fresh: boolean;
 }
 
-export function targetNamed(world: World, typed: string): Target | undefined {
-  return world.targets.find(({ id }) => nameKey(id) === nameKey(typed.trim()));
+export function targetNamed(index: Index, typed: string): Target | undefined {
+  return index.targets.find(({ id }) => nameKey(id) === nameKey(typed.trim()));
 }
 
-/** From the config being edited, which on a first run is newer than the world. */
+/** From the config being edited, which on a first run is newer than the index. */
 function listedIn(document: Document): Map<string, HarnessSettings> {
   const { harnesses } = document.toJS() as Config;
   return new Map(
@@ -57,8 +58,8 @@ export function giveToHarnesses(
   typed: readonly string[],
   origins: Origins | undefined,
 ): void {
-  const { world } = action;
-  const { wants } = origins ? selector(world.config, origins) : selector({}, new Map());
+  const { index } = action;
+  const { wants } = origins ? selector(index.config, origins) : selector({}, new Map());
   const rulesOf = (settings: HarnessSettings): HarnessSettings => (origins ? settings : { skip: settings.skip });
   const names = skills.map(({ name }) => name);
   const namesOf = (test: (skill: Arrival) => boolean): string[] => skills.filter(test).map(({ name }) => name);
@@ -86,12 +87,12 @@ export function giveToHarnesses(
 
 /** Gives the skills to a project, and keeps new ones out of the user's own roots. */
 export function giveToProject(action: Action, skills: Arrival[], folder: string): void {
-  const { world } = action;
+  const { index } = action;
   const fresh = skills.filter((skill) => skill.fresh).map(({ name }) => name);
   const names = skills.map(({ name }) => name);
-  const set = configuredSets(world.config).get(PROJECT_ONLY);
+  const set = configuredSets(index.config).get(PROJECT_ONLY);
   action.editConfig((document) => {
-    editProject(document, folder, world, (current) => ({ skills: including(current.skills, names) }));
+    editProject(document, folder, index, (current) => ({ skills: including(current.skills, names) }));
     if (fresh.length > 0) putSet(document, set?.name ?? PROJECT_ONLY, false, including(set?.skills, fresh));
   });
 }

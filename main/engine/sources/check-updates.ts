@@ -1,8 +1,8 @@
 import { sameBytes } from '../../core/tree';
 import { readOrigins } from '../../disk/origins';
-import type { Session } from '../session';
-import type { World } from '../world';
-import { keptTree, openNotices } from './records';
+import { keptTree, openNotices } from '../../disk/source-records';
+import type { Index } from '../index';
+import { Engine } from '../instance';
 import { addedSkills } from './update';
 import { fetchUpstreams } from './upstream';
 import { hashAt } from './versus';
@@ -11,20 +11,20 @@ const HOUR_MS = 3_600_000;
 const EVERY_MS = 24 * HOUR_MS;
 
 /** Asks each source for its newest version, once a day, and only takes note of it. */
-export async function checkUpdatesIfDue(session: Session, world: World, signal: AbortSignal): Promise<void> {
-  const { host, places } = session;
+export async function checkUpdatesIfDue(engine: Engine, index: Index, signal: AbortSignal): Promise<void> {
+  const { host, places, history } = engine;
   if (Math.abs(Date.now() - (openNotices(places).data.checkedAt ?? 0)) < EVERY_MS) return;
-  const skills = addedSkills(world, readOrigins(places)).filter(({ origin }) => !origin.pinned);
+  const skills = addedSkills(index, readOrigins(places)).filter(({ origin }) => !origin.pinned);
   if (skills.length === 0) return;
   const upstreams = await fetchUpstreams({ host, signal, base: places.folder }, skills, ({ ref }) => ref);
-  await session.locked(() => {
+  await engine.locked(() => {
     const store = openNotices(places);
     const earlier = new Map(store.data.outdated.map((notice) => [notice.key, notice]));
     store.data.outdated = [...upstreams].flatMap(([{ key, path, origin }, upstream]) => {
       if ('problem' in upstream) return earlier.get(key) ?? [];
       const to = upstream.origin.hash!;
-      const kept = keptTree(places, key, origin.hash);
-      const isKnown = kept ? sameBytes(kept, upstream.tree) : to === (origin.hash ?? hashAt(session, path, [to]));
+      const kept = keptTree(history, key, origin.hash);
+      const isKnown = kept ? sameBytes(kept, upstream.tree) : to === (origin.hash ?? hashAt(engine, path, [to]));
       return isKnown ? [] : [{ key, from: origin.hash, to }];
     });
     // When no source answered, the machine is probably offline, so it asks again in an hour.
@@ -32,5 +32,5 @@ export async function checkUpdatesIfDue(session: Session, world: World, signal: 
     store.data.checkedAt = Date.now() - (answered ? 0 : EVERY_MS - HOUR_MS);
     store.write();
   });
-  session.reinspect();
+  engine.reinspect();
 }

@@ -1,13 +1,13 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { UserError } from '../../../shared/errors';
 import { count, nameKey } from '../../../shared/text';
 import type { Origin } from '../../core/origins';
 import { checkFolder, checkRef, parsePointer } from '../../core/source-address';
+import { exists } from '../../disk/files';
 import { expandPath, type Host, isInside, portablePath } from '../../disk/host';
 import { type JsonFormat, readVersioned } from '../../disk/versioned-json';
-import type { Action } from '../session';
+import { Action } from '../action/action';
 import { editOrigins } from './origins';
 
 // The lockfiles of the `skills` package, as its version 1.5.18 writes them.
@@ -68,8 +68,8 @@ export function readForeignLock(file: string, host: Host): Map<string, Origin | 
 
 function projectLockAbove(folder: string, host: Host): string | undefined {
   for (let at = folder; at !== host.home && at !== path.dirname(at); at = path.dirname(at)) {
-    if (fs.existsSync(path.join(at, FOREIGN_PROJECT_LOCK))) return path.join(at, FOREIGN_PROJECT_LOCK);
-    if (fs.existsSync(path.join(at, '.git'))) break;
+    if (exists(path.join(at, FOREIGN_PROJECT_LOCK))) return path.join(at, FOREIGN_PROJECT_LOCK);
+    if (exists(path.join(at, '.git'))) break;
   }
   return undefined;
 }
@@ -79,7 +79,7 @@ function projectLockAbove(folder: string, host: Host): string | undefined {
  * imported from: a copy in a project answers to that project's lockfile alone.
  */
 export function adoptOrigins(action: Action, names: readonly string[], from: readonly string[] = []): void {
-  const { host, config, places } = action.world;
+  const { host, config, places } = action.index;
   const stateHome = host.env.XDG_STATE_HOME;
   const userLocks = [
     ...(stateHome ? [path.join(stateHome, 'skills/.skill-lock.json')] : []),

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Input, Output } from '../../../shared/commands/index';
+import type { Input, Output } from '../../../shared/commands';
 import type { LockProblem } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import { nameKey, someSkills } from '../../../shared/text';
@@ -10,14 +10,17 @@ import { realPath, stat } from '../../disk/files';
 import { isSkillFolder } from '../../disk/library';
 import { type Lock, type LockEntry, LOCKFILE, originOfEntry, readLock } from '../../disk/lockfile';
 import { readOrigins } from '../../disk/origins';
+import { keepTree, keptTree } from '../../disk/source-records';
 import { isVacant, readTree } from '../../disk/tree';
-import type { Action, Session } from '../session';
-import { ensureConfig } from '../sync/init';
-import type { World } from '../world';
+import { act } from '../action/act';
+import { Action } from '../action/action';
+import type { Index } from '../index';
+import { Engine } from '../instance';
+import { ensureConfig } from '../settings/init';
 import { placeClaimer, projectFolder, putFromSource, refusal, unfitName } from './library';
 import { editOrigins } from './origins';
 import { rootsIn, unfitCopy } from './project-copies';
-import { dropConflict, keepTree, keptTree } from './records';
+import { dropConflict } from './records';
 import { assess, tooRisky } from './risk';
 import { reachOf } from './update';
 import { fetchUpstreams, type Wanted } from './upstream';
@@ -40,28 +43,28 @@ interface Need {
 
 const NOTHING = 'Nothing was installed.';
 
-function libraryFolders(world: World): (name: string, entry: LockEntry) => string[] {
-  const claim = placeClaimer(world);
+function libraryFolders(index: Index): (name: string, entry: LockEntry) => string[] {
+  const claim = placeClaimer(index);
   return (name, { group }) => {
-    const skill = world.skills.get(nameKey(name));
+    const skill = index.skills.get(nameKey(name));
     const place = group ? `${group}/${name}` : name;
     const obstacle = skill ? undefined : claim(place);
     if (obstacle) throw new UserError(`${NOTHING} ${name} has no place: ${obstacle}.`);
-    return [skill?.path ?? path.join(world.library.real, place)];
+    return [skill?.path ?? path.join(index.library.real, place)];
   };
 }
 
-function projectFolders(world: World, project: string): (name: string, entry: LockEntry) => string[] {
+function projectFolders(index: Index, project: string): (name: string, entry: LockEntry) => string[] {
   const roots = rootsIn(project);
   return (name, { copies = [], hash }) => {
-    const own = world.skills.get(nameKey(name))?.real;
+    const own = index.skills.get(nameKey(name))?.real;
     const folders = copies.flatMap((copy) => {
       const folder = path.join(project, copy);
       const unfit = unfitCopy(project, roots, name, copy);
       if (!unfit) return [realPath(folder)];
       // A link to the library is this machine's own doing, and fine while it leads to the locked content.
       if (own !== realPath(folder)) throw new UserError(`${NOTHING} ${name} has no place: ${unfit}.`);
-      if (hashAt(world, own, [hash]) === hash) return [];
+      if (hashAt(index, own, [hash]) === hash) return [];
       throw new UserError(
         `${NOTHING} ${copy} links to the library's ${name}, which differs from the lockfile. Update that, lock it, ` +
           `or take it out of the project with "skillkeep project configure --drop-skill ${name}" and install again.`,
@@ -71,9 +74,9 @@ function projectFolders(world: World, project: string): (name: string, entry: Lo
   };
 }
 
-function needsOf(world: World, lock: Lock, project: string | undefined): Need[] {
-  const foldersOf = project ? projectFolders(world, project) : libraryFolders(world);
-  const origins = readOrigins(world.places);
+function needsOf(index: Index, lock: Lock, project: string | undefined, action?: Action): Need[] {
+  const foldersOf = project ? projectFolders(index, project) : libraryFolders(index);
+  const origins = readOrigins(index.places);
   const keys = new Set<string>();
   return [...lock].map(([name, entry]) => {
     const key = nameKey(name);
@@ -82,15 +85,16 @@ function needsOf(world: World, lock: Lock, project: string | undefined): Need[] 
     keys.add(key);
     const need: Need = { name, entry, folders: [] };
     for (const folder of foldersOf(name, entry)) {
-      const isThere = !isVacant(folder, world.host);
+      const isThere = !isVacant(folder, index.host);
       if (isThere && !(stat(folder)?.isDirectory() && isSkillFolder(folder))) {
         throw new UserError(`${NOTHING} ${folder} is in the way of ${name}.`);
       }
-      const hash = isThere ? hashAt(world, folder, [entry.hash, origins.get(key)?.hash]) : undefined;
+      if (isThere) action?.scan(folder);
+      const hash = isThere ? hashAt(index, folder, [entry.hash, origins.get(key)?.hash]) : undefined;
       if (hash === entry.hash) need.sound = folder;
       else need.folders.push(folder);
       // A version that came from a source and was never edited is nobody's work.
-      const isUnedited = hash === origins.get(key)?.hash || keptTree(world.places, key, hash) !== undefined;
+      const isUnedited = hash === origins.get(key)?.hash || keptTree(index.history, key, hash) !== undefined;
       if (hash && hash !== entry.hash) need[isUnedited ? 'other' : 'occupied'] ??= folder;
     }
     return need;
@@ -98,8 +102,8 @@ function needsOf(world: World, lock: Lock, project: string | undefined): Need[] 
 }
 
 /** Exactly the locked content of each, or a refusal. */
-async function fetchLocked(session: Session, base: string, wanted: Wanted[]): Promise<Map<string, Tree>> {
-  const reach = reachOf(session, base);
+async function fetchLocked(engine: Engine, base: string, wanted: Wanted[]): Promise<Map<string, Tree>> {
+  const reach = reachOf(engine, base);
   const found = await fetchUpstreams(reach, wanted, ({ commit, ref }) => commit ?? ref);
   const matches = (item: Wanted): boolean => {
     const upstream = found.get(item)!;
@@ -138,7 +142,7 @@ function plan(
   trees: Map<string, Tree>,
   input: Request,
 ): { installed: string[]; problems: LockProblem[] } {
-  const { host, places } = action.world;
+  const { host, places, history } = action.index;
   const installed: string[] = [];
   const problems: LockProblem[] = [];
   const blockers: string[] = [];
@@ -154,7 +158,7 @@ function plan(
       });
       continue;
     }
-    const tree = sound ? (keptTree(places, nameKey(name), entry.hash) ?? readTree(sound, host)) : trees.get(name);
+    const tree = sound ? (keptTree(history, nameKey(name), entry.hash) ?? readTree(sound, host)) : trees.get(name);
     if (!tree) {
       const why = entry.source ? 'was edited after it was added' : 'has no source';
       problems.push({ skill: name, path: folders[0]!, message: `${name} ${why}, so it cannot be rebuilt.` });
@@ -173,25 +177,25 @@ function plan(
     installed.push(name);
   }
   if (blockers.length > 0) throw refusal(NOTHING, blockers);
-  if (!input.dryRun) for (const [name, tree] of trees) keepTree(places, nameKey(name), tree);
+  for (const [name, tree] of trees) keepTree(history, nameKey(name), tree);
   action.label = `Install ${someSkills(installed)}`;
   return { installed, problems };
 }
 
-export async function install(session: Session, input: Request): Promise<Output<'sources.install'>> {
-  const project = input.project === undefined ? undefined : projectFolder(session, input.project);
-  const base = project ?? session.places.folder;
+export async function install(engine: Engine, input: Request): Promise<Output<'sources.install'>> {
+  const project = input.project === undefined ? undefined : projectFolder(engine, input.project);
+  const base = project ?? engine.places.folder;
   const lock = readLock(path.join(base, LOCKFILE));
   if (!lock) throw new UserError(`There is no ${path.join(base, LOCKFILE)}. Write one with "skillkeep lock".`);
-  const wanted = needsOf(await session.glance(), lock, project).flatMap((need) => {
+  const wanted = needsOf(await engine.glance(), lock, project).flatMap((need) => {
     const origin = need.sound || need.folders.length === 0 || isLeftAlone(need, input) ? undefined : rebuildable(need);
     return origin ? [{ name: need.name, origin }] : [];
   });
-  const trees = await fetchLocked(session, base, wanted);
+  const trees = await fetchLocked(engine, base, wanted);
 
   let result: ReturnType<typeof plan> = { installed: [], problems: [] };
-  const outcome = await session.act(input.dryRun, (action) => {
-    const needs = needsOf(action.world, lock, project);
+  const outcome = await act(engine, input, (action) => {
+    const needs = needsOf(action.index, lock, project, project ? action : undefined);
     result = plan(action, needs, trees, input);
     if (project) return;
     ensureConfig(action);

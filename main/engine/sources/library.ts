@@ -1,27 +1,27 @@
 import path from 'node:path';
-import type { Origin } from '../../core/origins';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { abridged, nameKey } from '../../../shared/text';
 import { isIgnored } from '../../core/ignored';
 import { LIMITS } from '../../core/limits';
+import type { Origin } from '../../core/origins';
 import { unsafeName } from '../../core/source-listing';
 import { parentsOf, type Tree, treeWhere } from '../../core/tree';
 import { gitEntriesOf } from '../../disk/clone';
 import { lstat, realPath } from '../../disk/files';
 import { expandPath } from '../../disk/host';
-import { isSkillFolder } from '../../disk/library';
+import { type FoundSkill, isSkillFolder } from '../../disk/library';
 import { tryListing } from '../../disk/listing';
 import { localRuleAt } from '../../disk/local-rules';
 import { reach } from '../../disk/projects';
+import { keptTree } from '../../disk/source-records';
 import { isVacant } from '../../disk/tree';
-import type { Action } from '../session';
-import { skillNamed } from '../sync/settings';
-import type { LibrarySkill, World } from '../world';
-import { keptTree } from './records';
+import { Action } from '../action/action';
+import type { Index } from '../index';
+import { skillNamed } from '../settings/settings';
 
-export function skillsNamed(world: World, names: readonly string[]): LibrarySkill[] {
-  return [...new Set(names.map((name) => skillNamed(world, name.trim())))];
+export function skillsNamed(index: Index, names: readonly string[]): FoundSkill[] {
+  return [...new Set(names.map((name) => skillNamed(index, name.trim())))];
 }
 
 /** Why the library would not find a skill in this folder, or could not hold one there on every system. A clause. */
@@ -40,18 +40,18 @@ export function unfitName(name: string): string | undefined {
  * Hands out folders for new skills, or says in a clause why not. No skill may land on, in or around something else,
  * whether that is on disk already or was handed out earlier.
  */
-export function placeClaimer(world: World): (place: string) => string | undefined {
+export function placeClaimer(index: Index): (place: string) => string | undefined {
   const skills = new Set<string>();
   const groups = new Set<string>();
   return (place) => {
     const unfit = unfitPlace(place);
     if (unfit) return unfit;
     const above = parentsOf(place);
-    const at = (folder: string): string => path.join(world.library.real, folder);
+    const at = (folder: string): string => path.join(index.library.real, folder);
     const isTaken = (folder: string): boolean =>
       skills.has(nameKey(folder)) || Boolean(lstat(at(folder))?.isFile()) || isSkillFolder(at(folder));
     const obstacle =
-      groups.has(nameKey(place)) || skills.has(nameKey(place)) || !isVacant(at(place), world.host)
+      groups.has(nameKey(place)) || skills.has(nameKey(place)) || !isVacant(at(place), index.host)
         ? place
         : above.find(isTaken);
     if (obstacle) return `${at(obstacle)} is in the way`;
@@ -66,7 +66,7 @@ export function refuseIfHeld(findings: readonly Finding[]): void {
   if (hold) throw new UserError(hold.message);
 }
 
-export function projectFolder({ host }: Pick<World, 'host'>, typed: string): string {
+export function projectFolder({ host }: Pick<Index, 'host'>, typed: string): string {
   const folder = expandPath(typed, host, host.home);
   const { problem } = reach(folder);
   if (problem) throw new UserError(`There is no project folder at ${folder} (${problem}).`);
@@ -80,7 +80,7 @@ export function refusal(verdict: string, reasons: readonly string[]): UserError 
 
 /** Replaces a skill with a source's version. A link in the library is replaced too, and its folder is left alone. */
 export function putFromSource(action: Action, folder: string, tree: Tree, known: Origin | undefined): void {
-  const base = keptTree(action.world.places, nameKey(path.basename(folder)), known?.hash);
+  const base = keptTree(action.index.history, nameKey(path.basename(folder)), known?.hash);
   if (lstat(folder)?.isSymbolicLink()) {
     action.notes.push(`${folder} stops being a link. ${realPath(folder)} is left as it is.`);
   }
@@ -92,7 +92,7 @@ export function putFromSource(action: Action, folder: string, tree: Tree, known:
 
 /** Removes a library skill's text, and says what stays. */
 export function removeSkill(action: Action, folder: string): void {
-  const listing = lstat(folder)?.isDirectory() ? tryListing(folder, localRuleAt(folder, action.world.host)) : undefined;
+  const listing = lstat(folder)?.isDirectory() ? tryListing(folder, localRuleAt(folder, action.index.host)) : undefined;
   const staying = listing ? [...listing.local, ...listing.packages, ...gitEntriesOf(listing)] : [];
   if (staying.length > 0) action.notes.push(`${folder} keeps ${abridged(staying)}: only a skill's text is removed.`);
   action.putTree(folder, null);

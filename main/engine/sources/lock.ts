@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { addTo } from '../../../shared/collections';
-import type { Input, Output } from '../../../shared/commands/index';
+import type { Input, Output } from '../../../shared/commands';
 import type { LockProblem } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
@@ -8,16 +8,18 @@ import { abridged, count, nameKey, someSkills } from '../../../shared/text';
 import { LocalRule } from '../../core/local';
 import type { Origin } from '../../core/origins';
 import { parseAddress } from '../../core/source-address';
-import { realPath, realPlace, stat } from '../../disk/files';
+import { recheck } from '../../disk/containers/present';
+import { readBytes, realPath, realPlace, stat, unlessAbsent } from '../../disk/files';
 import { expandPath, isInside } from '../../disk/host';
 import { ruleForCopies, tryListing } from '../../disk/listing';
 import { localRuleAt } from '../../disk/local-rules';
 import { type Lock, type LockEntry, LOCKFILE, lockText, originOfEntry, readLock, tidyEntry } from '../../disk/lockfile';
 import { readOrigins } from '../../disk/origins';
 import { isTracked } from '../../disk/working-tree';
-import { ProjectMemory } from '../projects/memory';
-import type { Session } from '../session';
-import type { World } from '../world';
+import { act } from '../action/act';
+import type { Index } from '../index';
+import { Engine } from '../instance';
+import { isSharedSlot } from '../projects/own-skills';
 import { FOREIGN_PROJECT_LOCK, readForeignLock } from './foreign-lock';
 import { projectFolder, refusal, refuseIfHeld } from './library';
 import { copiesIn, type Copy } from './project-copies';
@@ -30,9 +32,9 @@ interface Survey {
 }
 
 /** A slot's files are local or not as the library's are. */
-function ruleFor(world: World, key: string): LocalRule | undefined {
-  const folder = world.skills.get(key)?.path;
-  const listing = folder && tryListing(folder, localRuleAt(folder, world.host));
+function ruleFor(index: Index, key: string): LocalRule | undefined {
+  const folder = index.skills.get(key)?.path;
+  const listing = folder && tryListing(folder, localRuleAt(folder, index.host));
   return listing ? ruleForCopies(listing) : undefined;
 }
 
@@ -42,29 +44,29 @@ function entryOf(hash: string, origin: Origin | undefined): LockEntry {
   return { ...origin, source: parseAddress(origin.source).source, hash, edited };
 }
 
-function surveyLibrary(world: World, findings: readonly Finding[], locked: Lock | undefined): Survey {
+function surveyLibrary(index: Index, findings: readonly Finding[], locked: Lock | undefined): Survey {
   refuseIfHeld(findings);
-  const origins = readOrigins(world.places);
+  const origins = readOrigins(index.places);
   const { lock, problems }: Survey = { lock: new Map(), problems: [] };
   const disputed = new Map<string, string[]>();
   for (const { kind, skill, paths } of findings) {
     if (!skill || !['drift', 'conflict', 'collision'].includes(kind)) continue;
     for (const copy of paths) addTo(disputed, nameKey(skill), copy);
   }
-  for (const { key, name, group, path: folder } of world.skills.values()) {
-    const hash = hashAt(world, folder, [origins.get(key)?.hash, locked?.get(name)?.hash]);
+  for (const { key, name, group, path: folder } of index.skills.values()) {
+    const hash = hashAt(index, folder, [origins.get(key)?.hash, locked?.get(name)?.hash]);
     lock.set(name.normalize('NFC'), { ...entryOf(hash, origins.get(key)), group: group.normalize('NFC') });
-    const behind = world.slots(key).flatMap((slot) => (slot.inStep ? [] : [slot.path]));
+    const behind = index.slots(key).flatMap((slot) => (slot.inStep ? [] : [slot.path]));
     for (const copy of new Set([...behind, ...(disputed.get(key) ?? [])])) {
-      if (!stat(copy)?.isDirectory() || hashAt(world, copy, [hash], ruleFor(world, key)) === hash) continue;
+      if (!stat(copy)?.isDirectory() || hashAt(index, copy, [hash], ruleFor(index, key)) === hash) continue;
       problems.push({ skill: name, path: copy, message: `This copy of ${name} differs from the library.` });
     }
   }
   return { lock, problems };
 }
 
-function surveyProject(world: World, project: string, locked: Lock | undefined): Survey {
-  const { host, places } = world;
+function surveyProject(index: Index, project: string, locked: Lock | undefined): Survey {
+  const { host, places } = index;
   const origins = readOrigins(places);
   const foreign = readForeignLock(path.join(project, FOREIGN_PROJECT_LOCK), host);
   const real = realPath(project);
@@ -78,7 +80,7 @@ function surveyProject(world: World, project: string, locked: Lock | undefined):
     const origin = origins.get(key);
     // The lockfile first, since it is all that a teammate's machine knows.
     if (earlier?.hash === hash && earlier.commit && !earlier.edited) return earlier;
-    const isOurs = world.slots(key).some((slot) => isInside(slot.path, real));
+    const isOurs = index.slots(key).some((slot) => isInside(slot.path, real));
     if (origin && (origin.hash === hash || isOurs)) return entryOf(hash, portable(origin));
     if (earlier?.hash === hash) return earlier;
     return entryOf(hash, portable(foreign.get(key) ?? undefined) ?? (earlier && originOfEntry(earlier)));
@@ -86,16 +88,15 @@ function surveyProject(world: World, project: string, locked: Lock | undefined):
 
   const { lock, problems }: Survey = { lock: new Map(), problems: [] };
   // A slot that shares the project's own skill and is hidden from git is in no clone, so it is checked and not listed.
-  const { slots } = new ProjectMemory(places).data;
-  const isShared = ({ path: at }: Copy): boolean => Object.hasOwn(slots, realPlace(at)) && !isTracked(at, host);
+  const isShared = ({ path: at }: Copy): boolean => isSharedSlot(index, real, realPlace(at)) && !isTracked(at, host);
   const copies = copiesIn(project);
   const originals = new Set(copies.filter((copy) => !isShared(copy)).map(({ key }) => key));
   const isListed = (copy: Copy): boolean => !isShared(copy) || !originals.has(copy.key);
   for (const copy of [...copies.filter(isListed), ...copies.filter((other) => !isListed(other))]) {
     const name = copy.name.normalize('NFC');
-    const isSlot = world.slots(copy.key).some((slot) => slot.path === realPlace(copy.path));
+    const isSlot = index.slots(copy.key).some((slot) => slot.path === realPlace(copy.path));
     const expected = [lock.get(name)?.hash, origins.get(copy.key)?.hash, locked?.get(name)?.hash];
-    const hash = hashAt(world, copy.path, expected, isSlot ? ruleFor(world, copy.key) : undefined);
+    const hash = hashAt(index, copy.path, expected, isSlot ? ruleFor(index, copy.key) : undefined);
     const entry = lock.get(name) ?? { ...entryFor(name, copy.key, hash), copies: [] };
     lock.set(name, entry);
     if (entry.hash !== hash) {
@@ -141,14 +142,15 @@ function notesOn(lock: Lock): string[] {
   ].filter((note) => note !== false);
 }
 
-export async function lock(session: Session, input: Input<'sources.lock'>): Promise<Output<'sources.lock'>> {
-  const project = input.project === undefined ? undefined : projectFolder(session, input.project);
-  const file = path.join(project ?? session.places.folder, LOCKFILE);
+export async function lock(engine: Engine, input: Input<'sources.lock'>): Promise<Output<'sources.lock'>> {
+  const project = input.project === undefined ? undefined : projectFolder(engine, input.project);
+  const file = path.join(project ?? engine.places.folder, LOCKFILE);
   if (project && !isInside(realPath(file), realPath(project)))
     throw new UserError(`${file} leads outside the project.`);
   const locked = readLock(file);
-  const { world, findings } = await session.look();
-  const survey = project ? surveyProject(world, project, locked) : surveyLibrary(world, findings, locked);
+  const seen = unlessAbsent(() => readBytes(file).toString());
+  const { index, findings } = await engine.look();
+  const survey = project ? surveyProject(index, project, locked) : surveyLibrary(index, findings, locked);
   const skills = count(survey.lock.size, 'skill');
   const dropped = [...(locked?.keys() ?? [])].filter((name) => !survey.lock.has(name));
   const about = { dryRun: Boolean(input.dryRun), path: file, skills: survey.lock.size, dropped };
@@ -173,8 +175,9 @@ export async function lock(session: Session, input: Input<'sources.lock'>): Prom
   const text = lockText(survey.lock);
   const changed = !locked || lockText(locked) !== text;
   if (changed && !input.dryRun) {
-    await session.act(false, (action) => {
+    await act(engine, {}, (action) => {
       action.label = `Write ${LOCKFILE}`;
+      recheck(file, action.readFile(file)?.toString() === seen);
       action.putFile(file, text);
     });
   }

@@ -1,7 +1,6 @@
 import { UserError } from '../../../shared/errors';
 import { isSystemError } from '../../disk/files';
-import type { Session } from '../session';
-import type { World } from '../world';
+import { Engine } from '../instance';
 import { remoteOf } from './remote/address';
 
 const TICK_MS = 60_000;
@@ -9,20 +8,20 @@ const FIRST_TICK_MS = 5000;
 const EXCHANGE_EVERY_MS = 5 * 60_000;
 
 /** The only use of the network that no command asked for. Both jobs are off until the config turns them on. */
-export function startSchedule(session: Session, currentWorld: () => World | undefined): () => void {
+export function startSchedule(engine: Engine): () => void {
   const stopped = new AbortController();
   const { signal } = stopped;
   let exchangedAt = 0;
 
   const work = async (): Promise<void> => {
-    const world = currentWorld();
-    const remote = world && remoteOf(world.config);
-    if (!world || !(remote?.auto || world.config.checkUpdates)) return;
-    if (world.config.checkUpdates) await (await import('./check-updates')).checkUpdatesIfDue(session, world, signal);
-    if (!remote?.auto || world.paused || Math.abs(Date.now() - exchangedAt) < EXCHANGE_EVERY_MS) return;
-    if ((await session.look()).findings.some(({ kind }) => kind === 'held')) return;
+    const { index } = engine;
+    const remote = remoteOf(index.config);
+    if (!(remote?.auto || index.config.checkUpdates)) return;
+    if (index.config.checkUpdates) await (await import('./check-updates')).checkUpdatesIfDue(engine, index, signal);
+    if (!remote?.auto || index.state.memory.paused || Math.abs(Date.now() - exchangedAt) < EXCHANGE_EVERY_MS) return;
+    if ((await engine.look()).findings.some(({ kind }) => kind === 'held')) return;
     exchangedAt = Date.now();
-    await (await import('./remote/exchange')).exchange(session, remote, { signal });
+    await (await import('./remote/exchange')).exchange(engine, remote, { signal });
   };
   const tick = async (): Promise<void> => {
     try {

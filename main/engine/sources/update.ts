@@ -1,58 +1,62 @@
-import type { Input, Output } from '../../../shared/commands/index';
+import type { Input, Output } from '../../../shared/commands';
 import type { SkillUpdate } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import { count, someSkills } from '../../../shared/text';
 import { compareExactly } from '../../core/compare';
 import { mergeExactly } from '../../core/merge';
-import { contentHash, type Origin, type Origins } from '../../core/origins';
+import type { Origin, Origins } from '../../core/origins';
 import { checkRef, redact } from '../../core/source-address';
 import { sameBytes, type Tree } from '../../core/tree';
+import type { FoundSkill } from '../../disk/library';
 import { readOrigins } from '../../disk/origins';
+import { conflictPath, keepTree, keptForms, keptTree } from '../../disk/source-records';
 import { holdsText, readTree, scanTree } from '../../disk/tree';
-import type { Action, Session } from '../session';
-import type { LibrarySkill, World } from '../world';
+import { act } from '../action/act';
+import { Action } from '../action/action';
+import type { Index } from '../index';
+import { Engine } from '../instance';
 import { skillsNamed } from './library';
 import { editOrigins } from './origins';
-import { conflictPath, dropConflict, keepTree, keptForms, keptTree, putRecord } from './records';
+import { dropConflict, putRecord } from './records';
 import { addsHighRisk, assess, newFindings, tooRisky } from './risk';
 import { refuseIfMoved, shownOf } from './shown';
 import { fetchUpstreams, findForeignBases, type Reach, type Upstream, type Wanted } from './upstream';
 import { hashAt, versus, withLocal } from './versus';
 
 type Request = Input<'sources.update'>;
-export type Added = LibrarySkill & Wanted;
+export type Added = FoundSkill & Wanted;
 type Verdict = Pick<SkillUpdate, 'state' | 'message' | 'diff' | 'risk'>;
 
 /** The named skills, which must have a source, or else all that have one. */
-export function addedSkills(world: World, origins: Origins, names: readonly string[] = []): Added[] {
-  return (names.length > 0 ? skillsNamed(world, names) : [...world.skills.values()]).flatMap((skill) => {
+export function addedSkills(index: Index, origins: Origins, names: readonly string[] = []): Added[] {
+  return (names.length > 0 ? skillsNamed(index, names) : [...index.skills.values()]).flatMap((skill) => {
     const origin = origins.get(skill.key);
     if (!origin && names.length > 0) throw new UserError(`${skill.name} was not added from a source.`);
     return origin ? [{ ...skill, origin }] : [];
   });
 }
 
-export function reachOf(session: Session, base = session.places.folder): Reach {
+export function reachOf(engine: Engine, base = engine.places.folder): Reach {
   const onSource: Reach['onSource'] = (source, done, total) =>
-    session.progress({ label: `Fetching ${source}`, done, total });
-  return { host: session.host, prompt: true, base, onSource };
+    engine.progress({ label: `Fetching ${source}`, done, total });
+  return { host: engine.host, prompt: true, base, onSource };
 }
 
 /** What each skill's source held when it was taken: kept here, or still unedited, or fetched again. */
-async function findBases(session: Session, upstreams: Map<Added, Upstream>): Promise<Map<Added, Tree>> {
+async function findBases(engine: Engine, upstreams: Map<Added, Upstream>): Promise<Map<Added, Tree>> {
   const bases = new Map<Added, Tree>();
   const lacking: Added[] = [];
   for (const [skill, upstream] of upstreams) {
     if ('problem' in upstream) continue;
     const { hash } = skill.origin;
     const known =
-      keptTree(session.places, skill.key, hash) ?? (upstream.origin.hash === hash ? upstream.tree : undefined);
+      keptTree(engine.history, skill.key, hash) ?? (upstream.origin.hash === hash ? upstream.tree : undefined);
     const hashes = [hash, upstream.origin.hash];
     if (known) bases.set(skill, known);
-    else if (hashes.includes(hashAt(session, skill.path, hashes))) bases.set(skill, readTree(skill.path, session.host));
+    else if (hashes.includes(hashAt(engine, skill.path, hashes))) bases.set(skill, readTree(skill.path, engine.host));
     else lacking.push(skill);
   }
-  const reach = reachOf(session);
+  const reach = reachOf(engine);
   const byCommit = lacking.filter(({ origin }) => origin.commit);
   for (const [skill, old] of await fetchUpstreams(reach, byCommit, ({ commit }) => commit)) {
     if ('tree' in old && old.origin.hash === skill.origin.hash) bases.set(skill, old.tree);
@@ -62,10 +66,10 @@ async function findBases(session: Session, upstreams: Map<Added, Upstream>): Pro
 }
 
 /** A hash leaves out line endings, so after an undo the skill may hold an earlier form of the version that was kept. */
-function formInUse(world: World, { key, path: folder, origin }: Added, kept: Tree): Tree {
-  const forms = keptForms(world.places, key, origin.hash!);
+function formInUse(index: Index, { key, path: folder, origin }: Added, kept: Tree): Tree {
+  const forms = keptForms(index.history, key, origin.hash!);
   if (forms.length < 2) return kept;
-  const scan = scanTree(folder, world.host);
+  const scan = scanTree(folder, index.host);
   return forms.some((form) => holdsText(scan, form)) ? new Map([...kept, ...scan.files]) : kept;
 }
 
@@ -78,16 +82,16 @@ function planUpdate(
   kept: Tree | undefined,
   input: Request,
 ): Verdict {
-  const { places } = action.world;
+  const { places, history } = action.index;
   const { key, name, origin: from } = skill;
   const keep = (tree: Tree, durable?: boolean): string =>
-    input.dryRun ? contentHash(tree) : keepTree(places, key, tree, durable);
+    keepTree(history, key, tree, durable);
   const advance = (): void => {
     keep(theirs);
     origins.set(key, to);
     dropConflict(action, 'update', key);
   };
-  const base = kept && to.hash === from.hash ? formInUse(action.world, skill, kept) : kept;
+  const base = kept && to.hash === from.hash ? formInUse(action.index, skill, kept) : kept;
   if (base && sameBytes(base, theirs)) {
     // The commit stays while the content does, so that a busy repository does not keep a lockfile stale.
     if (to.hash !== from.hash || to.path !== from.path || to.ref !== origins.get(key)?.ref) advance();
@@ -95,7 +99,7 @@ function planUpdate(
     return { state: 'current', message: `${name} is up to date.` };
   }
 
-  const sides = versus(action.world, skill.path, theirs, base);
+  const sides = versus(action.index, skill.path, theirs, base);
   const { ours } = sides;
   const [before, after] = [assess(name, skill.path, base ?? ours), assess(name, skill.path, theirs)];
   const at = (commit: string | undefined): string => (commit ? ` at ${commit.slice(0, 7)}` : '');
@@ -136,26 +140,26 @@ function planUpdate(
     : { ...shown, state: 'merged', message: `${name}: ${changes}, and your edits are kept.` };
 }
 
-export async function update(session: Session, input: Request): Promise<Output<'sources.update'>> {
+export async function update(engine: Engine, input: Request): Promise<Output<'sources.update'>> {
   if (input.ref !== undefined && !input.skills?.length) throw new UserError('Name the skills that --ref is for.');
   const ref = input.ref === undefined ? undefined : checkRef(input.ref);
-  const world = await session.glance();
-  const skills = addedSkills(world, readOrigins(session.places), input.skills).map((skill) =>
+  const index = await engine.glance();
+  const skills = addedSkills(index, readOrigins(engine.places), input.skills).map((skill) =>
     ref ? { ...skill, origin: { ...skill.origin, ref } } : skill,
   );
-  const fetched = skills.filter(({ key, origin }) => !origin.pinned && world.summary(key));
-  const upstreams = await fetchUpstreams(reachOf(session), fetched, (origin) => origin.ref);
+  const fetched = skills.filter(({ key, origin }) => !origin.pinned && index.summary(key));
+  const upstreams = await fetchUpstreams(reachOf(engine), fetched, (origin) => origin.ref);
   const failures = [...upstreams.values()].flatMap((found) =>
     'problem' in found && !found.gone ? [found.problem] : [],
   );
   if (failures.length > 0 && failures.length === fetched.length) throw new UserError([...new Set(failures)].join(' '));
   const trees = [...upstreams.values()].flatMap((upstream) => ('tree' in upstream ? [upstream.tree] : []));
   refuseIfMoved(input.shown, trees);
-  const bases = await findBases(session, upstreams);
+  const bases = await findBases(engine, upstreams);
 
   let updates: SkillUpdate[] = [];
   let taken: string[] = [];
-  const outcome = await session.act(input.dryRun, (action) => {
+  const outcome = await act(engine, input, (action) => {
     editOrigins(action, (origins) => {
       const verdictOn = (skill: Added, upstream: Upstream | undefined): Verdict => {
         const { key, name, origin } = skill;
@@ -166,7 +170,7 @@ export async function update(session: Session, input: Request): Promise<Output<'
         if (
           now?.hash !== origin.hash ||
           now?.source !== origin.source ||
-          action.world.skills.get(key)?.path !== skill.path
+          action.index.skills.get(key)?.path !== skill.path
         ) {
           return { state: 'failed', message: `${name} was changed by another command meanwhile. Try again.` };
         }

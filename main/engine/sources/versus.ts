@@ -6,9 +6,9 @@ import { contentHash } from '../../core/origins';
 import { type Tree, treeWhere } from '../../core/tree';
 import { lstat } from '../../disk/files';
 import { listLocal, readLocal } from '../../disk/local-files';
+import { keptTree } from '../../disk/source-records';
 import { type Scan, scanTree } from '../../disk/tree';
-import type { World } from '../world';
-import { keptTree } from './records';
+import type { Index } from '../index';
 
 export interface Versus {
   scan: Scan;
@@ -19,7 +19,7 @@ export interface Versus {
   local: Tree;
 }
 
-export function versus({ host }: Pick<World, 'host'>, folder: string, other: Tree, base?: Tree): Versus {
+export function versus({ host }: Pick<Index, 'host'>, folder: string, other: Tree, base?: Tree): Versus {
   const scan = scanTree(folder, host);
   const theirRule = ruleWith(scan.rule, other);
   // Their .gitignore may take back a file that is not here yet.
@@ -46,7 +46,7 @@ export function withLocal({ local }: Versus, text: Tree): Tree {
  * of them, so a hash in `expected` stands if it fits with those files.
  */
 export function hashAt(
-  { host, places }: Pick<World, 'host' | 'places'>,
+  { host, history }: Pick<Index, 'host' | 'history'>,
   folder: string,
   expected: readonly (string | undefined)[] = [],
   rule?: LocalRule,
@@ -56,7 +56,7 @@ export function hashAt(
   if (scan.local.length === 0 || expected.includes(hash) || !expected.some(Boolean)) return hash;
   const local = listLocal(folder, scan.local);
   const fits = (wanted: string | undefined): boolean => {
-    const shipped = wanted && keptTree(places, nameKey(path.basename(folder)), wanted);
+    const shipped = wanted && keptTree(history, nameKey(path.basename(folder)), wanted);
     const more = shipped ? treeWhere(shipped, (file) => scan.rule.covers(file)) : readLocal(folder, local, host).files;
     return contentHash(new Map([...scan.files, ...more])) === wanted;
   };

@@ -1,21 +1,21 @@
 // The report is built from what is known to be harmless. No message is copied in, since any may quote a skill or the config.
-import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { version } from '../../../package.json';
-import type { Output } from '../../../shared/commands/index';
-import { errorCode, errorMessage } from '../../../shared/errors';
+import type { Output } from '../../../shared/commands';
+import { errorMessage } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import type { HarnessStatus, Location, Status } from '../../../shared/status';
 import { count } from '../../../shared/text';
+import { writeFailure } from '../../disk/access';
 import { hasAutostart } from '../../disk/autostart';
-import { isAbsence, unlessFailing } from '../../disk/files';
+import { readBytes, unlessFailing } from '../../disk/files';
 import { gitSync } from '../../disk/git';
 import type { Host, Places } from '../../disk/host';
 import { readLog } from '../../disk/log';
 import { native } from '../../disk/native';
 import { programFinder } from '../../disk/programs';
-import type { Keeper } from '../keeper';
+import { Engine } from '../instance';
 import { anonymous } from './anonymous';
 import { serviceFiles } from './service';
 
@@ -29,20 +29,11 @@ function attempt<T>(look: () => T): T | undefined {
   }
 }
 
-/** The code with which a write in this folder, or its creation, would fail. */
-function writeFailure(folder: string): string | undefined {
-  try {
-    fs.accessSync(folder, fs.constants.W_OK);
-    return fs.statSync(folder).isDirectory() ? undefined : 'ENOTDIR';
-  } catch (error) {
-    return isAbsence(error) && path.dirname(folder) !== folder ? writeFailure(path.dirname(folder)) : errorCode(error);
-  }
-}
 
 function machineRows(host: Host): Row[] {
   const { node, electron } = process.versions;
   const git = attempt(() => gitSync(['--version'], { host, cwd: host.home }).stdout.toString());
-  const watches = unlessFailing(() => fs.readFileSync('/proc/sys/fs/inotify/max_user_watches', 'utf8').trim());
+  const watches = unlessFailing(() => readBytes('/proc/sys/fs/inotify/max_user_watches').toString().trim());
   const linux: Row[] = [
     ['Watch limit', watches ?? 'unknown'],
     ['notify-send', programFinder(host)('notify-send') ? 'found' : 'not found'],
@@ -79,8 +70,8 @@ function section(title: string, rows: readonly Row[]): string[] {
   return rows.length > 0 ? [title, ...rows.map(([label, value]) => `  ${label.padEnd(width)}  ${value}`), ''] : [];
 }
 
-export async function doctor(keeper: Keeper): Promise<Output<'system.doctor'>> {
-  const { host, places } = keeper;
+export async function doctor(engine: Engine): Promise<Output<'system.doctor'>> {
+  const { host, places } = engine;
   const names = [path.basename(host.home), host.env.USER, host.env.USERNAME, attempt(() => os.userInfo().username)];
   const hide = (text: string): string =>
     anonymous(
@@ -101,8 +92,8 @@ export async function doctor(keeper: Keeper): Promise<Output<'system.doctor'>> {
 
   let status: Status | undefined;
   try {
-    await keeper.look();
-    status = await keeper.status();
+    await engine.look();
+    status = await engine.status();
   } catch (error) {
     const inConfig = errorMessage(error).includes(places.config.path);
     problems.push(`${inConfig ? 'The config' : 'The state'} cannot be read. \`skillkeep status\` gives the cause.`);

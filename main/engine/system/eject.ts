@@ -1,22 +1,24 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import { isMap } from 'yaml';
-import type { Input, Output } from '../../../shared/commands/index';
+import type { Input, Output } from '../../../shared/commands';
 import { UserError } from '../../../shared/errors';
 import { abridged, count, listed, nameKey, someSkills } from '../../../shared/text';
 import type { SlotRecord } from '../../core/reconcile';
 import { autostartFile } from '../../disk/autostart';
-import { linkTarget, lstat, realPlace } from '../../disk/files';
+import { linkTarget, lstat, readLink, realPlace } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
+import type { FoundSkill } from '../../disk/library';
 import { type Link, linksIn, tryListing } from '../../disk/listing';
 import { localRuleAt } from '../../disk/local-rules';
 import { serviceOf } from '../../disk/service';
 import { readTree, scanTree } from '../../disk/tree';
-import type { Draft } from '../action/draft';
-import type { Keeper } from '../keeper';
+import { act } from '../action/act';
+import type { Action } from '../action/action';
+import type { Index } from '../index';
+import type { Target } from '../index/layout';
+import type { PlacedSlot } from '../index/report';
+import { Engine } from '../instance';
 import { reachesOut } from '../library/in-place';
-import { ProjectMemory } from '../projects/memory';
-import type { LibrarySkill, PlacedSlot, World } from '../world';
 import { serviceFiles } from './service';
 
 function isLink(file: string): boolean {
@@ -24,13 +26,13 @@ function isLink(file: string): boolean {
 }
 
 /** Whether a link gets to its skill by way of the library, or of another link that does. */
-function needsLibrary(link: string, { library }: World): boolean {
+function needsLibrary(link: string, { library }: Index): boolean {
   const target = realPlace(linkTarget(link));
   return isAtOrInside(target, library.real) || isAtOrInside(linkTarget(link), library.path);
 }
 
 /** Makes a slot a link that a change of method leaves alone. */
-function keepAsLink(action: Draft, slot: string, target: string, base: string | undefined, project?: string): void {
+function keepAsLink(action: Action, slot: string, target: string, base: string | undefined, project?: string, item?: string): void {
   const record: SlotRecord = {
     method: 'link',
     base,
@@ -38,14 +40,14 @@ function keepAsLink(action: Draft, slot: string, target: string, base: string | 
     found: 'mirror',
     project,
   };
-  action.puts.set(slot, { path: slot, name: path.basename(slot), held: { kind: 'link', target }, slot: { record } });
+  action.putSlot(slot, { kind: 'link', target }, record, item);
 }
 
 /** A copy that keeps the skill's links to files that outlive the library, which a mirror would not. */
-function copyWithLinks(action: Draft, skill: LibrarySkill, slot: string): boolean {
-  const { host, library } = action.world;
+function copyWithLinks(action: Action, skill: FoundSkill, slot: string): boolean {
+  const { host, library } = action.index;
   const leaves = (target: string): boolean => !isAtOrInside(target, library.real);
-  if (!action.world.summary(skill.key)?.links?.some(([, target]) => leaves(target))) return false;
+  if (!action.index.summary(skill.key)?.links?.some(([, target]) => leaves(target))) return false;
   const scan = scanTree(skill.path, host);
   const { version, files, shape } = scan;
   // A harness that skips a linked SKILL.md has a mirror already.
@@ -53,12 +55,7 @@ function copyWithLinks(action: Draft, skill: LibrarySkill, slot: string): boolea
     leaves(scan.links.get(link)!) ? [[link, scan.links.get(link)!]] : [],
   );
   const record: SlotRecord = { method: 'mirror', base: version, found: 'mirror' };
-  action.puts.set(slot, {
-    path: slot,
-    name: skill.name,
-    held: { kind: 'tree', version, files, shape, links },
-    slot: { record },
-  });
+  action.putSlot(slot, { kind: 'tree', version, files, shape, links }, record);
   return true;
 }
 
@@ -67,57 +64,57 @@ function copyWithLinks(action: Draft, skill: LibrarySkill, slot: string): boolea
  * two of them lists the skill once only while both lead to one folder, so the second stays a link.
  */
 function planSkill(
-  action: Draft,
-  skill: LibrarySkill,
+  action: Action,
+  skill: FoundSkill,
   records: ReadonlyMap<string, SlotRecord>,
   isBound: boolean,
 ): string[] {
-  const { world } = action;
-  const version = world.summary(skill.key)?.version;
+  const { index } = action;
+  const version = index.summary(skill.key)?.version;
   const copies: PlacedSlot[] = [];
-  for (const slot of world.slots(skill.key).filter(({ inStep, path: at }) => inStep && isLink(at))) {
+  for (const slot of index.slots(skill.key).filter(({ inStep, path: at }) => inStep && isLink(at))) {
     const { path: at, harnesses, project } = slot;
     const twin = copies.find((copy) => copy.project === project && copy.harnesses.some((id) => harnesses.includes(id)));
-    if (!needsLibrary(at, world)) keepAsLink(action, at, fs.readlinkSync(at), version, project);
-    else if (isBound || !isAtOrInside(skill.real, world.library.real))
+    if (!needsLibrary(at, index)) keepAsLink(action, at, readLink(at), version, project);
+    else if (isBound || !isAtOrInside(skill.real, index.library.real))
       keepAsLink(action, at, skill.real, version, project);
     else if (twin) keepAsLink(action, at, twin.path, version, project);
     else {
       copies.push(slot);
       // A change of method leaves alone a link that Skillkeep only found.
       const isFound = !records.has(at) || records.get(at)?.found;
-      if ((project || !copyWithLinks(action, skill, at)) && isFound) action.claim(at);
+      if ((project || !copyWithLinks(action, skill, at)) && isFound) action.claim({ at: 'folder', path: at });
     }
   }
   return copies.map((copy) => copy.path);
 }
 
 /** Skills that run through a link and would not as a copy, since they use something else in the library. */
-function boundToLibrary(world: World): string[] {
-  const isBound = ({ key, real }: LibrarySkill): boolean =>
-    isAtOrInside(real, world.library.real) &&
-    world.slots(key).some((slot) => slot.inStep && isLink(slot.path)) &&
-    reachesOut(real, readTree(real, world.host));
-  return [...world.skills.values()].filter(isBound).map(({ name }) => name);
+function boundToLibrary(index: Index): string[] {
+  const isBound = ({ key, real }: FoundSkill): boolean =>
+    isAtOrInside(real, index.library.real) &&
+    index.slots(key).some((slot) => slot.inStep && isLink(slot.path)) &&
+    reachesOut(real, readTree(real, index.host));
+  return [...index.skills.values()].filter(isBound).map(({ name }) => name);
 }
 
 /** The pass makes the copies, as for any change of method, so no harness finds a skill missing in between. */
-function planCopies(keeper: Keeper, action: Draft, bound: readonly string[]): string[] {
+function planCopies(action: Action, bound: readonly string[]): string[] {
   if (action.configText === undefined) return [];
   action.editConfig((document) => {
     document.set('mode', 'mirror');
-    for (const { id } of action.world.targets) {
+    for (const { id } of action.index.targets) {
       const settings = document.getIn(['harnesses', id]);
       if (isMap(settings) && settings.has('mode')) settings.set('mode', 'mirror');
     }
   });
   // The records also know the slots of a damaged skill, and the pass also sees links that have no record.
-  const records = new Map([...keeper.workshop.state.skills.values()].flatMap(({ slots }) => Object.entries(slots)));
-  const linked = [...action.world.skills.values()].flatMap((skill) =>
+  const records = new Map([...action.index.state.skills.values()].flatMap(({ slots }) => Object.entries(slots)));
+  const linked = [...action.index.skills.values()].flatMap((skill) =>
     planSkill(action, skill, records, bound.includes(skill.name)),
   );
   const isWaiting = (slot: string): boolean =>
-    isLink(slot) && !action.puts.has(slot) && needsLibrary(slot, action.world);
+    isLink(slot) && !action.puts.has(slot) && needsLibrary(slot, action.index);
   const recorded = [...records]
     .filter(([slot, { method }]) => method === 'link' && isWaiting(slot))
     .map(([slot]) => slot);
@@ -125,56 +122,56 @@ function planCopies(keeper: Keeper, action: Draft, bound: readonly string[]): st
 }
 
 /** These are relative and need no library. A copy in their place would fall behind its original, hidden from git. */
-function keepSharedLinks({ world }: Draft, dryRun: boolean | undefined): Set<string> {
-  const memory = new ProjectMemory(world.places);
-  const links = Object.entries(memory.data.slots).filter(([, { method }]) => method === 'link');
-  for (const [, record] of links) record.found = 'mirror';
-  if (!dryRun) memory.save();
-  return new Set(links.map(([slot]) => slot));
+function keepSharedLinks(action: Action): void {
+  for (const { key, slots } of action.index.state.others.values()) {
+    for (const [slot, { method, base, project }] of Object.entries(slots)) {
+      if (method === 'link' && isLink(slot)) keepAsLink(action, slot, readLink(slot), base, project, key);
+    }
+  }
 }
 
 /** Skills whose installed packages a harness reached through a link. No copy has them, since their names are ignored. */
-function withPackages(world: World, links: readonly string[]): string[] {
+function withPackages(index: Index, links: readonly string[]): string[] {
   const keys = new Set(links.map((link) => nameKey(path.basename(link))));
-  return [...world.skills.values()]
-    .filter(({ key, path: at }) => keys.has(key) && tryListing(at, localRuleAt(at, world.host))?.packages.length)
+  return [...index.skills.values()]
+    .filter(({ key, path: at }) => keys.has(key) && tryListing(at, localRuleAt(at, index.host))?.packages.length)
     .map(({ name }) => name);
 }
 
-function planStartups(action: Draft): void {
-  const { host } = action.world;
+function planStartups(action: Action): void {
+  const { host } = action.index;
   const service = serviceFiles(host);
   for (const file of [autostartFile(host), ...service].filter(lstat)) action.putFile(file, null);
   if (service.length > 0) action.notes.push(`If the service is running, stop it with: ${serviceOf(host)?.stop}`);
 }
 
-export async function eject(keeper: Keeper, { dryRun }: Input<'system.eject'>): Promise<Output<'system.eject'>> {
+export async function eject(engine: Engine, request: Input<'system.eject'>): Promise<Output<'system.eject'>> {
   let links: string[] = [];
   let bound: string[] = [];
-  let shared = new Set<string>();
-  const outcome = await keeper.act(dryRun, (action) => {
-    const held = action.picture.hold && action.findings.find(({ kind }) => kind === 'held');
+  let remaining: string[] = [];
+  let converted: Target[] = [];
+  const outcome = await act(engine, request, (action) => {
+    const held = action.index.hold && action.findings.find(({ kind }) => kind === 'held');
     if (held) throw new UserError(`No copy can be made while writes are on hold. ${held.message}`);
-    bound = boundToLibrary(action.world);
-    links = planCopies(keeper, action, bound);
-    const bare = withPackages(action.world, links);
+    bound = boundToLibrary(action.index);
+    links = planCopies(action, bound);
+    const bare = withPackages(action.index, links);
     if (bare.length > 0) {
       action.notes.push(
         `Copies have no node_modules or virtual environment, so install the packages of ${someSkills(bare, 10)} there again.`,
       );
     }
-    shared = keepSharedLinks(action, dryRun);
+    keepSharedLinks(action);
+    converted = action.index.targets.filter(({ enabled, facts }) => enabled && facts.support === 'converted');
+    action.afterwards.push(() => (remaining = links.filter(isLink)));
     planStartups(action);
     action.label = links.length > 0 ? `Eject, with a real copy in place of ${count(links.length, 'link')}` : 'Eject';
   });
 
-  if (dryRun) outcome.steps = outcome.steps.filter(({ path }) => !shared.has(path));
-  const planned = new Set(outcome.steps.map(({ path }) => path));
-  const remaining = links.filter((file) => (dryRun ? !planned.has(file) : isLink(file)));
   const readers = [
     ...outcome.harnesses.filter(({ roots }) => roots.some(({ method }) => method === 'library')),
     // Their index names the library's own files.
-    ...keeper.world().targets.filter(({ enabled, facts }) => enabled && facts.support === 'converted'),
+    ...converted,
   ];
   const library = outcome.library.path;
   if (remaining.length > 0) {
@@ -186,7 +183,7 @@ export async function eject(keeper: Keeper, { dryRun }: Input<'system.eject'>): 
     );
   } else if (readers.length > 0) {
     outcome.notes.push(`Keep ${library}: it is read directly by ${listed(readers.map(({ name }) => name))}.`);
-  } else if (!dryRun) {
+  } else if (!request.dryRun) {
     outcome.notes.push(`Skillkeep can now be uninstalled. That leaves the library in ${library}.`);
   }
   return { ...outcome, copies: links.length - remaining.length, remaining };

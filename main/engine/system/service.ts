@@ -1,11 +1,11 @@
 // Not part of the command contract: it names a program to run at login, which the window must not be able to do.
-import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { ownVariables } from '../../disk/autostart';
 import { lstat, realPath, unlessAbsent, writeDurably } from '../../disk/files';
+import { fs } from '../../disk/fs';
 import type { Host } from '../../disk/host';
-import { serviceOf, type Launch, type Service } from '../../disk/service';
+import { type Launch, type Service, serviceOf } from '../../disk/service';
 
 export interface Program {
   /** Node, or Electron acting as Node. */
@@ -19,7 +19,7 @@ export interface ServiceChange {
   manager: Service['manager'];
   path: string;
   changed: boolean;
-  /** The shell command that starts or stops it in this login session. */
+  /** The shell command that starts or stops it in this login engine. */
   next: string | null;
 }
 

@@ -1,4 +1,5 @@
-import type { PassRequest } from '../pass/run';
+import type { PassRequest } from '../sync/context';
+
 
 type Due = Pick<PassRequest, 'scope' | 'relist' | 'timing'>;
 
@@ -26,11 +27,21 @@ export class Schedule {
   private readonly revisits = new Map<string, { at: number; timer: NodeJS.Timeout }>();
   private stopped = false;
 
-  /** `run` is told which pass is due, and calls `take` when it is ready to run it. */
-  constructor(private readonly run: (kind: 'eager' | 'settled') => void) {}
+  /** `run` is told which pass is due, and calls `take` when it is ready to run it. `onHint` hears of every change. */
+  constructor(private readonly run: (kind: 'eager' | 'settled') => void, private readonly onHint: () => void) {}
 
   isIdle(): boolean {
     return this.settleBy === Infinity;
+  }
+
+  /** No pass is due, now or in a moment. */
+  isQuiet(): boolean {
+    return this.isIdle() && this.revisits.size === 0;
+  }
+
+  /** The names that the next settled pass will look at. Undefined for everything. */
+  pending(): Iterable<string> | undefined {
+    return this.everything ? undefined : this.unsettled;
   }
 
   /** Something in the library changed: inside the named skill, or else in its folders. */
@@ -47,6 +58,7 @@ export class Schedule {
 
   /** Without names, everything. */
   settle(names?: Iterable<string>, wait = SETTLE_MS): void {
+    this.onHint();
     if (names) for (const name of names) this.unsettled.add(name);
     else this.everything = true;
     this.settleBy = Math.min(this.settleBy, Date.now() + LONGEST_WAIT_MS);
@@ -58,6 +70,7 @@ export class Schedule {
   revisit(name: string, at = Date.now() + SLOW_MS): void {
     const planned = this.revisits.get(name);
     if (this.stopped || (planned && planned.at <= at)) return;
+    this.onHint();
     clearTimeout(planned?.timer);
     const timer = setTimeout(() => {
       this.revisits.delete(name);

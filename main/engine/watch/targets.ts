@@ -1,17 +1,17 @@
 import path from 'node:path';
 import { addTo, getOrCreate } from '../../../shared/collections';
 import { isConflictCopy, isIgnored } from '../../core/ignored';
+import { isLibraryKey } from '../../core/item-keys';
 import { LIMITS } from '../../core/limits';
 import { IGNORE_FILE } from '../../core/local';
 import { REF_ENTRIES } from '../../disk/clone';
 import { realPath, stat, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
-import { FEATURES } from '../features';
-import type { Keeper } from '../keeper';
-import { configStampOf } from '../pass/survey';
+import type { Watched } from '../../disk/watch/watch-set';
+import { configStampOf } from '../index/survey';
+import { Engine } from '../instance';
 import type { Schedule } from './schedule';
-import type { Watched } from './watch-set';
 
 const DEEP = 2 * LIMITS.depth;
 
@@ -21,12 +21,12 @@ const holdsIgnored = (names: string[]): boolean => names.some((name) => isIgnore
  * What links inside skills lead to, or last led to: by folder and then by file name, the skills that need it.
  * A linked folder's file name is empty.
  */
-function linkTargets({ picture, workshop }: Keeper): Map<string, Map<string, string[]>> {
+function linkTargets({ index }: Engine): Map<string, Map<string, string[]>> {
   const folders = new Map<string, Map<string, string[]>>();
-  for (const [key, report] of picture!.reports) {
-    const known = workshop.state.skills.get(key);
+  for (const [key, report] of index.reports) {
+    const known = index.state.record(key);
     const { links = [], skipped = [] } = report.summary ?? known?.library?.summary ?? {};
-    const skill = picture!.library.skills.get(key) ?? known?.library;
+    const skill = isLibraryKey(key) && (index.skills.get(key) ?? known?.library);
     if (!skill || links.length + skipped.length === 0) continue;
     const dead = skipped
       .filter(({ reason }) => reason === 'dead-link')
@@ -42,9 +42,9 @@ function linkTargets({ picture, workshop }: Keeper): Map<string, Map<string, str
 }
 
 /** Everything that the daemon must watch, as of the last pass, and what a change there means. */
-export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
-  const { places, workshop } = keeper;
-  const { layout, library, hold } = keeper.picture!;
+export function watchList(engine: Engine, schedule: Schedule): Watched[] {
+  const { places, stores } = engine;
+  const { layout, listing, hold } = engine.index;
   const everything = (): void => schedule.settle();
   const watched = (purpose: string, file: string, rest: Partial<Watched>): Watched => ({
     purpose,
@@ -61,24 +61,23 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
   });
 
   const inLibrary = (file: string): void => {
-    const { skills, keys } = keeper.picture!.library;
+    const { skills, keys } = engine.index.listing;
     let folder = file;
     while (!keys.has(folder) && folder !== path.dirname(folder)) folder = path.dirname(folder);
     const skill = skills.get(keys.get(folder) ?? '');
-    const slow = skill && keeper.picture!.reports.get(skill.key)?.upkeep?.slow;
+    const slow = skill && engine.index.reports.get(skill.key)?.watching?.slow;
     const spelled = skill ? skill.path + file.slice(folder.length) : file;
     if (slow?.some((entry) => isAtOrInside(spelled, entry))) schedule.revisit(skill!.name);
     else if (!skill && path.basename(file) === IGNORE_FILE) everything();
     else schedule.library(skill?.name, !skill || folder === file);
   };
-  const upkept = [...keeper.picture!.reports].flatMap(([key, { upkeep }]) => (upkeep ? [{ key, ...upkeep }] : []));
-  const unwatched = new Set(upkept.flatMap((one) => one.unwatched));
+  const tended = [...engine.index.reports].flatMap(([key, { watching }]) => (watching ? [{ key, ...watching }] : []));
+  const unwatched = new Set(tended.flatMap((one) => one.unwatched));
   const ignoredIn = (top: string) => (names: string[]) =>
     holdsIgnored(names) || (unwatched.size > 0 && unwatched.has(path.join(top, ...names)));
   // Our own writes to the config and the state are not news.
-  const everythingIf = (isNews: () => boolean): void => void keeper.inTurn(() => isNews() && everything());
-  const configChanged = (): void => everythingIf(() => keeper.picture!.configStamp !== configStampOf(workshop));
-  const stateChanged = (): void => everythingIf(() => workshop.state.isStale());
+  const configChanged = (): void => void engine.inTurn(() => engine.index.configStamp !== configStampOf(stores) && schedule.settle([]));
+  const stateChanged = (): void => void engine.inTurn(() => stores.state.isStale() && everything());
   const config = realPath(places.config.path);
 
   const list = [
@@ -87,7 +86,7 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
       onChange: configChanged,
     }),
     watched('state', places.state.path, {
-      ...onlyFiles(workshop.state.files),
+      ...onlyFiles(stores.state.files),
       onChange: stateChanged,
       onSwap: stateChanged,
     }),
@@ -112,15 +111,15 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
   }
 
   // A change behind a link raises no event where the link is.
-  for (const link of library.links)
+  for (const link of listing.links)
     list.push(watched('link', link, { ignores: ignoredIn(link), onChange: inLibrary, onSwap: () => inLibrary(link) }));
   // A commit changes no file of the skill.
-  for (const { key, clones } of upkept) {
-    const look = (): void => schedule.revisit(library.skills.get(key)?.name ?? key);
+  for (const { key, clones } of tended) {
+    const look = (): void => schedule.revisit(listing.skills.get(key)?.name ?? key);
     const ignores = ([name]: string[]): boolean => !REF_ENTRIES.includes(name!);
     for (const git of clones) list.push(watched('clone', git, { ignores, onChange: look, onSwap: look }));
   }
-  for (const [folder, owners] of linkTargets(keeper)) {
+  for (const [folder, owners] of linkTargets(engine)) {
     const changed = (names: Iterable<string>): void => {
       for (const name of names) schedule.library(name, false);
     };
@@ -139,8 +138,11 @@ export function watchList(keeper: Keeper, schedule: Schedule): Watched[] {
 
   if (hold?.cause === 'config') return list;
   const covered = new Set(list.map((entry) => entry.path));
-  const more = FEATURES.flatMap((feature) => feature.watched?.(keeper.world()) ?? []).filter(
-    (file) => !covered.has(file),
-  );
-  return [...list, ...more.map((file) => watched('feature', file, { depth: 2 }))];
+  const inspected = engine.inspections.inspectors.flatMap((inspector) => inspector.watched?.(engine.index) ?? []);
+  for (const file of inspected) if (!covered.has(file)) list.push(watched('inspector', file, { depth: 2 }));
+  for (const [producer, files] of engine.index.watched) {
+    const produce = (): void => schedule.settle([`${producer}/`]);
+    for (const file of files) list.push(watched(producer, file, { depth: 0, onChange: produce, onSwap: produce }));
+  }
+  return list;
 }

@@ -1,14 +1,15 @@
-import fs from 'node:fs';
 import type { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
 import { storedActions } from '../../../disk/actions';
+import { exists } from '../../../disk/files';
 import type { Places } from '../../../disk/host';
-import { isLibraryMove } from '../../../disk/transfer';
 import { originsPath, readOrigins } from '../../../disk/origins';
+import { type Agreed, agreedSchema, readConflicts, readRecord, recordsPath } from '../../../disk/source-records';
 import { openStore } from '../../../disk/store';
-import type { Action } from '../../session';
-import type { World } from '../../world';
-import { type Agreed, agreedSchema, putRecord, readConflicts, readRecord, recordsPath } from '../records';
+import { isLibraryMove } from '../../../disk/transfer';
+import { Action } from '../../action/action';
+import type { Index } from '../../index';
+import { putRecord } from '../records';
 import type { Remote } from './address';
 import type { RemoteRepository } from './repository';
 import { NO_SETTINGS, type Settings, settingsSchema } from './settings';
@@ -42,7 +43,7 @@ function pullPath(places: Places): string {
 
 /** Counts a pull inside its action. Undo turns the count back, and what the pull brought is then not pushed as a deletion. */
 export function countPull(action: Action, pull: number): void {
-  putRecord(action, pullPath(action.world.places), { pull });
+  putRecord(action, pullPath(action.index.places), { pull });
 }
 
 /** A config that newly names a remote may stand in for a lost one, and what it lacks was then never removed. */
@@ -54,11 +55,11 @@ export function forgetSettings(places: Places): void {
 }
 
 /** An origin that went with its whole file, or while its skill stayed as it was, was lost and not removed. */
-function withoutLost(world: World, base: Settings, skills: Agreement['skills']): Settings {
-  if (!fs.existsSync(originsPath(world.places))) return { ...base, origins: {} };
-  const origins = readOrigins(world.places);
+function withoutLost(index: Index, base: Settings, skills: Agreement['skills']): Settings {
+  if (!exists(originsPath(index.places))) return { ...base, origins: {} };
+  const origins = readOrigins(index.places);
   const isLost = (key: string): boolean =>
-    !origins.has(key) && skills.has(key) && world.summary(key)?.version === skills.get(key)!.version;
+    !origins.has(key) && skills.has(key) && index.summary(key)?.version === skills.get(key)!.version;
   return { ...base, origins: Object.fromEntries(Object.entries(base.origins).filter(([key]) => !isLost(key))) };
 }
 
@@ -74,12 +75,12 @@ export function agreedSkills(places: Places): Map<string, Agreed> {
 }
 
 export async function readAgreement(
-  world: World,
+  index: Index,
   remote: Remote,
   repository: RemoteRepository,
   head: string | undefined,
 ): Promise<Agreement> {
-  const { places, library } = world;
+  const { places, library } = index;
   const stored = open(places).data;
   const pull = readRecord(pullPath(places), z.object({ pull: z.number() }))?.pull ?? 0;
   // A branch that was deleted or rewritten says nothing about what anyone removed.
@@ -100,14 +101,14 @@ export async function readAgreement(
   return {
     skills,
     pull,
-    settings: undone ? NO_SETTINGS : withoutLost(world, stored.settings, skills),
+    settings: undone ? NO_SETTINGS : withoutLost(index, stored.settings, skills),
     settingsPull: undone ? 0 : stored.settingsPull,
   };
 }
 
 /** Needs the remote's lock. */
 export function writeAgreement(
-  { places, library }: World,
+  { places, library }: Index,
   remote: Remote,
   commit: string | undefined,
   agreement: Agreement,

@@ -1,22 +1,23 @@
-import type { Input, Output } from '../../../../shared/commands/index';
+import type { Input, Output } from '../../../../shared/commands';
 import { UserError } from '../../../../shared/errors';
 import type { Outcome } from '../../../../shared/status';
 import { count, listed, someSkills } from '../../../../shared/text';
 import { mapAt, without } from '../../../core/config-edits';
 import { checkRef, parsePointer, redact } from '../../../core/source-address';
 import { expandPath, portablePath } from '../../../disk/host';
-import type { Session } from '../../session';
-import { ensureConfig } from '../../sync/init';
+import { openNotices } from '../../../disk/source-records';
+import { act } from '../../action/act';
+import { Engine } from '../../instance';
+import { ensureConfig } from '../../settings/init';
 import { refuseIfHeld } from '../library';
-import { openNotices } from '../records';
 import { DEFAULT_BRANCH, remoteOf } from './address';
 import { forgetSettings } from './agreement';
 import { exchange } from './exchange';
 
-export async function status(session: Session): Promise<Output<'sources.remote'>> {
-  const { config } = await session.glance();
+export async function status(engine: Engine): Promise<Output<'sources.remote'>> {
+  const { config } = await engine.glance();
   const remote = remoteOf(config);
-  const notice = openNotices(session.places).data.remote;
+  const notice = openNotices(engine.places).data.remote;
   const last = notice?.url === remote?.shown ? notice : undefined;
   return {
     url: remote ? redact(remote.url) : null,
@@ -28,7 +29,7 @@ export async function status(session: Session): Promise<Output<'sources.remote'>
   };
 }
 
-function addressToStore({ host }: Session, typed: string): { url: string; branch?: string } {
+function addressToStore({ host }: Engine, typed: string): { url: string; branch?: string } {
   const { source, url, local, ref, path, skill, refAndPath } = parsePointer(typed);
   if (path || skill || refAndPath) throw new UserError('A remote is a whole repository. Give its address alone.');
   if (local) return { url: portablePath(expandPath(url, host, host.home), host) };
@@ -38,14 +39,14 @@ function addressToStore({ host }: Session, typed: string): { url: string; branch
   return { url: source, branch: ref };
 }
 
-export function configure(session: Session, input: Input<'sources.configure'>): Promise<Outcome> {
+export function configure(engine: Engine, input: Input<'sources.configure'>): Promise<Outcome> {
   const { checkUpdates } = input;
-  const given = typeof input.remote === 'string' ? addressToStore(session, input.remote) : undefined;
+  const given = typeof input.remote === 'string' ? addressToStore(engine, input.remote) : undefined;
   const typedBranch = input.branch === undefined ? given?.branch : checkRef(input.branch);
-  return session.act(input.dryRun, (action) => {
+  return act(engine, input, (action) => {
     ensureConfig(action);
-    const before = remoteOf(action.world.config);
-    if (given && !before && !input.dryRun) forgetSettings(session.places);
+    const before = remoteOf(action.index.config);
+    if (given && !before) forgetSettings(engine.places);
     const url = given?.url ?? before?.url;
     const changesRemote = given !== undefined || typedBranch !== undefined || input.auto !== undefined;
     action.label =
@@ -69,14 +70,14 @@ export function configure(session: Session, input: Input<'sources.configure'>): 
 }
 
 export async function sync(
-  session: Session,
-  { dryRun, allowRisky }: Input<'sources.syncRemote'>,
+  engine: Engine,
+  { dryRun, plan, allowRisky }: Input<'sources.syncRemote'>,
 ): Promise<Output<'sources.syncRemote'>> {
-  const before = await session.look();
+  const before = await engine.look();
   refuseIfHeld(before.findings);
-  const remote = remoteOf(before.world.config);
+  const remote = remoteOf(before.index.config);
   if (!remote) throw new UserError('No remote is set. Set one with "skillkeep remote set URL".');
-  const { outcome, notes, ...moved } = await exchange(session, remote, { dryRun, allowRisky });
+  const { outcome, notes, ...moved } = await exchange(engine, remote, { dryRun, plan, allowRisky });
   const { removed, settingsChanged, conflicts, withheld, waiting } = moved;
   const [pulled, pushed] = [without(moved.pulled, removed.here), without(moved.pushed, removed.there)];
   const did = (done: string, would: string): string => (dryRun ? `Would ${would}` : done);
@@ -91,7 +92,7 @@ export async function sync(
     waiting.length > 0 && `${did('Did not pull', 'not pull')} ${someSkills(waiting)} without your consent.`,
   ].filter(Boolean);
   // The push came after the action's pass, so its findings are newer than that outcome.
-  const findings = dryRun ? outcome!.findings : (await session.look()).findings;
+  const findings = dryRun ? outcome!.findings : (await engine.look()).findings;
   const summary = parts.join(' ') || (notes.length > 0 ? 'Nothing was exchanged.' : `In step with ${remote.shown}.`);
   return { ...outcome!, ...moved, findings, summary, notes: [...notes, ...outcome!.notes] };
 }

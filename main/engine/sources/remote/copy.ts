@@ -1,11 +1,11 @@
 // This machine's copy of the remote: a bare repository in the state folder, which any sync can fetch again.
-import fs from 'node:fs';
 import path from 'node:path';
 import { nameKey } from '../../../../shared/text';
 import { tryRun } from '../../../disk/bare-repository';
+import { erase, exists } from '../../../disk/files';
 import type { Host, Places } from '../../../disk/host';
 import { withLock } from '../../../disk/lock';
-import { recordsPath } from '../records';
+import { recordsPath } from '../../../disk/source-records';
 import { agreedSkills } from './agreement';
 
 export const SKILLS_FOLDER = 'skills';
@@ -15,7 +15,7 @@ export function remoteCopyPath(places: Places): string {
 }
 
 export function hasRemoteCopy(places: Places): boolean {
-  return fs.existsSync(path.join(remoteCopyPath(places), 'objects'));
+  return exists(path.join(remoteCopyPath(places), 'objects'));
 }
 
 /** A lock of its own, held while the network is waited for, so that passes go on meanwhile. Take it before theirs. */
@@ -39,5 +39,5 @@ export async function remoteHasHad(places: Places, host: Host, name: string): Pr
 }
 
 export function eraseRemoteCopy(places: Places): void {
-  fs.rmSync(remoteCopyPath(places), { recursive: true, force: true });
+  erase(remoteCopyPath(places));
 }

@@ -5,11 +5,11 @@ import { sortIncoming } from '../../../core/local';
 import { mergeExactly } from '../../../core/merge';
 import { parentsOf, sameBytes, type Tree, treeWhere, versionOf } from '../../../core/tree';
 import { lstat, realPath, stat, unlessFailing } from '../../../disk/files';
-import { placeInLibrary } from '../../../disk/library';
+import { type FoundSkill, placeInLibrary } from '../../../disk/library';
 import { localRuleAt } from '../../../disk/local-rules';
+import type { Agreed } from '../../../disk/source-records';
 import { isVacant } from '../../../disk/tree';
-import type { LibrarySkill, World } from '../../world';
-import type { Agreed } from '../records';
+import type { Index } from '../../index';
 import { versus, type Versus, withLocal } from '../versus';
 import type { Agreement } from './agreement';
 import type { Pull } from './incoming';
@@ -36,7 +36,7 @@ export interface RemoteConflict {
 export interface Changed {
   key: string;
   name: string;
-  skill?: LibrarySkill;
+  skill?: FoundSkill;
   remote?: RemoteSkill;
   base?: Agreed;
   here: boolean;
@@ -68,12 +68,12 @@ function withModes(tree: Tree, remote: Tree | undefined): Tree {
 }
 
 /** The version that the library will have once it holds this tree. */
-function versionHere({ host }: World, tree: Tree): string {
+function versionHere({ host }: Index, tree: Tree): string {
   return versionOf(host.platform === 'win32' ? withModes(tree, undefined) : tree);
 }
 
 /** A dead link on the way, as to a disk that is not mounted, is not a deletion. Local files may stay behind. */
-function isGone({ library, host }: World, place: string): boolean {
+function isGone({ library, host }: Index, place: string): boolean {
   const folders = parentsOf(`${place}/`).map((folder) => path.join(library.real, folder));
   const isDeadLink = (folder: string): boolean => Boolean(lstat(folder) && !stat(folder));
   return unlessFailing(() => !folders.some(isDeadLink) && isVacant(realPath(folders.at(-1)!), host)) ?? false;
@@ -81,7 +81,7 @@ function isGone({ library, host }: World, place: string): boolean {
 
 /** Sorts every skill into those that agree, with their new bases, those that changed, and those that cannot be read. */
 export function changesSince(
-  world: World,
+  index: Index,
   findings: readonly Finding[],
   side: RemoteSide,
   bases: Agreement['skills'],
@@ -89,19 +89,19 @@ export function changesSince(
   const sorted: ReturnType<typeof changesSince> = { agreed: new Map(bases), changed: [], unusable: [] };
   const damaged = new Set(findings.flatMap(({ kind, skill }) => (kind === 'damaged' && skill ? [nameKey(skill)] : [])));
   for (const key of new Set([
-    ...world.skills.keys(),
+    ...index.skills.keys(),
     ...side.skills.keys(),
     ...side.unusable.keys(),
     ...bases.keys(),
   ])) {
-    const [skill, remote, base] = [world.skills.get(key), side.skills.get(key), bases.get(key)];
+    const [skill, remote, base] = [index.skills.get(key), side.skills.get(key), bases.get(key)];
     const name = skill?.name ?? path.posix.basename((remote ?? base)?.path ?? key);
-    const version = world.summary(key)?.version;
+    const version = index.summary(key)?.version;
     const here = version !== base?.version || (skill && placeInLibrary(skill)) !== base?.path;
     const there = remote?.signature !== base?.signature || remote?.path !== base?.path;
     const change = { key, name, skill, remote, base, here, there };
     // Unreadable is not absent: a skill counts as deleted only once nothing is left of it to restore or to read.
-    const unreadable = skill ? !version : base && (damaged.has(key) || !isGone(world, base.path));
+    const unreadable = skill ? !version : base && (damaged.has(key) || !isGone(index, base.path));
     if (unreadable || side.unusable.has(key)) {
       sorted.unusable.push({ ...change, obstacle: side.unusable.get(key) ?? 'it cannot be read here', notes: [] });
     } else if (!skill && !remote) sorted.agreed.delete(key);
@@ -116,7 +116,7 @@ function pushOf(
   { scan, local }: Versus,
   merged: Tree,
   place: string,
-  world: World,
+  index: Index,
 ): Pick<Decided, 'push' | 'notes'> {
   const { key, name, skill, remote, other } = change;
   const { text } = sortIncoming(merged, scan.rule, scan.local);
@@ -125,47 +125,47 @@ function pushOf(
   const leaving = { key, skill: skill!, scan, tree: new Map([...held, ...text]), before: other };
   const staying = scan.local.filter((entry) => !other?.has(entry));
   return {
-    push: { key, name, from: remote?.path, to: { ...leaving, version: versionHere(world, text), path: place } },
+    push: { key, name, from: remote?.path, to: { ...leaving, version: versionHere(index, text), path: place } },
     notes: staying.length > 0 ? [`${name} keeps ${abridged(staying, 3, 3)} on this machine.`] : [],
   };
 }
 
 /** The remote does not have it. An edit beats a deletion. */
-function onlyHere(world: World, change: Changed): Decided {
+function onlyHere(index: Index, change: Changed): Decided {
   const { key, name, skill, base, common } = change;
   const place = placeInLibrary(skill!);
-  const sides = versus(world, skill!.path, new Map(), common);
+  const sides = versus(index, skill!.path, new Map(), common);
   const { ours, scan } = sides;
   const isUnedited = !change.here || (sides.base !== undefined && place === base?.path && sameBytes(ours, sides.base));
   if (isUnedited) return { ...change, ours, pull: { key, name, from: { path: place, scan } }, agreed: null, notes: [] };
-  if (isKeptHere(world, skill!)) return { ...change, ours, obstacle: 'a .gitignore excludes it', notes: [] };
-  const { push, notes } = pushOf(change, sides, ours, place, world);
+  if (isKeptHere(index, skill!)) return { ...change, ours, obstacle: 'a .gitignore excludes it', notes: [] };
+  const { push, notes } = pushOf(change, sides, ours, place, index);
   if (base) notes.push(`${name} was removed on another machine but edited here, so it stays.`);
   return { ...change, ours, push, agreed: null, notes };
 }
 
 /** The library does not have it. */
-function onlyThere(world: World, change: Changed, pull: number): Decided {
+function onlyThere(index: Index, change: Changed, pull: number): Decided {
   const { key, name, remote, base, other } = change;
   if (!change.there) return { ...change, push: { key, name, from: remote!.path }, notes: [] };
-  const { text } = sortIncoming(other!, localRuleAt(path.join(world.library.real, remote!.path), world.host), []);
+  const { text } = sortIncoming(other!, localRuleAt(path.join(index.library.real, remote!.path), index.host), []);
   return {
     ...change,
     pull: { key, name, to: { path: remote!.path, tree: other! } },
-    agreed: { ...remote!, version: versionHere(world, text), pull },
+    agreed: { ...remote!, version: versionHere(index, text), pull },
     notes: base ? [`${name} was removed here but edited on another machine, so it is back.`] : [],
   };
 }
 
-function onBothSides(world: World, change: Changed, pull: number): Decided {
+function onBothSides(index: Index, change: Changed, pull: number): Decided {
   const { key, name, skill, remote, base, here, there, other, common } = change;
   const place = placeInLibrary(skill!);
-  const sides = versus(world, skill!.path, other!, common);
+  const sides = versus(index, skill!.path, other!, common);
   const { theirs, scan, local } = sides;
-  const ours = world.host.platform === 'win32' ? withModes(sides.ours, other) : sides.ours;
-  if (here && isKeptHere(world, skill!)) return { ...change, ours, obstacle: 'a .gitignore excludes it', notes: [] };
+  const ours = index.host.platform === 'win32' ? withModes(sides.ours, other) : sides.ours;
+  if (here && isKeptHere(index, skill!)) return { ...change, ours, obstacle: 'a .gitignore excludes it', notes: [] };
 
-  const agreed: Agreed = { ...remote!, version: versionHere(world, theirs), pull: base?.pull };
+  const agreed: Agreed = { ...remote!, version: versionHere(index, theirs), pull: base?.pull };
   const text = !here ? theirs : !there ? ours : mergeExactly(ours, theirs, sides.base).tree;
   if (!text) return { ...change, ours, conflict: { key, name, other: other!, base: common, to: agreed }, notes: [] };
   const destination = base && place !== base.path ? place : remote!.path;
@@ -178,12 +178,12 @@ function onBothSides(world: World, change: Changed, pull: number): Decided {
   }
   const isPushed = destination !== remote!.path || !sameBytes(text, theirs);
   if (!isPushed && !decided.pull) agreed.version = scan.version;
-  return isPushed ? { ...decided, ...pushOf(change, sides, text, destination, world) } : decided;
+  return isPushed ? { ...decided, ...pushOf(change, sides, text, destination, index) } : decided;
 }
 
 /** Decides one skill from three things: the library, the remote, and what they held when they last agreed. */
-export function decide(world: World, change: Changed, pull: number): Decided {
+export function decide(index: Index, change: Changed, pull: number): Decided {
   if (!change.other)
-    return change.skill ? onlyHere(world, change) : { ...change, obstacle: 'it cannot be read there', notes: [] };
-  return change.skill ? onBothSides(world, change, pull) : onlyThere(world, change, pull);
+    return change.skill ? onlyHere(index, change) : { ...change, obstacle: 'it cannot be read there', notes: [] };
+  return change.skill ? onBothSides(index, change, pull) : onlyThere(index, change, pull);
 }

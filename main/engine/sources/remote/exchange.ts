@@ -10,10 +10,13 @@ import { contentHash } from '../../../core/origins';
 import { Offline } from '../../../disk/bare-repository';
 import { isSystemError } from '../../../disk/files';
 import { readOrigins } from '../../../disk/origins';
-import type { Action, Session } from '../../session';
-import type { World } from '../../world';
+import { conflictPath, keepTree, type Notices, openNotices, readConflicts } from '../../../disk/source-records';
+import { act } from '../../action/act';
+import { Action } from '../../action/action';
+import type { Index } from '../../index';
+import { Engine } from '../../instance';
 import { refuseIfHeld } from '../library';
-import { conflictPath, dropConflict, keepTree, type Notices, openNotices, putRecord, readConflicts } from '../records';
+import { dropConflict, putRecord } from '../records';
 import type { Remote } from './address';
 import { type Agreement, countPull, readAgreement, writeAgreement } from './agreement';
 import { withRemoteLock } from './copy';
@@ -25,13 +28,14 @@ import { readRemote, type RemoteSide } from './sides';
 
 interface Occasion {
   dryRun?: boolean;
+  plan?: string;
   allowRisky?: boolean;
   /** Set in the background, where nobody is there to log in or to confirm. */
   signal?: AbortSignal;
 }
 
 interface Round extends Plan {
-  world: World;
+  index: Index;
   agreement: Agreement;
   ours: settings.Settings;
   /** What the remote will hold. */
@@ -76,7 +80,7 @@ function withOriginsOf(
 }
 
 /** Opens the plan's conflicts, and closes the ones that it no longer has. */
-function conflictWrites({ places }: World, remote: Remote, plan: Plan, dryRun?: boolean): Round['writes'] {
+function conflictWrites({ places, history }: Index, remote: Remote, plan: Plan): Round['writes'] {
   const stale = new Map(readConflicts(places).flatMap((old) => (old.kind === 'remote' ? [[old.key, old]] : [])));
   const writes = plan.conflicts.flatMap(({ key, other, base, to }): Round['writes'] => {
     const old = stale.get(key);
@@ -91,7 +95,7 @@ function conflictWrites({ places }: World, remote: Remote, plan: Plan, dryRun?: 
     };
     if (old && settings.same({ ...old, to: old.to.signature }, { ...record, to: to.signature })) return [];
     const write = (action: Action): void => {
-      if (!dryRun) for (const tree of base ? [other, base] : [other]) keepTree(places, key, tree, true);
+      for (const tree of base ? [other, base] : [other]) keepTree(history, key, tree, true);
       putRecord(action, conflictPath(places, 'remote', key), record);
     };
     return [write];
@@ -100,24 +104,24 @@ function conflictWrites({ places }: World, remote: Remote, plan: Plan, dryRun?: 
 }
 
 async function planRound(
-  { world, findings }: { world: World; findings: Finding[] },
+  { index, findings }: { index: Index; findings: Finding[] },
   remote: Remote,
   repository: RemoteRepository,
   side: RemoteSide,
-  { dryRun, signal, allowRisky }: Occasion,
+  { signal, allowRisky }: Occasion,
 ): Promise<Round> {
   refuseIfHeld(findings);
-  const agreement = await readAgreement(world, remote, repository, side.snapshot.commit);
-  const plan = await planSkills({ world, findings }, repository, side, agreement, allowRisky);
+  const agreement = await readAgreement(index, remote, repository, side.snapshot.commit);
+  const plan = await planSkills({ index, findings }, repository, side, agreement, allowRisky);
   const vanished = namesOf(plan.pulls.filter(({ to }) => !to));
-  const known = world.skills.size;
+  const known = index.skills.size;
   if (signal && guard({ missing: false, known, present: known - vanished.length, vanished })) {
     throw new UserError(
       `The remote would remove ${someSkills(vanished)} here. If that is right, run "skillkeep remote sync".`,
     );
   }
 
-  const ours = settings.settingsOf(world, readOrigins(world.places));
+  const ours = settings.settingsOf(index, readOrigins(index.places));
   const theirs = side.settings ?? settings.NO_SETTINGS;
   const merged = settings.mergeSettings(side.settings ? agreement.settings : settings.NO_SETTINGS, ours, theirs);
   // An origin describes content, so it waits with a skill that is held back.
@@ -129,9 +133,9 @@ async function planRound(
   const settingsChanged = settings.settingsChanges(ours, next, arriving);
   const writes = [...plan.pulls.map((pull) => (action: Action) => planPull(action, pull)), ...edits];
   if (writes.length > 0) writes.push((action) => countPull(action, agreement.pull + 1));
-  writes.push(...conflictWrites(world, remote, plan, dryRun));
+  writes.push(...conflictWrites(index, remote, plan));
   const shared = { ...merged, origins };
-  return { ...plan, world, agreement, ours, shared, writes, pullsSettings: edits.length > 0, settingsChanged };
+  return { ...plan, index, agreement, ours, shared, writes, pullsSettings: edits.length > 0, settingsChanged };
 }
 
 /** Records what was pulled, then pushes. False when another machine pushed first. */
@@ -141,11 +145,11 @@ async function conclude(
   repository: RemoteRepository,
   side: RemoteSide,
 ): Promise<boolean> {
-  const { world, agreement, agreed, pushes, ours, shared } = round;
+  const { index, agreement, agreed, pushes, ours, shared } = round;
   const head = side.snapshot.commit;
   const settingsPull = round.pullsSettings ? agreement.pull + 1 : agreement.settingsPull;
   const record = (commit: string | undefined, base: settings.Settings): void =>
-    writeAgreement(world, remote, commit, {
+    writeAgreement(index, remote, commit, {
       ...agreement,
       skills: agreed,
       settings: {
@@ -177,12 +181,12 @@ async function conclude(
 }
 
 function notice(
-  session: Session,
+  engine: Engine,
   remote: Remote,
   change: () => Partial<NonNullable<Notices['remote']>>,
 ): Promise<void> {
-  return session.locked(() => {
-    const store = openNotices(session.places);
+  return engine.locked(() => {
+    const store = openNotices(engine.places);
     const before = store.data.remote?.url === remote.shown ? store.data.remote : undefined;
     store.data.remote = { url: remote.shown, withheld: [], ...before, ...change() };
     if (!settings.same(before, store.data.remote)) store.write();
@@ -191,22 +195,22 @@ function notice(
 
 /** One exchange. In the background it makes no action, and so no pass, unless something has to be written here. */
 export async function exchange(
-  session: Session,
+  engine: Engine,
   remote: Remote,
   occasion: Occasion,
 ): Promise<Exchange & { outcome?: Outcome; notes: string[] }> {
-  const { host, places } = session;
+  const { host, places, history } = engine;
   const { dryRun, signal } = occasion;
   const rounds = async (repository: RemoteRepository): ReturnType<typeof exchange> => {
     // What an attempt pulled stays pulled, even if its push then loses a race.
     const done: Round[] = [];
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      session.progress({ label: `Fetching ${remote.shown}`, done: 0, total: 1 });
+      engine.progress({ label: `Fetching ${remote.shown}`, done: 0, total: 1 });
       const side = await readRemote(repository, await repository.fetch());
-      let round = signal && (await planRound(await session.look(), remote, repository, side, occasion));
+      let round = signal && (await planRound(await engine.look(), remote, repository, side, occasion));
       let outcome: Outcome | undefined;
       if (!round || round.writes.length > 0) {
-        outcome = await session.act(dryRun, async (action) => {
+        outcome = await act(engine, { dryRun, plan: attempt === 1 ? occasion.plan : undefined }, async (action) => {
           round = await planRound(action, remote, repository, side, occasion);
           for (const write of round.writes) write(action);
           action.label = labelOf(round);
@@ -219,11 +223,11 @@ export async function exchange(
         if (!(await conclude(round!, remote, repository, side))) continue;
         if (pulls.length + pushes.length > 0) await repository.tidy();
         const isNews = !signal || outcome || pushes.length > 0;
-        await notice(session, remote, () => ({
+        await notice(engine, remote, () => ({
           withheld: withheld.map(({ name: _name, ...rest }) => rest),
           waiting: waiting.map(({ name: _name, tree, ...rest }) => ({
             ...rest,
-            other: tree && keepTree(places, rest.key, tree),
+            other: tree && keepTree(history, rest.key, tree),
           })),
           failure: undefined,
           ...(isNews && { syncedAt: new Date().toISOString() }),
@@ -251,7 +255,7 @@ export async function exchange(
     return await withRemoteLock(places, run);
   } catch (error) {
     if (error instanceof UserError || isSystemError(error))
-      await notice(session, remote, () => ({ failure: { message: error.message, offline: error instanceof Offline } }));
+      await notice(engine, remote, () => ({ failure: { message: error.message, offline: error instanceof Offline } }));
     throw error;
   }
 }

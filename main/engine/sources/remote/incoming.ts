@@ -6,10 +6,10 @@ import { lstat, realPath, realPlace } from '../../../disk/files';
 import { isAtOrInside } from '../../../disk/host';
 import { ruleForCopies, tryListing } from '../../../disk/listing';
 import type { Scan } from '../../../disk/tree';
-import { writesBehindLinks } from '../../action/effects';
+import { Action } from '../../action/action';
+import { writesBehindLinks } from '../../action/operations';
+import type { Index } from '../../index';
 import { moveSkill } from '../../library/relocate';
-import type { Action } from '../../session';
-import type { World } from '../../world';
 import { removeSkill } from '../library';
 import { addsHighRisk, assess, riskOf } from '../risk';
 
@@ -23,7 +23,7 @@ export interface Pull {
 }
 
 /** The real paths outside the library that a pull would change. */
-export function writesOutside({ library }: World, { from, to }: Pull): string[] {
+export function writesOutside({ library }: Index, { from, to }: Pull): string[] {
   const at = (place: string): string => path.join(library.real, place);
   const changed: string[] = [];
   if (from?.path !== to?.path) changed.push(...[from, to].flatMap((side) => (side ? realPlace(at(side.path)) : [])));
@@ -64,7 +64,7 @@ export function lossesIn({ name, from, to }: Pull): string[] {
 /** What a mirror has made for itself goes to the mirror of the new name. */
 function renameMirrors(action: Action, { name, from }: Pull): void {
   const old = nameKey(path.posix.basename(from!.path));
-  for (const { path: slot, method } of old === nameKey(name) ? [] : action.world.slots(old)) {
+  for (const { path: slot, method } of old === nameKey(name) ? [] : action.index.slots(old)) {
     const renamed = path.join(path.dirname(slot), name);
     const listing = method === 'mirror' && !lstat(renamed) && tryListing(slot, ruleForCopies(from!.scan));
     if (listing) action.carry(slot, renamed, [...listing.local, ...listing.packages]);
@@ -73,7 +73,7 @@ function renameMirrors(action: Action, { name, from }: Pull): void {
 
 export function planPull(action: Action, pull: Pull): void {
   const { from, to } = pull;
-  const at = (place: string): string => path.join(action.world.library.real, place);
+  const at = (place: string): string => path.join(action.index.library.real, place);
   if (!to) removeSkill(action, at(from!.path));
   else if (from && from.path !== to.path) {
     moveSkill(action, at(from.path), at(to.path), from.scan, to.tree, to.base);

@@ -2,14 +2,15 @@
 import { findSecrets, masked } from '../../../checks/secrets';
 import { IgnoreRules, isIgnoreFile } from '../../../core/local';
 import { isBehind, isSkillFile, SKILL_FILE, type Tree, type TreeFile } from '../../../core/tree';
+import type { FoundSkill } from '../../../disk/library';
 import { innerTwins } from '../../../disk/listing';
 import { LocalRules, readIgnoreFile } from '../../../disk/local-rules';
+import type { Withheld } from '../../../disk/source-records';
 import type { Scan } from '../../../disk/tree';
-import type { LibrarySkill, World } from '../../world';
-import type { Withheld } from '../records';
+import type { Index } from '../../index';
 
 /** Whether a `.gitignore` in the library, a grouping folder or the skill itself takes in the whole skill. */
-export function isKeptHere({ host, library }: World, skill: LibrarySkill): boolean {
+export function isKeptHere({ host, library }: Index, skill: FoundSkill): boolean {
   const own = readIgnoreFile(skill.path);
   const { ignored, unignored } = own ? new IgnoreRules(own).all.test(SKILL_FILE) : {};
   return ignored || (!unignored && new LocalRules(host).excludes(skill.path, library.real));
@@ -17,7 +18,7 @@ export function isKeptHere({ host, library }: World, skill: LibrarySkill): boole
 
 export interface Leaving {
   key: string;
-  skill: LibrarySkill;
+  skill: FoundSkill;
   scan: Scan;
   tree: Tree;
   /** The library's version once the exchange is over. */

@@ -3,9 +3,9 @@ import { abridged } from '../../../../shared/text';
 import { nameProblem } from '../../../core/names';
 import { resemblanceTo, SURELY_RENAMED } from '../../../core/resemblance';
 import { sha256, type Tree } from '../../../core/tree';
-import type { World } from '../../world';
+import { type Agreed, readAllowed, type Waiting, type Withheld } from '../../../disk/source-records';
+import type { Index } from '../../index';
 import { placeClaimer } from '../library';
-import { type Agreed, readAllowed, type Waiting, type Withheld } from '../records';
 import type { Agreement } from './agreement';
 import { type Changed, changesSince, decide, type Decided, type Push, type RemoteConflict } from './decide';
 import { newRisk, type Pull, writesOutside } from './incoming';
@@ -54,22 +54,22 @@ function joinRenames(all: readonly Decided[]): Map<Decided, Decided> {
 }
 
 function obstacleToPull(
-  world: World,
+  index: Index,
   { from, to }: Pull,
   claim: (place: string) => string | undefined,
 ): string | undefined {
   if (!to) return undefined;
   const names = [to.path, ...to.tree.keys()].flatMap((file) => file.split('/'));
-  const unwritable = names.find((part) => nameProblem(part, world.host.platform));
+  const unwritable = names.find((part) => nameProblem(part, index.host.platform));
   if (unwritable) return `this system does not allow the name ${unwritable}`;
   return to.path === from?.path ? undefined : claim(to.path);
 }
 
 /** A clause, if the change has to be asked about first. */
-function reasonToWait(world: World, one: Decided, known: Decided, allowRisky: boolean | undefined): string | undefined {
+function reasonToWait(index: Index, one: Decided, known: Decided, allowRisky: boolean | undefined): string | undefined {
   const { name, pull, conflict, other } = one;
   const risk = (pull?.to || conflict) && !allowRisky && newRisk(name, other!, [known.ours, known.common]);
-  const outside = pull ? writesOutside(world, pull) : [];
+  const outside = pull ? writesOutside(index, pull) : [];
   const reasons = [risk, outside.length > 0 && `it would change ${abridged(outside, 10)}, outside the library`];
   return reasons.filter(Boolean).join(', and ') || undefined;
 }
@@ -84,19 +84,19 @@ function renamedTo(removals: readonly [Decided, Tree | undefined][], held: reado
 }
 
 function admitPulls(
-  world: World,
+  index: Index,
   plan: Plan,
   all: readonly Decided[],
   allowed: ReadonlySet<string>,
   allowRisky?: boolean,
 ): void {
   const renames = joinRenames(all);
-  const claim = placeClaimer(world);
+  const claim = placeClaimer(index);
   const held = plan.heldBack.in;
   for (const one of all) {
     const { key, name, pull, remote, base, other } = one;
-    one.obstacle ??= pull && obstacleToPull(world, pull, claim);
-    const why = one.obstacle ? undefined : reasonToWait(world, one, renames.get(one) ?? one, allowRisky);
+    one.obstacle ??= pull && obstacleToPull(index, pull, claim);
+    const why = one.obstacle ? undefined : reasonToWait(index, one, renames.get(one) ?? one, allowRisky);
     // Consent is to this content and these reasons.
     const permit = why && sha256([key, remote?.signature, remote?.path, why].join('\0')).slice(0, 20);
     const waits = permit !== undefined && !allowed.has(permit);
@@ -152,13 +152,13 @@ function admitPushes(plan: Plan, all: readonly Decided[], side: RemoteSide, allo
 
 /** Decides every skill, and then holds back what may not cross unasked. */
 export async function planSkills(
-  { world, findings }: { world: World; findings: readonly Finding[] },
+  { index, findings }: { index: Index; findings: readonly Finding[] },
   repository: RemoteRepository,
   side: RemoteSide,
   agreement: Agreement,
   allowRisky?: boolean,
 ): Promise<Plan> {
-  const { agreed, changed, unusable } = changesSince(world, findings, side, agreement.skills);
+  const { agreed, changed, unusable } = changesSince(index, findings, side, agreement.skills);
   const theirs = await treesOf(
     repository,
     side,
@@ -174,12 +174,12 @@ export async function planSkills(
     other: theirs.get(change.key),
     common: bases.get(change.key),
   });
-  const all = [...unusable, ...changed.map((change) => decide(world, withTrees(change), agreement.pull + 1))];
+  const all = [...unusable, ...changed.map((change) => decide(index, withTrees(change), agreement.pull + 1))];
 
   const heldBack = { out: new Set<string>(), in: new Set<string>() };
   const plan: Plan = { pulls: [], pushes: [], conflicts: [], withheld: [], waiting: [], heldBack, agreed, notes: [] };
-  const allowed = new Set(readAllowed(world.places));
-  admitPulls(world, plan, all, allowed, allowRisky);
+  const allowed = new Set(readAllowed(index.places));
+  admitPulls(index, plan, all, allowed, allowRisky);
   admitPushes(plan, all, side, allowed);
   for (const { key, name, pull, conflict, agreed: next, obstacle, notes } of all) {
     if (obstacle) plan.notes.push(`${name} was left out: ${obstacle}.`);

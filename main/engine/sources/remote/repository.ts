@@ -1,10 +1,10 @@
 // The remote is reached through a bare repository in the state folder. The library's own .git, if any, is never used.
-import fs from 'node:fs';
 import path from 'node:path';
 import { UserError } from '../../../../shared/errors';
 import { type Address, checkRef, parseAddress } from '../../../core/source-address';
 import type { Tree } from '../../../core/tree';
 import * as git from '../../../disk/bare-repository';
+import { erase, writeDurably } from '../../../disk/files';
 import { gitReason } from '../../../disk/git';
 import type { Places } from '../../../disk/host';
 import { type Access, locate } from '../../../disk/snapshot';
@@ -47,7 +47,7 @@ export class RemoteRepository {
     }
     return git.inTemporaryRepository(access, (local) => {
       if (exists)
-        fs.writeFileSync(path.join(local.folder, 'objects/info/alternates'), `${path.join(folder, 'objects')}\n`);
+        writeDurably(path.join(local.folder, 'objects/info/alternates'), `${path.join(folder, 'objects')}\n`);
       return work(new RemoteRepository(local, remote, places));
     });
   }
@@ -56,7 +56,7 @@ export class RemoteRepository {
   async fetch(): Promise<string | undefined> {
     // Only the holder of the remote's lock gets here, so a ref lock is what a killed git left behind.
     for (const ref of ['head', 'outgoing']) {
-      fs.rmSync(path.join(this.local.folder, 'refs/skillkeep', `${ref}.lock`), { force: true });
+      erase(path.join(this.local.folder, 'refs/skillkeep', `${ref}.lock`));
     }
     const refs = [`+${this.branch}:refs/skillkeep/head`];
     const result = await git.fetch(this.local, this.address, refs, '--no-write-fetch-head');

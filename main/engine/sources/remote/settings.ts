@@ -9,8 +9,8 @@ import { configuredSets } from '../../../core/selection';
 import { redact } from '../../../core/source-address';
 import { originSchema, tidyOrigin } from '../../../disk/origins';
 import { type JsonFormat, jsonText } from '../../../disk/versioned-json';
-import type { Action } from '../../session';
-import type { World } from '../../world';
+import { Action } from '../../action/action';
+import type { Index } from '../../index';
 import { editOrigins } from '../origins';
 
 export const SETTINGS_FILE = 'skillkeep.json';
@@ -56,7 +56,7 @@ function listsOf(skip?: string[], also?: string[], sets?: string[]): Settings['h
   return { skip: skip?.length ? skip : undefined, also: also?.length ? also : undefined, sets };
 }
 
-export function settingsOf({ config, targets }: World, origins: Origins): Settings {
+export function settingsOf({ config, targets }: Index, origins: Origins): Settings {
   return {
     onDrift: config.onDrift,
     notifications: config.notifications,

@@ -1,0 +1,64 @@
+// What a writing command answers.
+import type { Outcome, Step } from '../../../shared/status';
+import { abridged, capitalised, count, listed } from '../../../shared/text';
+import { sha256 } from '../../core/tree';
+import { type ListedAction, summaryOf } from '../../disk/actions';
+import { lstat, unlessFailing } from '../../disk/files';
+import { isInside } from '../../disk/host';
+import { isSkillFolder } from '../../disk/library';
+import type { Index } from '../index';
+import { Engine } from '../instance';
+
+const DONE: Record<Step['kind'], [verb: string, noun: string]> = {
+  link: ['made', 'link'],
+  mirror: ['made', 'mirror'],
+  update: ['updated', 'mirror'],
+  remove: ['removed', 'slot'],
+  write: ['wrote', 'file'],
+};
+
+function tally(steps: readonly Step[]): string {
+  const parts = Object.entries(DONE).flatMap(([kind, [verb, noun]]) => {
+    const amount = steps.filter((step) => step.kind === kind).length;
+    return amount > 0 ? [`${verb} ${count(amount, noun)}`] : [];
+  });
+  return steps.length === 0 ? 'Nothing to write' : capitalised(listed(parts));
+}
+
+/** A step says that these mirrors were removed, and their folders are still there. */
+function leftBehind({ library }: Index, steps: readonly Step[]): string[] {
+  const stays = ({ kind, path, skill }: Step): boolean =>
+    kind === 'remove' &&
+    skill !== undefined &&
+    !isInside(path, library.real) &&
+    unlessFailing(() => lstat(path)?.isDirectory() && !isSkillFolder(path)) === true;
+  const folders = steps.filter(stays).map(({ path }) => path);
+  return folders.length > 0 ? [`Only a skill's text is removed, so other files stay in ${abridged(folders)}.`] : [];
+}
+
+export const digestOf = (data: unknown): string => sha256(JSON.stringify(data)).slice(0, 10);
+
+export interface Done {
+  steps: Step[];
+  notes: string[];
+  label?: string;
+  /** Of an action's own writes, with the versions on both sides of each. */
+  digest?: string;
+  action?: ListedAction;
+}
+
+export async function outcomeOf(engine: Engine, { steps, notes, label, digest = '', action }: Done, dryRun = false): Promise<Outcome> {
+  const status = await engine.status();
+  const { index, inspections } = engine;
+  const advice = steps.length > 0 ? inspections.inspectors.flatMap((inspector) => inspector.notes?.(index, steps) ?? []) : [];
+  return {
+    ...status,
+    dryRun,
+    summary: label || (dryRun && steps.length > 0 ? `${count(steps.length, 'write')} to make` : tally(steps)),
+    undoable: action !== undefined && !dryRun,
+    action: action && !dryRun ? summaryOf(action) : undefined,
+    plan: digest + digestOf(steps.map((step) => `${step.kind} ${step.path}`).sort()),
+    steps,
+    notes: [...notes, ...leftBehind(index, steps), ...advice],
+  };
+}

@@ -1,0 +1,112 @@
+// Writes one planned action, and runs the pass that carries it to the harnesses.
+import path from 'node:path';
+import { UserError } from '../../../shared/errors';
+import type { Step } from '../../../shared/status';
+import { nameKey } from '../../../shared/text';
+import { idOf } from '../../core/address';
+import { editConfigText } from '../../core/config';
+import { identityOf } from '../../core/content';
+import { isLibraryKey } from '../../core/item-keys';
+import { sameShape } from '../../core/shape';
+import { type Change, completeAction, stored } from '../../disk/actions';
+import { contentAt } from '../../disk/containers/present';
+import { readLink, realPath, removeIfEmpty } from '../../disk/files';
+import { isInside } from '../../disk/host';
+import { originsPath } from '../../disk/origins';
+import { unsettledKeys } from '../index';
+import { Engine } from '../instance';
+import type { PassRequest } from '../sync/context';
+import { Action } from './action';
+import { commit } from './commit';
+import { operationsOf } from './operations';
+import { digestOf, type Done } from './outcome';
+
+/** Undoing a first run takes the config away, so what was placed under it has to go first. What was found stays. */
+async function withdraw(engine: Engine, action: Action): Promise<Step[]> {
+  const { state } = engine.stores;
+  for (const record of state.all()) {
+    const placed = Object.entries(record.slots).filter(([id, { found }]) => !found && !action.puts.has(id));
+    state.put({ ...record, slots: Object.fromEntries(placed) });
+  }
+  const configText = editConfigText(action.index.configText!, (document) => document.set('harnesses', {}));
+  const { steps } = (await engine.pass({ mode: 'apply', configText }))!;
+  for (const { name, key } of state.all()) state.put({ name, key, slots: {} });
+  action.memory = { configured: false, environment: {}, indexed: undefined };
+  return steps;
+}
+
+/** The keys that an action makes dirty, or undefined for all. The survey works out those of a config edit itself. */
+function dirtyKeys(action: Action): string[] | undefined {
+  const { places, listing, library } = action.index;
+  const own = [places.config.path, originsPath(places)].map((file) => realPath(file));
+  const skillAbove = (file: string): string | undefined => listing.keys.get(file) ?? (isInside(file, library.real) ? skillAbove(path.dirname(file)) : undefined);
+  const others = [...action.puts.values()].flatMap(({ address: { path: file }, library: isSkill, slot }) =>
+    isSkill || slot || own.includes(file) || isInside(file, realPath(places.state.path)) ? [] : [skillAbove(file)],
+  );
+  return others.includes(undefined) ? undefined : [...action.keys(), ...(others as string[])];
+}
+
+/** While syncing is paused, what was due before the action stays due, unless the action is about that skill. */
+function postponedBy(action: Action, keys: readonly string[] = []): PassRequest['postpones'] {
+  if (!action.index.state.memory.paused || action.syncs === 'despite-pause') return undefined;
+  const own = new Set(keys.map((key) => (isLibraryKey(key) ? nameKey(key) : key)));
+  const due = [...action.index.reports].flatMap(([key, report]) => (own.has(key) ? [] : report.due));
+  const waiting = new Set(due.map((step) => `${step.kind} ${step.path}`));
+  return (step) => waiting.has(`${step.kind} ${step.path}`);
+}
+
+/**
+ * Notes the slots that the pass changes and that a pass after an undo could not give back: one that its owner made or gave
+ * other modes, and one whose skill was damaged or gone.
+ */
+function noteDisplaced(action: Action, changes: Change[]): PassRequest['onDisplace'] {
+  const { state, reports } = action.index;
+  const lost = new Set([...state.skills.keys()].filter((key) => !reports.get(key)?.summary && !action.releases.has(key)));
+  return ({ key, name }, { address, observed, record }) => {
+    if (!record || action.puts.has(idOf(address)) || (observed.kind !== 'link' && observed.kind !== 'folder')) return;
+    const isAsWritten = !record.found && (observed.kind === 'link' || sameShape(observed.content.shape, record.shape));
+    if (isAsWritten && !lost.has(key)) return;
+    const before = stored(observed.kind === 'link' ? { kind: 'link', target: readLink(address.path) } : contentAt(address.path, observed));
+    changes.push({ path: address.path, name, item: isLibraryKey(key) ? undefined : key, before, record });
+  };
+}
+
+/** The caller holds the lock, or is a preview. `plan` is what the user confirmed. */
+export async function perform(engine: Engine, action: Action, { plan, signal }: { plan?: string; signal?: AbortSignal } = {}): Promise<Done> {
+  const { stores } = engine;
+  const { index, label } = action;
+  const withdraws = index.configText !== undefined && action.configText === undefined;
+  const withdrawn = withdraws ? await withdraw(engine, action) : [];
+  const planned = operationsOf(action);
+  const digest = digestOf([label, planned.changes.map(({ change: { path: file, before, after } }) => [file, identityOf(before), after && identityOf(after)])]);
+  if (plan !== undefined && !plan.startsWith(digest)) throw notAsShown();
+
+  const keys = dirtyKeys(action);
+  const displaced: Change[] = [];
+  const request: PassRequest = {
+    mode: action.syncs === 'nothing' ? 'plan' : 'apply',
+    scope: keys && !withdraws && !action.memory.environment && !action.memory.linkless ? new Set([...keys, ...unsettledKeys(index)]) : undefined,
+    relist: true,
+    // The action has only just looked at them.
+    trusts: (key, slot) => !action.puts.has(slot) && index.slots(key).some((seen) => seen.path === slot && seen.inStep),
+    postpones: postponedBy(action, keys ?? action.keys()),
+    onDisplace: noteDisplaced(action, displaced),
+    signal,
+  };
+  const made: string[] = (stores.writer.madeFolders = []);
+  try {
+    const listed = await commit(stores, action, planned, signal);
+    removeIfEmpty(action.prunes);
+    const { steps } = (await engine.pass(request))!;
+    removeIfEmpty(action.prunes);
+    const complete = listed && { ...listed, changes: [...listed.changes, ...displaced], made, library: engine.index.library.real };
+    if (complete) completeAction(stores.places.state.path, complete);
+    return { steps: [...withdrawn, ...planned.steps, ...steps], notes: action.notes, label, digest, action: complete };
+  } finally {
+    stores.writer.madeFolders = undefined;
+  }
+}
+
+export function notAsShown(): UserError {
+  return new UserError('Something has changed since this was previewed, so nothing was done. Preview it again.');
+}

@@ -1,0 +1,152 @@
+import path from 'node:path';
+import type { Method } from '../../../shared/status';
+import { place } from '../../core/place';
+import type { SlotRecord } from '../../core/reconcile';
+import { SKILL_FILE } from '../../core/tree';
+import { lstat, realPath, unlessFailing } from '../../disk/files';
+import { isAtOrInside, isInside } from '../../disk/host';
+import type { FoundSkill } from '../../disk/library';
+import type { ItemRecord, SkillSummary } from '../../disk/state';
+import { type Area, type Layout, type Root, type Target, wantedIn } from '../index/layout';
+import type { Pass, Slot } from '../sync/context';
+
+/** A root's claim to a skill. It breaks ties, except that a root whose harness owns the name is never chosen. */
+const STANDING = { barred: -1, none: 0, namesake: 1, placed: 100 };
+
+/** The roots of an area that get a skill. `depthIn` says how deep in a root the skill's own folder lies, if it does. */
+export function chooseRoots(
+  area: Area,
+  layout: Layout,
+  wanted: Target[],
+  standing: (root: Root) => number,
+  depthIn: (root: Root) => number,
+): Root[] {
+  const situation = `${wanted.map(({ id }) => id)}|${area.roots.map((root) => `${standing(root)}.${depthIn(root)}`)}`;
+  const known = area.solved;
+  if (known.has(situation)) return known.get(situation)!;
+
+  const offered = area.roots.flatMap((root) => {
+    const depth = depthIn(root);
+    if (depth === 0 && (root.role !== 'ordinary' || standing(root) === STANDING.barred)) return [];
+    const readers = root.readers.filter(({ fact }) => fact.depth >= depth);
+    const relied = readers.filter(({ fact }) => fact.reliable && (fact.writable || depth > 0));
+    // A root that the user named is meant to be filled, even if the harness also reads a shared one.
+    const serving = relied.filter(({ target, fact }) => depth > 0 || area.project || fact.own || !target.settings.root);
+    const ids = (some: Root['readers']): string[] => some.map(({ target }) => target.id);
+    return [{ root, serves: ids(serving), seenBy: ids(readers), standing: standing(root), fixed: depth > 0 }];
+  });
+  // The cross-tool root wins a tie: a harness that is switched on later most likely reads it too.
+  offered.sort((a, b) => Number(b.root.isCrossTool) - Number(a.root.isCrossTool));
+  const off = layout.targets.filter((target) => !wanted.includes(target));
+  const chosen = place(
+    offered,
+    wanted.map(({ id }) => id),
+    off.map(({ id }) => id),
+  ).map(({ root }) => root);
+  known.set(situation, chosen);
+  return chosen;
+}
+
+/** Follows a recorded slot whose root has since been moved and linked, and drops one that now leads into the library. */
+function rehome(layout: Layout, slots: ItemRecord['slots']): Map<string, SlotRecord> {
+  const homed = new Map<string, SlotRecord>();
+  for (const [file, record] of Object.entries(slots)) {
+    const folder = path.dirname(file);
+    const real = layout.roots.has(folder) ? folder : realPath(folder);
+    const root = layout.roots.get(real);
+    const isUsable = root
+      ? root.role === 'ordinary'
+      : real === folder && !isAtOrInside(file, layout.library.real) && !isAtOrInside(layout.library.real, file);
+    if (isUsable) homed.set(real === folder ? file : path.join(real, path.basename(file)), record);
+  }
+  return homed;
+}
+
+/** The entries of a root that bear this name, in any spelling. */
+function entriesIn(pass: Pass, root: Root, names: ReadonlySet<string>): string[] {
+  const listing = pass.listings?.get(root.real);
+  if (listing) return [...names].filter((name) => listing.has(name));
+  // A disk that ignores case answers to every spelling of one entry.
+  const inodes = new Set<number>();
+  return [...names].filter((name) => {
+    const stats = unlessFailing(() => lstat(root.real + path.sep + name));
+    if (!stats || inodes.has(stats.ino)) return false;
+    inodes.add(stats.ino);
+    return true;
+  });
+}
+
+/** An entry that is there under another spelling is the slot, unless the skill's own is there too. */
+function spellingToFill(name: string, present: readonly string[]): string {
+  return present.includes(name) ? name : (present[0] ?? name);
+}
+
+function methodFor(root: Root, summary: SkillSummary): Method {
+  const linksSkillFile = summary.links?.some(([file]) => file === SKILL_FILE);
+  const skipsIt = ({ target, fact }: Root['readers'][number]): boolean =>
+    target.enabled && fact.followsLinkedFile !== true;
+  return linksSkillFile && root.readers.some(skipsIt) ? 'mirror' : root.method;
+}
+
+function slotIn(root: Root | undefined, file: string): Slot {
+  return { address: { at: 'folder', path: file }, root, readers: root?.audience ?? [], project: root?.project?.real };
+}
+
+/** Every slot for one name: where the skill should be, where we put it, and where something else has its name. */
+export function librarySlotsOf(pass: Pass, key: string, skill?: FoundSkill, summary?: SkillSummary): Slot[] {
+  const { layout, spellings, closed } = pass.index;
+  const records = rehome(layout, pass.state.skills.get(key)?.slots ?? {});
+  const recordedIn = new Set([...records.keys()].map((file) => path.dirname(file)));
+  const names = new Set([
+    ...[...records.keys()].map((file) => path.basename(file)),
+    ...(skill ? [skill.name] : []),
+    ...(spellings.get(key) ?? []),
+  ]);
+  // A slot that the library's skill leads into is its source, and is never touched.
+  const sources = skill
+    ? [skill.real, ...(skill.via ?? []), ...(summary?.links?.map(([, target]) => target) ?? [])]
+    : [];
+  const isSource = (file: string): boolean => sources.some((source) => isAtOrInside(source, file));
+  const slots = new Map<string, Slot>();
+
+  for (const area of layout.areas) {
+    const wanted = skill ? wantedIn(area, layout, skill) : [];
+    if (area.project && wanted.length === 0) continue;
+    const open = area.roots.filter((root) => root.role === 'ordinary' && !closed.has(root.real));
+    const entries = new Map(
+      open.map((root) => [root, entriesIn(pass, root, names).filter((name) => !root.isOwned(name))]),
+    );
+    const isHub = (root: Root): boolean =>
+      records.get(root.real + path.sep + skill!.name)?.hub === true &&
+      root.readers.every(({ target }) => wanted.includes(target));
+    const depthIn = (root: Root): number => {
+      if (isHub(root)) return 1;
+      if (entries.get(root)?.some((name) => isSource(root.real + path.sep + name))) return 1;
+      const [own, top] = root.role === 'library' ? [skill!.path, layout.library.real] : [skill!.real, root.real];
+      return isInside(own, top) ? own.slice(top.length + 1).split(path.sep).length : 0;
+    };
+    const standing = (root: Root): number => {
+      if (root.isOwned(skill!.name)) return STANDING.barred;
+      if (recordedIn.has(root.real)) return STANDING.placed;
+      return entries.get(root)?.length ? STANDING.namesake : STANDING.none;
+    };
+    const chosen = wanted.length > 0 ? chooseRoots(area, layout, wanted, standing, depthIn) : [];
+
+    for (const [root, present] of entries) {
+      const isChosen = chosen.includes(root) || (wanted.length > 0 && isHub(root));
+      if (!isChosen && present.length === 0) continue;
+      const heard = root.readers.some(({ target }) => wanted.includes(target));
+      const filled = isChosen ? spellingToFill(skill!.name, present) : undefined;
+      for (const name of new Set(filled ? [filled, ...present] : present)) {
+        const file = root.real + path.sep + name;
+        const method = name === filled ? methodFor(root, summary!) : undefined;
+        slots.set(file, { ...slotIn(root, file), method, heard, record: records.get(file) });
+      }
+    }
+  }
+  for (const [file, record] of records) {
+    if (!slots.has(file))
+      slots.set(file, { ...slotIn(layout.roots.get(path.dirname(file)), file), record });
+  }
+  return [...slots.values()].filter((slot) => !isSource(slot.address.path));
+}

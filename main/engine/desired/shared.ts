@@ -1,0 +1,172 @@
+// A project's own skills as items: each has one real folder, and a link or mirror wherever another harness needs one.
+import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
+import { errorMessage } from '../../../shared/errors';
+import { notShared, ownCopies, ownDamaged } from '../../../shared/findings/projects';
+import { projectOfKey, sharedKey } from '../../core/item-keys';
+import { isEmptied } from '../../core/local';
+import { place } from '../../core/place';
+import { BLANK_BYTES, hasInstructions, sameContent, skillFileOf } from '../../core/tree';
+import { isSystemError, linkTarget, realPath, stat } from '../../disk/files';
+import { type Host, isAtOrInside } from '../../disk/host';
+import { listTree, ruleForCopies, UnreadableTree } from '../../disk/listing';
+import { localRuleAt } from '../../disk/local-rules';
+import { type Project, reach } from '../../disk/projects';
+import type { ItemRecord } from '../../disk/state';
+import { readTree, type Scan, scanTree } from '../../disk/tree';
+import { gitFolder, gitOperation, isTracked, OPERATION_MARKERS } from '../../disk/working-tree';
+import { readersOf } from '../projects/own-skills';
+import { emptyReport } from '../index/report';
+import { boundsOf, ownSkills, type Sighting } from '../projects/own-skills';
+import { idsOf, type ProjectRoot, rootsOf } from '../projects/roots';
+import type { Item, Pass, Producer } from '../sync/context';
+import { readSource } from '../sync/source';
+import { linksOutOf } from './library-slots';
+import { judgeSharedSlot } from './shared-slots';
+
+/** One project in one pass. */
+interface Sharing {
+  pass: Pass;
+  project: Pick<Project, 'real' | 'path' | 'name' | 'share'>;
+  roots: ProjectRoot[];
+  bounds: string;
+}
+
+/** The root that most harnesses read comes first. */
+const SHARED_ROOT = path.join('.agents', 'skills');
+
+function chooseOriginal({ pass }: Sharing, sightings: Sighting[], record: ItemRecord | undefined): Sighting {
+  const merits: ((sighting: Sighting) => boolean)[] = [
+    ({ real }) => real === record?.folder,
+    ({ real, path: at }) => real !== at,
+    ({ real }) => isTracked(real, pass.host),
+    ({ root }) => root.path.endsWith(SHARED_ROOT),
+    ({ root }) => root.method === 'link',
+  ];
+  const isOne = sightings.every(({ real }) => real === sightings[0]!.real);
+  return (isOne ? sightings : merits.reduce((left, has) => (left.some(has) ? left.filter(has) : left), sightings))[0]!;
+}
+
+/** `isAsPlaced` tells an entry that is just what Skillkeep would have put there. Any other stays whatever is decided. */
+function chooseSlots({ roots }: Sharing, { name }: Item, sightings: Sighting[], record: ItemRecord | undefined, isAsPlaced: (sighting: Sighting) => boolean): { root: ProjectRoot; slot: string }[] {
+  const candidates = roots.map((root) => {
+    const slot = path.join(root.path, name);
+    const here = sightings.filter((sighting) => sighting.root === root);
+    const theirs = here.filter((sighting) => !isAsPlaced(sighting));
+    const fixed = theirs.length > 0;
+    const seeing = fixed ? theirs.flatMap(readersOf) : root.readers;
+    const serves = idsOf(seeing.filter((reader) => reader.root.reliable && (fixed || reader.root.writable)));
+    const standing = Number(here.length > 0 || record?.slots[slot] !== undefined);
+    return { root, slot, serves, seenBy: idsOf(seeing), standing, fixed };
+  });
+  return place(candidates, idsOf(roots.flatMap(({ readers }) => readers)), []);
+}
+
+/** Gives an item its source and its slots, and reports the second copies that Skillkeep did not place. */
+function share(sharing: Sharing, item: Item, sightings: Sighting[], record: ItemRecord | undefined): void {
+  const { pass, project, bounds } = sharing;
+  const { name, key, real } = chooseOriginal(sharing, sightings, record);
+  const source = readSource(pass, item.key, { name, key, path: real, real, group: '' });
+  const leaks = linksOutOf(source.scan, bounds);
+  Object.assign(item, { name, source, folder: real, origin: leaks ? undefined : real });
+  const copies = new Map(sightings.flatMap((one) => (one.real === real ? [] : [[one, scanTree(one.real, pass.host, ruleForCopies(source.scan))]])));
+  const isEqual = (copy: Scan): boolean => sameContent(copy.files, source.scan.files);
+  const isAsPlaced = (sighting: Sighting): boolean => {
+    const { path: at, root } = sighting;
+    const copy = copies.get(sighting);
+    if (sighting.group || at === real) return false;
+    const matches = copy ? root.method === 'mirror' && at === sighting.real && isEqual(copy) : root.method === 'link' && linkTarget(at) === real;
+    return matches && !isTracked(at, pass.host);
+  };
+
+  const chosen = chooseSlots(sharing, item, sightings, record, isAsPlaced);
+  for (const { root, slot } of chosen) {
+    const staysLinked = record?.slots[slot]?.found === 'mirror' && realPath(slot) === real;
+    const reason = pass.index.slots(key).some((placed) => placed.path === slot)
+      ? "the library's skill of that name is there"
+      : leaks && root.method === 'mirror' && !staysLinked && 'it needs a copy there, and links to a file outside the project';
+    const readers = [...new Set(root.readers.map(({ target }) => target))].map(({ id, name: harness }) => ({ id, name: harness }));
+    if (reason) item.report.failures.push({ folder: root.path, skill: name, reason, harnesses: [], word: item.wordFailure });
+    else item.slots.push({ address: { at: 'folder', path: slot }, method: root.method, readers, project: project.real });
+  }
+  for (const [{ path: at, root }, copy] of copies) {
+    // An equal copy is no fault where a link might not be followed.
+    if (chosen.some(({ slot }) => slot === at) || (isEqual(copy) && (root.method === 'mirror' || root.readers.length === 0))) continue;
+    const about = { project, item: item.key, skill: name, source: real, path: at, harnesses: idsOf(root.readers) };
+    item.report.findings.push(ownCopies(about, [source.scan.version, copy.version], isEqual(copy)));
+  }
+}
+
+/** `rm -r link/` empties the real folder and leaves it there. Git leaves one only if it holds ignored files. */
+function isDamaged(folder: string, host: Host): boolean {
+  const listing = stat(folder)?.isDirectory() ? listTree(folder, localRuleAt(folder, host)) : undefined;
+  const file = listing && skillFileOf(listing.stats);
+  if (!file) return listing !== undefined && (!isEmptied(listing.stats) || !listing.leftovers);
+  return listing.stats.get(file)!.size <= BLANK_BYTES && !hasInstructions(readTree(folder, host));
+}
+
+function itemsOf(pass: Pass, project: Sharing['project'], records: ReadonlyMap<string, ItemRecord>, isWaiting: boolean): Item[] {
+  const roots = project.share && !isWaiting ? rootsOf(pass.index, project) : [];
+  const sharing = { pass, project, roots, bounds: boundsOf(pass.index, project) };
+  const { skills, unreadable } = ownSkills(pass.index, project, roots);
+  const seen = new Map([...skills].map(([key, sightings]) => [sharedKey(project.real, key), sightings]));
+  return [...new Set([...seen.keys(), ...records.keys()])].map((key) => {
+    const [sightings, record] = [seen.get(key), records.get(key)];
+    const { name, folder } = record ?? { name: sightings![0]!.name, folder: sightings![0]!.real };
+    const item: Item = {
+      key,
+      name,
+      folder,
+      bounds: sharing.bounds,
+      slots: [],
+      report: emptyReport(),
+      isFrozen: isWaiting,
+      judge: (plan) => judgeSharedSlot(pass, project, item, plan),
+      wordFailure: (names, failure) => notShared(project, failure.folder, names, failure.reason),
+    };
+    const freeze = (reason: string): Item => {
+      item.report.failures.push({ folder: path.dirname(folder!), skill: name, reason, harnesses: [], word: item.wordFailure });
+      return { ...item, isFrozen: true };
+    };
+    const hidden = unreadable.find((one) => isAtOrInside(folder!, one.path));
+    const base = Object.values(record?.slots ?? {})[0]?.base;
+    try {
+      if (hidden) return freeze(hidden.reason);
+      if (project.share && !isWaiting && base && isDamaged(folder!, pass.host)) {
+        item.isFrozen = true;
+        item.report.findings.push(ownDamaged({ project, item: key, skill: name, source: folder! }, base));
+      } else if (sightings) share(sharing, item, sightings, record);
+      return item;
+    } catch (error) {
+      if (!isSystemError(error) && !(error instanceof UnreadableTree)) throw error;
+      return freeze(error instanceof UnreadableTree ? error.reason : errorMessage(error));
+    }
+  });
+}
+
+/** Watching a root reaches the files at the top of each skill. A mirror has to follow the deeper ones too. */
+function foldersToWatch({ source, slots, folder }: Item): string[] {
+  const mirrors = slots.flatMap(({ address, method }) => (method === 'mirror' ? address.path : []));
+  const inner = [...(source?.scan.folders.keys() ?? [''])];
+  return [folder!, ...mirrors].flatMap((top) => inner.map((relative) => path.join(top, relative)));
+}
+
+export const sharedSkills: Producer = {
+  name: 'shared',
+  isIndependent: true,
+  produce(pass, records) {
+    const recorded = groupBy(records, ({ key }) => projectOfKey(key!));
+    const sharing = pass.index.layout.projects.filter(({ share: isOn, problem }) => isOn && !problem);
+    const former = [...recorded.keys()].flatMap((real) => (sharing.some((project) => project.real === real) ? [] : { real, path: real, name: path.basename(real), share: false }));
+    const watched: string[] = [];
+    const items = [...sharing, ...former].flatMap((project) => {
+      const git = gitOperation(project.real, pass.host) && gitFolder(project.real, pass.host);
+      // Watched only while sharing waits for them to go: every `git status` makes and removes one.
+      if (git) watched.push(...Object.keys(OPERATION_MARKERS).map((name) => path.join(git, name)));
+      const own = new Map(recorded.get(project.real)?.map((record) => [record.key!, record]));
+      // A project that cannot be reached may only be unplugged.
+      return itemsOf(pass, project, own, Boolean(git) || reach(project.real).problem !== undefined);
+    });
+    return { items, watched: [...watched, ...items.flatMap(foldersToWatch)] };
+  },
+};

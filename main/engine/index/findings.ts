@@ -1,0 +1,35 @@
+import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
+import { type Finding, SEVERITIES } from '../../../shared/findings/finding';
+import { held, stateDamaged } from '../../../shared/findings/library';
+import { writeFailed } from '../../../shared/findings/slots';
+import { byText } from '../../../shared/text';
+import type { Index } from './index';
+
+/** What passes have found, as opposed to the inspectors. */
+export function passFindings({ places, state, hold, layout, listing, reports, closed, troubles }: Index): Finding[] {
+  if (hold?.cause === 'config') return [held(hold, places.config.path)];
+  const findings = [...(hold ? [held(hold, layout.library.path)] : []), ...layout.findings, ...listing.findings, ...closed.values(), ...troubles];
+  if (state.memory.damagedAt) findings.push(stateDamaged(state.files[0], state.memory.damagedAt));
+  for (const report of reports.values()) findings.push(...report.findings);
+  const failures = [...reports.values()].flatMap((report) => report.failures);
+  for (const alike of groupBy(failures, ({ folder, reason, word }) => (word ? folder + reason : folder)).values()) {
+    const [first, skills] = [alike[0]!, [...new Set(alike.map(({ skill }) => skill))]];
+    findings.push(first.word?.(skills, first) ?? writeFailed(first.folder, skills, first.reason, first.harnesses));
+  }
+  return findings;
+}
+
+/** A skill that cannot be read has one finding, and not one more for each effect of that in its slots. */
+export function withoutDerived(findings: Finding[], { listing, reports, slots }: Index): Finding[] {
+  const emptied = [...reports.values()].flatMap(({ findings: [first] }) => (first?.kind === 'damaged' ? first : []));
+  const keys = [...listing.frozen.keys(), ...emptied.map(({ item }) => item)];
+  const places = new Set([...keys.flatMap((key) => slots(key).map((slot) => slot.path)), ...emptied.map(({ folder }) => folder)]);
+  const isInOne = (file: string): boolean => places.has(file) || (path.dirname(file) !== file && isInOne(path.dirname(file)));
+  return places.size === 0 ? findings : findings.filter(({ paths }) => !paths.some(isInOne));
+}
+
+export function inOrder(findings: Finding[]): Finding[] {
+  const rank = ({ severity, kind }: Finding): number => (kind === 'held' ? -1 : SEVERITIES.indexOf(severity));
+  return findings.sort((a, b) => rank(a) - rank(b) || byText(a.skill ?? '', b.skill ?? '') || byText(a.id, b.id));
+}

@@ -1,0 +1,79 @@
+// The index is all that the engine knows: what the config means, what the library holds, and a report on each item.
+// A full pass makes a new one. A scoped pass replaces the reports of its keys and shares the rest.
+import type { Config } from '../../../shared/config/config';
+import type { Finding } from '../../../shared/findings/finding';
+import type { Hold } from '../../../shared/findings/library';
+import type { Step } from '../../../shared/status';
+import type { FoundSkill } from '../../disk/library';
+import type { SkillSummary } from '../../disk/state';
+import type { Stores } from '../stores';
+import { type Layout, type Target, wants } from './layout';
+import type { LibraryListing } from './listing';
+import { isSettled, type PlacedSlot, type Report } from './report';
+
+interface Surveyed {
+  configText?: string;
+  /** The signatures of the files that the layout came from. */
+  configStamp: string;
+  layout: Layout;
+  listing: LibraryListing;
+  hold?: Hold;
+  /** By key. */
+  reports: Map<string, Report>;
+  /** By key: every spelling under which a root was seen to have it. */
+  spellings: Map<string, Set<string>>;
+  /** By real path: roots that could not be listed, with the finding that says so. */
+  closed: Map<string, Finding>;
+  /** Failures that belong to no item. */
+  troubles: Finding[];
+  /** By producer: the paths whose change calls for its items to be made again. */
+  watched: Map<string, string[]>;
+}
+
+export interface Index extends Surveyed, Pick<Stores, 'host' | 'places' | 'state' | 'history'> {
+  config: Config;
+  library: Layout['library'];
+  targets: Target[];
+  /** The library's, by key. */
+  skills: ReadonlyMap<string, FoundSkill>;
+  /** Whether the switches and sets give this skill to this harness. */
+  wants(skill: FoundSkill, harness: string): boolean;
+  /** Absent while the skill is unreadable or damaged. */
+  summary(key: string): SkillSummary | undefined;
+  /** The links and mirrors that Skillkeep looks after for this item. Paths run through the root's real path. */
+  slots(key: string): PlacedSlot[];
+}
+
+export function indexOf({ host, places, state, history }: Stores, given: Pick<Surveyed, 'configStamp' | 'layout' | 'listing'> & Partial<Surveyed>): Index {
+  const { layout, listing, reports = new Map<string, Report>() } = given;
+  const targets = new Map(layout.targets.map((target) => [target.id, target]));
+  return {
+    spellings: new Map(),
+    closed: new Map(),
+    troubles: [],
+    watched: new Map(),
+    ...given,
+    reports,
+    host,
+    places,
+    state,
+    history,
+    config: layout.config,
+    library: layout.library,
+    targets: layout.targets,
+    skills: listing.skills,
+    wants: (skill, id) => targets.has(id) && wants(layout, skill, targets.get(id)!),
+    summary: (key) => reports.get(key)?.summary,
+    slots: (key) => reports.get(key)?.slots ?? [],
+  };
+}
+
+/** The writes that a sync would make. */
+export function dueSteps({ reports, hold }: Index): Step[] {
+  return hold ? [] : [...reports.values()].flatMap(({ due }) => due);
+}
+
+/** The keys that an action looks at again, since they may have changed in ways that matter to a choice. */
+export function unsettledKeys({ reports }: Index): string[] {
+  return [...reports].flatMap(([key, report]) => (isSettled(report) ? [] : key));
+}

@@ -1,0 +1,57 @@
+import { Document } from 'yaml';
+import { CONFIG_VERSION } from '../../../shared/config/config';
+import { UserError } from '../../../shared/errors';
+import { listed } from '../../../shared/text';
+import { unknownHarness } from '../../core/config';
+import { detectHarnesses } from '../../disk/detect';
+import { realPath, stat } from '../../disk/files';
+import { defaultLibrary, expandPath, type Host, type Places, portablePath } from '../../disk/host';
+import { harnessById } from '../../harnesses/registry';
+import type { Action } from '../action/action';
+
+export function libraryFolder(typed: string, host: Host): string {
+  const folder = expandPath(typed, host, process.cwd());
+  if (stat(folder)?.isDirectory() === false)
+    throw new UserError(`${folder} is a file, and the library must be a folder.`);
+  if (realPath(folder) === realPath(host.home))
+    throw new UserError('The library cannot be the home folder itself. Choose a folder in it.');
+  return folder;
+}
+
+export function firstConfig(host: Host, places: Places, choice: { library?: string; harnesses?: string[] }): string {
+  const ids = choice.harnesses ?? detectHarnesses(host).map(({ id }) => id);
+  const unknown = ids.find((id) => !harnessById(id));
+  if (unknown) throw new UserError(unknownHarness(unknown));
+  const library = choice.library ? libraryFolder(choice.library, host) : defaultLibrary(places);
+  const document = new Document({
+    version: CONFIG_VERSION,
+    library: portablePath(library, host),
+    mode: 'auto',
+    onDrift: 'ask',
+    harnesses: Object.fromEntries(ids.map((id) => [id, true])),
+  });
+  const comments = {
+    mode: ' auto | link | mirror',
+    onDrift: ' ask | merge: adopt harness-side edits that merge cleanly',
+  };
+  for (const [key, comment] of Object.entries(comments)) Object.assign(document.get(key, true) as object, { comment });
+  return document.toString();
+}
+
+export function planInit(action: Action, choice: { library?: string; harnesses?: string[] }): void {
+  const { host, places } = action.index;
+  const harnesses = choice.harnesses ?? detectHarnesses(host).map(({ id }) => id);
+  action.putFile(places.config.path, firstConfig(host, places, { ...choice, harnesses }));
+  if (choice.library) action.createLibrary(libraryFolder(choice.library, host));
+  else action.createLibrary(defaultLibrary(places));
+  const names = harnesses.map((id) => harnessById(id)!.name);
+  action.label = names.length > 0 ? `Set up Skillkeep for ${listed(names)}` : 'Set up Skillkeep';
+  if (names.length === 0) action.notes.push('No harness was found. Switch one on with "skillkeep enable HARNESS".');
+}
+
+/** On a machine with no config, makes `init` part of this action. */
+export function ensureConfig(action: Action): void {
+  const { label } = action;
+  if (action.configText === undefined && !action.index.hold) planInit(action, {});
+  action.label = label;
+}

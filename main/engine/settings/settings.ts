@@ -1,0 +1,136 @@
+import type { Input } from '../../../shared/commands';
+import type { HarnessSettings } from '../../../shared/config/config';
+import { UserError } from '../../../shared/errors';
+import { capitalised, count, listed, nameKey, someSkills } from '../../../shared/text';
+import { unknownHarness } from '../../core/config';
+import { editHarness, without } from '../../core/config-edits';
+import { didYouMean } from '../../core/suggest';
+import { realPath } from '../../disk/files';
+import { expandPath, portablePath } from '../../disk/host';
+import type { FoundSkill } from '../../disk/library';
+import { harnessById } from '../../harnesses/registry';
+import type { Action } from '../action/action';
+import type { Index } from '../index';
+import { ensureConfig, libraryFolder } from './init';
+import { planMove } from './move';
+
+export function skillNamed({ skills }: Index, name: string): FoundSkill {
+  const skill = skills.get(nameKey(name));
+  if (skill) return skill;
+  throw new UserError(
+    `The library has no skill "${name}".${didYouMean(
+      name,
+      [...skills.values()].map((one) => one.name),
+    )}`,
+  );
+}
+
+function harnessNamed(
+  { targets }: Index,
+  typed: string,
+): { id: string; name: string; enabled: boolean; settings: HarnessSettings } {
+  const key = nameKey(typed.trim());
+  const target = targets.find(({ id }) => nameKey(id) === key);
+  const harness = harnessById(key);
+  if (target) return target;
+  if (harness) return { id: harness.id, name: harness.name, enabled: false, settings: {} };
+  throw new UserError(
+    unknownHarness(
+      typed,
+      targets.map(({ id }) => id),
+    ),
+  );
+}
+
+export function planSwitch(
+  action: Action,
+  { harnesses, on, skills: names }: Omit<Input<'sync.switch'>, 'dryRun'>,
+): void {
+  const { index } = action;
+  const targets = harnesses.map((typed) => harnessNamed(index, typed));
+  const skills = names?.map((name) => skillNamed(index, name));
+  ensureConfig(action);
+  action.editConfig((document) => {
+    for (const { id, name, enabled, settings } of targets) {
+      if (!skills) editHarness(document, id, { enabled: on });
+      else if (enabled) {
+        const [skip, also] = [without(settings.skip, names!), without(settings.also, names!)];
+        const bySets = { sets: settings.sets };
+        const exceptions = skills.filter((skill) => !on || !index.layout.selector.wants(skill, bySets));
+        (on ? also : skip).push(...exceptions.map((skill) => skill.name));
+        editHarness(document, id, { skip, also });
+      } else if (on) throw new UserError(`${name} is not switched on. Run "skillkeep enable ${id}" first.`);
+      else if (!index.targets.some((target) => target.id === id))
+        throw new UserError(`${name} is not in the config. Enable or disable it as a whole first.`);
+    }
+  });
+  const who =
+    targets.length > 3 ? count(targets.length, 'harness', 'harnesses') : listed(targets.map(({ name }) => name));
+  const what = skills?.length ? someSkills(skills.map(({ name }) => name)) : undefined;
+  action.label = what ? `Switch ${what} ${on ? 'on' : 'off'} for ${who}` : `Switch ${who} ${on ? 'on' : 'off'}`;
+}
+
+/** A change of method is the moment to try links again where they once failed. */
+function retryLinks(action: Action): void {
+  if (Object.keys(action.index.state.memory.linkless).length > 0) action.memory.linkless = {};
+}
+
+export function planConfigure(
+  action: Action,
+  { library, move, mode, onDrift, notifications }: Input<'sync.configure'>,
+): void {
+  const { host } = action.index;
+  const folder = library === undefined ? undefined : libraryFolder(library, host);
+  const changes = Object.entries({
+    library: folder && portablePath(folder, host),
+    mode,
+    onDrift,
+    notifications,
+  }).filter(([, value]) => value !== undefined);
+  ensureConfig(action);
+  action.editConfig((document) => changes.forEach(([key, value]) => document.set(key, value)));
+  if (move && !folder) throw new UserError('Say where to move the library, with --library.');
+  const isMove = move && folder !== undefined && realPath(folder) !== action.library;
+  if (isMove) planMove(action, folder);
+  else if (folder) action.createLibrary(folder);
+  if (mode) retryLinks(action);
+  const said = [
+    folder &&
+      (isMove
+        ? `move the library to ${portablePath(folder, host)}`
+        : `use ${portablePath(folder, host)} as the library`),
+    mode && { auto: 'choose links or mirrors for each root', link: 'use links', mirror: 'use mirrors' }[mode],
+    onDrift && { ask: 'ask about edits in a harness', merge: 'merge clean edits from a harness' }[onDrift],
+    notifications !== undefined && `switch notifications ${notifications ? 'on' : 'off'}`,
+  ];
+  action.label = capitalised(listed(said.filter((part) => typeof part === 'string')));
+}
+
+export function planTarget(
+  action: Action,
+  { id, root, like, mode, remove }: Input<'sync.target'>,
+): void {
+  const { host, targets } = action.index;
+  const known = harnessById(nameKey(id.trim())) ?? targets.find((target) => nameKey(target.id) === nameKey(id.trim()));
+  // Only a harness's exact id moves its root, since "Codex" is as likely to be meant as the name of a new target.
+  if (known && root !== undefined && known.id !== id) {
+    throw new UserError(
+      `"${id}" is taken by ${known.name}. Choose another name, or write ${known.id} to change its root.`,
+    );
+  }
+  const isNew = root !== undefined && !known;
+  if (isNew && !/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u.test(id))
+    throw new UserError(`"${id}" cannot name a target. Use letters, digits and hyphens.`);
+  const target = isNew ? { id, name: id } : harnessNamed(action.index, id);
+  ensureConfig(action);
+  action.editConfig((document) => {
+    if (remove) return void (document.hasIn(['harnesses', target.id]) && document.deleteIn(['harnesses', target.id]));
+    editHarness(document, target.id, {
+      ...(like && { like }),
+      ...(root !== undefined && { root: root ? portablePath(expandPath(root, host, process.cwd()), host) : undefined }),
+      ...(mode && { mode: mode === 'auto' && (action.index.config.mode ?? 'auto') === 'auto' ? undefined : mode }),
+    });
+  });
+  if (mode) retryLinks(action);
+  action.label = `${remove ? 'Remove' : isNew ? 'Add' : 'Change'} ${target.name}`;
+}

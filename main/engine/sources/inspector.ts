@@ -1,0 +1,70 @@
+import path from 'node:path';
+import type { Finding } from '../../../shared/findings/finding';
+import { pullWaiting, remoteFailed, secretWithheld, sourceConflict, updatesAvailable } from '../../../shared/findings/sources';
+import type { Origins } from '../../core/origins';
+import { exists } from '../../disk/files';
+import { readOrigins } from '../../disk/origins';
+import { type Conflict, conflictPath, type Notices, openNotices, readAllowed, readConflicts, recordsPath } from '../../disk/source-records';
+import type { Index } from '../index';
+import type { Inspector } from '../inspection';
+import { Engine } from '../instance';
+import { remoteOf } from './remote/address';
+import { startSchedule } from './schedule';
+
+export function outdatedIn({ outdated }: Notices, origins: Origins): Notices['outdated'] {
+  return outdated.filter(({ key, from }) => {
+    const origin = origins.get(key);
+    return origin && !origin.pinned && origin.hash === from;
+  });
+}
+
+function findingsOf(index: Index): Finding[] {
+  const { places, config } = index;
+  if (!exists(recordsPath(places))) return [];
+  const notices = openNotices(places).data;
+  const conflicts = readConflicts(places);
+  const origins: Origins = conflicts.length + notices.outdated.length > 0 ? readOrigins(places) : new Map();
+  const remote = remoteOf(config);
+  const findings: Finding[] = [];
+
+  const isOpen = (conflict: Conflict): boolean =>
+    conflict.kind === 'remote'
+      ? !conflict.settled && conflict.source === remote?.shown
+      : origins.has(conflict.key) && origins.get(conflict.key)?.hash === conflict.from;
+  for (const { kind, key, source, other } of conflicts.filter(isOpen)) {
+    const skill = index.skills.get(key);
+    const version = index.summary(key)?.version;
+    if (!skill || !version) continue;
+    const about = { skill: skill.name, path: skill.path, record: conflictPath(places, kind, key) };
+    findings.push(sourceConflict({ ...about, content: version + other }, kind, source));
+  }
+
+  const outdated = config.checkUpdates ? outdatedIn(notices, origins).filter(({ key }) => index.skills.has(key)) : [];
+  if (outdated.length > 0) {
+    const names = outdated.map(({ key }) => index.skills.get(key)!.name);
+    findings.push(updatesAvailable(names, outdated.map(({ to }) => to).join()));
+  }
+
+  if (!remote || notices.remote?.url !== remote.shown) return findings;
+  const { failure, withheld, waiting = [] } = notices.remote;
+  if (failure) findings.push(remoteFailed(failure.message, failure.offline));
+  const allowed = new Set(withheld.length + waiting.length > 0 ? readAllowed(places) : []);
+  for (const { key, version, where, permits = [version], files = [] } of withheld) {
+    const skill = index.skills.get(key);
+    if (!skill || index.summary(key)?.version !== version || permits.every((permit) => allowed.has(permit))) continue;
+    findings.push(secretWithheld(skill.name, skill.path, where, version, files.length > 0));
+  }
+  for (const { key, place, why, permit, other } of waiting.filter((one) => !allowed.has(one.permit))) {
+    const folder = index.skills.get(key)?.path ?? path.join(index.library.real, place);
+    findings.push(pullWaiting(path.posix.basename(place), folder, why, permit, other !== undefined));
+  }
+  return findings;
+}
+
+export function sourceInspector(engine: Engine): Inspector {
+  return {
+    inspect: ({ index }) => findingsOf(index),
+    watched: ({ places }) => ['conflicts', 'notices.json', 'allowed.json'].map((name) => recordsPath(places, name)),
+    start: () => startSchedule(engine),
+  };
+}

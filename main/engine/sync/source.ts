@@ -1,0 +1,59 @@
+// Reads an item's folder, or shows by its stamp that there is no need to.
+import path from 'node:path';
+import { readHeader } from '../../core/frontmatter';
+import { isSkillFile, skillFileOf } from '../../core/tree';
+import { linkTarget, unlessFailing } from '../../disk/files';
+import type { FoundSkill } from '../../disk/library';
+import { UnreadableTree } from '../../disk/listing';
+import { copyCheck } from '../../disk/stamp';
+import type { SkillSummary } from '../../disk/state';
+import { lazyScan, type Scan, scanTree } from '../../disk/tree';
+import type { Pass, Slot, Source } from './context';
+
+function recall(pass: Pass, key: string, skill: FoundSkill): Source | undefined {
+  const { library: last } = pass.state.record(key) ?? {};
+  const { timing, trusts } = pass.request;
+  if (last?.path !== skill.path || !last.stamp || timing === 'eager' || !pass.hasHistory(skill.key)) return undefined;
+  const { summary } = last;
+  const scan = lazyScan(skill.real, pass.host, pass.rules.at(skill.path, skill.real), summary.version, last.stamp);
+  if (!scan) return undefined;
+  const hasStamp = copyCheck(scan);
+  const isInStep = ({ address: { path: file }, codec, method, record }: Slot): boolean => {
+    if (!method || codec || record?.base !== summary.version || record.pending || record.claimed) return false;
+    if ((record.found ?? record.method) !== method) return false;
+    if (trusts?.(key, file)) return true;
+    if (record.method === 'mirror') return record.stamp !== undefined && hasStamp(file, record.stamp);
+    return unlessFailing(() => linkTarget(file)) === skill.path;
+  };
+  return { skill, scan, summary, isInStep };
+}
+
+export function scanOf(pass: Pass, skill: FoundSkill): Scan {
+  return scanTree(skill.real, pass.host, pass.rules.at(skill.path, skill.real));
+}
+
+function summarise(scan: Scan, earlier?: SkillSummary): SkillSummary {
+  const headers: SkillSummary['headers'] =
+    earlier?.version === scan.version
+      ? earlier.headers
+      : [...scan.files]
+          .filter(([file]) => isSkillFile(path.posix.basename(file)))
+          .map(([file, { bytes }]) => [file, readHeader(bytes)]);
+  const hardLinked = headers.some(([file]) => (scan.stats.get(file)?.nlink ?? 1) > 1);
+  return {
+    version: scan.version,
+    headers,
+    ...((scan.leftovers || scan.links.size > 0 || hardLinked) && { irregular: true }),
+    ...(scan.links.size > 0 && { links: [...scan.links] }),
+    ...(scan.skipped.length > 0 && { skipped: scan.skipped }),
+  };
+}
+
+/** Throws `UnreadableTree`. */
+export function readSource(pass: Pass, key: string, skill: FoundSkill): Source {
+  const recalled = recall(pass, key, skill);
+  if (recalled) return recalled;
+  const scan = scanOf(pass, skill);
+  if (!skillFileOf(scan.files)) throw new UnreadableTree(skill.path, 'its SKILL.md has just gone', 'changing');
+  return { skill, scan, summary: summarise(scan, pass.state.record(key)?.library?.summary) };
+}

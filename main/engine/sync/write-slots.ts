@@ -1,0 +1,94 @@
+// Turns the plans for one item's slots into a transaction.
+import path from 'node:path';
+import { idOf } from '../../core/address';
+import type { Content } from '../../core/content';
+import { mirrorShape } from '../../core/reconcile';
+import { copyShape } from '../../core/shape';
+import { ChangedMeanwhile, type Present, recheck } from '../../disk/containers/present';
+import { failureReason } from '../../disk/files';
+import { UnreadableTree } from '../../disk/listing';
+import { reach } from '../../disk/projects';
+import type { ItemRecord } from '../../disk/state';
+import { sparing } from '../../disk/tree';
+import { LinksUnsupported } from '../../disk/writer';
+import type { Item, Pass, SlotPlan } from './context';
+import { fillsWithLink, stepOf } from './plan-slot';
+import { originalOf } from './rules';
+import { recordAfterWrite, recordDuringWrite } from './slot-records';
+import { historyNameOf, type Operation, Transaction } from './transaction';
+
+function nextIn({ source, bounds }: Item, plan: SlotPlan, expected: Present): Content {
+  const { address, method, desired, record } = plan;
+  if (!method) return { kind: 'absent', hollow: record?.hollow };
+  const { version, files } = desired!;
+  if (address.at !== 'folder') return { kind: 'file', version, files };
+  if (fillsWithLink(plan)) {
+    // Inside a project a link is relative, so that it survives a move of the project and can be committed.
+    const { path: target } = source!.skill;
+    return { kind: 'link', target: bounds ? path.relative(path.dirname(address.path), target) : target };
+  }
+  const shape = expected.kind === 'folder' ? mirrorShape(expected.content, desired!, record) : copyShape(desired!);
+  return { kind: 'tree', version, files, shape };
+}
+
+function operationOf(pass: Pass, item: Item, plan: SlotPlan): Operation & { next: Content } {
+  const { address, record, additions, decision } = plan;
+  // The reconciler calls for no write where it could not tell what is there.
+  let expected = plan.observed as Present;
+  if (additions && expected.kind === 'folder')
+    expected = { ...expected, content: sparing(expected.content, (file) => additions.includes(file)) };
+  const next = nextIn(item, plan, expected);
+  const isAsWritten = 'content' in expected && expected.content.version === record?.base;
+  const original = (): string => item.source?.skill.real ?? originalOf(pass.index, item.key, item.name);
+  return {
+    address,
+    expected,
+    next,
+    name: historyNameOf(address, item.name),
+    origin: address.path,
+    // While a busy file goes on changing, storing the base would defeat the pacing that put it off.
+    standIn: pass.request.timing && decision === 'update' && isAsWritten ? record?.stored : undefined,
+    isDisposable: isAsWritten && address.at !== 'folder' && !record?.claimed && !record?.found,
+    ends:
+      expected.kind === 'folder' && next.kind !== 'tree'
+        ? { path: address.path, original: original(), copies: record?.local }
+        : undefined,
+  };
+}
+
+/** Makes one item's writes, and updates `record` as it goes. Says whether to look again. */
+export function writeSlots(pass: Pass, item: Item, plans: SlotPlan[], record: ItemRecord): boolean {
+  for (const plan of plans) record.slots[idOf(plan.address)] = recordDuringWrite(item, plan);
+  const transaction = new Transaction(pass, { record: { ...record, slots: { ...record.slots } } });
+
+  const unserved = new Set<string>();
+  let again = false;
+  // Removals go last, so that a skill that moves between roots is never in neither.
+  for (const plan of plans.toSorted((a, b) => Number(!a.method) - Number(!b.method))) {
+    const [id, step] = [idOf(plan.address), stepOf(item, plan)];
+    if (!plan.method && plan.heard && step.harnesses.some((harness) => unserved.has(harness))) continue;
+    try {
+      // The writer makes missing parents, and a project that was just deleted must stay so.
+      if (plan.project) recheck(plan.project, !reach(plan.project).problem);
+      const operation = operationOf(pass, item, plan);
+      if (plan.decision !== 'create') pass.request.onDisplace?.(item, plan);
+      const written = transaction.write(operation);
+      if (plan.method) record.slots[id] = recordAfterWrite(pass, item, plan, operation.next, written);
+      else delete record.slots[id];
+      if (!plan.method && plan.record?.project) transaction.tidy(plan.record.project, step.path, operation.expected);
+      pass.steps.push(step);
+      // What is left is a drift, which the next look reports.
+      if (plan.additions) again = true;
+    } catch (error) {
+      const failed = failureReason(error);
+      if (plan.method) for (const harness of step.harnesses) unserved.add(harness);
+      if (error instanceof LinksUnsupported) {
+        pass.state.remember({ linkless: { ...pass.state.memory.linkless, [path.dirname(step.path)]: failed } });
+        if (plan.root) Object.assign(plan.root, { method: 'mirror', reason: failed });
+      }
+      if (error instanceof LinksUnsupported || error instanceof ChangedMeanwhile || error instanceof UnreadableTree) again = true;
+      else if (record.slots[id]) record.slots[id] = { ...record.slots[id], failed };
+    }
+  }
+  return again;
+}
