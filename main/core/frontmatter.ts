@@ -1,9 +1,7 @@
 import { isMap, isScalar, parseDocument, visit } from 'yaml';
 import { errorMessage } from '../../shared/errors';
-import { type Header, headerOf } from './header';
 import { LIMITS } from './limits';
 
-export type { Header };
 
 export interface Field {
   key: string;
@@ -185,6 +183,3 @@ export function parseFrontmatter(bytes: Buffer): Frontmatter {
   return { ...bare, ...readFields(lines), bodyOffset, bodyLine: lines.length + 3 };
 }
 
-export function readHeader(bytes: Buffer): Header {
-  return headerOf(parseFrontmatter(bytes), bytes);
-}

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Trait } from '../harnesses/harness';
-import type { Field, Frontmatter, YamlProblem } from './frontmatter';
+import { type Field, type Frontmatter, parseFrontmatter, type YamlProblem } from './frontmatter';
 
 /** What decides whether, and under which name, a harness loads a `SKILL.md`. Plain JSON. */
 export interface Header {
@@ -84,4 +84,8 @@ export function headerOf(frontmatter: Frontmatter, bytes: Buffer): Header {
   note('model-only', valueOf('user-invocable') === false);
   note('conditional', Boolean(valueOf('paths')));
   return { ...(name && { name }), ...(description && { description }), traits: [...traits], size };
+}
+
+export function readHeader(bytes: Buffer): Header {
+  return headerOf(parseFrontmatter(bytes), bytes);
 }

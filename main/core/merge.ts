@@ -1,4 +1,5 @@
 import { diff3MergeRegions, diffComm, diffIndices } from 'node-diff3';
+import { groupBy } from '../../shared/collections';
 import type { Clash, Picks, Side } from '../../shared/diff';
 import { linesOf, withoutEnding } from './lines';
 import { allPaths, type FileEntry, isBinary, parentsOf, sameFile, type Tree, type TreeFile, treeFile } from './tree';
@@ -124,17 +125,18 @@ export function mergeTrees(library: Tree, other: Tree, base: Tree | undefined, p
     return { ...(unmixed ?? treeFile(Buffer.from(usesCrlf ? text.replaceAll('\n', '\r\n') : text))), ...modes };
   };
 
-  for (const path of allPaths(library, other)) {
-    const file = mergeFile(path);
-    if (file) tree.set(path, file);
-  }
-
-  // One side made a file where the other made a folder.
-  const paths = [...tree.keys()];
+  // Where one side has a file and the other a folder, one pick decides the path and all that is below it.
+  const paths = allPaths(library, other);
   const folders = new Set(paths.flatMap(parentsOf));
-  for (const path of paths.filter((file) => folders.has(file))) {
-    const keepsFile = (pick({ id: `${path}/`, path, lines: null }) === 'other' ? other : library).has(path);
-    for (const lost of keepsFile ? paths.filter((inner) => inner.startsWith(`${path}/`)) : [path]) tree.delete(lost);
+  const topOf = (path: string): string => parentsOf(path).find((above) => library.has(above) || other.has(above)) ?? path;
+  for (const [top, members] of groupBy(paths, topOf)) {
+    const isAlike = (a: Tree | undefined, b: Tree | undefined): boolean => members.every((path) => sameFile(a?.get(path), b?.get(path)));
+    const stretch = { id: `${top}/`, path: top, lines: null };
+    const side = folders.has(top) && pick({ ...stretch, auto: changedSide(isAlike, library, base, other) });
+    for (const path of members) {
+      const file = side ? (side === 'other' ? other : library).get(path) : mergeFile(path);
+      if (file) tree.set(path, file);
+    }
   }
   return merge.clashes.length > 0 ? merge : { ...merge, tree };
 }

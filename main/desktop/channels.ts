@@ -3,6 +3,7 @@ export const CHANNELS = {
   run: 'skillkeep:run',
   request: 'skillkeep:request',
   event: 'skillkeep:event',
+  status: 'skillkeep:status',
   route: 'skillkeep:route',
   /** The page has loaded, and wants the latest status and its route. */
   hello: 'skillkeep:hello',

@@ -120,7 +120,7 @@ function actionItems({ lastAction, paused, findings, config }: Status): Item[] {
   // Undo is refused until the config can be read.
   const canUndo = lastAction && !findings.some(({ kind, paths }) => kind === 'held' && paths[0] === config.path);
   return [
-    ...(canUndo ? [runs(`Undo: ${lastAction.label}`, { name: 'library.undo', input: {} })] : []),
+    ...(canUndo ? [runs(`Undo: ${lastAction.label}`, { name: 'library.undo', input: { id: lastAction.id } })] : []),
     runs('Sync now', { name: 'sync.run', input: {} }),
     runs(paused ? 'Resume' : 'Pause', { name: 'sync.pause', input: { paused: !paused } }),
   ];

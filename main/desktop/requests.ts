@@ -53,13 +53,13 @@ export function desktopRequests(window: AppWindow, run: Run): Requests {
     editSkill: async ({ skill }) => edit(path.join((await run('library.skill', { skill })).path, 'SKILL.md'), /\.md$/i),
     editConfig: () => edit(system.placesOf(host).config.path, /\.ya?ml$/i),
     reveal: (input) => shell.showItemInFolder(system.expandPath(input.path, host, host.home)),
-    login({ on }) {
-      if (on !== undefined) system.setAutostart(host, on ? ownCommand() : null);
+    async login({ on }) {
+      if (on !== undefined) await run('system.install', system.autostartChange(host, on ? ownCommand() : null));
       return { on: system.hasAutostart(host) };
     },
-    launcher({ on }) {
+    async launcher({ on }) {
       const program = { runtime: process.execPath, script: unpackedFile('dist', 'cli', 'skillkeep.cjs') };
-      if (on !== undefined) system.setLauncher(host, on ? program : null);
+      if (on !== undefined) await run('system.install', system.launcherChange(host, on ? program : null));
       return system.launcherStatus(host);
     },
   };

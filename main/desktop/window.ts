@@ -1,6 +1,7 @@
 import { app, BrowserWindow, nativeTheme, type IpcMainEvent, type IpcMainInvokeEvent } from 'electron';
 import type { Route } from '../../shared/bridge';
-import type { DaemonEvent } from '../../shared/status';
+import { type Answer, Answers, deltaOf, STATUS, type Update } from '../../shared/delta';
+import type { DaemonEvent, Status } from '../../shared/status';
 import { CHANNELS } from './channels';
 import { appFile } from './files';
 import { confineSession, forbidNavigation, ORIGIN } from './security';
@@ -9,7 +10,9 @@ import { confineSession, forbidNavigation, ORIGIN } from './security';
 export class AppWindow {
   current: BrowserWindow | undefined;
   private route: Route | undefined;
-  private status: DaemonEvent | undefined;
+  private status: Status | undefined;
+  private answers = new Answers();
+  private revision = 0;
   private confined = false;
 
   /** Without a route, an open window stays on what it shows. */
@@ -28,8 +31,21 @@ export class AppWindow {
   }
 
   tell(event: DaemonEvent): void {
-    if (event.event === 'status') this.status = event;
-    this.current?.webContents.send(CHANNELS.event, event);
+    if (event.event !== 'status') return this.current?.webContents.send(CHANNELS.event, event);
+    this.status = event.status;
+    this.current?.webContents.send(CHANNELS.status, this.update(STATUS, event.status, this.answers.baseFor(STATUS)));
+  }
+
+  /** Answers with what has changed since the revision that the page has. */
+  async answer(question: string, since: unknown, ask: () => Promise<unknown>): Promise<Update> {
+    const base = this.answers.withRevision(since);
+    return this.update(question, await ask(), base);
+  }
+
+  private update(question: string, value: unknown, base: Answer | undefined): Update {
+    const revision = ++this.revision;
+    this.answers.keep(question, { revision, value });
+    return { revision, since: base?.revision, delta: deltaOf(base?.value, value) };
   }
 
   /** Whether a message came from the top frame of this window, showing our own page. */
@@ -63,7 +79,8 @@ export class AppWindow {
     forbidNavigation(contents);
     contents.ipc.on(CHANNELS.hello, (event) => {
       if (!this.sent(event)) return;
-      if (this.status) contents.send(CHANNELS.event, this.status);
+      this.answers = new Answers();
+      if (this.status) this.tell({ event: 'status', status: this.status });
       contents.send(CHANNELS.route, this.route);
     });
     // Only macOS has a menu bar to carry this shortcut.
@@ -74,6 +91,7 @@ export class AppWindow {
     contents.on('render-process-gone', () => window.destroy());
     window.on('closed', () => {
       this.current = undefined;
+      this.answers = new Answers();
       showInDock(false);
     });
     // Loading is cut short when the window is closed first, which is no fault.

@@ -30,6 +30,8 @@ const change = z.object({
   part: z.optional(z.custom<PartAddress>()),
   /** The key of the item whose slot it is, unless that is the library skill called `name`. */
   item: z.optional(z.string()),
+  /** Where that item's source was. */
+  folder: z.optional(z.string()),
   /** Whose history holds its content. */
   name: z.string(),
   /** The library's own path for it, if it is a library skill. */

@@ -1,7 +1,17 @@
 // One skill's history in one file that only grows: a head, then for each version an entry and the bytes that are new
 // in it. Each record is its length in eight hex digits and then that much JSON. The format is in docs/architecture.md.
 import path from 'node:path';
-import { BLANK_BYTES, type FileEntry, hasInstructions, type Manifest, sha256, type Shape, skillFileOf, type Tree, type TreeFile } from '../core/tree';
+import {
+  BLANK_BYTES,
+  type FileEntry,
+  hasInstructions,
+  type Manifest,
+  sha256,
+  type Shape,
+  skillFileOf,
+  type Tree,
+  type TreeFile,
+} from '../core/tree';
 import { isSystemError, rename, signature, stat, syncFolder, unlessFailing, withFile } from './files';
 import { extensions, fs } from './fs';
 import type { Link } from './listing';

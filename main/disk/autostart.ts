@@ -1,8 +1,9 @@
 // Start at login, as one plain file on every system, so that the command line can remove it without Electron.
 import fs from 'node:fs';
 import path from 'node:path';
+import type { Input } from '../../shared/commands';
 import { batchText, batchWord, xmlText } from '../../shared/quoting';
-import { placesOf, type Host } from './host';
+import { type Host, placesOf } from './host';
 
 export const APP_ID = 'app.skillkeep.Skillkeep';
 
@@ -87,11 +88,9 @@ export function hasAutostart(host: Host): boolean {
   return fs.existsSync(file) && !off.test(fs.readFileSync(file, 'utf8'));
 }
 
-/** Runs `command` at each login, or with null stops doing so. */
-export function setAutostart(host: Host, command: string[] | null): void {
-  const file = autostartFile(host);
-  if (!command) return fs.rmSync(file, { force: true });
+/** What makes `command` run at each login, or with null stops that. */
+export function autostartChange(host: Host, command: string[] | null): Input<'system.install'> {
   const format = host.platform === 'darwin' ? loginAgent : host.platform === 'win32' ? startupScript : desktopEntry;
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, format(command, ownVariables(host)));
+  const text = command ? format(command, ownVariables(host)) : undefined;
+  return { label: `Switch start at login ${command ? 'on' : 'off'}`, files: [{ path: autostartFile(host), text }] };
 }

@@ -133,7 +133,12 @@ export function syncFolder(folder: string): void {
 }
 
 /** Replaces a file whole and durably, through a link if it is one, keeping its permissions. */
-export function writeDurably(file: string, content: Buffer | string, mode = 0o666, guard?: { temporary: string; beforeRename(): void }): void {
+export function writeDurably(
+  file: string,
+  content: Buffer | string,
+  mode = 0o666,
+  guard?: { temporary: string; beforeRename(): void },
+): void {
   const real = realPath(file);
   const folder = path.dirname(real);
   const temporary = guard?.temporary ?? path.join(folder, `.skillkeep-${randomUUID()}.tmp`);

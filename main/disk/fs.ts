@@ -43,12 +43,11 @@ export const fs: FileSystem = new Proxy(realFs, {
   get: (real, name: keyof FileSystem) => (overlays.getStore() ?? real)[name],
 });
 
-/** Runs `work` with its writes kept in memory. Other work in this process goes on seeing the real disk. */
-export async function withOverlay<T>(work: () => Promise<T>): Promise<T> {
-  const { createOverlay } = await import('./overlay');
+/** Other work in this process goes on seeing the real disk. */
+export async function runOver<T>(overlay: FileSystem, work: () => Promise<T>): Promise<T> {
   openOverlays++;
   try {
-    return await overlays.run(createOverlay(), work);
+    return await overlays.run(overlay, work);
   } finally {
     // Tracking the context slows every promise.
     if (--openOverlays === 0) overlays.disable();

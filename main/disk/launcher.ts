@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { LauncherStatus } from '../../shared/bridge';
+import type { Input } from '../../shared/commands';
 import { UserError } from '../../shared/errors';
 import { batchText, batchWord, shellWord } from '../../shared/quoting';
 import type { Host } from './host';
@@ -47,10 +48,10 @@ export function launcherStatus(host: Host): LauncherStatus {
   return { on, path: file, ...(on && !found && { note }) };
 }
 
-/** Writes the launcher, or with null removes it. Another program's file of that name is left alone. */
-export function setLauncher(host: Host, program: Program | null): void {
+/** What writes the launcher, or with null removes it. Another program's file of that name is left alone. */
+export function launcherChange(host: Host, program: Program | null): Input<'system.install'> {
   const file = launcherFile(host);
-  if (!program) return isOurs(file) ? fs.rmSync(file) : undefined;
+  if (!program) return { label: 'Remove the skillkeep command', files: isOurs(file) ? [{ path: file }] : [] };
   if (/[/\\](\.mount_|AppTranslocation[/\\])/.test(program.runtime)) {
     throw new UserError(
       host.platform === 'darwin'
@@ -61,6 +62,8 @@ export function setLauncher(host: Host, program: Program | null): void {
   if (fs.lstatSync(file, { throwIfNoEntry: false }) && !isOurs(file)) {
     throw new UserError(`${file} already exists and was not written by this app. Remove it, or keep using it.`);
   }
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, launcherText(program, host.platform), { mode: 0o755 });
+  return {
+    label: 'Install the skillkeep command',
+    files: [{ path: file, text: launcherText(program, host.platform), mode: 0o755 }],
+  };
 }

@@ -57,7 +57,11 @@ function hops(link: string): string[] {
  * Every skill below a folder, at any depth. It does not look inside a skill, a folder that `leave` accepts, or
  * without `hidden` a dot folder. Throws if the folder itself cannot be listed.
  */
-export function findSkills(top: string, leave?: (folder: string) => boolean, { hidden = false, known }: SearchOptions = {}): Search {
+export function findSkills(
+  top: string,
+  leave?: (folder: string) => boolean,
+  { hidden = false, known }: SearchOptions = {},
+): Search {
   const search: Search = { skills: [], unreadable: [], hollow: [], conflictCopies: [], links: [], tooMany: false };
   const groups = new Set<string>();
   let folders = 0;

@@ -158,5 +158,8 @@ export function withoutLocalCopies(mirror: Mirror, scan: Scan, host: Host, secur
 /** The local files that a removed mirror leaves in a project must not start to show in its git. */
 export function hideLeftovers(mirror: string, removed: Present): void {
   if (removed.kind !== 'folder' || removed.content.local.length === 0 || !lstat(mirror)) return;
-  writeDurably(path.join(mirror, IGNORE_FILE), ignoring([...removed.content.local, IGNORE_FILE], readIgnoreFile(mirror)));
+  writeDurably(
+    path.join(mirror, IGNORE_FILE),
+    ignoring([...removed.content.local, IGNORE_FILE], readIgnoreFile(mirror)),
+  );
 }

@@ -16,7 +16,10 @@ export class SettledLock {
   /** Whether some daemon, in any process, holds it. */
   isHeld(): boolean {
     const isTaken = (descriptor: number): boolean => !native().tryLock(descriptor);
-    return this.descriptor !== undefined || (fs.existsSync(this.file) && unlessFailing(() => withFile(this.file, 'r+', 0, isTaken)) === true);
+    return (
+      this.descriptor !== undefined ||
+      (fs.existsSync(this.file) && unlessFailing(() => withFile(this.file, 'r+', 0, isTaken)) === true)
+    );
   }
 
   set(isSettled: boolean): void {

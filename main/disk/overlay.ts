@@ -4,7 +4,7 @@ import realFs, { type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
 import { errorCode } from '../../shared/errors';
 import { byText } from '../../shared/text';
-import type { FileSystem } from './fs';
+import { type FileSystem, runOver } from './fs';
 import { failure, type Inode, OverlayTree } from './overlay-tree';
 
 const { S_IFDIR, S_IFLNK, S_IFMT, S_IFREG } = realFs.constants;
@@ -15,12 +15,21 @@ type Options = { mode?: number; recursive?: boolean; force?: boolean; withFileTy
 const bytesOf = ({ bytes, real }: Inode): Buffer => bytes ?? realFs.readFileSync(real!);
 
 function entriesOf({ real, entries = new Map() }: Inode): Listed[] {
-  const unchanged = real ? realFs.readdirSync(real, { withFileTypes: true }).filter(({ name }) => !entries.has(name)) : [];
-  const known = [...entries].flatMap(([name, inode]) => (inode ? Object.assign(Object.create(inode.stats), { name }) : []));
+  const unchanged = real
+    ? realFs.readdirSync(real, { withFileTypes: true }).filter(({ name }) => !entries.has(name))
+    : [];
+  const known = [...entries].flatMap(([name, inode]) =>
+    inode ? Object.assign(Object.create(inode.stats), { name }) : [],
+  );
   return [...unchanged, ...known].sort((a, b) => byText(a.name, b.name));
 }
 
-export function createOverlay(): FileSystem {
+/** Runs `work` with its writes kept in memory. */
+export function withOverlay<T>(work: () => Promise<T>): Promise<T> {
+  return runOver(createOverlay(), work);
+}
+
+function createOverlay(): FileSystem {
   const tree = new OverlayTree();
   /** By descriptor. Ours are negative, so that none can be taken for a real file's. */
   const opened = new Map<number, Inode>();
@@ -100,7 +109,9 @@ export function createOverlay(): FileSystem {
     readSync(descriptor: number, into: Buffer, offset = 0, length = into.length, position = 0): number {
       const inode = opened.get(descriptor);
       if (!inode) return realFs.readSync(descriptor, into, offset, length, position);
-      return bytesOf(inode).subarray(position, position + length).copy(into, offset);
+      return bytesOf(inode)
+        .subarray(position, position + length)
+        .copy(into, offset);
     },
     writeSync(descriptor: number, bytes: Uint8Array | string, from: number): number {
       // Text is written only in place, to thin history, which an overlay has no reason to do.
@@ -133,7 +144,8 @@ export function createOverlay(): FileSystem {
       if (recursive) calls.mkdirSync(path.dirname(folder), given);
       tree.create(tree.locate(folder, false), S_IFDIR, mode);
     },
-    symlinkSync: (target: string, link: string) => void tree.create(tree.locate(link, false), S_IFLNK, 0o777, { target }),
+    symlinkSync: (target: string, link: string) =>
+      void tree.create(tree.locate(link, false), S_IFLNK, 0o777, { target }),
     renameSync(from: string, to: string): void {
       const [source, destination] = [tree.existing(from, false), tree.locate(to, false)];
       const there = destination.inode;

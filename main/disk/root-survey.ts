@@ -4,7 +4,7 @@ import ignore, { type Ignore } from 'ignore';
 import { addTo, groupBy } from '../../shared/collections';
 import { byText, nameKey } from '../../shared/text';
 import { type Found, groupKey, type Survey } from '../core/catalog/view';
-import { type Header, readHeader } from '../core/frontmatter';
+import { type Header, readHeader } from '../core/header';
 import { LIMITS } from '../core/limits';
 import { isSkillFile, SKILL_FILE } from '../core/tree';
 import { signature, stat, unlessFailing, withFile } from './files';

@@ -21,7 +21,6 @@ function fileName(key: string): string {
   return sha256(key).slice(0, 20);
 }
 
-
 export function readRecord<T extends object>(file: string, schema: z.ZodMiniType<T>): T | null {
   return new DurableJson(file, { version: RECORD_VERSION, schema }).read();
 }
@@ -31,7 +30,8 @@ export function keepTree(history: History, key: string, files: Tree, durable = f
   const version = contentHash(files);
   const archive = history.of(sourceHistoryName(key));
   const known = archive.tree(version);
-  if (!known || versionOf(known) !== versionOf(files)) history.append(archive, { version, files }, 'source', archive.has(version));
+  if (!known || versionOf(known) !== versionOf(files))
+    history.append(archive, { version, files }, 'source', archive.has(version));
   if (durable) archive.sync();
   return version;
 }
@@ -53,9 +53,6 @@ export function basesOfSources(places: Places): string[] {
   const waiting = openNotices(places).data.remote?.waiting?.map(({ other }) => other) ?? [];
   return [...origins, ...sides, ...waiting].filter((hash) => hash !== undefined);
 }
-
-
-
 
 /** A skill as it stood when this machine last agreed with the remote. */
 export const agreedSchema = z.object({
@@ -94,7 +91,6 @@ export function readConflicts(places: Places): Conflict[] {
   const names = namesIn(folder).filter((name) => name.endsWith('.json'));
   return names.flatMap((name) => readConflict(path.join(folder, name)) ?? []);
 }
-
 
 const words = z.optional(z.array(z.string()));
 
@@ -136,7 +132,11 @@ const noticesSchema = z.object({
 export type Notices = z.infer<typeof noticesSchema>;
 
 export function openNotices(places: Places): LowSync<Notices> {
-  return openStore(recordsPath(places, 'notices.json'), { version: RECORD_VERSION, schema: noticesSchema }, { outdated: [] });
+  return openStore(
+    recordsPath(places, 'notices.json'),
+    { version: RECORD_VERSION, schema: noticesSchema },
+    { outdated: [] },
+  );
 }
 
 const allowedSchema = z.object({ versions: z.array(z.string()) });
@@ -145,4 +145,3 @@ const allowedSchema = z.object({ versions: z.array(z.string()) });
 export function readAllowed(places: Places): string[] {
   return readRecord(recordsPath(places, 'allowed.json'), allowedSchema)?.versions ?? [];
 }
-

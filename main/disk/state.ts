@@ -3,7 +3,7 @@ import path from 'node:path';
 import { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
 import { byText, nameKey } from '../../shared/text';
-import type { Header } from '../core/frontmatter';
+import type { Header } from '../core/header';
 import type { SlotRecord } from '../core/reconcile';
 import { signature, stat, unlessAbsent } from './files';
 import { fs } from './fs';
@@ -79,7 +79,20 @@ function essence({ name, folder, library, slots, dirty }: ItemRecord): string {
     const fields = Object.entries(slot).filter(([key, value]) => key !== 'stamp' && value !== undefined);
     return file + JSON.stringify(fields.sort(([a], [b]) => byText(a, b)));
   });
-  return JSON.stringify([name, folder, dirty, library?.path, library?.real, library?.via, version, irregular, links, skipped]) + unstamped.sort().join();
+  return (
+    JSON.stringify([
+      name,
+      folder,
+      dirty,
+      library?.path,
+      library?.real,
+      library?.via,
+      version,
+      irregular,
+      links,
+      skipped,
+    ]) + unstamped.sort().join()
+  );
 }
 
 function emptyState(): Stored {

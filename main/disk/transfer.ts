@@ -26,7 +26,7 @@ export interface Carry {
   copies?: string[];
   /** Links among what moves that would lead astray afterwards. */
   relinks?: [entry: string, before: string, after: string][];
-  /** Of the library: entries that `to` had before. The folder that it leaves goes, if nothing else is in it. */
+  /** Of the library: entries that `to` had before. */
   earlier?: string[];
 }
 
@@ -90,7 +90,7 @@ function moveInto(from: string, to: string, tools: Tools): void {
 
 function carry(
   { writer, host }: Tools,
-  { name, from, to, entries, twins = [], copies = [], relinks = [], earlier }: Carry,
+  { name, from, to, entries, twins = [], copies = [], relinks = [] }: Carry,
 ): void {
   const mode = name === undefined && !stat(to) ? stat(from)?.mode : undefined;
   if (mode !== undefined) {
@@ -109,7 +109,6 @@ function carry(
     if (unlessFailing(() => fs.readlinkSync(link)) === before)
       writer.putLink(link, after, { kind: 'link', target: before });
   }
-  if (earlier) removeIfEmpty([from]);
 }
 
 /** Undefined when nothing is there, and empty for anything but a file. */

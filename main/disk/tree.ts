@@ -3,7 +3,18 @@ import path from 'node:path';
 import { errorMessage } from '../../shared/errors';
 import { isEmptied, LocalRule } from '../core/local';
 import { shapeOf } from '../core/shape';
-import { isSkillFile, type Manifest, parentsOf, sameBytes, type Shape, type Tree, type TreeFile, treeFile, treeWhere, versionOf } from '../core/tree';
+import {
+  isSkillFile,
+  type Manifest,
+  parentsOf,
+  sameBytes,
+  type Shape,
+  type Tree,
+  type TreeFile,
+  treeFile,
+  treeWhere,
+  versionOf,
+} from '../core/tree';
 import { isSystemError, lstat, withFile } from './files';
 import { constants, fs } from './fs';
 import type { Host } from './host';

@@ -2,21 +2,21 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { idOf } from '../core/address';
+import { identityOf } from '../core/content';
 import { excludeAddress } from '../core/git-exclude';
 import { excludeKey, sharedKey } from '../core/item-keys';
 import type { SlotRecord } from '../core/reconcile';
-import { completeAction, storedActions } from './actions';
+import { type Change, completeAction, storedActions } from './actions';
 import { Archive, renamedArchive } from './archive';
 import { erase, exists, namesIn, readBytes, writeDurably } from './files';
 import { History, sourceHistoryName } from './history';
 import { State } from './state';
 import { DurableJson } from './store';
 
-
 const projects = z.object({
   slots: z.record(z.string(), z.custom<SlotRecord & { project: string; source: string }>()),
-  /** How slots stood before choices that could still be undone. */
-  choices: z.array(z.object({ slot: z.string(), record: z.optional(z.custom<SlotRecord & { project: string }>()) })),
+  /** How slots stood before the latest choices. `versions` are the slot's and its source's. */
+  choices: z.array(z.object({ slot: z.string(), source: z.string(), versions: z.string(), record: z.optional(z.custom<SlotRecord & { project: string }>()) })),
   excludes: z.record(z.string(), z.unknown()),
 });
 
@@ -31,14 +31,18 @@ export function needsUpgrade(stateFolder: string): boolean {
 
 /** Undoing a choice about a shared mirror must bring back its base, which these actions do not have. */
 function addRecordsToActions(stateFolder: string, choices: z.infer<typeof projects>['choices']): void {
-  const left = [...choices];
   for (const action of storedActions(stateFolder)) {
-    const change = action.changes.find(({ path: file, slot }) => !slot && left.some((choice) => choice.slot === file));
-    if (!change) continue;
-    const [{ record }] = left.splice(left.findLastIndex(({ slot }) => slot === change.path), 1) as [(typeof left)[number]];
-    if (!record) continue;
-    Object.assign(change, { slot: true, record, item: sharedKey(record.project, change.name) });
-    completeAction(stateFolder, action);
+    for (const { slot, source, versions, record } of choices) {
+      const [ofSlot, ofSource] = versions.split(' ') as [string, string];
+      const replaced = (file: string, version: string): Change | undefined =>
+        action.changes.find(({ path: at, before }) => at === file && identityOf(before) === identityOf({ kind: 'tree', version }));
+      const own = replaced(slot, ofSlot);
+      if (!record || own?.item || !(own ?? replaced(source, ofSource))) continue;
+      const name = path.basename(slot);
+      const change: Change = { path: slot, name, before: { kind: 'tree', version: ofSlot }, ...own, item: sharedKey(record.project, name), folder: source, slot: true, record };
+      action.changes = [...action.changes.filter((other) => other !== own), change];
+      completeAction(stateFolder, action);
+    }
   }
 }
 
@@ -49,11 +53,20 @@ export function upgrade(stateFolder: string, state: State, history: History): vo
   const old = new DurableJson(projectsFile, { version: 1, schema: projects }).read();
   for (const [slot, { source, ...record }] of Object.entries(old?.slots ?? {})) {
     const key = sharedKey(record.project, path.basename(slot));
-    state.put({ key, name: path.basename(slot), folder: source, slots: { ...state.record(key)?.slots, [slot]: record } });
+    state.put({
+      key,
+      name: path.basename(slot),
+      folder: source,
+      slots: { ...state.record(key)?.slots, [slot]: record },
+    });
   }
   for (const file of Object.keys(old?.excludes ?? {})) {
     const address = excludeAddress(file);
-    state.put({ key: excludeKey(file), name: path.basename(file), slots: { [idOf(address)]: { method: 'mirror', address } } });
+    state.put({
+      key: excludeKey(file),
+      name: path.basename(file),
+      slots: { [idOf(address)]: { method: 'mirror', address } },
+    });
   }
   // From here on an older program refuses this state, and so cannot miss what moves below.
   state.checkpoint();

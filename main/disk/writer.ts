@@ -107,20 +107,24 @@ export class Writer {
   /** Removes only what was seen, and nothing behind a link. A folder stays if it holds leftovers. */
   remove(file: string, present: Present): void {
     if (present.kind === 'absent') return;
-    this.expect(file, present);
-    // On Windows this also removes a junction, live or dead, without entering it.
-    if (present.kind !== 'folder') return fs.unlinkSync(file);
+    if (present.kind !== 'folder') {
+      this.expect(file, present);
+      // On Windows this also removes a junction, live or dead, without entering it.
+      return fs.unlinkSync(file);
+    }
     const scan = present.content;
     const movedOut =
       !scan.leftovers &&
       this.staging.use(path.dirname(file), (stage) => {
         if (stage.exposed) return false;
         const staged = stage.next();
+        this.expect(file, present);
         rename(file, staged, this.host);
         this.staging.discard(staged);
         return true;
       });
     if (movedOut) return;
+    this.expect(file, present);
     // Without their .gitignore, local files would pass for the text of whatever skill comes here next.
     const files = treeWhere(scan.files, (relative) => scan.local.length > 0 && isIgnoreFile(relative));
     this.update(file, { files }, scan, false);
@@ -142,11 +146,19 @@ export class Writer {
     const isNew = present.kind !== 'file';
     if (isNew) this.remove(file, present);
     this.makeFolder(path.dirname(file));
-    // One name for each file, so that the next write clears what a killed one left.
-    const temporary = path.join(path.dirname(file), `.skillkeep-${sha256(file).slice(0, 12)}.tmp`);
-    fs.rmSync(temporary, { force: true });
-    writeDurably(file, bytes, mode, { temporary, beforeRename: () => this.expect(file, isNew ? { kind: 'absent' } : present) });
+    const temporary = this.clearTemporary(file);
+    writeDurably(file, bytes, mode, {
+      temporary,
+      beforeRename: () => this.expect(file, isNew ? { kind: 'absent' } : present),
+    });
     if (isNew) withMode(file, fs.lstatSync(file), mode);
+  }
+
+  /** Each file has one temporary name, so that what a killed write left can be found. */
+  clearTemporary(file: string): string {
+    const temporary = path.join(path.dirname(file), `.skillkeep-${sha256(file).slice(0, 12)}.tmp`);
+    if (lstat(temporary)) fs.unlinkSync(temporary);
+    return temporary;
   }
 
   private expect(file: string, present: Present): void {

@@ -14,7 +14,10 @@ interface Daemon {
   stop(): Promise<void>;
 }
 
-export function startDaemon({ onEvent, ...options }: Partial<EngineOptions> & { onEvent: (event: DaemonEvent) => void }): Daemon {
+export function startDaemon({
+  onEvent,
+  ...options
+}: Partial<EngineOptions> & { onEvent: (event: DaemonEvent) => void }): Daemon {
   const emit = (event: DaemonEvent): void => {
     if (loop.isSetUp()) log(event);
     onEvent(event);

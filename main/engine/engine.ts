@@ -45,6 +45,8 @@ export function runnerOf(engine: Engine): Run {
   return async (name, input) => {
     const stopper = new AbortController();
     if (name !== 'sync.cancel') engine.running.add(stopper);
+    // A daemon hears of no change while it is busy.
+    engine.settled.set(false);
     try {
       const { commands } = await AREAS[name.split('.')[0]!]!();
       await upgradeStores(engine);

@@ -162,7 +162,9 @@ export class Engine {
     const found = this.index.hold ? [] : await this.inspections.findings(() => this.index);
     const all = [...withoutDerived(found, this.index), ...passFindings(this.index), ...(this.live?.findings() ?? [])];
     const dismissed = new Set(this.stores.state.memory.dismissed);
-    return inOrder([...new Map(all.map((finding) => [finding.id, finding])).values()].filter(({ id }) => !dismissed.has(id)));
+    return inOrder(
+      [...new Map(all.map((finding) => [finding.id, finding])).values()].filter(({ id }) => !dismissed.has(id)),
+    );
   }
 
   async status(): Promise<Status> {

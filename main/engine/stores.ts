@@ -19,5 +19,12 @@ export function openStores(host: Host): Stores {
   const places = placesOf(host);
   const folder = places.state.path;
   const staging = new Staging(folder);
-  return { host, places, state: new State(folder), history: new History(folder), staging, writer: new Writer(host, staging) };
+  return {
+    host,
+    places,
+    state: new State(folder),
+    history: new History(folder),
+    staging,
+    writer: new Writer(host, staging),
+  };
 }

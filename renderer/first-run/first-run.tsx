@@ -64,7 +64,9 @@ export function FirstRun(): VNode {
 
   async function finish(): Promise<void> {
     place.set({ view: 'attention' });
-    if ((await act('sync.init', input!)) && login) await ask('login', { on: true });
+    // The login item comes first, so that one Undo takes back the whole first run.
+    const starts = login && (await ask('login', { on: true }));
+    if (!(await act('sync.init', { ...input!, plan: plan.data!.plan })) && starts) await ask('login', { on: false });
   }
 
   function continueOnEnter({ key, target }: KeyboardEvent): void {

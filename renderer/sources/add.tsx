@@ -169,7 +169,7 @@ export function AddSkills(): VNode {
       title="Add skills"
       confirm={`Add ${amount}`}
       aside={back}
-      onConfirm={() => perform('sources.add', { ...request, shown: plan.shown })}
+      onConfirm={() => perform('sources.add', { ...request, shown: plan.shown, plan: plan.plan })}
     >
       <p>{short(plan.summary)}</p>
       <Plan outcome={plan} />

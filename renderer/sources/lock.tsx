@@ -67,7 +67,7 @@ function Install({ project }: { project?: string }): VNode {
       title="Install from the lockfile"
       confirm="Install"
       ready={plan.data !== undefined}
-      onConfirm={() => perform('sources.install', input)}
+      onConfirm={() => perform('sources.install', { ...input, plan: plan.data!.plan })}
     >
       <Checkbox on={input.replace} onChange={(replace) => setInput({ ...input, replace })}>
         {project ? 'Replace skills that were edited here' : 'Replace skills that differ from the lockfile'}

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Risk } from '../../shared/commands/sources';
-import type { Finding } from '../../shared/findings/finding';
+import type { BaseFinding } from '../../shared/findings/finding';
 import { short } from '../state/format';
 import { SeverityIcon } from '../ui/icon';
 import { Badge, Paged } from '../ui/layout';
@@ -17,7 +17,7 @@ export function RiskBadge({ risk, before }: { risk: Risk; before?: Risk }): VNod
   );
 }
 
-export function FindingLines({ findings }: { findings: Finding[] }): VNode {
+export function FindingLines({ findings }: { findings: BaseFinding[] }): VNode {
   return (
     <div class="stack tight small">
       <Paged items={findings} size={5}>

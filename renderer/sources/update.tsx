@@ -76,7 +76,14 @@ export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
           </Checkbox>
         )
       }
-      onConfirm={() => perform('sources.update', { skills, allowRisky, shown: plan.data!.shown })}
+      onConfirm={() =>
+        perform('sources.update', {
+          skills,
+          allowRisky,
+          shown: plan.data!.shown,
+          plan: allowRisky ? undefined : plan.data!.plan,
+        })
+      }
     >
       <Loaded query={plan} waiting="Asking the sources…">
         {({ summary }) =>

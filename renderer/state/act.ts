@@ -15,13 +15,18 @@ export async function perform<Name extends CommandName>(name: Name, input: Input
   try {
     const output = await bridge.run(name, input);
     const said = output as Partial<Outcome>;
-    const action = said.undoable ? said.lastAction?.at : undefined;
+    const action = said.action && { ...said.action, last: said.lastAction?.id };
     notice.set(said.summary ? { text: said.summary, notes: said.notes, action } : null);
     return output;
   } finally {
     running.set(running.get() - 1);
     refresh();
   }
+}
+
+/** Stops what is under way. The engine takes back whatever it has written. */
+export function cancel(): void {
+  bridge.run('sync.cancel', {}).catch(report);
 }
 
 export function report(error: unknown): undefined {

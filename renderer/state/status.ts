@@ -1,4 +1,4 @@
-import type { Progress, Status } from '../../shared/status';
+import type { ActionSummary, Progress, Status } from '../../shared/status';
 import { bridge } from './bridge';
 import { value } from './value';
 
@@ -15,8 +15,8 @@ interface Notice {
   text: string;
   notes?: string[];
   failed?: boolean;
-  /** The time of the action that it reports, if that can be undone. */
-  action?: string;
+  /** The action that it reports, if that can be taken back, and the id of the one that plain Undo then stood for. */
+  action?: ActionSummary & { last?: string };
 }
 
 /** What the last command said, for the bar at the bottom. */

@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { errorMessage } from '../../shared/errors';
+import { cancel } from '../state/act';
 import { short } from '../state/format';
 import { value } from '../state/value';
 import { Button } from './controls';
@@ -77,6 +78,7 @@ export function Dialog(props: DialogProps): VNode {
       ref={element}
       class={wide ? 'wide' : ''}
       aria-labelledby={id}
+      onCancel={(event) => busy && (event.preventDefault(), cancel())}
       onClose={(event) => event.currentTarget.isConnected && close()}
     >
       <form onSubmit={submit}>
@@ -88,7 +90,7 @@ export function Dialog(props: DialogProps): VNode {
         {failure && <Banner tone="error">{short(failure)}</Banner>}
         <footer class="line">
           <div class="grow">{aside}</div>
-          <Button onClick={close}>{confirm ? 'Cancel' : 'Close'}</Button>
+          <Button onClick={busy ? cancel : close}>{confirm ? 'Cancel' : 'Close'}</Button>
           {confirm && (
             <Button submit kind={danger ? 'danger' : 'primary'} disabled={!ready} busy={busy}>
               {confirm}

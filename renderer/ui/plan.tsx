@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { CommandName, Input, Output } from '../../shared/commands/index';
-import type { Outcome, Step } from '../../shared/status';
+import type { CommandName, Input, Output } from '../../shared/commands';
+import type { ActionSummary, Outcome, Step } from '../../shared/status';
 import { count } from '../../shared/text';
 import { perform } from '../state/act';
+import { bridge } from '../state/bridge';
 import { harnessNames, lastPart, parentOf, short, visible } from '../state/format';
-import { type Query, useSnapshot } from '../state/query';
+import { type Query, useAnswer } from '../state/query';
+import { status } from '../state/status';
 import { Dialog, openDialog } from './dialog';
 import { Icon, type IconName } from './icon';
 import { Banner, Loaded, Paged, Path } from './layout';
@@ -76,11 +78,27 @@ export function Notes({ notes }: { notes: string[] }): VNode {
   );
 }
 
+/** What will need attention afterwards and does not now. */
+function Following({ findings }: Outcome): VNode {
+  const open = new Set(status.get()?.findings.map(({ subject }) => subject));
+  const fresh = findings.filter(({ subject, severity }) => severity !== 'info' && !open.has(subject));
+  return (
+    <Paged items={fresh} size={3}>
+      {({ severity, title, message }) => (
+        <Banner tone={severity}>
+          <b>Afterwards: {short(title)}.</b> {short(message)}
+        </Banner>
+      )}
+    </Paged>
+  );
+}
+
 export function Plan({ outcome }: { outcome: Outcome }): VNode {
   return (
     <div class="stack">
       {outcome.steps.length === 0 && <p>{short(outcome.summary)}</p>}
       <Steps steps={outcome.steps} />
+      <Following {...outcome} />
       <Notes notes={outcome.notes} />
     </div>
   );
@@ -101,9 +119,20 @@ function PlanDialog<Name extends Writing>({
   onDone,
   ...wording
 }: Wording & { name: Name; input: Input<Name> }): VNode {
-  const plan: Query<Outcome> = useSnapshot(name, { ...input, dryRun: true });
+  const [refusals, setRefusals] = useState(0);
+  // A refusal means that things have moved on, so the preview is made again.
+  const plan: Query<Outcome> = useAnswer(() => bridge.run(name, { ...input, dryRun: true }), String(refusals));
+  async function confirm(): Promise<void> {
+    try {
+      await perform(name, { ...input, plan: plan.data!.plan });
+    } catch (error) {
+      setRefusals(refusals + 1);
+      throw error;
+    }
+    onDone?.();
+  }
   return (
-    <Dialog {...wording} ready={plan.data !== undefined} onConfirm={() => perform(name, input).then(onDone)}>
+    <Dialog {...wording} ready={plan.data !== undefined} onConfirm={confirm}>
       <Loaded query={plan} waiting="Working out what would change…">
         {(outcome) => <Plan outcome={outcome} />}
       </Loaded>
@@ -114,4 +143,14 @@ function PlanDialog<Name extends Writing>({
 /** Shows a command's dry run, and runs it if the person agrees. */
 export function preview<Name extends Writing>(name: Name, input: Input<Name>, wording: Wording): void {
   openDialog(<PlanDialog name={name} input={input} {...wording} />);
+}
+
+export const undoVerb = ({ isUndo }: ActionSummary): string => (isUndo ? 'Redo' : 'Undo');
+
+/** An undo's own label quotes the action that a redo brings back. */
+export const undoTitle = (action: ActionSummary): string =>
+  `${undoVerb(action)}: ${short(action.label).replace(/^(Undo|Redo) “(.*)”$/, '$2')}`;
+
+export function previewUndo(action: ActionSummary): void {
+  preview('library.undo', { id: action.id }, { title: undoTitle(action), confirm: undoVerb(action) });
 }

@@ -29,8 +29,10 @@ type Outputs = catalog.Outputs &
   sync.Outputs &
   system.Outputs;
 
-export type CommandName = keyof typeof inputs;
-export type Input<Name extends CommandName> = z.infer<(typeof inputs)[Name]>;
+type Inputs = { [Name in keyof typeof inputs]: z.infer<(typeof inputs)[Name]> } & system.PrivateInputs;
+
+export type CommandName = keyof Inputs;
+export type Input<Name extends CommandName> = Inputs[Name];
 export type Output<Name extends CommandName> = Outputs[Name];
 
 /** Paths in an input are absolute or start with `~`. Rejects with a `UserError` when the command cannot run. */

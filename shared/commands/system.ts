@@ -2,7 +2,6 @@ import * as z from 'zod/mini';
 import type { Outcome } from '../status';
 import { writing } from './writing';
 
-
 export const inputs = {
   /** The last `lines` entries of the log; 200 unless given. */
   'system.log': z.object({ lines: z.optional(z.int().check(z.positive())) }),
@@ -13,6 +12,19 @@ export const inputs = {
   /** What a shell can complete. */
   'system.names': z.object({ of: z.enum(['skills', 'harnesses']) }),
 };
+
+/** A file that starts Skillkeep: its text, a link, or with neither, its removal. */
+export interface StartupFile {
+  path: string;
+  text?: string;
+  link?: string;
+  mode?: number;
+}
+
+/** These name a program to run, so the window may not send them. */
+export interface PrivateInputs {
+  'system.install': { dryRun?: boolean; label: string; files: StartupFile[] };
+}
 
 export interface LogEntry {
   /** ISO time. */
@@ -28,5 +40,6 @@ export interface Outputs {
   'system.doctor': { report: string; problems: string[] };
   /** `remaining` are the links that could not become copies. */
   'system.eject': Outcome & { copies: number; remaining: string[] };
+  'system.install': Outcome;
   'system.names': { names: { name: string; about?: string }[] };
 }

@@ -113,7 +113,9 @@ export function rivalry({ skill, copies, places, verdicts, movable, content }: R
   };
   return finding({
     kind,
-cause: 'catalog', copy: first.path, other: copies[1]?.path ?? places.find((place) => place !== first.path),
+    cause: 'catalog',
+    copy: first.path,
+    other: copies[1]?.path ?? places.find((place) => place !== first.path),
     severity: kind === 'collision' ? 'error' : 'warning',
     skill,
     harnesses: ids(concerned),
@@ -141,7 +143,8 @@ export function bundledClash(skill: string, copy: Copy, clashes: readonly (Named
   const [beside, replaced] = [clashes.filter((one) => one.beside), clashes.filter((one) => !one.beside)];
   return finding({
     kind: 'collision',
-cause: 'catalog', copy: copy.path,
+    cause: 'catalog',
+    copy: copy.path,
     // Replacing a bundled skill is how its makers mean it to be changed. Being listed beside one is a toss-up.
     severity: beside.length > 0 ? 'warning' : 'info',
     skill,
@@ -171,7 +174,8 @@ export function refusal({ skill, copy, refusers, line, advice, repairs, content 
   const place = `${line === undefined ? '' : `line ${line} of `}SKILL.md in ${copy.path}`;
   return finding({
     kind: 'not-loaded',
-cause: 'catalog', copy: copy.path,
+    cause: 'catalog',
+    copy: copy.path,
     severity: 'warning',
     skill,
     harnesses: ids(refusers),
@@ -253,7 +257,8 @@ export function nested(skill: string, path: string, inner: readonly (Named & { p
   );
   return finding({
     kind: 'nested-skill',
-cause: 'catalog', copy: path,
+    cause: 'catalog',
+    copy: path,
     severity: 'warning',
     skill,
     harnesses: ids(inner),

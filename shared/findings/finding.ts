@@ -50,7 +50,13 @@ export type Cause =
   | ({ cause: 'slot'; kind: 'drift' | 'conflict' | 'collision' | 'project-drift' | 'index-edited' } & OfCopy)
   /** A second real folder of one name, in the library or in a project. */
   | ({ cause: 'second-copy'; kind: 'duplicate' | 'collision' | 'project-copies'; original: string } & OfCopy)
-  | { cause: 'context-file'; kind: 'context-drift' | 'context-duplicate'; copy: string; original: string; version: string }
+  | {
+      cause: 'context-file';
+      kind: 'context-drift' | 'context-duplicate';
+      copy: string;
+      original: string;
+      version: string;
+    }
   /** `record` is the file that holds the clash with an update or the remote. */
   | { cause: 'upstream'; kind: 'conflict'; folder: string; record: string }
   | { cause: 'crossing'; kind: 'secret-withheld' | 'pull-waiting'; folder: string }

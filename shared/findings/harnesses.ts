@@ -3,10 +3,18 @@ import type { Named } from './catalog';
 import { finding, type Finding } from './finding';
 import type { SlotPlace } from './slots';
 
-export function indexEdited({ id, name }: Named, { item, path }: SlotPlace, enabled: boolean, version: string): Finding {
+export function indexEdited(
+  { id, name }: Named,
+  { item, path }: SlotPlace,
+  enabled: boolean,
+  version: string,
+): Finding {
   return finding({
     kind: 'index-edited',
-cause: 'slot', item, copy: path, version,
+    cause: 'slot',
+    item,
+    copy: path,
+    version,
     severity: enabled ? 'warning' : 'info',
     harnesses: [id],
     paths: [path],

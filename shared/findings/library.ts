@@ -45,7 +45,7 @@ export function held(hold: Hold, path: string): Finding {
   const vanished = 'vanished' in hold ? hold.vanished : [];
   return finding({
     kind: 'held',
-cause: 'hold',
+    cause: 'hold',
     severity: 'error',
     harnesses: [],
     paths: [path],
@@ -63,7 +63,9 @@ export function damaged(skill: string, path: string, version: string, emptied = 
   const cause = emptied ? 'has an empty SKILL.md' : 'has no SKILL.md any more';
   return finding({
     kind: 'damaged',
-cause: 'loss', item: nameKey(skill), folder: path,
+    cause: 'loss',
+    item: nameKey(skill),
+    folder: path,
     severity: 'error',
     skill,
     harnesses: [],
@@ -167,7 +169,11 @@ export function sameName(skill: string, used: string, unused: string, versions: 
   const identical = versions[0] === versions[1];
   return finding({
     kind: identical ? 'duplicate' : 'collision',
-cause: 'second-copy', item: nameKey(skill), copy: unused, original: used, version: versions[1],
+    cause: 'second-copy',
+    item: nameKey(skill),
+    copy: unused,
+    original: used,
+    version: versions[1],
     severity: identical ? 'info' : 'error',
     skill,
     harnesses: [],
@@ -197,7 +203,8 @@ export function nestedRoot(root: string, other: string, harnesses: string[]): Fi
 export function rootMoved(harness: { id: string; name: string }, variables: string[], now: string[]): Finding {
   return finding({
     kind: 'root-moved',
-cause: 'moved-root', harness: harness.id,
+    cause: 'moved-root',
+    harness: harness.id,
     severity: 'warning',
     harnesses: [harness.id],
     paths: now,

@@ -11,7 +11,8 @@ export function projectMissing({ path, name }: ProjectName, code: string): Findi
   const isGone = code === 'ENOENT' || code === 'ENOTDIR';
   return finding({
     kind: 'project-missing',
-cause: 'project', project: path,
+    cause: 'project',
+    project: path,
     severity: 'warning',
     harnesses: [],
     paths: [path],
@@ -25,7 +26,8 @@ export function unknownChoices({ path, name }: ProjectName, skills: string[], se
   const names = listed([...skills, ...sets.map((set) => `the set ${set}`)]);
   return finding({
     kind: 'project-unknown-skill',
-cause: 'project', project: path,
+    cause: 'project',
+    project: path,
     severity: 'warning',
     harnesses: [],
     paths: [path],
@@ -63,7 +65,10 @@ interface ContextFiles {
 export function contextDuplicate({ project, shared, copy, harness, versions, linkable }: ContextFiles): Finding {
   return finding({
     kind: 'context-duplicate',
-cause: 'context-file', copy: copy.path, original: shared.path, version: versions,
+    cause: 'context-file',
+    copy: copy.path,
+    original: shared.path,
+    version: versions,
     severity: 'info',
     harnesses: [harness.id],
     paths: [copy.path, shared.path],
@@ -78,7 +83,10 @@ cause: 'context-file', copy: copy.path, original: shared.path, version: versions
 export function contextDrift({ project, shared, copy, harness, versions, writable }: ContextFiles): Finding {
   return finding({
     kind: 'context-drift',
-cause: 'context-file', copy: copy.path, original: shared.path, version: versions,
+    cause: 'context-file',
+    copy: copy.path,
+    original: shared.path,
+    version: versions,
     severity: 'warning',
     harnesses: [harness.id],
     paths: [copy.path, shared.path],
@@ -112,16 +120,28 @@ const MERGE = { merge: 'Merge' };
 const ADOPT = { adopt: 'Keep this copy' };
 const KEEP_SOURCE = { 'keep-source': 'Keep the original' };
 
-export function ownDrift(place: OwnPlace, versions: [original: string, copy: string], both: boolean, whole: boolean): Finding {
+export function ownDrift(
+  place: OwnPlace,
+  versions: [original: string, copy: string],
+  both: boolean,
+  whole: boolean,
+): Finding {
   const { project, skill, source, path } = place;
   return finding({
     kind: 'project-drift',
-cause: 'slot', item: place.item, copy: path, version: versions[1],
+    cause: 'slot',
+    item: place.item,
+    copy: path,
+    version: versions[1],
     severity: 'error',
     ...about(place),
     title: `A copy of ${skill} was edited in ${project.name}`,
     message: `${path} stands in for ${source} and was edited${both ? ', and the original has changed too' : ''}. It stays as it is until you choose what to keep.`,
-    choices: { ...(whole && (both ? { ...MERGE, ...ADOPT } : ADOPT)), ...KEEP_SOURCE, ...(whole && { 'keep-both': 'Keep both' }) },
+    choices: {
+      ...(whole && (both ? { ...MERGE, ...ADOPT } : ADOPT)),
+      ...KEEP_SOURCE,
+      ...(whole && { 'keep-both': 'Keep both' }),
+    },
     comparable: true,
     content: versions.join(''),
   });
@@ -131,7 +151,11 @@ export function ownCopies(place: OwnPlace, versions: [original: string, copy: st
   const { project, skill, source, path } = place;
   return finding({
     kind: 'project-copies',
-cause: 'second-copy', item: place.item, copy: path, original: source, version: versions[1],
+    cause: 'second-copy',
+    item: place.item,
+    copy: path,
+    original: source,
+    version: versions[1],
     severity: equal ? 'info' : 'warning',
     ...about(place),
     title: `${project.name} has two ${equal ? 'copies' : 'versions'} of ${skill}`,
@@ -144,10 +168,15 @@ cause: 'second-copy', item: place.item, copy: path, original: source, version: v
   });
 }
 
-export function ownDamaged({ project, item, skill, source }: Omit<OwnPlace, 'path' | 'harnesses'>, version: string): Finding {
+export function ownDamaged(
+  { project, item, skill, source }: Omit<OwnPlace, 'path' | 'harnesses'>,
+  version: string,
+): Finding {
   return finding({
     kind: 'project-damaged',
-cause: 'loss', item, folder: source,
+    cause: 'loss',
+    item,
+    folder: source,
     severity: 'warning',
     skill,
     harnesses: [],

@@ -16,7 +16,10 @@ function about({ skill, path, readers }: SlotPlace, library?: string): Pick<Find
   return { skill, harnesses: readers.map(({ id }) => id), paths: library ? [path, library] : [path] };
 }
 
-function aboutSlot({ item, id }: SlotPlace, version: string): { cause: 'slot'; item: string; copy: string; version: string } {
+function aboutSlot(
+  { item, id }: SlotPlace,
+  version: string,
+): { cause: 'slot'; item: string; copy: string; version: string } {
   return { cause: 'slot', item, copy: id, version };
 }
 
@@ -62,7 +65,7 @@ export function edited(kind: 'drift' | 'conflict', place: SlotPlace, difference:
   return finding({
     kind,
     sameTroubleAs: 'drift',
-...aboutSlot(place, difference.versions[1]),
+    ...aboutSlot(place, difference.versions[1]),
     severity: 'error',
     ...about(place, difference.library),
     title: both
@@ -79,7 +82,7 @@ export function collision(place: SlotPlace, difference: Difference): Finding {
   return finding({
     kind: 'collision',
     severity: 'error',
-...aboutSlot(place, difference.versions[1]),
+    ...aboutSlot(place, difference.versions[1]),
     ...about(place, difference.library),
     title: `${whereIs(place)} has another ${place.skill}`,
     message: `${place.path} was not placed by Skillkeep and differs from the library's ${place.skill}${files(difference.changed)}. It stays as it is until you choose what to keep.`,
@@ -118,7 +121,7 @@ export function blocked(place: SlotPlace, reason: string): Finding {
 export function orphaned(place: SlotPlace, version: string, whole: boolean): Finding {
   return finding({
     kind: 'drift',
-...aboutSlot(place, version),
+    ...aboutSlot(place, version),
     severity: 'error',
     ...about(place),
     title: `${place.skill} was edited in ${whereIs(place)}`,
@@ -132,7 +135,8 @@ export function orphaned(place: SlotPlace, version: string, whole: boolean): Fin
 export function unmanaged(place: SlotPlace, version: string): Finding {
   return finding({
     kind: 'unmanaged',
-cause: 'unmanaged', copy: place.path,
+    cause: 'unmanaged',
+    copy: place.path,
     severity: 'info',
     notify: true,
     ...about(place),
@@ -146,7 +150,8 @@ cause: 'unmanaged', copy: place.path,
 export function brokenLink(place: SlotPlace, target: string, inLibrary: boolean): Finding {
   return finding({
     kind: 'broken-link',
-cause: 'dead-link', copy: place.path,
+    cause: 'dead-link',
+    copy: place.path,
     severity: 'warning',
     ...about(place),
     title: `${place.skill} is a dead link in ${whereIs(place)}`,
@@ -177,7 +182,7 @@ export function mirrorIncomplete(
 export function contested(place: SlotPlace, canSwitchOff: boolean): Finding {
   return finding({
     kind: 'contested',
-cause: 'unwritten',
+    cause: 'unwritten',
     severity: 'warning',
     ...about(place),
     title: `${place.skill} keeps being removed from ${whereIs(place)}`,
@@ -191,7 +196,7 @@ export function writeFailed(folder: string, skills: string[], reason: string, ha
   const what = someSkills(skills, 1);
   return finding({
     kind: 'write-failed',
-cause: 'unwritten',
+    cause: 'unwritten',
     severity: 'error',
     ...(skills.length === 1 && { skill: skills[0] }),
     harnesses,

@@ -9,7 +9,9 @@ export function sourceConflict(
   const theirs = kind === 'update' ? 'upstream' : 'remote';
   return finding({
     kind: 'conflict',
-cause: 'upstream', folder: path, record,
+    cause: 'upstream',
+    folder: path,
+    record,
     severity: 'error',
     skill,
     harnesses: [],
@@ -38,7 +40,8 @@ export function updatesAvailable(skills: readonly string[], content: string): Fi
 export function secretWithheld(skill: string, path: string, where: string, version: string, canStay: boolean): Finding {
   return finding({
     kind: 'secret-withheld',
-cause: 'crossing', folder: path,
+    cause: 'crossing',
+    folder: path,
     severity: 'error',
     skill,
     harnesses: [],
@@ -54,7 +57,8 @@ cause: 'crossing', folder: path,
 export function pullWaiting(skill: string, path: string, why: string, content: string, comparable: boolean): Finding {
   return finding({
     kind: 'pull-waiting',
-cause: 'crossing', folder: path,
+    cause: 'crossing',
+    folder: path,
     severity: 'error',
     skill,
     harnesses: [],

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { parseFrontmatter, readHeader } from '../../main/core/frontmatter';
+import { parseFrontmatter } from '../../main/core/frontmatter';
+import { readHeader } from '../../main/core/header';
 
 const file = (header, body = 'Steps.\n') => Buffer.from(`---\n${header}\n---\n${body}`);
 const BOTH = 'name: notes\ndescription: Takes notes';

@@ -10,8 +10,7 @@ test('an inspection that meets a relisted library before the pass has named the 
   const home = await syncedHome({ config: { harnesses: { codex: true } }, library });
   const catalog = new CatalogFindings();
   const { index } = await newEngine({ host: home.host }).look();
-  const again = (skills, changed) =>
-    catalog.inspect({ index: { ...index, skills }, findings: [], changed });
+  const again = (skills, changed) => catalog.inspect({ index: { ...index, skills }, findings: [], changed });
   expect(await again(index.skills, null)).toMatchObject([{ kind: 'nested-skill' }]);
 
   home.remove(`${LIBRARY}/outer`);
@@ -22,8 +21,7 @@ test('a slot that goes before the pass has said so is not remembered', async () 
   const home = await syncedHome({ config: { harnesses: { continue: true } } });
   const catalog = new CatalogFindings();
   const { index } = await newEngine({ host: home.host }).look();
-  const again = (skills, changed) =>
-    catalog.inspect({ index: { ...index, skills }, findings: [], changed });
+  const again = (skills, changed) => catalog.inspect({ index: { ...index, skills }, findings: [], changed });
   await again(index.skills, null);
   home.remove(`${MIRROR}/notes`);
   await again(index.skills, new Set());

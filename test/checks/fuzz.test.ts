@@ -5,7 +5,8 @@ import { needsOf } from '../../main/checks/needs';
 import { repairSkill } from '../../main/checks/repair';
 import { scanSkill } from '../../main/checks/scan';
 import { validateSkill } from '../../main/checks/validate';
-import { parseFrontmatter, readHeader } from '../../main/core/frontmatter';
+import { parseFrontmatter } from '../../main/core/frontmatter';
+import { readHeader } from '../../main/core/header';
 import { lintSkill, skill } from './skill';
 
 const settings = { seed: Number(process.env.TEST_SEED ?? 6), numRuns: Number(process.env.TEST_RUNS ?? 400) };

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readHeader } from '../../main/core/frontmatter';
+import { readHeader } from '../../main/core/header';
 import { RECIPES } from '../../main/harnesses/recipes';
 
 export const RECORDING = new URL('recording.json', import.meta.url);

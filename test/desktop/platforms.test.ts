@@ -7,10 +7,14 @@ import which from 'which';
 import { describe, expect, test } from 'vitest';
 import { hasDisplay } from '../../build/runtime';
 import { Notifications } from '../../main/desktop/notifications';
-import { autostartFile, hasAutostart, setAutostart } from '../../main/disk/autostart';
-import { launcherStatus, setLauncher } from '../../main/disk/launcher';
+import { autostartFile, autostartChange, hasAutostart } from '../../main/disk/autostart';
+import { launcherChange, launcherStatus } from '../../main/disk/launcher';
+import { createEngine } from '../../main/engine/engine';
 import { tempFolder, writeFiles } from '../support/files';
 import { drift } from './support/samples';
+
+const setAutostart = (host, command) => createEngine({ host }).run('system.install', autostartChange(host, command));
+const setLauncher = (host, program) => createEngine({ host }).run('system.install', launcherChange(host, program));
 
 const PLATFORMS = ['linux', 'darwin', 'win32'];
 const AWKWARD = `R&D's "100%" $HOME \\ <Zoë>`;
@@ -75,12 +79,12 @@ describe('notifications', () => {
 });
 
 describe('start at login', () => {
-  test.each(PLATFORMS)('is switched on and off on %s', (platform) => {
+  test.each(PLATFORMS)('is switched on and off on %s', async (platform) => {
     const host = hostOn(platform);
     expect(hasAutostart(host)).toBe(false);
-    setAutostart(host, ['/app']);
+    await setAutostart(host, ['/app']);
     expect(hasAutostart(host)).toBe(true);
-    setAutostart(host, null);
+    await setAutostart(host, null);
     expect(fs.existsSync(autostartFile(host))).toBe(false);
   });
 
@@ -89,7 +93,7 @@ describe('start at login', () => {
     async () => {
       const host = hostOn('linux', { SKILLKEEP_STATE: '~/my state' });
       const out = path.join(host.home, 'out');
-      setAutostart(host, ['sh', '-c', 'printf "%s|%s" "$1" "$SKILLKEEP_STATE" >"$2"', 'sh', AWKWARD, out]);
+      await setAutostart(host, ['sh', '-c', 'printf "%s|%s" "$1" "$SKILLKEEP_STATE" >"$2"', 'sh', AWKWARD, out]);
       execFileSync('gio', ['launch', autostartFile(host)], {
         env: { ...process.env, DBUS_SESSION_BUS_ADDRESS: 'disabled:' },
       });
@@ -97,18 +101,18 @@ describe('start at login', () => {
     },
   );
 
-  test('an entry that the desktop’s own settings hid counts as off', () => {
+  test('an entry that the desktop’s own settings hid counts as off', async () => {
     const host = hostOn('linux');
-    setAutostart(host, ['/app']);
+    await setAutostart(host, ['/app']);
     fs.appendFileSync(autostartFile(host), 'Hidden=true\n');
     expect(hasAutostart(host)).toBe(false);
   });
 
-  test('a path stays text in a launch agent and in a Windows script', () => {
+  test('a path stays text in a launch agent and in a Windows script', async () => {
     const [mac, windows] = [hostOn('darwin'), hostOn('win32')];
-    setAutostart(mac, ['/R&D <1>/Skillkeep']);
+    await setAutostart(mac, ['/R&D <1>/Skillkeep']);
     expect(read(autostartFile(mac))).toContain('<array><string>/R&amp;D &lt;1&gt;/Skillkeep</string></array>');
-    setAutostart(windows, ['C:\\Zoë & 100%\\Skillkeep.exe']);
+    await setAutostart(windows, ['C:\\Zoë & 100%\\Skillkeep.exe']);
     expect(read(autostartFile(windows))).toBe(
       '@echo off\r\nchcp 65001 >nul\r\nstart "" "C:\\Zoë & 100%%\\Skillkeep.exe"\r\n',
     );
@@ -116,31 +120,31 @@ describe('start at login', () => {
 });
 
 describe('the skillkeep command', () => {
-  test.skipIf(process.platform === 'win32')('passes on its arguments from an awkward folder', () => {
+  test.skipIf(process.platform === 'win32')('passes on its arguments from an awkward folder', async () => {
     const host = hostOn('darwin', { PATH: '/usr/bin:/bin' });
     const script = path.join(host.home, `${AWKWARD}.cjs`);
     fs.writeFileSync(script, 'console.log(process.env.ELECTRON_RUN_AS_NODE, process.argv[2])');
-    setLauncher(host, { runtime: process.execPath, script });
+    await setLauncher(host, { runtime: process.execPath, script });
     const { path: command, note } = launcherStatus(host);
     expect(execFileSync(command, [AWKWARD], { encoding: 'utf8' })).toBe(`1 ${AWKWARD}\n`);
     expect(note).toContain(path.dirname(command));
   });
 
-  test('is a .cmd file on the PATH on Windows', () => {
+  test('is a .cmd file on the PATH on Windows', async () => {
     const host = hostOn('win32');
-    setLauncher(host, { runtime: 'C:\\A B\\Skillkeep.exe', script: 'C:\\A B\\skillkeep.cjs' });
+    await setLauncher(host, { runtime: 'C:\\A B\\Skillkeep.exe', script: 'C:\\A B\\skillkeep.cjs' });
     const file = path.join(host.home, 'AppData/Local/Microsoft/WindowsApps/skillkeep.cmd');
     expect(launcherStatus(host)).toEqual({ on: true, path: file });
     expect(read(file)).toContain('\r\n"C:\\A B\\Skillkeep.exe" "C:\\A B\\skillkeep.cjs" %*\r\n');
-    setLauncher(host, null);
+    await setLauncher(host, null);
     expect(fs.existsSync(file)).toBe(false);
   });
 
-  test('neither replaces nor removes another program of that name', () => {
+  test('neither replaces nor removes another program of that name', async () => {
     const host = hostOn('linux');
     writeFiles(host.home, { '.local/bin/skillkeep': 'from npm' });
-    expect(() => setLauncher(host, { runtime: '/app', script: '/cli' })).toThrow('already exists');
-    setLauncher(host, null);
+    expect(() => launcherChange(host, { runtime: '/app', script: '/cli' })).toThrow('already exists');
+    await setLauncher(host, null);
     expect(read(launcherStatus(host).path)).toBe('from npm');
   });
 
@@ -148,7 +152,7 @@ describe('the skillkeep command', () => {
     ['linux', '/tmp/.mount_SkillkAbc/skillkeep-desktop', 'AppImage'],
     ['darwin', '/private/var/folders/x/AppTranslocation/1/d/Skillkeep.app/Contents/MacOS/Skillkeep', 'Applications'],
   ])('is refused on %s from a place that will not last', (platform, runtime, advice) => {
-    expect(() => setLauncher(hostOn(platform), { runtime, script: '/cli' })).toThrow(advice);
+    expect(() => launcherChange(hostOn(platform), { runtime, script: '/cli' })).toThrow(advice);
   });
 });
 

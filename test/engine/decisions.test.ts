@@ -37,9 +37,9 @@ describe('reconcile', () => {
     ['our edited mirror, deleted', none, none, folder(edit), mirror, 'drift'],
     ['an equal copy that is not ours, switched off', base, none, folder(base), none, 'forget'],
     ["someone else's, with no library skill", none, none, folder(edit), none, 'unmanaged'],
-  ])('%s', (_, library, method, slot, record, decision) => {
+  ])('%s', (_, desired, method, slot, record, decision) => {
     const manifest = (version) => (version === base.version ? base.files : undefined);
-    expect(reconcile({ library, method, slot, record, manifest })).toBe(decision);
+    expect(reconcile({ desired, method, slot, record, manifest })).toBe(decision);
   });
 });
 

@@ -89,7 +89,7 @@ test.each(['state.json', 'history/skills'])('a newer %s is refused, and left as 
   const home = await syncedHome();
   const files = part === 'state.json' ? [stateOf(home, part)] : Object.keys(home.snapshot(stateOf(home, part)));
   for (const file of files)
-    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('{"version":1,', '{"version":2,'));
+    fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/\{"version":\d,/, '{"version":9,'));
   home.write(`${LIBRARY}/notes/more.md`, 'more');
   const before = files.map((file) => fs.readFileSync(file, 'utf8'));
   expect(await home.sync().then(({ findings }) => findings[0].message, String)).toContain('Update Skillkeep');

@@ -1,8 +1,11 @@
 // The seven promises of docs/safety.md. Promise 3 is in faults.test.ts.
 import childProcess from 'node:child_process';
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import net from 'node:net';
+import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { shopHome } from '../projects/support';
 import {
   BOTH,
   LINK,
@@ -245,13 +248,15 @@ describe('6: a harness never finds a skill missing or half written', () => {
 });
 
 test('7: syncing, importing, resolving and checking open no connection and start no program', async () => {
-  const spies = [
-    vi.spyOn(net.Socket.prototype, 'connect'),
-    vi.spyOn(globalThis, 'fetch'),
-    vi.spyOn(childProcess.ChildProcess.prototype, 'spawn'),
-    vi.spyOn(childProcess, 'spawnSync'),
-  ];
-  onTestFinished(() => spies.forEach((spy) => spy.mockRestore()));
+  const connections = [vi.spyOn(net.Socket.prototype, 'connect'), vi.spyOn(globalThis, 'fetch')];
+  const programs = [vi.spyOn(childProcess.ChildProcess.prototype, 'spawn'), vi.spyOn(childProcess, 'spawnSync')];
+  // Without this, a module that imports `spawnSync` by name would go on calling the real one.
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    for (const spy of [...connections, ...programs]) spy.mockRestore();
+    syncBuiltinESMExports();
+  });
+  const calls = (spies) => spies.flatMap((spy) => spy.mock.calls);
   const skill = {
     'SKILL.md': skillText('tool', '!`touch ran`\n'),
     'setup.sh': 'touch "$HOME/ran"',
@@ -264,6 +269,12 @@ test('7: syncing, importing, resolving and checking open no connection and start
   home.write(`${MIRROR}/tool/more.md`, 'more');
   await resolve(home, 'drift', 'adopt');
   await daemon.run('checks.scan', {});
-  expect(spies.map((spy) => spy.mock.calls.length)).toEqual([0, 0, 0, 0]);
+  expect(calls([...connections, ...programs])).toEqual([]);
   expect(Object.keys(home.snapshot()).filter((file) => file.endsWith('ran'))).toEqual([]);
+
+  // In a project, git is asked what it tracks. The spies must see that, or their silence above proves nothing.
+  const shop = shopHome({ library: ['notes'], project: { skills: ['notes'] } });
+  for (const spy of programs) spy.mockClear();
+  await shop.sync();
+  expect(new Set(calls(programs).map(([program, args]) => `${path.basename(program)} ${args.includes('ls-files')}`))).toEqual(new Set(['git true']));
 });

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { History } from '../../main/disk/history';
+import { stateOf } from '../support/engine';
 import { runCli } from '../cli/run';
 import { LIBRARY, tempHome } from '../support/home';
 import { RISKY, steps, tempRepository } from './repositories';
@@ -46,11 +47,11 @@ test('with the state lost, the base is fetched again by its commit', async () =>
   expect(home.read(PDF)).toBe(steps('pdf', { 1: 'Mine.', 5: 'Theirs.' }));
 });
 
-test('a skill from a plain folder merges after its history is gone, and follows a move', async () => {
+test('a skill from a plain folder merges after its own versions have left history, and follows a move', async () => {
   const home = tempHome({ files: { 'kit/pdf/SKILL.md': steps('pdf') } });
   await home.run('sources.add', { source: home.path('kit') });
   home.write(PDF, steps('pdf', { 1: 'Mine.' }).replaceAll('\n', '\r\n'));
-  home.remove(path.join((await home.run('sync.status')).state.path, 'history'));
+  new History(stateOf(home)).erase('pdf');
   home.remove('kit/pdf');
   home.write('kit/office/pdf/SKILL.md', steps('pdf', { 5: 'Theirs.' }));
   await home.run('sources.update');

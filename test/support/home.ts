@@ -15,7 +15,14 @@ export const CLI = fileURLToPath(new URL('../../dist/cli/skillkeep.cjs', import.
  * A real home in a temporary folder. `library` is a list of names or a tree of files, `files` is relative to the home,
  * and `config: null` leaves the config out.
  */
-export function tempHome({ config = {}, library = [], files = {}, env = {}, platform = process.platform } = {}) {
+export function tempHome({
+  config = {},
+  library = [],
+  files = {},
+  env = {},
+  platform = process.platform,
+  producers = [],
+} = {}) {
   const dir = tempFolder();
   const at = (...parts) => path.resolve(dir, ...parts);
   const host = { home: dir, platform, env: { HOME: dir, USERPROFILE: dir, PATH: process.env.PATH, ...env } };
@@ -40,7 +47,7 @@ export function tempHome({ config = {}, library = [], files = {}, env = {}, plat
     chmod: (file, mode) => fs.chmodSync(at(file), mode),
     mode: (file) => fs.statSync(at(file)).mode & 0o777,
     /** A new engine each time, as on the command line. */
-    run: (name, input = {}) => createEngine({ host }).run(name, input),
+    run: (name, input = {}) => createEngine({ host, producers }).run(name, input),
     sync: () => home.run('sync.run'),
     /** The built command, in a process of its own. */
     cli: (...args) =>
@@ -53,7 +60,7 @@ export function tempHome({ config = {}, library = [], files = {}, env = {}, plat
     /** A daemon in this process, ready when this resolves and stopped when the test ends. */
     async daemon(options = {}) {
       const events = [];
-      const daemon = startDaemon({ host, onEvent: (event) => events.push(event), ...options });
+      const daemon = startDaemon({ host, producers, onEvent: (event) => events.push(event), ...options });
       onTestFinished(() => daemon.stop());
       await daemon.ready;
       const named = (name) => events.filter(({ event }) => event === name);

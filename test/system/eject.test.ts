@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { autostartFile, setAutostart } from '../../main/disk/autostart';
+import { autostartChange, autostartFile } from '../../main/disk/autostart';
 import { installService, serviceFiles } from '../../main/engine/system/service';
 import { runCli } from '../cli/run';
 import { skillText } from '../support/files';
@@ -30,7 +30,7 @@ describe.skipIf(process.platform === 'win32')('eject', () => {
 
   test.each(['linux', 'darwin'])('on %s the login item and service go, and undo brings all back', async (platform) => {
     const home = await linked({ platform });
-    setAutostart(home.host, ['/opt/skillkeep']);
+    await home.run('system.install', autostartChange(home.host, ['/opt/skillkeep']));
     installService(home.host, { runtime: '/opt/node', script: '/opt/skillkeep.cjs', electron: false }, false);
     const files = [autostartFile(home.host), ...serviceFiles(home.host)];
     const before = [...files, '.skillkeep/config.yaml'].map(home.read);

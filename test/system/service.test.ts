@@ -25,12 +25,12 @@ describe.skipIf(process.platform === 'win32')('service', () => {
     expect([home.exists(UNIT), home.exists(ENABLER)]).toEqual([false, false]);
   });
 
-  test('a unit quotes its paths and carries the variables that move Skillkeep’s folders', () => {
+  test('a unit quotes its paths and carries the variables that move Skillkeep’s folders', async () => {
     const home = tempHome({
       platform: 'linux',
       env: { SKILLKEEP_STATE: '/var/a b%', PATH: '/bin:.:/x', API_KEY: 'secret' },
     });
-    installService(home.host, program, false);
+    await installService(home, program);
     expect(home.read(UNIT).match(/^(ExecStart|Environment)=.*/gm)).toEqual([
       String.raw`ExecStart="/opt/my node/node" "/opt/50%% \"off\"/$$HOME\\<a>.cjs" "watch"`,
       'Environment="SKILLKEEP_STATE=/var/a b%%"',
@@ -38,31 +38,34 @@ describe.skipIf(process.platform === 'win32')('service', () => {
     ]);
   });
 
-  test.skipIf(!hasSystemd).each(['a b%', "o'brien $x"])('systemd accepts a unit whose Node is in %s', (folder) => {
-    const home = tempHome({ platform: 'linux' });
-    home.link(`${folder}/node`, process.execPath);
-    installService(home.host, { ...program, runtime: home.path(folder, 'node') }, false);
-    const env = { ...home.host.env, XDG_RUNTIME_DIR: home.dir };
-    const { status, stderr } = spawnSync('systemd-analyze', ['--user', 'verify', home.path(UNIT)], {
-      env,
-      encoding: 'utf8',
-    });
-    expect({ status, complaints: stderr.match(/.*skillkeep\.service.*/g) }).toEqual({ status: 0, complaints: null });
-  });
+  test.skipIf(!hasSystemd).each(['a b%', "o'brien $x"])(
+    'systemd accepts a unit whose Node is in %s',
+    async (folder) => {
+      const home = tempHome({ platform: 'linux' });
+      home.link(`${folder}/node`, process.execPath);
+      await installService(home, { ...program, runtime: home.path(folder, 'node') });
+      const env = { ...home.host.env, XDG_RUNTIME_DIR: home.dir };
+      const { status, stderr } = spawnSync('systemd-analyze', ['--user', 'verify', home.path(UNIT)], {
+        env,
+        encoding: 'utf8',
+      });
+      expect({ status, complaints: stderr.match(/.*skillkeep\.service.*/g) }).toEqual({ status: 0, complaints: null });
+    },
+  );
 
-  test('macOS gets a launchd agent, which for the packaged app runs Electron as Node', () => {
+  test('macOS gets a launchd agent, which for the packaged app runs Electron as Node', async () => {
     const home = tempHome({ platform: 'darwin' });
-    const { path } = installService(home.host, { ...program, electron: true }, false);
+    const { path } = await installService(home, { ...program, electron: true });
     expect(path).toBe(home.path('Library/LaunchAgents/app.skillkeep.Skillkeep.watch.plist'));
     expect(home.read(path)).toContain('$HOME\\&lt;a&gt;.cjs</string><string>watch</string>');
     expect(home.read(path)).toContain('<key>ELECTRON_RUN_AS_NODE</key><string>1</string>');
-    expect(uninstallService(home.host, false).next).toContain('launchctl bootout');
+    expect((await uninstallService(home)).next).toContain('launchctl bootout');
     expect(home.exists(path)).toBe(false);
   });
 
-  test('a copy in npx’s cache is refused', () => {
+  test('a copy in npx’s cache is refused', async () => {
     const script = '/home/ada/.npm/_npx/1f/node_modules/.bin/skillkeep';
-    expect(() => installService(tempHome().host, { ...program, script }, false)).toThrow('temporary place');
+    await expect(installService(tempHome(), { ...program, script })).rejects.toThrow('temporary place');
   });
 });
 

@@ -26,14 +26,10 @@ export function register(program: Parent): void {
     summary: 'Write a systemd user unit or launchd agent that runs `skillkeep watch`',
     details: 'It names this copy of Node and of Skillkeep, so run it again after moving either.',
     writes: true,
-    async run({ host, dryRun }) {
+    async run(context) {
       const { installService } = await import('../../engine/system/service');
       const script = process.argv[1] ?? '';
-      return installService(
-        host,
-        { runtime: process.execPath, script, electron: 'electron' in process.versions },
-        dryRun,
-      );
+      return installService(context, { runtime: process.execPath, script, electron: 'electron' in process.versions });
     },
     print: (out, change) => printService(out, change, true),
   });
@@ -41,7 +37,7 @@ export function register(program: Parent): void {
   command(service, 'uninstall', {
     summary: 'Remove the unit or agent',
     writes: true,
-    run: async ({ host, dryRun }) => (await import('../../engine/system/service')).uninstallService(host, dryRun),
+    run: async (context) => (await import('../../engine/system/service')).uninstallService(context),
     print: (out, change) => printService(out, change, false),
   });
 

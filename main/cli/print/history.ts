@@ -22,13 +22,13 @@ function changes({ added, changed, removed }: StoredVersion['changes']): Text {
 const actionRow = ({ id, at, label }: ActionSummary): Text[] => [id, dim(localTime(at)), label];
 
 function undoHint({ id, label, isUndo }: ActionSummary): Hint {
-  return isUndo ? [['undo', id], 'Redo what was undone'] : [['undo'], `Take back “${label}”`];
+  return [['undo', id], isUndo ? 'Redo what was undone' : `Take back “${label}”`];
 }
 
 export function printActions(out: Output, actions: readonly ActionSummary[]): void {
   if (actions.length === 0) return out.line('There is nothing to undo.');
   out.table(actions.map(actionRow), { head: ['Id', 'When', 'Action'] });
-  out.next([['undo', actions[0]!.id], `Take back “${actions[0]!.label}”`]);
+  out.next(undoHint(actions[0]!));
 }
 
 export function printHistory(

@@ -68,7 +68,12 @@ function cellOf(
 }
 
 /** One row per library skill, and one per other name and origin. It adds the cells that are new to `cells`. */
-export function gridOf(catalogs: readonly [View, Entry[]][], library: readonly LibraryRow[], context: Context, cells: Cell[] = []): Grid {
+export function gridOf(
+  catalogs: readonly [View, Entry[]][],
+  library: readonly LibraryRow[],
+  context: Context,
+  cells: Cell[] = [],
+): Grid {
   const rowIdOf = (entry: Entry): string =>
     libraryKeyOf(entry) ??
     `${entry.root.scope === 'project' ? 'project' : 'user'}/${entry.root.prefix ?? ''}/${entry.found.keys.join('/')}`;

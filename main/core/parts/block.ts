@@ -18,6 +18,10 @@ export function withBlock(file: Buffer, marker: string, lines: Buffer | undefine
   const start = `# >>> ${marker}: generated. Keep your own lines outside these two markers.\n`;
   const block = lines ? `${start}${lines.toString('latin1')}# <<< ${marker}\n`.replaceAll('\n', newline) : '';
   const pattern = patternOf(marker);
-  if (!lines || pattern.test(text)) return Buffer.from(text.replace(pattern, () => block), 'latin1');
+  if (!lines || pattern.test(text))
+    return Buffer.from(
+      text.replace(pattern, () => block),
+      'latin1',
+    );
   return Buffer.from(text === '' || text.endsWith('\n') ? text + block : text + newline + block, 'latin1');
 }

@@ -6,8 +6,8 @@ import { parse as parseYaml } from 'yaml';
 import { errorMessage, UserError } from '../../../shared/errors';
 import { byText } from '../../../shared/text';
 import type { PartAddress, Syntax } from '../address';
-import { editConfigText } from '../config';
 import { parseJsonc, withJsonValue } from './json';
+import { withYamlValue } from './yaml';
 
 type EntryAddress = Exclude<PartAddress, { at: 'block' }>;
 type Path = (string | number)[];
@@ -22,13 +22,7 @@ interface Format {
 const FORMATS: Record<Syntax, Format> = {
   json: { parse: parseJsonc, edit: withJsonValue },
   toml: { parse: (text) => parseToml(text), edit: (text, _path, _value, data) => patchToml(text, data) },
-  yaml: {
-    parse: (text) => parseYaml(text, { logLevel: 'error' }),
-    edit: (text, path, value) =>
-      editConfigText(text, (document) =>
-        value === undefined ? document.deleteIn(path) : document.setIn(path, document.createNode(value)),
-      ),
-  },
+  yaml: { parse: (text) => parseYaml(text, { logLevel: 'error' }), edit: withYamlValue },
 };
 
 const isContainer = (value: unknown): value is Container => typeof value === 'object' && value !== null;
@@ -46,7 +40,8 @@ export function entryText(value: unknown): string {
 
 /** A parsed file, with the containers that lead to the address as far as they are there. */
 function open(file: Buffer, address: EntryAddress): { text: string; path: Path; containers: Container[] } {
-  const broken = (cause: string): UserError => new UserError(`it is not valid ${address.syntax.toUpperCase()}: ${cause}`);
+  const broken = (cause: string): UserError =>
+    new UserError(`it is not valid ${address.syntax.toUpperCase()}: ${cause}`);
   if (!isUtf8(file)) throw broken('it is not saved as UTF-8');
   const text = new TextDecoder().decode(file);
   let at: unknown;
@@ -61,7 +56,9 @@ function open(file: Buffer, address: EntryAddress): { text: string; path: Path; 
   for (const [depth, step] of path.entries()) {
     if (at === undefined) break;
     if (!isContainer(at) || Array.isArray(at) !== (typeof step === 'number')) {
-      throw new UserError(`${path.slice(0, depth).join('.') || 'it'} is not a ${typeof step === 'number' ? 'list' : 'map'}`);
+      throw new UserError(
+        `${path.slice(0, depth).join('.') || 'it'} is not a ${typeof step === 'number' ? 'list' : 'map'}`,
+      );
     }
     containers.push(at);
     if (address.at === 'member' && Array.isArray(at)) {
@@ -91,7 +88,8 @@ export function withEntry(file: Buffer, address: EntryAddress, value: Buffer | u
   const format = FORMATS[address.syntax];
   let depth = containers.length - 1;
   let next: unknown = value && JSON.parse(value.toString());
-  if (value) for (const step of path.slice(depth + 1).reverse()) next = typeof step === 'number' ? [next] : { [step]: next };
+  if (value)
+    for (const step of path.slice(depth + 1).reverse()) next = typeof step === 'number' ? [next] : { [step]: next };
   else while (depth > 0 && depth >= hollow && sizeOf(containers[depth]!) === 1) depth--;
   const [container, step] = [containers[depth]!, path[depth]!];
   if (value) container[step] = next;

@@ -1,5 +1,13 @@
 // Edits JSON with comments by splicing. The parser's own `modify` reformats the lines around an edit.
-import { createScanner, findNodeAtLocation, type Node, parse, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import {
+  createScanner,
+  findNodeAtLocation,
+  type Node,
+  parse,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from 'jsonc-parser';
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 
@@ -33,7 +41,11 @@ function remove(text: string, item: Node): string {
   const closing = items.length === 1 && gap.includes('\n') ? /^\s*(?=[\]}])/.exec(rest.slice(endOf(item)))?.[0] : '';
   // The line break before the item may be all that ends a comment.
   const isAlone = !gap.includes('\n') || /^[ \t]*\r?\n/.test(rest.slice(endOf(item)));
-  const without = splice(rest, item.offset - (isAlone ? gap.length : 0), endOf(item) + (isAlone ? (closing?.length ?? 0) : 0));
+  const without = splice(
+    rest,
+    item.offset - (isAlone ? gap.length : 0),
+    endOf(item) + (isAlone ? (closing?.length ?? 0) : 0),
+  );
   const comma = own === undefined && before ? commaAfter(text, before) : undefined;
   return comma === undefined ? without : splice(without, comma, comma + 1);
 }
@@ -51,7 +63,9 @@ export function withJsonValue(text: string, path: readonly (string | number)[], 
   const node = findNodeAtLocation(root, [...path]);
   if (node) {
     const item = node.parent!.type === 'property' ? node.parent! : node;
-    return value === undefined ? remove(text, item) : splice(text, node.offset, endOf(node), print(spaceBefore(text, item.offset)));
+    return value === undefined
+      ? remove(text, item)
+      : splice(text, node.offset, endOf(node), print(spaceBefore(text, item.offset)));
   }
   const parent = findNodeAtLocation(root, path.slice(0, -1))!;
   const name = parent.type === 'object' ? `${JSON.stringify(path.at(-1))}: ` : '';

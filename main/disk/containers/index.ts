@@ -42,7 +42,13 @@ function putLinks({ writer, host }: Tools, folder: string, links: readonly Link[
   }
 }
 
-function writeTree(tools: Tools, folder: string, expected: Present, next: Content & Versioned, manner: Manner): Written {
+function writeTree(
+  tools: Tools,
+  folder: string,
+  expected: Present,
+  next: Content & Versioned,
+  manner: Manner,
+): Written {
   if (manner.sparesLocal && expected.kind === 'folder') {
     const rule = ruleWith(expected.content.rule, next.files);
     expected = { ...expected, content: sparing(expected.content, (old) => !next.files.has(old) && rule.covers(old)) };
@@ -57,7 +63,13 @@ function writeTree(tools: Tools, folder: string, expected: Present, next: Conten
 }
 
 /** Throws `ChangedMeanwhile` unless the address still holds what is expected. Gives the stats of a folder that it fills. */
-export function writeAt(tools: Tools, address: Address, expected: Present, next: Content, manner: Manner): Written | void {
+export function writeAt(
+  tools: Tools,
+  address: Address,
+  expected: Present,
+  next: Content,
+  manner: Manner,
+): Written | void {
   const { writer } = tools;
   const { path: file } = address;
   if (isPart(address)) return writePart(writer, address, expected, next);

@@ -4,7 +4,6 @@ import type { Outcome } from '../../../shared/status';
 import { lastAction, type ListedAction, summaryOf } from '../../disk/actions';
 import { ChangedMeanwhile } from '../../disk/containers/present';
 import { erase, realPath } from '../../disk/files';
-import { withOverlay } from '../../disk/fs';
 import { unsettledKeys } from '../index';
 import { Engine } from '../instance';
 import { Action } from './action';
@@ -31,8 +30,13 @@ interface Manner {
 const ATTEMPTS = 3;
 
 /** Runs `work` under the lock, or for a dry run with a second engine whose writes stay in memory. */
-export function runOrPreview(engine: Engine, { dryRun, plan }: WriteRequest, work: (engine: Engine, notes: string[], dryRun: boolean) => Promise<Outcome>): Promise<Outcome> {
+export function runOrPreview(
+  engine: Engine,
+  { dryRun, plan }: WriteRequest,
+  work: (engine: Engine, notes: string[], dryRun: boolean) => Promise<Outcome>,
+): Promise<Outcome> {
   const preview = async (): Promise<Outcome> => {
+    const { withOverlay } = await import('../../disk/overlay');
     const outcome = await withOverlay(() => {
       const twin = new Engine({ ...engine.options, buildThread: undefined });
       return work(twin, twin.recover(), true);
@@ -69,12 +73,22 @@ async function takeBack(engine: Engine, done: ListedAction): Promise<void> {
   if (undo) erase(undo.file);
 }
 
-export function act(given: Engine, request: WriteRequest, plan: (action: Action, engine: Engine) => void | Promise<void>, { about, despiteConfig }: Manner = {}): Promise<Outcome> {
+export function act(
+  given: Engine,
+  request: WriteRequest,
+  plan: (action: Action, engine: Engine) => void | Promise<void>,
+  { about, despiteConfig }: Manner = {},
+): Promise<Outcome> {
   const { signal } = request;
   if (!despiteConfig) given.checkConfig();
   return runOrPreview(given, request, async (engine, notes, dryRun) => {
     const planAndPerform = async (attempt: number): Promise<[Action, Done]> => {
-      await engine.pass({ mode: 'capture', scope: attempt === 1 ? scopeBefore(given, about) : undefined, relist: true, signal });
+      await engine.pass({
+        mode: 'capture',
+        scope: attempt === 1 ? scopeBefore(given, about) : undefined,
+        relist: true,
+        signal,
+      });
       stopIfCancelled(signal);
       if (!despiteConfig) engine.needConfig();
       const action = new Action(engine.index, await engine.findings());

@@ -64,7 +64,6 @@ interface Incoming {
   replacesLink?: boolean;
 }
 
-
 export function keptLocalNote(skill: string, entries: readonly string[]): string {
   return `The .gitignore of ${skill} gains ${abridged(entries)}, so that no local file becomes part of its text.`;
 }
@@ -218,7 +217,8 @@ export class Action {
     const listing = lstat(skill)?.isDirectory() ? tryListing(skill, localRuleAt(skill, this.index.host)) : undefined;
     const entries = listing ? leftoversOf(listing).filter(stays) : [];
     if (entries.length === 0) return;
-    const asideAt = (number: number): string => path.join(this.library, '.replaced', `${path.basename(skill)}-${number}`);
+    const asideAt = (number: number): string =>
+      path.join(this.library, '.replaced', `${path.basename(skill)}-${number}`);
     let number = 1;
     while (lstat(asideAt(number))) number++;
     const aside = asideAt(number);
@@ -237,13 +237,26 @@ export class Action {
       this.configText = bytes?.toString();
     }
     const place = bytes === null ? realPlace(file) : realPath(file);
-    const content: Content = bytes === null ? { kind: 'absent' } : { kind: 'file', ...fileContent(Buffer.from(bytes)), mode };
-    this.puts.set(place, { address: { at: 'file', path: place }, name: fileHistoryName(file), content, seen: this.seen.get(place) });
+    const content: Content =
+      bytes === null ? { kind: 'absent' } : { kind: 'file', ...fileContent(Buffer.from(bytes)), mode };
+    this.puts.set(place, {
+      address: { at: 'file', path: place },
+      name: fileHistoryName(file),
+      content,
+      seen: this.seen.get(place),
+    });
   }
 
   /** Writes a slot itself, in place of leaving that to the pass. */
   putSlot(slot: string, content: Content, record: SlotRecord | undefined, item?: string): void {
-    this.puts.set(slot, { address: { at: 'folder', path: slot }, name: path.basename(slot), item, content, seen: this.seen.get(slot), slot: { record } });
+    this.puts.set(slot, {
+      address: { at: 'folder', path: slot },
+      name: path.basename(slot),
+      item,
+      content,
+      seen: this.seen.get(slot),
+      slot: { record },
+    });
   }
 
   /** Edits the config, keeping its comments. The result must be valid. */
@@ -261,22 +274,43 @@ export class Action {
   }
 
   /** Declares what a slot holds ours and unedited, so that the pass updates, relinks or removes it as it would any. */
-  claim(address: Address, shown?: { version: string; rule?: LocalRule }, of: { item?: string; name?: string; hub?: boolean } = {}): void {
+  claim(
+    address: Address,
+    shown?: { version: string; rule?: LocalRule },
+    of: { item?: string; name?: string; hub?: boolean } = {},
+  ): void {
     const { item, name = path.basename(address.path), hub } = of;
     const known = this.index.state.record(item ?? nameKey(name))?.slots[idOf(address)];
     const project = this.index.layout.roots.get(path.dirname(address.path))?.project?.real ?? known?.project;
     const { modeless, local, hollow } = known ?? {};
-    const record: SlotRecord = { method: 'mirror', base: shown?.version, claimed: true, hub: hub || known?.hub, project, modeless, local, hollow };
+    const record: SlotRecord = {
+      method: 'mirror',
+      base: shown?.version,
+      claimed: true,
+      hub: hub || known?.hub,
+      project,
+      modeless,
+      local,
+      hollow,
+    };
     // A link is claimed whatever it shows, and on a disk without modes a version is not what was read.
     const isExact = shown && !modeless && (isPart(address) || !lstat(address.path)?.isSymbolicLink());
     const identity = identityOf({ kind: address.at === 'folder' ? 'tree' : 'file', version: shown?.version });
     if (address.at !== 'folder') record.address = address;
-    this.puts.set(idOf(address), { address, name, item, slot: { record }, seen: isExact ? { identity, rule: shown.rule } : undefined });
+    this.puts.set(idOf(address), {
+      address,
+      name,
+      item,
+      slot: { record },
+      seen: isExact ? { identity, rule: shown.rule } : undefined,
+    });
   }
 
   /** The keys of the items that it writes. */
   keys(): string[] {
-    const names = [...this.puts.values()].flatMap(({ library, slot, item, name }) => ((library ?? slot) ? (item ?? name) : []));
+    const names = [...this.puts.values()].flatMap(({ library, slot, item, name }) =>
+      (library ?? slot) ? (item ?? name) : [],
+    );
     return [...names, ...this.transfers.flatMap(({ name }) => name ?? []), ...this.releases];
   }
 

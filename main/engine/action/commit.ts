@@ -3,27 +3,33 @@ import path from 'node:path';
 import { errorMessage, UserError } from '../../../shared/errors';
 import { Slices } from '../../core/slices';
 import { begunAction, listAction, type ListedAction, stored, type StoredAction } from '../../disk/actions';
-import { contentAt, readPath } from '../../disk/containers/present';
+import { contentAt, readPath, recheck } from '../../disk/containers/present';
 import { erase, isSystemError, lstat, unlessFailing } from '../../disk/files';
 import { LocalRules } from '../../disk/local-rules';
 import type { Memory } from '../../disk/state';
 import { isLibraryMove } from '../../disk/transfer';
 import type { Stores } from '../stores';
-import { Transaction } from '../sync/transaction';
+import { type Operation, Transaction } from '../sync/transaction';
 import { Action } from './action';
 import type { Planned } from './operations';
 import { rollBack } from './roll-back';
 
 /** The folders above these places that are not there yet, outermost first. */
 function missingFolders(places: readonly string[]): string[] {
-  const above = (folder: string): string[] => (unlessFailing(() => lstat(folder)) || folder === path.dirname(folder) ? [] : [...above(path.dirname(folder)), folder]);
+  const above = (folder: string): string[] =>
+    unlessFailing(() => lstat(folder)) || folder === path.dirname(folder)
+      ? []
+      : [...above(path.dirname(folder)), folder];
   return [...new Set([...new Set(places)].flatMap(above))];
 }
 
 function intentOf({ state }: Stores, action: Action, { changes, transfers, records }: Planned): StoredAction {
   const { label, undoes, memory, library } = action;
   const keys = Object.keys(memory) as (keyof Memory)[];
-  const folders = [...changes.map(({ change }) => path.dirname(change.path)), ...(action.createsLibrary || action.transfers.some(isLibraryMove) ? [library] : [])];
+  const folders = [
+    ...changes.map(({ change }) => path.dirname(change.path)),
+    ...(action.createsLibrary || action.transfers.some(isLibraryMove) ? [library] : []),
+  ];
   return {
     label,
     at: Date.now(),
@@ -41,11 +47,22 @@ function intentOf({ state }: Stores, action: Action, { changes, transfers, recor
   };
 }
 
+/** Transfers change what a folder holds besides its text, so a later write expects only the same text. */
+function afterTransfers({ index }: Action, operation: Operation): Operation {
+  const { address, expected } = operation;
+  if (expected.kind !== 'folder') return operation;
+  const now = readPath(address.path, index.host, expected.content.rule);
+  recheck(address.path, now.kind === 'folder' && now.content.version === expected.content.version);
+  return { ...operation, expected: now };
+}
+
 function* writesOf(transaction: Transaction, action: Action, { changes, transfers }: Planned): Generator<unknown> {
   if (action.createsLibrary) transaction.makeFolder(action.library);
   for (const { operation, isEarly } of changes) if (operation && isEarly) yield transaction.write(operation);
   for (const { what, replaced } of transfers) yield transaction.transfer(what, replaced);
-  for (const { operation, isEarly } of changes) if (operation && !isEarly) yield transaction.write(operation);
+  for (const { operation, isEarly } of changes)
+    if (operation && !isEarly)
+      yield transaction.write(transfers.length > 0 ? afterTransfers(action, operation) : operation);
 }
 
 export function stopIfCancelled(signal: AbortSignal | undefined): void {
@@ -53,10 +70,18 @@ export function stopIfCancelled(signal: AbortSignal | undefined): void {
 }
 
 /** Returns the action as it is listed for undo, unless there is nothing to undo. */
-export async function commit(stores: Stores, action: Action, planned: Planned, signal?: AbortSignal): Promise<ListedAction | undefined> {
+export async function commit(
+  stores: Stores,
+  action: Action,
+  planned: Planned,
+  signal?: AbortSignal,
+): Promise<ListedAction | undefined> {
   const { state, staging, places, host } = stores;
   const intent = intentOf(stores, action, planned);
-  const isUndoable = planned.changes.some(({ operation, change }) => operation || !change.slot || action.undoes) || planned.transfers.length > 0 || intent.memory !== undefined;
+  const isUndoable =
+    planned.changes.some(({ operation, change }) => operation || !change.slot || action.undoes) ||
+    planned.transfers.length > 0 ||
+    intent.memory !== undefined;
   const slices = new Slices();
   try {
     for (const _ of writesOf(new Transaction(stores, isUndoable ? { action: intent } : undefined), action, planned)) {
@@ -66,7 +91,8 @@ export async function commit(stores: Stores, action: Action, planned: Planned, s
     // A link that was put back shows what its target holds, which need not be what was planned.
     for (const { change, operation } of planned.changes) {
       const { path: file, library = file, after } = change;
-      if (operation && after && 'links' in after && after.links) change.after = stored(contentAt(file, readPath(file, host, new LocalRules(host).at(library, file))));
+      if (operation && after && 'links' in after && after.links)
+        change.after = stored(contentAt(file, readPath(file, host, new LocalRules(host).at(library, file))));
     }
     for (const record of planned.records.values()) state.put(record);
     state.remember(action.memory);
@@ -80,7 +106,9 @@ export async function commit(stores: Stores, action: Action, planned: Planned, s
       return true;
     });
     if (!isSystemError(error)) throw error;
-    throw new UserError(`${action.label} failed: ${errorMessage(error)}. ${isBack ? 'Nothing was changed.' : 'The next sync takes back what was written.'}`);
+    throw new UserError(
+      `${action.label} failed: ${errorMessage(error)}. ${isBack ? 'Nothing was changed.' : 'The next sync takes back what was written.'}`,
+    );
   } finally {
     staging.close();
   }

@@ -8,7 +8,15 @@ import { type Content, holdsNothing, identityOf } from '../../core/content';
 import { LocalRule } from '../../core/local';
 import type { SlotRecord } from '../../core/reconcile';
 import { fitShape, sameShape } from '../../core/shape';
-import { type FileEntry, isBehind, type Manifest, type Shape, skillFileOf, type Tree, versionOf } from '../../core/tree';
+import {
+  type FileEntry,
+  isBehind,
+  type Manifest,
+  type Shape,
+  skillFileOf,
+  type Tree,
+  versionOf,
+} from '../../core/tree';
 import { type Change, stored } from '../../disk/actions';
 import { observe } from '../../disk/containers';
 import { contentAt, type Present, readPath, recheck } from '../../disk/containers/present';
@@ -53,7 +61,9 @@ export function writesBehindLinks(folder: string, now: Scan, next: Manifest): st
 /** The rule by which a folder that an action writes is read. */
 export function ruleOf(index: Index, { address, name, item, library, slot }: Put): LocalRule {
   const { path: file } = address;
-  return slot ? ruleForSlots(index, item ?? nameKey(name), name, file) : new LocalRules(index.host).at(library ?? file, file);
+  return slot
+    ? ruleForSlots(index, item ?? nameKey(name), name, file)
+    : new LocalRules(index.host).at(library ?? file, file);
 }
 
 /** A file and a link to it in the same skill are one, so a change to either is a change to both. */
@@ -93,7 +103,8 @@ const isSkill = (content: Content): boolean => content.kind === 'tree' && skillF
 /** A claimed slot's record describes what is there. Entries that are local in it, and are no copies, stay its own. */
 function claimed({ address, slot }: Put, present: Present): SlotRecord {
   const record = slot!.record!;
-  if (present.kind === 'link') return { ...record, method: 'link', target: linkTarget(address.path), base: undefined, local: undefined };
+  if (present.kind === 'link')
+    return { ...record, method: 'link', target: linkTarget(address.path), base: undefined, local: undefined };
   if (present.kind !== 'folder') return record;
   const copies = new Set(record.local?.map(([entry]) => entry));
   const own = present.content.local.filter((entry) => !copies.has(entry));
@@ -101,7 +112,12 @@ function claimed({ address, slot }: Put, present: Present): SlotRecord {
 }
 
 /** A slot keeps the copies of local files that its next record knows too, as the pass has left them. The rest go. */
-function rewritten(index: Index, { address, name, item, slot }: Put, next: Content, current?: SlotRecord): { ends?: Mirror; record?: SlotRecord } {
+function rewritten(
+  index: Index,
+  { address, name, item, slot }: Put,
+  next: Content,
+  current?: SlotRecord,
+): { ends?: Mirror; record?: SlotRecord } {
   const given = slot!.record;
   const known = new Set(next.kind === 'tree' && given?.method === 'mirror' ? given.local?.map(([entry]) => entry) : []);
   const kept = current?.local?.filter(([entry]) => known.has(entry));
@@ -112,9 +128,14 @@ function rewritten(index: Index, { address, name, item, slot }: Put, next: Conte
 }
 
 /** Edits a copy of an item's record. */
-function amend({ state }: Index, { records }: Planned, { name, item }: Pick<Put, 'name' | 'item'>, edit: (record: ItemRecord) => void): void {
+function amend(
+  { state }: Index,
+  { records }: Planned,
+  { name, item, undoes }: Pick<Put, 'name' | 'item' | 'undoes'>,
+  edit: (record: ItemRecord) => void,
+): void {
   const key = item ?? nameKey(name);
-  const record = records.get(key) ?? state.record(key) ?? { name, key: item, slots: {} };
+  const record = records.get(key) ?? state.record(key) ?? { name, key: item, folder: undoes?.folder, slots: {} };
   // Should the pass after the action be killed, the next one looks at it.
   const copy: ItemRecord = { ...record, slots: { ...record.slots }, dirty: item ? undefined : true };
   edit(copy);
@@ -123,7 +144,11 @@ function amend({ state }: Index, { records }: Planned, { name, item }: Pick<Put,
 
 const STEP_KINDS = { absent: 'remove', link: 'link', tree: 'write', file: 'write' } as const;
 
-function stepsOf({ places }: Index, { address, name }: Put, { expected, next, through, name: history }: Operation): Step[] {
+function stepsOf(
+  { places }: Index,
+  { address, name }: Put,
+  { expected, next, through, name: history }: Operation,
+): Step[] {
   // What is kept in the state folder is no step that a user would want to read.
   if (!next || isInside(address.path, realPath(places.state.path))) return [];
   const isThrough = through && next.kind === 'tree' && expected.kind === 'folder';
@@ -139,20 +164,29 @@ function stepsOf({ places }: Index, { address, name }: Put, { expected, next, th
 function isEarly({ transfers }: Action, { address, slot }: Put, next: Content | undefined): boolean {
   const move = transfers.find(isLibraryMove);
   // The move makes the library's new folder, with the mode of the old one.
-  return !next || (next.kind !== 'link' && (slot !== undefined || (!holdsNothing(next) && !(move && isInside(address.path, move.to)))));
+  return (
+    !next ||
+    (next.kind !== 'link' &&
+      (slot !== undefined || (!holdsNothing(next) && !(move && isInside(address.path, move.to)))))
+  );
 }
 
 function addPut(action: Action, planned: Planned, put: Put): void {
   const { index } = action;
   const { address, library, item, seen, undoes } = put;
-  const expected = observe(address, index.host, address.at === 'folder' ? (seen?.rule ?? ruleOf(index, put)) : undefined);
+  const expected = observe(
+    address,
+    index.host,
+    address.at === 'folder' ? (seen?.rule ?? ruleOf(index, put)) : undefined,
+  );
   const now = contentAt(address.path, expected);
   if (seen) recheck(address.path, seen.identity === NO_SKILL ? !isSkill(now) : seen.identity === identityOf(now));
 
   const record = put.slot || library ? index.state.record(item ?? nameKey(put.name)) : undefined;
   const current = put.slot && record?.slots[idOf(address)];
   const next = put.content && fitted(put, put.content, expected, current?.shape);
-  const slot = put.slot && (next ? rewritten(index, put, next, current) : { record: claimed(put, expected), ends: undefined });
+  const slot =
+    put.slot && (next ? rewritten(index, put, next, current) : { record: claimed(put, expected), ends: undefined });
   if (slot?.ends && next?.kind === 'link' && expected.kind === 'folder' && outlasts(slot.ends, expected.content)) {
     return void action.notes.push(`${address.path} stays a copy, since it has local files of its own.`);
   }
@@ -162,22 +196,36 @@ function addPut(action: Action, planned: Planned, put: Put): void {
       if (slot?.record) amended.slots[idOf(address)] = slot.record;
       else if (slot) delete amended.slots[idOf(address)];
       // A skill that the user removes has not vanished, however many go at once.
-      else if (last!.path === library && next!.kind !== 'link' && !isSkill(next!) && !undoes?.known) delete amended.library;
+      else if (last!.path === library && next!.kind !== 'link' && !isSkill(next!) && !undoes?.known)
+        delete amended.library;
     });
   }
   const isNeeded = !next || !changesNothing(now, next) || Boolean(slot?.ends?.copies?.length);
   if (!isNeeded && !slot) return;
-  if (library && index.hold?.cause === 'git') throw new UserError(`The library is in the middle of a git ${index.hold.operation}. Finish or abort that first.`);
-  if (library && library !== address.path) action.notes.push(`${library} leads to ${address.path}, so that is what changes.`);
+  if (library && index.hold?.cause === 'git')
+    throw new UserError(`The library is in the middle of a git ${index.hold.operation}. Finish or abort that first.`);
+  if (library && library !== address.path)
+    action.notes.push(`${library} leads to ${address.path}, so that is what changes.`);
 
-  const name = isSkillHistory(put.name) ? historyNameOf(now.kind === 'file' && !isPart(address) ? { ...address, at: 'file' } : address, put.name) : put.name;
+  const name = isSkillHistory(put.name)
+    ? historyNameOf(now.kind === 'file' && !isPart(address) ? { ...address, at: 'file' } : address, put.name)
+    : put.name;
   const manner = { through: !put.slot, sparesLocal: !undoes, exactModes: undoes !== undefined };
-  const operation = { address, expected, next, name, origin: library ? LIBRARY_ORIGIN : address.path, ends: slot?.ends, ...manner };
+  const operation = {
+    address,
+    expected,
+    next,
+    name,
+    origin: library ? LIBRARY_ORIGIN : address.path,
+    ends: slot?.ends,
+    ...manner,
+  };
   const change: Change = { path: address.path, name, item, library, before: stored(now), after: next && stored(next) };
   if (isPart(address)) change.part = address;
-  if (slot) Object.assign(change, { slot: true, record: current });
+  if (slot) Object.assign(change, { slot: true, record: current, folder: record?.folder ?? undoes?.folder });
   if (last) change.known = true;
-  if (next && isNeeded) change.writes = next.kind === 'tree' ? [...next.files].map(([file, { digest }]) => [file, digest]) : [];
+  if (next && isNeeded)
+    change.writes = next.kind === 'tree' ? [...next.files].map(([file, { digest }]) => [file, digest]) : [];
   planned.changes.push({ change, operation: isNeeded ? operation : undefined, isEarly: isEarly(action, put, next) });
   if (isNeeded) planned.steps.push(...stepsOf(index, put, operation));
 }
@@ -185,10 +233,16 @@ function addPut(action: Action, planned: Planned, put: Put): void {
 /** Undoing an accepted loss brings the skill back. */
 function addRelease({ index }: Action, planned: Planned, key: string): void {
   const { name, library } = index.state.skills.get(key)!;
-  const { path: file, summary: { version } } = library!;
+  const {
+    path: file,
+    summary: { version },
+  } = library!;
   const { shape, links } = index.history.of(name).entries.findLast((entry) => entry.version === version) ?? {};
   const after = stored(contentAt(file, readPath(file, index.host)));
-  planned.changes.push({ change: { path: file, name, library: file, before: { kind: 'tree', version, shape, links }, after }, isEarly: false });
+  planned.changes.push({
+    change: { path: file, name, library: file, before: { kind: 'tree', version, shape, links }, after },
+    isEarly: false,
+  });
   amend(index, planned, { name }, (record) => delete record.library);
 }
 

@@ -47,10 +47,15 @@ export interface Done {
   action?: ListedAction;
 }
 
-export async function outcomeOf(engine: Engine, { steps, notes, label, digest = '', action }: Done, dryRun = false): Promise<Outcome> {
+export async function outcomeOf(
+  engine: Engine,
+  { steps, notes, label, digest = '', action }: Done,
+  dryRun = false,
+): Promise<Outcome> {
   const status = await engine.status();
   const { index, inspections } = engine;
-  const advice = steps.length > 0 ? inspections.inspectors.flatMap((inspector) => inspector.notes?.(index, steps) ?? []) : [];
+  const advice =
+    steps.length > 0 ? inspections.inspectors.flatMap((inspector) => inspector.notes?.(index, steps) ?? []) : [];
   return {
     ...status,
     dryRun,

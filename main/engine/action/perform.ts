@@ -16,6 +16,7 @@ import { originsPath } from '../../disk/origins';
 import { unsettledKeys } from '../index';
 import { Engine } from '../instance';
 import type { PassRequest } from '../sync/context';
+import { isWrite } from '../sync/plan-slot';
 import { Action } from './action';
 import { commit } from './commit';
 import { operationsOf } from './operations';
@@ -39,7 +40,8 @@ async function withdraw(engine: Engine, action: Action): Promise<Step[]> {
 function dirtyKeys(action: Action): string[] | undefined {
   const { places, listing, library } = action.index;
   const own = [places.config.path, originsPath(places)].map((file) => realPath(file));
-  const skillAbove = (file: string): string | undefined => listing.keys.get(file) ?? (isInside(file, library.real) ? skillAbove(path.dirname(file)) : undefined);
+  const skillAbove = (file: string): string | undefined =>
+    listing.keys.get(file) ?? (isInside(file, library.real) ? skillAbove(path.dirname(file)) : undefined);
   const others = [...action.puts.values()].flatMap(({ address: { path: file }, library: isSkill, slot }) =>
     isSkill || slot || own.includes(file) || isInside(file, realPath(places.state.path)) ? [] : [skillAbove(file)],
   );
@@ -57,35 +59,54 @@ function postponedBy(action: Action, keys: readonly string[] = []): PassRequest[
 
 /**
  * Notes the slots that the pass changes and that a pass after an undo could not give back: one that its owner made or gave
- * other modes, and one whose skill was damaged or gone.
+ * other modes, one whose skill was damaged or gone, and one that it stops looking after.
  */
 function noteDisplaced(action: Action, changes: Change[]): PassRequest['onDisplace'] {
   const { state, reports } = action.index;
-  const lost = new Set([...state.skills.keys()].filter((key) => !reports.get(key)?.summary && !action.releases.has(key)));
-  return ({ key, name }, { address, observed, record }) => {
+  const lost = new Set(
+    [...state.skills.keys()].filter((key) => !reports.get(key)?.summary && !action.releases.has(key)),
+  );
+  return ({ key, name, folder }, plan) => {
+    const { address, observed, record } = plan;
     if (!record || action.puts.has(idOf(address)) || (observed.kind !== 'link' && observed.kind !== 'folder')) return;
     const isAsWritten = !record.found && (observed.kind === 'link' || sameShape(observed.content.shape, record.shape));
-    if (isAsWritten && !lost.has(key)) return;
-    const before = stored(observed.kind === 'link' ? { kind: 'link', target: readLink(address.path) } : contentAt(address.path, observed));
-    changes.push({ path: address.path, name, item: isLibraryKey(key) ? undefined : key, before, record });
+    if (isWrite(plan) && isAsWritten && !lost.has(key)) return;
+    const before = stored(
+      observed.kind === 'link' ? { kind: 'link', target: readLink(address.path) } : contentAt(address.path, observed),
+    );
+    changes.push({ path: address.path, name, item: isLibraryKey(key) ? undefined : key, folder, before, after: isWrite(plan) ? undefined : before, slot: true, record });
   };
 }
 
 /** The caller holds the lock, or is a preview. `plan` is what the user confirmed. */
-export async function perform(engine: Engine, action: Action, { plan, signal }: { plan?: string; signal?: AbortSignal } = {}): Promise<Done> {
+export async function perform(
+  engine: Engine,
+  action: Action,
+  { plan, signal }: { plan?: string; signal?: AbortSignal } = {},
+): Promise<Done> {
   const { stores } = engine;
   const { index, label } = action;
   const withdraws = index.configText !== undefined && action.configText === undefined;
   const withdrawn = withdraws ? await withdraw(engine, action) : [];
   const planned = operationsOf(action);
-  const digest = digestOf([label, planned.changes.map(({ change: { path: file, before, after } }) => [file, identityOf(before), after && identityOf(after)])]);
+  const digest = digestOf([
+    label,
+    planned.changes.map(({ change: { path: file, before, after } }) => [
+      file,
+      identityOf(before),
+      after && identityOf(after),
+    ]),
+  ]);
   if (plan !== undefined && !plan.startsWith(digest)) throw notAsShown();
 
   const keys = dirtyKeys(action);
   const displaced: Change[] = [];
   const request: PassRequest = {
     mode: action.syncs === 'nothing' ? 'plan' : 'apply',
-    scope: keys && !withdraws && !action.memory.environment && !action.memory.linkless ? new Set([...keys, ...unsettledKeys(index)]) : undefined,
+    scope:
+      keys && !withdraws && !action.memory.environment && !action.memory.linkless
+        ? new Set([...keys, ...unsettledKeys(index)])
+        : undefined,
     relist: true,
     // The action has only just looked at them.
     trusts: (key, slot) => !action.puts.has(slot) && index.slots(key).some((seen) => seen.path === slot && seen.inStep),
@@ -99,7 +120,12 @@ export async function perform(engine: Engine, action: Action, { plan, signal }: 
     removeIfEmpty(action.prunes);
     const { steps } = (await engine.pass(request))!;
     removeIfEmpty(action.prunes);
-    const complete = listed && { ...listed, changes: [...listed.changes, ...displaced], made, library: engine.index.library.real };
+    const complete = listed && {
+      ...listed,
+      changes: [...listed.changes, ...displaced],
+      made,
+      library: engine.index.library.real,
+    };
     if (complete) completeAction(stores.places.state.path, complete);
     return { steps: [...withdrawn, ...planned.steps, ...steps], notes: action.notes, label, digest, action: complete };
   } finally {

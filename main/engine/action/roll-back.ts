@@ -4,7 +4,7 @@ import { EMPTY_VERSION, treeWhere, versionOf } from '../../core/tree';
 import { addressOf, type Change, type ListedAction, type StoredContent } from '../../disk/actions';
 import { observe } from '../../disk/containers';
 import { contentAt } from '../../disk/containers/present';
-import { erase, removeIfEmpty } from '../../disk/files';
+import { erase, realPath, removeIfEmpty } from '../../disk/files';
 import { History } from '../../disk/history';
 import { LocalRules } from '../../disk/local-rules';
 import type { Stores } from '../stores';
@@ -31,11 +31,13 @@ function restored(now: Content, before: Content, { after, writes }: Change): Con
 function takeBack(stores: Stores, transaction: Transaction, change: Change): void {
   const { path: file, name, library, after, slot } = change;
   if (!after || !change.writes) return;
+  transaction.clearAfter(realPath(file));
   const address = addressOf(change);
   const expected = observe(address, stores.host, new LocalRules(stores.host).at(library ?? file, file));
   const now = contentAt(file, expected);
   // What a write displaces is stored first, so a change whose content history lacks was never begun.
-  const before = identityOf(now) === identityOf(change.before) ? undefined : recalled(stores.history, name, change.before);
+  const before =
+    identityOf(now) === identityOf(change.before) ? undefined : recalled(stores.history, name, change.before);
   const next = before && restored(now, before, change);
   if (!next || identityOf(next) === identityOf(now)) return;
   transaction.write({ address, expected, next, name, origin: file, through: !slot, exactModes: true });

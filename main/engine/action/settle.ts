@@ -47,15 +47,19 @@ function merged(divergence: Divergence, picks: Picks | undefined): Tree {
   const { tree, clashes } = mergeOf(divergence, picks);
   if (!tree) {
     const ids = clashes.slice(0, 10).map(({ id }) => id);
-    throw new UserError(`The merge needs a pick in ${count(clashes.length, 'place')}: ${listed(ids)}. Nothing was changed.`);
+    throw new UserError(
+      `The two clash in ${count(clashes.length, 'place')}, so the merge needs a pick for ${listed(ids)}. Nothing was changed.`,
+    );
   }
-  if (skillFileOf(divergence.ours.tree) && !skillFileOf(tree)) throw new UserError('That merge would leave the skill without a SKILL.md.');
+  if (skillFileOf(divergence.ours.tree) && !skillFileOf(tree))
+    throw new UserError('That merge would leave the skill without a SKILL.md.');
   return tree;
 }
 
 /** Any choice but these three keeps our side. Returns the name under which their side was kept, if it was. */
 export function settle(divergence: Divergence, { choice, picks, name }: Choice): string | undefined {
-  const taken = choice === 'adopt' ? divergence.theirs.tree : choice === 'merge' ? merged(divergence, picks) : undefined;
+  const taken =
+    choice === 'adopt' ? divergence.theirs.tree : choice === 'merge' ? merged(divergence, picks) : undefined;
   if (taken) divergence.take!(taken, choice === 'adopt');
   const kept = choice === 'keep-both' ? divergence.keepBoth!(name) : undefined;
   divergence.conclude(taken ?? divergence.ours.tree);
@@ -73,10 +77,12 @@ export function comparisonOf({ ours, theirs, base }: Sides, mergeable = false): 
 /** The given name, or a free one made from `stem`, for a new skill in a folder. */
 export function freeName({ index }: Action, folder: string, stem: string, given?: string): string {
   const isInLibrary = isAtOrInside(folder, index.library.real);
-  const isFree = (name: string): boolean => !(isInLibrary && index.skills.has(nameKey(name))) && !lstat(path.join(folder, name));
+  const isFree = (name: string): boolean =>
+    !(isInLibrary && index.skills.has(nameKey(name))) && !lstat(path.join(folder, name));
   let name = given?.trim() ?? stem;
   for (let number = 2; given === undefined && !isFree(name); number++) name = `${stem}-${number}`;
   checkSkillName(name, index.host.platform);
-  if (!isFree(name)) throw new UserError(`${isInLibrary ? 'The library' : folder} already has "${name}". Choose another name.`);
+  if (!isFree(name))
+    throw new UserError(`${isInLibrary ? 'The library' : folder} already has "${name}". Choose another name.`);
   return name;
 }

@@ -9,7 +9,10 @@ import { perform } from './perform';
 
 /** Plans the merge of an edit, unless it needs a pick. */
 async function planCleanMerge(action: Action, finding: FindingOf<'slot'>): Promise<boolean> {
-  const [{ divergenceOfCopy, settleCopy }, { mergeOf }] = await Promise.all([import('../library/divergence'), import('./settle')]);
+  const [{ divergenceOfCopy, settleCopy }, { mergeOf }] = await Promise.all([
+    import('../library/divergence'),
+    import('./settle'),
+  ]);
   const divergence = divergenceOfCopy(action, finding);
   const { tree } = mergeOf(divergence);
   // A SKILL.md that is gone or empty is an accident far more often than an edit.
@@ -19,7 +22,10 @@ async function planCleanMerge(action: Action, finding: FindingOf<'slot'>): Promi
 }
 
 /** A pass, and then what `onDrift: merge` asks for. The caller is in turn, and holds the lock unless it only plans. */
-export async function sync(engine: Engine, request: PassRequest): Promise<Pick<PassResult, 'steps' | 'scope'> & { notes: string[] }> {
+export async function sync(
+  engine: Engine,
+  request: PassRequest,
+): Promise<Pick<PassResult, 'steps' | 'scope'> & { notes: string[] }> {
   const { steps, scope, mode, index } = (await engine.pass(request))!;
   const notes: string[] = [];
   const tried = new Set(index.state.memory.dismissed);

@@ -15,15 +15,30 @@ import type { Stores } from '../stores';
 export type StoredTransfer = NonNullable<StoredAction['transfers']>[number];
 
 /** `replaced` are the local files that it overwrites. */
-export function plannedTransfer(what: Transfer, host: Host): { what: Transfer; stored: StoredTransfer; replaced?: Versioned } {
+export function plannedTransfer(
+  what: Transfer,
+  host: Host,
+): { what: Transfer; stored: StoredTransfer; replaced?: Versioned } {
   if (what.op === 'carry') return { what, stored: what };
   const { name, folder, expected, content } = what;
   const old = [...expected.keys()].filter((file) => lstat(path.join(folder, file)));
   const local = old.length > 0 ? readLocal(folder, listLocal(folder, old), host) : undefined;
   const replaced = local && { ...local, version: versionOf(local.files) };
-  const isNew = (inner: string): boolean => inner !== '' && (!lstat(folder)?.isDirectory() || !lstat(path.join(folder, inner)));
+  const isNew = (inner: string): boolean =>
+    inner !== '' && (!lstat(folder)?.isDirectory() || !lstat(path.join(folder, inner)));
   const files = [...content.files].map(([file, { digest }]): [string, string] => [file, digest]);
-  return { what, replaced, stored: { op: 'supply', name, folder, files, folders: [...foldersOf(content)].filter(isNew), replaced: replaced?.version } };
+  return {
+    what,
+    replaced,
+    stored: {
+      op: 'supply',
+      name,
+      folder,
+      files,
+      folders: [...foldersOf(content)].filter(isNew),
+      replaced: replaced?.version,
+    },
+  };
 }
 
 export function transferSteps(what: Transfer): Step[] {
@@ -34,7 +49,10 @@ export function transferSteps(what: Transfer): Step[] {
 
 const isOfClone = (entry: string): boolean => entry.split('/').includes('.git');
 
-function suppliedBack({ history, host }: Pick<Stores, 'history' | 'host'>, { name, folder, files, folders, replaced }: Supplied): Supply {
+function suppliedBack(
+  { history, host }: Pick<Stores, 'history' | 'host'>,
+  { name, folder, files, folders, replaced }: Supplied,
+): Supply {
   const entry = history.of(localHistoryName(name)).entries.find(({ version }) => version === replaced);
   const old = (entry && history.of(localHistoryName(name)).tree(entry.version)) ?? new Map();
   // A clone's files only make sense together, so one that git has worked in since stays whole.

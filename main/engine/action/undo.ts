@@ -3,7 +3,7 @@ import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { idOf } from '../../core/address';
-import { holdsNothing, identityOf, onlyFile } from '../../core/content';
+import { type Content, holdsNothing, identityOf, onlyFile } from '../../core/content';
 import { foldersAbove, sortIncoming } from '../../core/local';
 import { entriesBeside } from '../../core/shape';
 import { isBehind, versionOf } from '../../core/tree';
@@ -24,7 +24,12 @@ import { recalled } from './roll-back';
 import { type StoredTransfer, transferredBack } from './transfers';
 
 /** Local files are no part of the answer, even those that were text when the content was stored. */
-function stillHolds({ history }: Index, { name, path: file }: Change, present: Present, content: StoredContent): boolean {
+function stillHolds(
+  { history }: Index,
+  { name, path: file }: Change,
+  present: Present,
+  content: StoredContent,
+): boolean {
   const now = contentAt(file, present);
   if (identityOf(now) === identityOf(content) || (content.kind === 'absent' && holdsNothing(now))) return true;
   if (content.kind !== 'tree' || present.kind !== 'folder') return false;
@@ -43,15 +48,26 @@ function hasMovedOn(index: Index, change: Change, present: Present): boolean {
 
 function putBack({ index }: Action, { label }: ListedAction, change: Change): Put {
   const { path: file, name, item, library, before, after, record } = change;
-  const put: Put = { address: addressOf(change), name, item, library, slot: change.slot || !after ? { record } : undefined, undoes: change };
+  const put: Put = {
+    address: addressOf(change),
+    name,
+    item,
+    library,
+    slot: change.slot || !after ? { record } : undefined,
+    undoes: change,
+  };
   const rule = put.address.at === 'folder' ? ruleOf(index, put) : undefined;
   const present = observe(put.address, index.host, rule);
   if (hasMovedOn(index, change, present)) {
-    throw new UserError(`“${label}” cannot be undone: ${file} has changed since, and that change would be lost. Other actions still can be, and history has each version of a skill.`);
+    throw new UserError(
+      `“${label}” cannot be undone: ${file} has changed since, and that change would be lost. Other actions still can be, and history has each version of a skill.`,
+    );
   }
-  const content = recalled(index.history, name, before);
+  const now = contentAt(file, present);
+  const isThere = 'files' in now && identityOf(now) === identityOf(before);
+  const content = isThere ? { ...before, files: now.files } as Content : recalled(index.history, name, before);
   if (!content) throw new UserError(`History no longer has what ${file} held, so it cannot be put back.`);
-  return { ...put, content, seen: { identity: identityOf(contentAt(file, present)), rule } };
+  return { ...put, content, seen: { identity: identityOf(now), rule } };
 }
 
 /** The library goes back as it is now, so a root that it was has to give up the slots that were placed in it since. */
@@ -66,7 +82,11 @@ function planLibraryBack(action: Action, done: Carry): void {
     }
     action.putSlot(place, { kind: 'absent' }, undefined);
   }
-  action.transfers.push({ ...carriedBack(done), entries, earlier: namesIn(done.from).filter((entry) => !entries.includes(entry)) });
+  action.transfers.push({
+    ...carriedBack(done),
+    entries,
+    earlier: namesIn(done.from).filter((entry) => !entries.includes(entry)),
+  });
   action.library = done.from;
 }
 
@@ -102,7 +122,8 @@ function keepLocal(action: Action, put: Put): void {
   const listing = content.kind !== 'absent' && lstat(folder)?.isDirectory() ? tryListing(folder, rule) : undefined;
   if (!listing?.leftovers) return;
   const later = laterLocalFiles(action, folder, listing);
-  const holdsLater = (entry: string): boolean => later.some((file) => file === entry || foldersAbove(file).includes(entry));
+  const holdsLater = (entry: string): boolean =>
+    later.some((file) => file === entry || foldersAbove(file).includes(entry));
   if (content.kind === 'link') action.setAside(folder, (entry) => !listing.local.includes(entry) || holdsLater(entry));
   if (content.kind !== 'tree') return;
   const { text, exposed } = sortIncoming(content.files, rule, entriesBeside(content, later));
@@ -126,13 +147,16 @@ export function actionNamed(stateFolder: string, typed: string | undefined): Lis
   const action = id === undefined ? lastAction(stateFolder) : matches.length === 1 && matches[0];
   if (action) return action;
   if (id === undefined) throw new UserError('There is nothing to undo.');
-  throw new UserError(`"${typed}" names ${matches.length > 1 ? 'more than one' : 'no'} action that can be undone. It may be undone already.`);
+  throw new UserError(
+    `"${typed}" names ${matches.length > 1 ? 'more than one' : 'no'} action that can be undone. It may be undone already.`,
+  );
 }
 
 export function planUndo(action: Action, undone: ListedAction): void {
   const { index } = action;
   const { label, changes, transfers = [], library = action.library, reverses } = undone;
-  if (index.hold && changes.some(({ after }) => !after)) throw new UserError(`“${label}” cannot be undone while writes are on hold. Settle that first.`);
+  if (index.hold && changes.some(({ after }) => !after))
+    throw new UserError(`“${label}” cannot be undone while writes are on hold. Settle that first.`);
   if (library !== action.library && transfers.length + changes.filter((change) => change.library).length > 0) {
     throw new UserError(`“${label}” cannot be undone: the library is no longer at ${library}.`);
   }
@@ -142,7 +166,9 @@ export function planUndo(action: Action, undone: ListedAction): void {
   for (const put of action.puts.values()) if (put.library) keepLocal(action, put);
   const config = action.puts.get(realPath(index.places.config.path))?.content;
   if (config) action.configText = config.kind === 'file' ? onlyFile(config.files).bytes.toString() : undefined;
-  action.prunes = undone.made ?? [];
+  // A slot that is to go may hold local files until they have been carried off.
+  const emptied = changes.flatMap(({ path: file, slot, before, part }) => (slot && !part && before.kind === 'absent' ? file : []));
+  action.prunes = [...(undone.made ?? []), ...emptied];
   action.memory = memoryBefore(index, undone);
   action.undoes = undone;
   action.label = reverses?.isUndo ? `Redo “${reverses.label}”` : `Undo “${reverses?.label ?? label}”`;

@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/errors';
 import type { FindingOf } from '../../../shared/findings/finding';
 import { listed, nameKey } from '../../../shared/text';
 import { repairSkill } from '../../checks/repair';
-import { readHeader } from '../../core/frontmatter';
+import { readHeader } from '../../core/header';
 import { checkSkillName, renamed } from '../../core/names';
 import { skillFileOf } from '../../core/tree';
 import { lstat, realPath, realPlace } from '../../disk/files';
@@ -74,7 +74,11 @@ function repair(action: Action, place: string): void {
   action.label = `Fix ${path.basename(place)}: ${listed(repaired.repairs)}`;
 }
 
-export function planCatalogChoice(action: Action, finding: FindingOf<'catalog'>, { choice, name }: Input<'library.resolve'>): void {
+export function planCatalogChoice(
+  action: Action,
+  finding: FindingOf<'catalog'>,
+  { choice, name }: Input<'library.resolve'>,
+): void {
   const { index } = action;
   const { harnesses, copy: place } = finding;
   const skills = finding.skill === undefined ? [] : [finding.skill];

@@ -15,7 +15,6 @@ import { readStart } from '../../disk/root-survey';
 import { readTree } from '../../disk/tree';
 import type { Index } from '../index';
 
-
 /** A skill's folder, or a skill that is one loose file. */
 export function readCopy(place: string, host: Host): Tree {
   return stat(place)?.isFile() ? new Map([[SKILL_FILE, treeFile(readBytes(place))]]) : readTree(place, host);
@@ -33,7 +32,9 @@ function digestOf(place: string, host: Host): string {
 }
 
 export function contextOf(index: Index, findings: readonly Finding[]): Context {
-  const onSlots = findings.filter(({ kind, cause }) => cause !== 'catalog' && ['drift', 'conflict', 'collision'].includes(kind));
+  const onSlots = findings.filter(
+    ({ kind, cause }) => cause !== 'catalog' && ['drift', 'conflict', 'collision'].includes(kind),
+  );
   const reported = new Map(onSlots.flatMap(({ kind, paths: [slot] }) => (slot ? [[realPlace(slot), kind]] : [])));
   const digests = new Map<string, string>();
   return {

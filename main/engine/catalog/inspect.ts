@@ -13,7 +13,6 @@ interface Memory {
   projects: Map<string, Scope>;
 }
 
-
 /** Projects that share a repository see the same trouble. */
 export function withoutRepeats(findings: readonly Finding[]): Finding[] {
   return [...new Map(findings.toReversed().map((finding) => [finding.id, finding])).values()].reverse();
@@ -37,7 +36,10 @@ export class CatalogFindings {
     const since = memory && { surveys: memory.surveys, changed: withGone(changed!, memory.skills, index) };
     const observer = new Observer(index.targets, index.host, { index, since });
     const dirs = index.layout.projects.flatMap(({ real, problem }) => (problem ? [] : [real]));
-    const [userViews, ...projectViews] = await Promise.all([observer.views(), ...dirs.map((dir) => observer.views(dir))]);
+    const [userViews, ...projectViews] = await Promise.all([
+      observer.views(),
+      ...dirs.map((dir) => observer.views(dir)),
+    ]);
 
     const user = memory?.user ?? new Scope();
     const projects = new Map(dirs.map((dir) => [dir, memory?.projects.get(dir) ?? new Scope({ dir, user })]));

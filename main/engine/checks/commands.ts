@@ -12,11 +12,7 @@ import { lint, scan, validate } from './reports';
 import { Results } from './results';
 import type { Result } from './stored';
 
-function shown(
-  skill: FoundSkill,
-  { version, risk, riskScore, counts, repairs }: Result,
-  lacks: number,
-): SkillResults {
+function shown(skill: FoundSkill, { version, risk, riskScore, counts, repairs }: Result, lacks: number): SkillResults {
   const validate = { ...counts.validate, warning: counts.validate.warning + lacks };
   return { name: skill.name, path: skill.path, version, risk, riskScore, counts: { ...counts, validate }, repairs };
 }
@@ -27,7 +23,9 @@ export const commands: Handlers<'checks'> = {
   'checks.scan': scan,
 
   'checks.fix': (engine, input) =>
-    act(engine, input, (action) => planRepairs(action, [skillNamed(action.index, input.skill).path], input.version), { about: [input.skill] }),
+    act(engine, input, (action) => planRepairs(action, [skillNamed(action.index, input.skill).path], input.version), {
+      about: [input.skill],
+    }),
 
   async 'checks.summary'(engine) {
     const { index } = await engine.look();

@@ -75,8 +75,7 @@ export class Neighbours {
     const readers = reading.length > 0 ? reading : candidates;
     return needs.flatMap((need) => {
       const sibling = path.join(parent, need.name);
-      if (need.inside === undefined ? hasSkill(parent, need.name) : exists(sibling))
-        return missingFile(need, sibling);
+      if (need.inside === undefined ? hasSkill(parent, need.name) : exists(sibling)) return missingFile(need, sibling);
       if (reading.length === 0 && need.inside === undefined && this.together.has(nameKey(need.name))) return [];
       const without = readers.filter(
         (harness) =>

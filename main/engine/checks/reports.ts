@@ -1,6 +1,12 @@
 import path from 'node:path';
 import type { Input } from '../../../shared/commands';
-import { type CheckedSkill, type CheckFinding, HIGH_RISK, type Outputs, type Risk } from '../../../shared/commands/checks';
+import {
+  type CheckedSkill,
+  type CheckFinding,
+  HIGH_RISK,
+  type Outputs,
+  type Risk,
+} from '../../../shared/commands/checks';
 import { UserError } from '../../../shared/errors';
 import { reportSummary, scanSummary } from '../../../shared/findings/checks';
 import { hasErrors } from '../../../shared/findings/finding';

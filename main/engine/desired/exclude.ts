@@ -66,7 +66,11 @@ function wantedPatterns(index: Index): Map<string, string[]> {
   const patterns = new Map<string, string[]>();
   const { projects } = index.layout;
   const placed = (projects.length > 0 ? [...index.reports] : []).flatMap(([key, { slots }]) =>
-    slots.flatMap((slot): Placed[] => (slot.project ? [{ ...slot, source: index.skills.get(key)?.path ?? index.state.record(key)?.folder ?? slot.path }] : [])),
+    slots.flatMap((slot): Placed[] =>
+      slot.project
+        ? [{ ...slot, source: index.skills.get(key)?.path ?? index.state.record(key)?.folder ?? slot.path }]
+        : [],
+    ),
   );
   for (const project of projects.filter(({ problem }) => !problem)) {
     const own = placed.filter((slot) => slot.project === project.real);
@@ -83,7 +87,9 @@ function itemFor({ host, index }: Pass, file: string, patterns: readonly string[
   const address = excludeAddress(file);
   const isBeside = path.basename(file) === IGNORE_FILE;
   // A `.gitignore` with nothing but our block hides itself too, and goes with the block.
-  const isOnlyOurs = isBeside && withBlock(unlessFailing(() => readBytes(file)) ?? Buffer.alloc(0), EXCLUDE_MARKER, undefined).length === 0;
+  const isOnlyOurs =
+    isBeside &&
+    withBlock(unlessFailing(() => readBytes(file)) ?? Buffer.alloc(0), EXCLUDE_MARKER, undefined).length === 0;
   const lines = excludeLines(isOnlyOurs ? [...patterns, excludePattern(IGNORE_FILE)] : patterns);
   const wanted = patterns.length > 0 && { method: 'mirror' as const, codec: generated(lines) };
   const project = isBeside ? index.layout.projects.findLast(({ real }) => isInside(file, real))?.real : undefined;
@@ -99,7 +105,11 @@ function itemFor({ host, index }: Pass, file: string, patterns: readonly string[
       if (observed.kind === 'unreadable') return { ...plan, finding: excludeFailed(file, observed.reason) };
       // The markers say whose it is. Without a base, as after the state was lost, an edit cannot be told from age.
       if (observed.kind === 'file' && !record?.base)
-        return { ...plan, record: record ?? { method: 'mirror' }, decision: decision === 'record' ? decision : method ? 'update' : 'remove' };
+        return {
+          ...plan,
+          record: record ?? { method: 'mirror' },
+          decision: decision === 'record' ? decision : method ? 'update' : 'remove',
+        };
       return { ...plan, finding: findingOn(item, plan) };
     },
   };

@@ -27,15 +27,18 @@ export function linksOutOf({ links }: Listing, bounds: string): boolean {
 export function judgeLibrarySlot(pass: Pass, item: Item, plan: SlotPlan): SlotPlan {
   const { observed, record, project, address } = plan;
   // A project's own copy stays the project's, even while it equals the library's.
-  if (plan.decision === 'record' && project && !record && observed.kind === 'folder') return { ...plan, decision: 'forget' };
+  if (plan.decision === 'record' && project && !record && observed.kind === 'folder')
+    return { ...plan, decision: 'forget' };
   // Someone's link to another of our slots follows that one, which has its own plan.
   const isLeftAlone = !isWrite(plan) || (plan.decision === 'replace' && record?.found !== undefined);
-  const leadsToMirror = (): boolean => pass.state.skills.get(item.key)?.slots[realPath(address.path)]?.method === 'mirror';
+  const leadsToMirror = (): boolean =>
+    pass.state.skills.get(item.key)?.slots[realPath(address.path)]?.method === 'mirror';
   if (observed.kind === 'link' && isLeftAlone && contentOf(observed) && leadsToMirror())
     return { ...plan, decision: record?.found ? 'keep' : 'forget' };
   // An unmounted project is not a deleted one.
   const isUnreachable = ({ problem, real }: Project): boolean => problem !== undefined && real === record?.project;
-  if (observed.kind === 'absent' && pass.index.layout.projects.some(isUnreachable)) return { ...plan, decision: 'keep' };
+  if (observed.kind === 'absent' && pass.index.layout.projects.some(isUnreachable))
+    return { ...plan, decision: 'keep' };
 
   const objected = isWrite(plan) ? objection(pass, item, plan) : undefined;
   // A slot that has been committed since it was placed now belongs to the repository.

@@ -24,7 +24,8 @@ export const ATTEMPTS = 4;
 function frozen(pass: Pass, key: string, findings: Finding[]): Report {
   const record = pass.state.skills.get(key);
   const report = frozenReport(pass, key, { ...emptyReport(), findings });
-  if (record && pass.mode !== 'plan') reportingFailure(pass, { report, name: record.name }, () => captureHeldBack(pass, record));
+  if (record && pass.mode !== 'plan')
+    reportingFailure(pass, { report, name: record.name }, () => captureHeldBack(pass, record));
   return report;
 }
 
@@ -51,7 +52,15 @@ function respell(pass: Pass, record: ItemRecord, name: string): void {
 
 function reconcileSkill(pass: Pass, key: string, name: string, report: Report, source?: Source): Report | undefined {
   const slots = librarySlotsOf(pass, key, source?.skill, source?.summary);
-  const item: Item = { key, name, source, origin: LIBRARY_ORIGIN, slots, report, judge: (plan) => judgeLibrarySlot(pass, item, plan) };
+  const item: Item = {
+    key,
+    name,
+    source,
+    origin: LIBRARY_ORIGIN,
+    slots,
+    report,
+    judge: (plan) => judgeLibrarySlot(pass, item, plan),
+  };
   return reconcileItem(pass, item) ? report : undefined;
 }
 
@@ -74,7 +83,8 @@ function passLibrarySkill(pass: Pass, skill: FoundSkill, read?: Source): Report 
       report.findings.push(sameName(name, skill.path, rival.path, [scan.version, scanOf(pass, rival).version]));
     }
     const record = pass.state.skills.get(key);
-    if (record && record.name !== name && pass.mode === 'apply') reportingFailure(pass, { report, name }, () => respell(pass, record, name));
+    if (record && record.name !== name && pass.mode === 'apply')
+      reportingFailure(pass, { report, name }, () => respell(pass, record, name));
     return reconcileSkill(pass, key, name, report, source);
   } catch (error) {
     if (!(error instanceof UnreadableTree)) throw error;
@@ -92,7 +102,8 @@ function passOnce(pass: Pass, key: string, read?: Source): Report | undefined {
   if (!record) return { ...emptyReport(), findings: timing === 'eager' ? [] : unmanagedFindings(pass, key) };
 
   const { name, library: last } = record;
-  if (last && listing.frozen.get(key) === 'damaged') return frozen(pass, key, [damaged(name, last.path, last.summary.version)]);
+  if (last && listing.frozen.get(key) === 'damaged')
+    return frozen(pass, key, [damaged(name, last.path, last.summary.version)]);
   // A skill that has left the library keeps its slots under a hold, and until the library has been quiet.
   const mayReturn = timing === 'eager' || (last !== undefined && (hold !== undefined || timing === 'settled'));
   if (listing.frozen.has(key) || mayReturn) return frozen(pass, key, []);

@@ -145,8 +145,7 @@ export function librarySlotsOf(pass: Pass, key: string, skill?: FoundSkill, summ
     }
   }
   for (const [file, record] of records) {
-    if (!slots.has(file))
-      slots.set(file, { ...slotIn(layout.roots.get(path.dirname(file)), file), record });
+    if (!slots.has(file)) slots.set(file, { ...slotIn(layout.roots.get(path.dirname(file)), file), record });
   }
   return [...slots.values()].filter((slot) => !isSource(slot.address.path));
 }

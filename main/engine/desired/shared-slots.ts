@@ -10,19 +10,33 @@ import type { Item, Pass, SlotPlan } from '../sync/context';
 import { isWrite } from '../sync/plan-slot';
 import { verdictOn } from '../sync/slot-findings';
 
-export function judgeSharedSlot({ host }: Pass, project: Pick<Project, 'path' | 'name'>, item: Item, plan: SlotPlan): SlotPlan {
+export function judgeSharedSlot(
+  { host }: Pass,
+  project: Pick<Project, 'path' | 'name'>,
+  item: Item,
+  plan: SlotPlan,
+): SlotPlan {
   const { observed, decision, method, record, address } = plan;
   const { source, report, name } = item;
   // An equal copy is taken up as one that was placed, as after the state was lost.
-  if (decision === 'record') return { ...plan, record: record ?? { method: observed.kind === 'link' ? 'link' : 'mirror' } };
+  if (decision === 'record')
+    return { ...plan, record: record ?? { method: observed.kind === 'link' ? 'link' : 'mirror' } };
   if (decision === 'forget') return plan;
   const giveUp = (reason?: string, last: Decision = 'forget'): SlotPlan => {
-    if (reason && method) report.failures.push({ folder: path.dirname(address.path), skill: name, reason, harnesses: [], word: item.wordFailure });
+    if (reason && method)
+      report.failures.push({
+        folder: path.dirname(address.path),
+        skill: name,
+        reason,
+        harnesses: [],
+        word: item.wordFailure,
+      });
     return { ...plan, decision: last };
   };
 
   const tracked = tracking(address.path, host);
-  if (tracked === true) return giveUp(observed.kind === 'absent' ? 'git tracks that name there, though it is deleted' : undefined);
+  if (tracked === true)
+    return giveUp(observed.kind === 'absent' ? 'git tracks that name there, though it is deleted' : undefined);
   if (tracked) return giveUp(`git cannot tell what is tracked (${tracked.problem})`, 'keep');
   if (observed.kind === 'unreadable') return giveUp(observed.reason, 'keep');
   // Someone moved a folder here, and it may now be the only one.
@@ -33,6 +47,16 @@ export function judgeSharedSlot({ host }: Pass, project: Pick<Project, 'path' | 
   if (verdict !== 'drift' && verdict !== 'conflict') return plan;
   if (observed.kind !== 'folder') return giveUp('something else has that name there');
   const { version, files } = observed.content;
-  const place = { project, item: item.key, skill: name, source: source!.skill.path, path: address.path, harnesses: plan.readers.map(({ id }) => id) };
-  return { ...plan, finding: ownDrift(place, [source!.scan.version, version], verdict === 'conflict', skillFileOf(files) !== undefined) };
+  const place = {
+    project,
+    item: item.key,
+    skill: name,
+    source: source!.skill.path,
+    path: address.path,
+    harnesses: plan.readers.map(({ id }) => id),
+  };
+  return {
+    ...plan,
+    finding: ownDrift(place, [source!.scan.version, version], verdict === 'conflict', skillFileOf(files) !== undefined),
+  };
 }

@@ -48,7 +48,13 @@ function chooseOriginal({ pass }: Sharing, sightings: Sighting[], record: ItemRe
 }
 
 /** `isAsPlaced` tells an entry that is just what Skillkeep would have put there. Any other stays whatever is decided. */
-function chooseSlots({ roots }: Sharing, { name }: Item, sightings: Sighting[], record: ItemRecord | undefined, isAsPlaced: (sighting: Sighting) => boolean): { root: ProjectRoot; slot: string }[] {
+function chooseSlots(
+  { roots }: Sharing,
+  { name }: Item,
+  sightings: Sighting[],
+  record: ItemRecord | undefined,
+  isAsPlaced: (sighting: Sighting) => boolean,
+): { root: ProjectRoot; slot: string }[] {
   const candidates = roots.map((root) => {
     const slot = path.join(root.path, name);
     const here = sightings.filter((sighting) => sighting.root === root);
@@ -69,13 +75,19 @@ function share(sharing: Sharing, item: Item, sightings: Sighting[], record: Item
   const source = readSource(pass, item.key, { name, key, path: real, real, group: '' });
   const leaks = linksOutOf(source.scan, bounds);
   Object.assign(item, { name, source, folder: real, origin: leaks ? undefined : real });
-  const copies = new Map(sightings.flatMap((one) => (one.real === real ? [] : [[one, scanTree(one.real, pass.host, ruleForCopies(source.scan))]])));
+  const copies = new Map(
+    sightings.flatMap((one) =>
+      one.real === real ? [] : [[one, scanTree(one.real, pass.host, ruleForCopies(source.scan))]],
+    ),
+  );
   const isEqual = (copy: Scan): boolean => sameContent(copy.files, source.scan.files);
   const isAsPlaced = (sighting: Sighting): boolean => {
     const { path: at, root } = sighting;
     const copy = copies.get(sighting);
     if (sighting.group || at === real) return false;
-    const matches = copy ? root.method === 'mirror' && at === sighting.real && isEqual(copy) : root.method === 'link' && linkTarget(at) === real;
+    const matches = copy
+      ? root.method === 'mirror' && at === sighting.real && isEqual(copy)
+      : root.method === 'link' && linkTarget(at) === real;
     return matches && !isTracked(at, pass.host);
   };
 
@@ -84,14 +96,26 @@ function share(sharing: Sharing, item: Item, sightings: Sighting[], record: Item
     const staysLinked = record?.slots[slot]?.found === 'mirror' && realPath(slot) === real;
     const reason = pass.index.slots(key).some((placed) => placed.path === slot)
       ? "the library's skill of that name is there"
-      : leaks && root.method === 'mirror' && !staysLinked && 'it needs a copy there, and links to a file outside the project';
-    const readers = [...new Set(root.readers.map(({ target }) => target))].map(({ id, name: harness }) => ({ id, name: harness }));
-    if (reason) item.report.failures.push({ folder: root.path, skill: name, reason, harnesses: [], word: item.wordFailure });
-    else item.slots.push({ address: { at: 'folder', path: slot }, method: root.method, readers, project: project.real });
+      : leaks &&
+        root.method === 'mirror' &&
+        !staysLinked &&
+        'it needs a copy there, and links to a file outside the project';
+    const readers = [...new Set(root.readers.map(({ target }) => target))].map(({ id, name: harness }) => ({
+      id,
+      name: harness,
+    }));
+    if (reason)
+      item.report.failures.push({ folder: root.path, skill: name, reason, harnesses: [], word: item.wordFailure });
+    else
+      item.slots.push({ address: { at: 'folder', path: slot }, method: root.method, readers, project: project.real });
   }
   for (const [{ path: at, root }, copy] of copies) {
     // An equal copy is no fault where a link might not be followed.
-    if (chosen.some(({ slot }) => slot === at) || (isEqual(copy) && (root.method === 'mirror' || root.readers.length === 0))) continue;
+    if (
+      chosen.some(({ slot }) => slot === at) ||
+      (isEqual(copy) && (root.method === 'mirror' || root.readers.length === 0))
+    )
+      continue;
     const about = { project, item: item.key, skill: name, source: real, path: at, harnesses: idsOf(root.readers) };
     item.report.findings.push(ownCopies(about, [source.scan.version, copy.version], isEqual(copy)));
   }
@@ -105,7 +129,12 @@ function isDamaged(folder: string, host: Host): boolean {
   return listing.stats.get(file)!.size <= BLANK_BYTES && !hasInstructions(readTree(folder, host));
 }
 
-function itemsOf(pass: Pass, project: Sharing['project'], records: ReadonlyMap<string, ItemRecord>, isWaiting: boolean): Item[] {
+function itemsOf(
+  pass: Pass,
+  project: Sharing['project'],
+  records: ReadonlyMap<string, ItemRecord>,
+  isWaiting: boolean,
+): Item[] {
   const roots = project.share && !isWaiting ? rootsOf(pass.index, project) : [];
   const sharing = { pass, project, roots, bounds: boundsOf(pass.index, project) };
   const { skills, unreadable } = ownSkills(pass.index, project, roots);
@@ -125,7 +154,13 @@ function itemsOf(pass: Pass, project: Sharing['project'], records: ReadonlyMap<s
       wordFailure: (names, failure) => notShared(project, failure.folder, names, failure.reason),
     };
     const freeze = (reason: string): Item => {
-      item.report.failures.push({ folder: path.dirname(folder!), skill: name, reason, harnesses: [], word: item.wordFailure });
+      item.report.failures.push({
+        folder: path.dirname(folder!),
+        skill: name,
+        reason,
+        harnesses: [],
+        word: item.wordFailure,
+      });
       return { ...item, isFrozen: true };
     };
     const hidden = unreadable.find((one) => isAtOrInside(folder!, one.path));
@@ -157,7 +192,11 @@ export const sharedSkills: Producer = {
   produce(pass, records) {
     const recorded = groupBy(records, ({ key }) => projectOfKey(key!));
     const sharing = pass.index.layout.projects.filter(({ share: isOn, problem }) => isOn && !problem);
-    const former = [...recorded.keys()].flatMap((real) => (sharing.some((project) => project.real === real) ? [] : { real, path: real, name: path.basename(real), share: false }));
+    const former = [...recorded.keys()].flatMap((real) =>
+      sharing.some((project) => project.real === real)
+        ? []
+        : { real, path: real, name: path.basename(real), share: false },
+    );
     const watched: string[] = [];
     const items = [...sharing, ...former].flatMap((project) => {
       const git = gitOperation(project.real, pass.host) && gitFolder(project.real, pass.host);

@@ -55,24 +55,46 @@ function judge(item: Item, harness: { id: string; name: string }, plan: SlotPlan
     return { ...plan, decision: 'drift', finding };
   }
   if (!method) return { ...plan, decision: 'remove' };
-  return { ...plan, record: record ?? { method }, decision: text === onlyFile(desired!.files).bytes.toString() ? 'record' : 'update' };
+  return {
+    ...plan,
+    record: record ?? { method },
+    decision: text === onlyFile(desired!.files).bytes.toString() ? 'record' : 'update',
+  };
 }
 
 export const skillIndexes: Producer = {
   name: 'index',
   produce({ index }) {
-    const converted = new Map(index.targets.filter(({ facts }) => facts.support === 'converted').map((target) => [indexFileOf(index, target.id), target]));
-    const present = namesIn(folderOf(index)).flatMap((name) => (name.endsWith('.md') ? path.join(folderOf(index), name) : []));
+    const converted = new Map(
+      index.targets
+        .filter(({ facts }) => facts.support === 'converted')
+        .map((target) => [indexFileOf(index, target.id), target]),
+    );
+    const present = namesIn(folderOf(index)).flatMap((name) =>
+      name.endsWith('.md') ? path.join(folderOf(index), name) : [],
+    );
     const files = [...new Set([...converted.keys(), ...present])];
     const items = files.map((file) => {
       const target = converted.get(file);
-      const harness = { id: target?.id ?? path.basename(file, '.md'), name: target?.name ?? path.basename(file, '.md') };
+      const harness = {
+        id: target?.id ?? path.basename(file, '.md'),
+        name: target?.name ?? path.basename(file, '.md'),
+      };
       const load = target?.enabled ? INDEX_READERS.get(target.facts.id)?.load : undefined;
-      const wanted = load !== undefined && { method: 'mirror' as const, codec: generated(indexText(linesFor(index, harness.id), load)) };
+      const wanted = load !== undefined && {
+        method: 'mirror' as const,
+        codec: generated(indexText(linesFor(index, harness.id), load)),
+      };
       const item: Item = {
         key: `index/${path.basename(file)}`,
         name: path.basename(file),
-        slots: [{ address: { at: 'file', path: lstat(file)?.isSymbolicLink() ? realPath(file) : file }, readers: [harness], ...wanted }],
+        slots: [
+          {
+            address: { at: 'file', path: lstat(file)?.isSymbolicLink() ? realPath(file) : file },
+            readers: [harness],
+            ...wanted,
+          },
+        ],
         report: emptyReport(),
         judge: (plan) => judge(item, harness, plan),
       };

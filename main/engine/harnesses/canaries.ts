@@ -30,8 +30,6 @@ interface Trial {
   original(scratchPath: string): string;
 }
 
-
-
 /** The same harness with the same variables, every path of which now lies in the scratch home. */
 function movedTo(home: string, subject: Subject): Subject {
   const { facts, host: real } = subject;

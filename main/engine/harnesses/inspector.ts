@@ -31,7 +31,13 @@ export function harnessInspector(): Inspector {
     inspect: ({ index }) => staleFindings(index),
     notes: (index, steps) =>
       index.targets
-        .filter(({ id, enabled }) => enabled && steps.some((step) => step.kind === 'write' && step.harnesses.includes(id) && step.path === indexFileOf(index, id)))
+        .filter(
+          ({ id, enabled }) =>
+            enabled &&
+            steps.some(
+              (step) => step.kind === 'write' && step.harnesses.includes(id) && step.path === indexFileOf(index, id),
+            ),
+        )
         .map((target) => `${target.name} has no skills folder. Start it with: ${setupLine(index, target)}`),
   };
 }

@@ -10,11 +10,22 @@ import { audienceOf, type Layout, wantedIn } from './layout';
 import { emptyReport, isSettled, type PlacedSlot, type Report } from './report';
 
 /** All of a layout that bears on every skill alike. */
-function shapeOfLayout({ config: { harnesses: _harnesses, sets: _sets, ...config }, library, targets, roots, projects }: Layout): string {
+function shapeOfLayout({
+  config: { harnesses: _harnesses, sets: _sets, ...config },
+  library,
+  targets,
+  roots,
+  projects,
+}: Layout): string {
   return JSON.stringify([
     config,
     library.real,
-    targets.map(({ id, enabled, env, settings: { skip: _skip, also: _also, sets: _own, enabled: _on, ...rest } }) => [id, enabled, env, rest]),
+    targets.map(({ id, enabled, env, settings: { skip: _skip, also: _also, sets: _own, enabled: _on, ...rest } }) => [
+      id,
+      enabled,
+      env,
+      rest,
+    ]),
     [...roots.values()].map(({ real, method, role }) => [real, method, role]),
     projects,
   ]);
@@ -41,11 +52,13 @@ export function recallReports(index: Index, listings: ReadonlyMap<string, Set<st
     const [record, skill] = [state.skills.get(key), skills.get(key)];
     if (!skill || record?.library?.path !== skill.path || record.dirty || listing.rivals.has(key)) return undefined;
     const { summary } = record.library;
-    const slots = Object.entries(record.slots).map(([file, { method, project, base, pending, claimed }]): PlacedSlot => {
-      const isListed = listings.get(path.dirname(file))?.has(path.basename(file)) === true;
-      const inStep = isListed && base === summary.version && !pending && !claimed;
-      return { path: file, method, project, inStep, harnesses: audienceOf(layout.roots.get(path.dirname(file))) };
-    });
+    const slots = Object.entries(record.slots).map(
+      ([file, { method, project, base, pending, claimed }]): PlacedSlot => {
+        const isListed = listings.get(path.dirname(file))?.has(path.basename(file)) === true;
+        const inStep = isListed && base === summary.version && !pending && !claimed;
+        return { path: file, method, project, inStep, harnesses: audienceOf(layout.roots.get(path.dirname(file))) };
+      },
+    );
     const report = { ...emptyReport(), summary, slots };
     return isSettled(report) ? report : undefined;
   };

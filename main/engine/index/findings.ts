@@ -9,7 +9,13 @@ import type { Index } from './index';
 /** What passes have found, as opposed to the inspectors. */
 export function passFindings({ places, state, hold, layout, listing, reports, closed, troubles }: Index): Finding[] {
   if (hold?.cause === 'config') return [held(hold, places.config.path)];
-  const findings = [...(hold ? [held(hold, layout.library.path)] : []), ...layout.findings, ...listing.findings, ...closed.values(), ...troubles];
+  const findings = [
+    ...(hold ? [held(hold, layout.library.path)] : []),
+    ...layout.findings,
+    ...listing.findings,
+    ...closed.values(),
+    ...troubles,
+  ];
   if (state.memory.damagedAt) findings.push(stateDamaged(state.files[0], state.memory.damagedAt));
   for (const report of reports.values()) findings.push(...report.findings);
   const failures = [...reports.values()].flatMap((report) => report.failures);
@@ -24,8 +30,12 @@ export function passFindings({ places, state, hold, layout, listing, reports, cl
 export function withoutDerived(findings: Finding[], { listing, reports, slots }: Index): Finding[] {
   const emptied = [...reports.values()].flatMap(({ findings: [first] }) => (first?.kind === 'damaged' ? first : []));
   const keys = [...listing.frozen.keys(), ...emptied.map(({ item }) => item)];
-  const places = new Set([...keys.flatMap((key) => slots(key).map((slot) => slot.path)), ...emptied.map(({ folder }) => folder)]);
-  const isInOne = (file: string): boolean => places.has(file) || (path.dirname(file) !== file && isInOne(path.dirname(file)));
+  const places = new Set([
+    ...keys.flatMap((key) => slots(key).map((slot) => slot.path)),
+    ...emptied.map(({ folder }) => folder),
+  ]);
+  const isInOne = (file: string): boolean =>
+    places.has(file) || (path.dirname(file) !== file && isInOne(path.dirname(file)));
   return places.size === 0 ? findings : findings.filter(({ paths }) => !paths.some(isInOne));
 }
 

@@ -44,7 +44,10 @@ export interface Index extends Surveyed, Pick<Stores, 'host' | 'places' | 'state
   slots(key: string): PlacedSlot[];
 }
 
-export function indexOf({ host, places, state, history }: Stores, given: Pick<Surveyed, 'configStamp' | 'layout' | 'listing'> & Partial<Surveyed>): Index {
+export function indexOf(
+  { host, places, state, history }: Stores,
+  given: Pick<Surveyed, 'configStamp' | 'layout' | 'listing'> & Partial<Surveyed>,
+): Index {
   const { layout, listing, reports = new Map<string, Report>() } = given;
   const targets = new Map(layout.targets.map((target) => [target.id, target]));
   return {

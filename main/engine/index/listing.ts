@@ -106,9 +106,7 @@ export function listLibrary(
     isVacant(folder, host) && tryListing(folder, localRuleAt(folder, host))?.leftovers === true;
   listing.findings = [
     ...search.unreadable.map((folder) => unreadable(undefined, folder.path, folder.reason)),
-    ...search.hollow
-      .filter((folder) => !damaged.has(folder) && !isLeftover(folder))
-      .map(notASkill),
+    ...search.hollow.filter((folder) => !damaged.has(folder) && !isLeftover(folder)).map(notASkill),
     ...(copies.length > 0 ? [leftOut(undefined, real, copies)] : []),
   ];
   return listing;
@@ -121,4 +119,3 @@ export function movedSkills(before: LibraryListing, after: LibraryListing): stri
   const keys = [before, after].flatMap(({ skills, frozen }) => [...skills.keys(), ...frozen.keys()]);
   return [...new Set(keys)].filter((key) => place(before, key) !== place(after, key));
 }
-

@@ -76,17 +76,26 @@ function lastWorkingConfig(stores: Stores): Config {
   }
 }
 
-function readConfig(stores: Stores, request: PassRequest, before?: Index): Pick<Index, 'layout' | 'configStamp' | 'configText' | 'hold'> {
+function readConfig(
+  stores: Stores,
+  request: PassRequest,
+  before?: Index,
+): Pick<Index, 'layout' | 'configStamp' | 'configText' | 'hold'> {
   const { host, places, state } = stores;
   const configStamp = configStampOf(stores);
   const file = places.config.path;
   let configText: string | undefined;
   try {
     configText = request.configText ?? readConfigText(file);
-    if (configText === undefined && state.memory.configured) throw new UserError(`${file} is missing. Put it back, or run "skillkeep init".`);
+    if (configText === undefined && state.memory.configured)
+      throw new UserError(`${file} is missing. Put it back, or run "skillkeep init".`);
     const config = configText === undefined ? {} : parseConfig(configText, file);
     // An editor that has truncated the file, or a lost list, must not read as "switch everything off".
-    if (configText !== undefined && !config.harnesses && state.all().some(({ slots }) => Object.keys(slots).length > 0)) {
+    if (
+      configText !== undefined &&
+      !config.harnesses &&
+      state.all().some(({ slots }) => Object.keys(slots).length > 0)
+    ) {
       throw new UserError(`${file}:1: It lists no harnesses any more. If you mean that, write "harnesses: {}".`);
     }
     return { layout: buildLayout(config, host, places, state.memory), configStamp, configText };
@@ -103,18 +112,24 @@ function surveyAnew(stores: Stores, request: PassRequest, before?: Index): Surve
   const config = readConfig(stores, request, before);
   const { layout } = config;
   // Under a wrong config the last one that worked still says where the library is.
-  if (config.hold && !state.memory.configured) return { index: indexOf(stores, { ...config, listing: noListing() }), scope: null };
+  if (config.hold && !state.memory.configured)
+    return { index: indexOf(stores, { ...config, listing: noListing() }), scope: null };
   const named = new Set([...(request.scope ?? [])].map(nameKey));
   const recalls = request.scope && !before && !config.hold && state.memory.indexed === indexedAs({ ...config, places });
   const stands = (key: string): boolean => !named.has(key) && !state.skills.get(key)!.dirty;
   const listing = listLibrary(layout, state.skills, host, recalls ? stands : undefined);
   if (config.hold) return { index: indexOf(stores, { ...config, listing }), scope: null };
   // A default library that never held anything is not lost, only not made yet.
-  if (listing.known === 0 && (request.configText || layout.library.path === defaultLibrary(places))) listing.missing = false;
+  if (listing.known === 0 && (request.configText || layout.library.path === defaultLibrary(places)))
+    listing.missing = false;
   const index = indexOf(stores, { ...config, listing, hold: holdOn(stores, layout, listing) });
   const listings = listRoots(index);
   if (!recalls || index.hold) return { index, listings, scope: null };
-  return { index, listings, scope: new Set([...recallReports(index, listings), ...[...request.scope!].map((name) => spell(index, name))]) };
+  return {
+    index,
+    listings,
+    scope: new Set([...recallReports(index, listings), ...[...request.scope!].map((name) => spell(index, name))]),
+  };
 }
 
 /** Amends an index for some names. Returns nothing when more may have changed than dirty keys can account for. */
@@ -131,7 +146,9 @@ function surveySome(stores: Stores, request: PassRequest, before: Index): Survey
   }
   const hasGone = (key: string): boolean => {
     const skill = before.skills.get(key);
-    return skill ? !unlessFailing(() => isSkillFolder(skill.path)) : stores.state.skills.get(key)?.library !== undefined;
+    return skill
+      ? !unlessFailing(() => isSkillFolder(skill.path))
+      : stores.state.skills.get(key)?.library !== undefined;
   };
   if (request.relist || before.listing.vanished.length > 0 || [...scope].some(hasGone)) {
     const stands = (key: string): boolean => !scope.has(key) && before.summary(key) !== undefined;

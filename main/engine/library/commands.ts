@@ -55,10 +55,14 @@ export const commands: Handlers<'library'> = {
   async 'library.diff'(engine, { id }) {
     const { index, findings } = await engine.look();
     const finding = findingFor(findings, id);
-    return { finding, ...comparisonOf(await sidesOf(new Action(index, findings), finding), finding.choices.includes('merge')) };
+    return {
+      finding,
+      ...comparisonOf(await sidesOf(new Action(index, findings), finding), finding.choices.includes('merge')),
+    };
   },
 
-  'library.resolve': (engine, input) => act(engine, input, (action) => planResolve(action, input), { despiteConfig: input.choice === 'restore' }),
+  'library.resolve': (engine, input) =>
+    act(engine, input, (action) => planResolve(action, input), { despiteConfig: input.choice === 'restore' }),
 
   async 'library.skill'(engine, input) {
     const index = await engine.glance([input.skill]);
@@ -101,7 +105,8 @@ export const commands: Handlers<'library'> = {
     return comparisonOf({ ours, theirs: { label: `Version ${version.slice(0, 8)}`, path: folder, tree } });
   },
 
-  'library.restore': (engine, input) => act(engine, input, (action) => planRestore(action, input.skill, input.version), { about: [input.skill] }),
+  'library.restore': (engine, input) =>
+    act(engine, input, (action) => planRestore(action, input.skill, input.version), { about: [input.skill] }),
 
   'library.actions': async ({ places }) => ({ actions: [...storedActions(places.state.path)].map(summaryOf) }),
 

@@ -33,7 +33,9 @@ import { takeAlong } from './relocate';
 type AboutCopy = FindingOf<'slot' | 'second-copy'>;
 
 function stale(finding: Finding): UserError {
-  return new UserError(`${finding.skill ?? finding.paths[0]} has changed since it was shown, so nothing was done. Look at it again.`);
+  return new UserError(
+    `${finding.skill ?? finding.paths[0]} has changed since it was shown, so nothing was done. Look at it again.`,
+  );
 }
 
 function recallBase({ history }: Index, name: string, ...versions: (string | undefined)[]): Tree | undefined {
@@ -41,7 +43,11 @@ function recallBase({ history }: Index, name: string, ...versions: (string | und
 }
 
 /** A single file, an entry or a block. An edit is shown as what it would make of the source, if it can go back there. */
-function ofConverted(action: Action, finding: AboutCopy, { name, source, address, codec, readers }: Dispute): Divergence {
+function ofConverted(
+  action: Action,
+  finding: AboutCopy,
+  { name, source, address, codec, readers }: Dispute,
+): Divergence {
   const { index } = action;
   const present = observe(address, index.host);
   if (present.kind !== 'file' || present.content.version !== finding.version) throw stale(finding);
@@ -59,7 +65,11 @@ function ofConverted(action: Action, finding: AboutCopy, { name, source, address
   const base = recallBase(index, name, index.state.record(finding.item)?.slots[finding.copy]?.renderedFrom);
   return {
     ours: { label: 'Library', path: source, tree: files },
-    theirs: { label: whereIs({ readers }), path: address.path, tree: codec.absorb(present.content.files, base ?? files) },
+    theirs: {
+      label: whereIs({ readers }),
+      path: address.path,
+      tree: codec.absorb(present.content.files, base ?? files),
+    },
     base,
     take: (tree) => action.putTree(source, tree),
     conclude,
@@ -75,7 +85,12 @@ function refuseLinksOut({ index }: Action, { item, skill }: AboutCopy, folders: 
 }
 
 /** A project's second real copy may be tracked, so the pass would never touch it. The user's choice replaces it here. */
-function replaceInProject(action: Action, { item, copy, original }: FindingOf<'second-copy'>, scan: Scan, tree: Tree): void {
+function replaceInProject(
+  action: Action,
+  { item, copy, original }: FindingOf<'second-copy'>,
+  scan: Scan,
+  tree: Tree,
+): void {
   const root = rootsOf(action.index, { real: projectOfKey(item) }).find((one) => isInside(copy, one.path));
   if (root?.method === 'link' && root.readers.length > 0 && !scan.leftovers) {
     action.putSlot(copy, { kind: 'link', target: path.relative(path.dirname(copy), original) }, undefined, item);
@@ -87,7 +102,8 @@ function claimTwins(action: Action, { item, copy, version }: AboutCopy, except?:
   for (const { address, version: theirs } of action.index.reports.get(item)!.disputes) {
     const { path: twin } = address;
     const isPlain = twin !== copy && twin !== except && !lstat(path.join(twin, '.git'));
-    if (isPlain && theirs === version && !action.index.layout.roots.get(path.dirname(twin))?.project) action.claim(address, { version });
+    if (isPlain && theirs === version && !action.index.layout.roots.get(path.dirname(twin))?.project)
+      action.claim(address, { version });
   }
 }
 
@@ -106,19 +122,30 @@ function ofFolder(action: Action, finding: AboutCopy, dispute?: Dispute): Diverg
   if (finding.version !== scan.version && finding.version !== read.version) throw stale(finding);
 
   const root = index.layout.roots.get(path.dirname(copy));
-  const isMirror = record?.method === 'mirror' && lstat(copy)?.isDirectory() === true && gitEntriesOf(scan).length === 0;
+  const isMirror =
+    record?.method === 'mirror' && lstat(copy)?.isDirectory() === true && gitEntriesOf(scan).length === 0;
   const destination = source ?? path.join(action.library, history.of(skill).latest(LIBRARY_ORIGIN)?.place ?? skill);
   const incoming = { shape: scan.shape, local: scan.local };
-  const label = !isOfLibrary ? 'Copy' : isRival ? 'Second copy in the library' : whereIs({ readers: root?.audience ?? [] });
+  const label = !isOfLibrary
+    ? 'Copy'
+    : isRival
+      ? 'Second copy in the library'
+      : whereIs({ readers: root?.audience ?? [] });
   let [home, isAdopted]: [Home | undefined, boolean] = [undefined, false];
   return {
-    ours: { label: !isOfLibrary ? 'Original' : source ? 'Library' : 'Library, before it was removed', path: source ?? index.library.path, tree },
+    ours: {
+      label: !isOfLibrary ? 'Original' : source ? 'Library' : 'Library, before it was removed',
+      path: source ?? index.library.path,
+      tree,
+    },
     theirs: { label, path: copy, tree: scan.files },
     base,
     take(next, isTheirs) {
       isAdopted = isTheirs;
       const mayStay = isTheirs && isOfLibrary && !isMirror && !root?.project;
-      home = mayStay ? homeFor({ path: copy, root, scan }, index, host, (other) => index.skills.has(nameKey(other))) : undefined;
+      home = mayStay
+        ? homeFor({ path: copy, root, scan }, index, host, (other) => index.skills.has(nameKey(other)))
+        : undefined;
       if (home) {
         action.putLink(destination, home.real);
         return void action.notes.push(`The library links to ${skill} in place, since ${home.why}.`);
@@ -129,7 +156,12 @@ function ofFolder(action: Action, finding: AboutCopy, dispute?: Dispute): Diverg
     },
     keepBoth(given) {
       const beside = isRival ? copy : destination;
-      const name = freeName(action, path.dirname(beside), `${skill}-${(isRival ? undefined : finding.harnesses[0]) ?? 'copy'}`, given);
+      const name = freeName(
+        action,
+        path.dirname(beside),
+        `${skill}-${(isRival ? undefined : finding.harnesses[0]) ?? 'copy'}`,
+        given,
+      );
       const to = path.join(path.dirname(beside), name);
       action.keepPrivate(beside, to);
       if (!isMirror) takeAlong(action, copy, to, scan, renamed(scan.files, name));
@@ -143,9 +175,12 @@ function ofFolder(action: Action, finding: AboutCopy, dispute?: Dispute): Diverg
     conclude(settled) {
       if (!isOfLibrary) refuseLinksOut(action, finding, [destination, copy]);
       else if (root?.project && !isAdopted && isTracked(copy, host)) {
-        throw new UserError(`Git tracks ${copy}, and Skillkeep never changes a tracked file. Adopt it, or take ${skill} out of this project.`);
+        throw new UserError(
+          `Git tracks ${copy}, and Skillkeep never changes a tracked file. Adopt it, or take ${skill} out of this project.`,
+        );
       }
-      if (finding.cause === 'second-copy') return isRival ? action.putTree(copy, null) : replaceInProject(action, finding, scan, settled);
+      if (finding.cause === 'second-copy')
+        return isRival ? action.putTree(copy, null) : replaceInProject(action, finding, scan, settled);
       if (home?.real !== copy) action.claim(dispute!.address, scan, isOfLibrary ? {} : { item });
       if (isOfLibrary) claimTwins(action, finding, home?.real);
     },
@@ -153,20 +188,32 @@ function ofFolder(action: Action, finding: AboutCopy, dispute?: Dispute): Diverg
 }
 
 export function divergenceOfCopy(action: Action, finding: AboutCopy): Divergence {
-  const dispute = action.index.reports.get(finding.item)?.disputes.find(({ address }) => idOf(address) === finding.copy);
-  return dispute && dispute.address.at !== 'folder' ? ofConverted(action, finding, dispute) : ofFolder(action, finding, dispute);
+  const dispute = action.index.reports
+    .get(finding.item)
+    ?.disputes.find(({ address }) => idOf(address) === finding.copy);
+  return dispute && dispute.address.at !== 'folder'
+    ? ofConverted(action, finding, dispute)
+    : ofFolder(action, finding, dispute);
 }
 
-export function settleCopy(action: Action, finding: AboutCopy, divergence: Divergence, choice: Parameters<typeof settle>[1]): void {
+export function settleCopy(
+  action: Action,
+  finding: AboutCopy,
+  divergence: Divergence,
+  choice: Parameters<typeof settle>[1],
+): void {
   const kept = settle(divergence, choice);
   const { skill, item } = finding;
-  const { label: where } = divergence.theirs;
+  const where = finding.kind.startsWith('project-') ? path.dirname(finding.copy) : divergence.theirs.label;
   const labels: Record<string, string> = {
     adopt: `Use ${skill} from ${where}`,
     merge: `Merge ${skill} from ${where}`,
     'keep-both': `Keep the other ${skill} as ${kept}`,
     'keep-source': `Keep the original ${skill}`,
-    'keep-library': action.index.skills.has(item) || divergence.take && !isLibraryKey(item) ? `Keep the library's ${skill}` : `Remove ${skill} from ${where}`,
+    'keep-library':
+      action.index.skills.has(item) || !isLibraryKey(item)
+        ? `Keep the library's ${skill}`
+        : `Remove ${skill} from ${where}`,
   };
   action.label = skill ? labels[choice.choice]! : `Write ${path.basename(divergence.ours.path)} again`;
 }

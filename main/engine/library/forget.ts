@@ -10,7 +10,8 @@ import { isInside } from '../../disk/host';
 import { eraseResults } from '../checks/stored';
 import { Engine } from '../instance';
 import { remoteOf } from '../sources/remote/address';
-import { eraseRemoteCopy, hasRemoteCopy, remoteHasHad, withRemoteLock } from '../sources/remote/copy';
+import { remoteHasHad } from '../sources/remote/agreement';
+import { eraseRemoteCopy, hasRemoteCopy, withRemoteLock } from '../sources/remote/copy';
 import { originalOf } from '../sync/rules';
 import { archiveOf } from './history';
 
@@ -59,7 +60,11 @@ function eraseAll({ stores, places }: Engine, name: string, archives: readonly A
   // The state, its journal and the checks' results quote earlier descriptions.
   const record = state.skills.get(nameKey(name));
   if (record?.library)
-    state.put({ ...record, dirty: true, library: { path: record.library.path, summary: { version: '', headers: [] } } });
+    state.put({
+      ...record,
+      dirty: true,
+      library: { path: record.library.path, summary: { version: '', headers: [] } },
+    });
   state.checkpoint();
   eraseResults(places);
   erase(`${state.files[0]}.damaged`);

@@ -38,9 +38,7 @@ function changesBetween(before: Manifest, after: Manifest): StoredVersion['chang
 export function versionsOf(index: Index, skill: string | undefined, limit = skill ? Infinity : 50): StoredVersion[] {
   const isUnsynced = skill !== undefined && index.skills.has(nameKey(skill));
   const archives =
-    skill === undefined
-      ? skillArchives(index)
-      : [isUnsynced ? index.history.of(skill) : archiveOf(index, skill)];
+    skill === undefined ? skillArchives(index) : [isUnsynced ? index.history.of(skill) : archiveOf(index, skill)];
   return versionsIn(index, archives, limit);
 }
 

@@ -35,7 +35,6 @@ const modified = ({ scan }: Copy): number =>
   [...scan.stats.values()].reduce((time, { mtimeMs }) => Math.max(time, mtimeMs), 0);
 const newest = (copies: Copy[]): number => Math.max(...copies.map(modified));
 
-
 /** The skills in the user's roots that Skillkeep does not look after. */
 function foundInRoots(index: Index): Omit<Copy, 'scan'>[] {
   const ours = new Set([...index.reports.values()].flatMap(({ slots }) => slots.map((slot) => slot.path)));

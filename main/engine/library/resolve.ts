@@ -28,7 +28,9 @@ export function findingFor(findings: readonly Finding[], typed: string): Finding
   const id = typed.trim().toLowerCase();
   const matches = findings.filter((finding) => id.length >= 4 && finding.id.startsWith(id));
   if (matches.length === 1) return matches[0]!;
-  const now = findings.find((open) => [open.subject, open.id.split('-')[0]].some((start) => id.startsWith(`${start}-`)));
+  const now = findings.find((open) =>
+    [open.subject, open.id.split('-')[0]].some((start) => id.startsWith(`${start}-`)),
+  );
   if (now)
     throw new UserError(
       `${now.skill ?? 'That finding'} has changed since it was shown, so nothing was done. Look at it again.`,
@@ -42,7 +44,11 @@ export function findingFor(findings: readonly Finding[], typed: string): Finding
 
 export async function sidesOf(action: Action, finding: Finding): Promise<Sides> {
   if (finding.cause === 'unmanaged' && stat(finding.copy)) {
-    const theirs = { label: path.dirname(finding.copy), path: finding.copy, tree: readTree(finding.copy, action.index.host) };
+    const theirs = {
+      label: path.dirname(finding.copy),
+      path: finding.copy,
+      tree: readTree(finding.copy, action.index.host),
+    };
     return { ours: { label: 'Library', path: action.index.library.path, tree: new Map() }, theirs };
   }
   if (finding.comparable) {
@@ -100,16 +106,21 @@ async function planChoice(action: Action, finding: Finding, input: Choice): Prom
     case 'dead-link':
       return action.claim({ at: 'folder', path: finding.copy });
     case 'hold':
-      return index.hold && 'vanished' in index.hold ? planLoss(action, index.hold.vanished, choice) : planRestoreConfig(action);
+      return index.hold && 'vanished' in index.hold
+        ? planLoss(action, index.hold.vanished, choice)
+        : planRestoreConfig(action);
     case 'loss':
-      return finding.kind === 'damaged' ? planLoss(action, [finding.skill!], choice) : planRestoreShared(action, finding);
+      return finding.kind === 'damaged'
+        ? planLoss(action, [finding.skill!], choice)
+        : planRestoreShared(action, finding);
     case 'moved-root': {
       const target = index.targets.find(({ id }) => id === finding.harness)!;
       action.memory.environment = { ...index.state.memory.environment, [target.id]: variablesNow(target, index.host) };
       return;
     }
     case 'unwritten':
-      if (choice === 'switch-off') return planSwitch(action, { harnesses: finding.harnesses, on: false, skills: [finding.skill!] });
+      if (choice === 'switch-off')
+        return planSwitch(action, { harnesses: finding.harnesses, on: false, skills: [finding.skill!] });
       action.syncs = 'despite-pause';
   }
 }

@@ -121,8 +121,7 @@ function restoreClone(action: Action, name: string, folder: string): void {
   const archive = action.index.history.of(gitHistoryName(name));
   const snapshots = archive.entries.map((entry) => ({ ...entry, files: archive.manifest(entry.version)! }));
   if (snapshots.length === 0) return;
-  const { version, shape } =
-    snapshots[beforeDamage((at) => snapshots[at]!, snapshots.length - 1, lastLoss(folder))]!;
+  const { version, shape } = snapshots[beforeDamage((at) => snapshots[at]!, snapshots.length - 1, lastLoss(folder))]!;
   const isLost = (file: string): boolean => {
     const git = gitEntryAbove(file);
     return !lstat(path.join(folder, git, git === file ? '' : 'HEAD'));

@@ -80,7 +80,9 @@ export function takeAll(action: Action, index: Index, taken: readonly Taken[]): 
       action.keepPrivate(copy.path, one.destination);
       const stays = homes.get(copy) !== undefined && (!isLink(copy) || isTracked(copy.path, host));
       if (isSlot(copy) && !stays)
-        action.claim({ at: 'folder', path: copy.path }, copy.scan, { hub: isReliedOn(copy, staying.get(copy.root!.real) ?? []) });
+        action.claim({ at: 'folder', path: copy.path }, copy.scan, {
+          hub: isReliedOn(copy, staying.get(copy.root!.real) ?? []),
+        });
     }
   }
   noteHomes(action, linked);

@@ -84,7 +84,9 @@ function extended(current: Chosen, { skills = [], sets = [] }: Partial<Chosen>):
 function projectStatus(index: Index, project: Project, findings: readonly Finding[]): ProjectStatus {
   const roots = project.problem ? [] : rootsOf(index, project);
   const placed = [...index.reports].flatMap(([key, { slots }]) =>
-    slots.flatMap((slot) => (slot.project === project.real ? { ...slot, source: index.state.others.get(key)?.folder } : [])),
+    slots.flatMap((slot) =>
+      slot.project === project.real ? { ...slot, source: index.state.others.get(key)?.folder } : [],
+    ),
   );
   const bySource = groupBy(placed, ({ source }) => source);
   const own = [...ownSkills(index, project, roots).skills.values()].map((sightings) => {

@@ -57,7 +57,11 @@ export function contextFindings(index: Index, project: Project): Finding[] {
 }
 
 /** With `imports`, the copy ends as a file that imports the original, and not as a link to it. */
-export function contextDivergence(action: Action, { copy, original, version }: FindingOf<'context-file'>, imports = false): Divergence {
+export function contextDivergence(
+  action: Action,
+  { copy, original, version }: FindingOf<'context-file'>,
+  imports = false,
+): Divergence {
   const name = path.basename(original);
   const [ours, theirs] = [original, copy].map((file) => ({
     label: path.basename(file),
@@ -73,7 +77,10 @@ export function contextDivergence(action: Action, { copy, original, version }: F
     conclude() {
       if (!imports && action.index.host.platform !== 'win32') action.putLink(copy, name);
       else if (!lstat(copy)?.isSymbolicLink()) action.putFile(copy, importOf(name));
-      else throw new UserError(`${copy} is a link to ${realPath(copy)}, which would be overwritten. Remove the link first.`);
+      else
+        throw new UserError(
+          `${copy} is a link to ${realPath(copy)}, which would be overwritten. Remove the link first.`,
+        );
       action.label = `Keep one ${name} in ${path.basename(path.dirname(original))}`;
     },
   };

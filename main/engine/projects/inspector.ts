@@ -13,7 +13,10 @@ export function projectInspector(): Inspector {
     inspect({ index, changed }) {
       const { projects } = index.layout;
       // A change in a project asks for a full pass, so a save in the library need not look at the projects again.
-      if (!changed) inFiles = projects.flatMap((project) => (project.problem ? projectMissing(project, project.problem) : contextFindings(index, project)));
+      if (!changed)
+        inFiles = projects.flatMap((project) =>
+          project.problem ? projectMissing(project, project.problem) : contextFindings(index, project),
+        );
       const unknown = unknownIn(index);
       const inConfig = projects.flatMap((project) => {
         const { skills, sets } = unknown(project);

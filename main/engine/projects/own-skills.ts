@@ -35,14 +35,11 @@ export function isSharedSlot({ state }: Index, project: string, folder: string):
 }
 
 /** Everything in the roots that Skillkeep did not place, that no harness owns, and that lives in the repository. */
-export function ownSkills(
-  index: Index,
-  project: Pick<Project, 'real'>,
-  roots: readonly ProjectRoot[],
-): OwnSkills {
+export function ownSkills(index: Index, project: Pick<Project, 'real'>, roots: readonly ProjectRoot[]): OwnSkills {
   const own: OwnSkills = { skills: new Map(), unreadable: [] };
   const isPlaced = (folder: string): boolean =>
-    index.slots(nameKey(path.basename(folder))).some((slot) => slot.path === folder) || isSharedSlot(index, project.real, folder);
+    index.slots(nameKey(path.basename(folder))).some((slot) => slot.path === folder) ||
+    isSharedSlot(index, project.real, folder);
   const bounds = boundsOf(index, project);
   for (const root of roots) {
     const isOwned = ownedIn(root.path);

@@ -29,10 +29,11 @@ export function enabledRoots(index: Index, dir: string): Reader[] {
     .flatMap((target) => projectRoots(target.facts, dir, target.env).map((root) => ({ target, root })));
 }
 
-
 /** A project's skills may lie in the root of a harness that only its other authors use. */
 function presentRoots(dir: string): string[] {
-  const everyRoot = [...new Set(HARNESSES.flatMap((harness) => projectRoots(harness, '.').map((root) => root.spec.path)))];
+  const everyRoot = [
+    ...new Set(HARNESSES.flatMap((harness) => projectRoots(harness, '.').map((root) => root.spec.path))),
+  ];
   const names = new Set(namesIn(dir));
   return everyRoot.filter((root) => names.has(root.split('/')[0]!)).map((root) => path.join(dir, root));
 }
@@ -65,4 +66,3 @@ export function rootsOf(index: Index, project: Pick<Project, 'real'>): ProjectRo
 export function idsOf(readers: readonly Reader[]): string[] {
   return [...new Set(readers.map(({ target }) => target.id))];
 }
-

@@ -14,7 +14,6 @@ function levelsOf({ real }: Project, { host }: Index): string[] {
   return levels.filter((level) => !isAtOrInside(host.home, level));
 }
 
-
 export function watchedPaths(index: Index): string[] {
   const projects = projectsOf(index.config, index.host, index.places);
   const contextFiles = [SHARED_CONTEXT_FILE, ...CONTEXT_FILES.map(({ name }) => name)];

@@ -11,7 +11,8 @@ import { planConfigure, planSwitch, planTarget } from './settings';
 
 async function run(engine: Engine, request: WriteRequest): Promise<Outcome> {
   const isConfigured = await engine.inTurn(() => engine.memory().configured);
-  if (!isConfigured && readConfigText(engine.places.config.path) === undefined) return act(engine, request, ensureSetUp);
+  if (!isConfigured && readConfigText(engine.places.config.path) === undefined)
+    return act(engine, request, ensureSetUp);
   // Once set up, a sync under a wrong config still adds to history before it fails.
   if (!isConfigured) engine.checkConfig();
   const { signal } = request;
@@ -38,7 +39,8 @@ export const commands: Handlers<'sync'> = {
     act(given, input, async (action, engine) => {
       const { adopt } = input;
       if (action.configText === undefined) planInit(action, input);
-      else if (input.harnesses) throw new UserError(`${engine.places.config.path} exists already. Use "enable" and "disable".`);
+      else if (input.harnesses)
+        throw new UserError(`${engine.places.config.path} exists already. Use "enable" and "disable".`);
       else if (input.library) planConfigure(action, input);
       else action.label = 'Already set up';
       const { label } = action;

@@ -97,10 +97,10 @@ export function planMove(action: Action, folder: string): void {
     carry.earlier.push(IGNORE_FILE);
     action.putFile(path.join(to, IGNORE_FILE), ignoring(exposed, readIgnoreFile(from) ?? readIgnoreFile(to)));
     action.putFile(path.join(from, IGNORE_FILE), null);
-    action.prunes.push(from);
     action.notes.push(keptLocalNote('the library', exposed));
   }
   action.transfers.push(carry);
+  action.prunes.push(from);
   action.library = to;
   action.notes.push(
     `Everything in ${from} moves to ${to}. Links in harnesses follow; repoint any that you made elsewhere.`,

@@ -106,10 +106,7 @@ export function planConfigure(
   action.label = capitalised(listed(said.filter((part) => typeof part === 'string')));
 }
 
-export function planTarget(
-  action: Action,
-  { id, root, like, mode, remove }: Input<'sync.target'>,
-): void {
+export function planTarget(action: Action, { id, root, like, mode, remove }: Input<'sync.target'>): void {
   const { host, targets } = action.index;
   const known = harnessById(nameKey(id.trim())) ?? targets.find((target) => nameKey(target.id) === nameKey(id.trim()));
   // Only a harness's exact id moves its root, since "Codex" is as likely to be meant as the name of a new target.

@@ -1,6 +1,5 @@
 import type { Handlers } from '../instance';
 
-
 // Each loads on demand, since the tray asks for the sets often and needs neither git nor the checks for that.
 export const commands: Handlers<'sources'> = {
   'sources.add': async (engine, input) => (await import('./add')).add(engine, input),

@@ -1,10 +1,24 @@
 import path from 'node:path';
 import type { Finding } from '../../../shared/findings/finding';
-import { pullWaiting, remoteFailed, secretWithheld, sourceConflict, updatesAvailable } from '../../../shared/findings/sources';
+import {
+  pullWaiting,
+  remoteFailed,
+  secretWithheld,
+  sourceConflict,
+  updatesAvailable,
+} from '../../../shared/findings/sources';
 import type { Origins } from '../../core/origins';
 import { exists } from '../../disk/files';
 import { readOrigins } from '../../disk/origins';
-import { type Conflict, conflictPath, type Notices, openNotices, readAllowed, readConflicts, recordsPath } from '../../disk/source-records';
+import {
+  type Conflict,
+  conflictPath,
+  type Notices,
+  openNotices,
+  readAllowed,
+  readConflicts,
+  recordsPath,
+} from '../../disk/source-records';
 import type { Index } from '../index';
 import type { Inspector } from '../inspection';
 import { Engine } from '../instance';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
-import { readHeader } from '../../core/frontmatter';
+import { readHeader } from '../../core/header';
 import { LIMITS } from '../../core/limits';
 import { sourceName } from '../../core/origins';
 import { folderAt, skillsIn } from '../../core/source-listing';

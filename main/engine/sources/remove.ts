@@ -74,40 +74,46 @@ function addWhatStays(outcome: Outcome, places: ReadonlyMap<string, Set<string>>
   if (staying.length === 0) return;
   outcome.summary += ` from the library. It stays in ${listed([...new Set(staying.flatMap(([, names]) => [...names]))])}`;
   const notes = staying.map(
-    ([place, names]) => `${listed([...names])} can still load ${place}, which Skillkeep did not place or which has edits. Delete it yourself to be rid of it.`,
+    ([place, names]) =>
+      `${listed([...names])} can still load ${place}, which Skillkeep did not place or which has edits. Delete it yourself to be rid of it.`,
   );
   outcome.notes.unshift(...notes);
 }
 
 export async function remove(engine: Engine, input: Input<'sources.remove'>): Promise<Outcome> {
   if (input.skills.length === 0) throw new UserError('Name at least one skill.');
-  return act(engine, input, (action) => {
-    const { index, notes } = action;
-    const skills = skillsNamed(index, input.skills);
-    const names = skills.map(({ name }) => name);
-    const edited: string[] = [];
-    const places = loadedFrom(index, skills);
-    action.afterwards.push((outcome) => addWhatStays(outcome, places));
-    action.label = `Remove ${someSkills(names)}`;
-    editOrigins(action, (origins) => {
-      for (const { key, name, path: folder } of skills) {
-        const hash = origins.get(key)?.hash;
-        if (hash && hashAt(index, folder, [hash]) !== hash) edited.push(name);
-        origins.delete(key);
-        dropConflict(action, 'update', key);
-        removeSkill(action, folder);
-      }
-    });
+  return act(
+    engine,
+    input,
+    (action) => {
+      const { index, notes } = action;
+      const skills = skillsNamed(index, input.skills);
+      const names = skills.map(({ name }) => name);
+      const edited: string[] = [];
+      const places = loadedFrom(index, skills);
+      action.afterwards.push((outcome) => addWhatStays(outcome, places));
+      action.label = `Remove ${someSkills(names)}`;
+      editOrigins(action, (origins) => {
+        for (const { key, name, path: folder } of skills) {
+          const hash = origins.get(key)?.hash;
+          if (hash && hashAt(index, folder, [hash]) !== hash) edited.push(name);
+          origins.delete(key);
+          dropConflict(action, 'update', key);
+          removeSkill(action, folder);
+        }
+      });
 
-    const slots = skills.flatMap(({ key }) => index.slots(key));
-    const readers = new Set(slots.flatMap(({ harnesses }) => harnesses));
-    const harnesses = index.targets.filter(({ id }) => readers.has(id)).map(({ name }) => name);
-    const projects = [...new Set(slots.flatMap(({ project }) => project ?? []))];
-    const pointing = dependents(index, new Set(skills.map(({ key }) => key)));
-    if (harnesses.length > 0) notes.push(`Harnesses affected: ${listed(harnesses)}.`);
-    if (projects.length > 0) notes.push(`Projects affected: ${listed(projects)}.`);
-    forgetInConfig(action, names);
-    if (pointing.length > 0) notes.push(`Skills that point to its files: ${listed(pointing)}.`);
-    if (edited.length > 0) notes.push(`Your edits to ${someSkills(edited)} are kept in history.`);
-  }, { about: input.skills });
+      const slots = skills.flatMap(({ key }) => index.slots(key));
+      const readers = new Set(slots.flatMap(({ harnesses }) => harnesses));
+      const harnesses = index.targets.filter(({ id }) => readers.has(id)).map(({ name }) => name);
+      const projects = [...new Set(slots.flatMap(({ project }) => project ?? []))];
+      const pointing = dependents(index, new Set(skills.map(({ key }) => key)));
+      if (harnesses.length > 0) notes.push(`Harnesses affected: ${listed(harnesses)}.`);
+      if (projects.length > 0) notes.push(`Projects affected: ${listed(projects)}.`);
+      forgetInConfig(action, names);
+      if (pointing.length > 0) notes.push(`Skills that point to its files: ${listed(pointing)}.`);
+      if (edited.length > 0) notes.push(`Your edits to ${someSkills(edited)} are kept in history.`);
+    },
+    { about: input.skills },
+  );
 }

@@ -14,13 +14,11 @@ import { editOrigins } from './origins';
 import { allow, dropConflict, putRecord } from './records';
 import { versus, withLocal } from './versus';
 
-
 function keptOrGone({ history }: Index, skill: string, hash: string, command: string): Tree {
   const tree = keptTree(history, nameKey(skill), hash);
   if (tree) return tree;
   throw new UserError(`The other version of ${skill} is no longer stored. Fetch it with "skillkeep ${command}".`);
 }
-
 
 function noticeOn<Notice extends { key: string }>(notices: readonly Notice[] | undefined, { skill }: Finding): Notice {
   const notice = notices?.find(({ key }) => key === nameKey(skill!));
@@ -32,7 +30,10 @@ export function waitingSides(index: Index, finding: FindingOf<'crossing'>): Side
   const { remote } = openNotices(index.places).data;
   const tree = keptOrGone(index, finding.skill!, noticeOn(remote?.waiting, finding).other!, 'remote sync');
   const ours = index.skills.has(nameKey(finding.skill!)) ? readTree(finding.folder, index.host) : new Map();
-  return { ours: { label: 'Library', path: finding.folder, tree: ours }, theirs: { label: 'Remote', path: remote!.url, tree } };
+  return {
+    ours: { label: 'Library', path: finding.folder, tree: ours },
+    theirs: { label: 'Remote', path: remote!.url, tree },
+  };
 }
 
 /** The choices on a skill that has not crossed to or from the remote. */
@@ -50,7 +51,8 @@ export function planCrossing(action: Action, finding: FindingOf<'crossing'>, cho
     action.notes.push('The next sync with the remote pushes it.');
     return allow(action, permits);
   }
-  for (const [file, { bytes }] of ignoreFilesFor(action.scan(finding.folder).files, files)) action.putFile(path.join(finding.folder, file), bytes);
+  for (const [file, { bytes }] of ignoreFilesFor(action.scan(finding.folder).files, files))
+    action.putFile(path.join(finding.folder, file), bytes);
   action.label = `Keep ${abridged(files)} of ${skill} on this machine`;
   action.notes.push('The next sync with the remote pushes the rest.');
 }
@@ -62,7 +64,12 @@ export function upstreamDivergence(action: Action, { skill, folder, record }: Fi
   const { kind, key, source } = conflict;
   const isUpdate = kind === 'update';
   const common = keptTree(index.history, key, conflict.base);
-  const sides = versus(index, folder, keptOrGone(index, skill!, conflict.other, isUpdate ? 'update' : 'remote sync'), common);
+  const sides = versus(
+    index,
+    folder,
+    keptOrGone(index, skill!, conflict.other, isUpdate ? 'update' : 'remote sync'),
+    common,
+  );
   return {
     ours: { label: 'Library', path: folder, tree: sides.ours },
     theirs: { label: isUpdate ? 'Upstream' : 'Remote', path: source, tree: sides.theirs },

@@ -84,8 +84,7 @@ function planUpdate(
 ): Verdict {
   const { places, history } = action.index;
   const { key, name, origin: from } = skill;
-  const keep = (tree: Tree, durable?: boolean): string =>
-    keepTree(history, key, tree, durable);
+  const keep = (tree: Tree, durable?: boolean): string => keepTree(history, key, tree, durable);
   const advance = (): void => {
     keep(theirs);
     origins.set(key, to);

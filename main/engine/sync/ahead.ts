@@ -58,7 +58,9 @@ export class Ahead {
     const { pass } = this;
     try {
       const source = readSource(pass, skill.key, skill);
-      const mirrors = librarySlotsOf(pass, skill.key, skill, source.summary).filter(({ method }) => method === 'mirror');
+      const mirrors = librarySlotsOf(pass, skill.key, skill, source.summary).filter(
+        ({ method }) => method === 'mirror',
+      );
       const folders = pass.staging.reserve(mirrors.length);
       const tree = source.scan.files;
       const bytes = [...tree.values()].reduce((sum, { size }) => sum + size, 0);
@@ -75,10 +77,16 @@ export class Ahead {
 /** Starting a thread costs about as much as it saves on this many mirrors. */
 const WORTH_A_THREAD = 150;
 
-export async function startAhead(pass: Pass, keys: ReadonlySet<string>, buildThread?: string): Promise<Ahead | undefined> {
+export async function startAhead(
+  pass: Pass,
+  keys: ReadonlySet<string>,
+  buildThread?: string,
+): Promise<Ahead | undefined> {
   if (pass.mode !== 'apply' || !buildThread) return undefined;
   const { listing, layout } = pass.index;
-  const skills = [...keys].flatMap((key) => (pass.state.skills.get(key)?.library ? [] : (listing.skills.get(key) ?? [])));
+  const skills = [...keys].flatMap((key) =>
+    pass.state.skills.get(key)?.library ? [] : (listing.skills.get(key) ?? []),
+  );
   const roots = layout.areas[0]!.roots.filter(({ method, audience }) => method === 'mirror' && audience.length > 0);
   if (roots.length === 0 || skills.length * roots.length < WORTH_A_THREAD) return undefined;
   const { Builder } = await import('../../disk/builder');

@@ -51,7 +51,10 @@ export function captureText(pass: Pass, item: Pick<Item, 'key' | 'origin' | 'rep
   if (isLiveEdit && Object.values(slots).some(({ method }) => method === 'mirror')) history.of(skill.name).sync();
 
   const { version, files, shape } = scan;
-  const where = item.origin === LIBRARY_ORIGIN && { place: placeInLibrary(skill), via: linkTo(pass.index.library.real, skill) };
+  const where = item.origin === LIBRARY_ORIGIN && {
+    place: placeInLibrary(skill),
+    via: linkTo(pass.index.library.real, skill),
+  };
   const content = { version, files, shape, links: linksIn(skill.real, scan), ...where };
   const kept = store(pass, item.report, skill.name, content, item.origin!);
   if (kept.version !== version) source.stored = kept.version;
@@ -63,7 +66,9 @@ export function captureHeldBack(pass: Pass, { name, slots }: ItemRecord): void {
   for (const [slot, { base, stored }] of Object.entries(slots)) {
     const latest = stored && pass.history.of(name).latest(LIBRARY_ORIGIN);
     if (!latest || latest.version !== stored) continue;
-    const content = contentOf(readSlot({ at: 'folder', path: slot }, pass.host, ruleForSlots(pass.index, nameKey(name), name, slot)));
+    const content = contentOf(
+      readSlot({ at: 'folder', path: slot }, pass.host, ruleForSlots(pass.index, nameKey(name), name, slot)),
+    );
     if (content && content.version === base)
       pass.history.keep(name, { ...latest, version: base, files: content.files }, LIBRARY_ORIGIN);
   }

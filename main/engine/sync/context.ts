@@ -32,7 +32,7 @@ export interface PassRequest {
   trusts?: (key: string, slot: string) => boolean;
   /** Writes to leave due. */
   postpones?: (step: Step) => boolean;
-  /** Told of each slot that is about to be replaced, updated or removed. */
+  /** Told of each slot that is about to be replaced, updated, removed or given up. */
   onDisplace?: (item: Item, plan: SlotPlan) => void;
   /** Stands in for the config file: one that is not written yet, or is about to go. */
   configText?: string;
@@ -126,9 +126,12 @@ export interface Producer {
   produce(pass: Pass, records: readonly ItemRecord[]): { items: Item[]; watched?: string[] };
 }
 
-
 /** Tries something that must not stop the item, and reports its failure. */
-export function reportingFailure(pass: Pass, { report, name }: Pick<Item, 'report' | 'name'>, work: () => void): boolean {
+export function reportingFailure(
+  pass: Pass,
+  { report, name }: Pick<Item, 'report' | 'name'>,
+  work: () => void,
+): boolean {
   try {
     work();
     return true;

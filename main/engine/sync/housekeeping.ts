@@ -15,7 +15,7 @@ import { isSettled, type Report } from '../index/report';
 import type { Pass } from './context';
 import { Transaction } from './transaction';
 
-/** Folding the journal into the state file costs as much as the library is large, so only a command's full pass always does. */
+/** Folding the journal into the state file costs as much as the library is large, so only a command's full pass that wrote always does. */
 const JOURNAL_BYTES = 2 ** 20;
 /** Fewer stale stamps than this cost less to work around than "nothing to do writes nothing" is worth. */
 const MOST_STALE_STAMPS = 250;
@@ -57,7 +57,12 @@ export function prepare(pass: Pass): void {
 function neededVersions({ state, index, places }: Pass): (name: string) => Pick<Set<string>, 'has'> {
   const needed = new Map<string, (string | undefined)[]>();
   for (const record of state.all()) {
-    const bases = Object.values(record.slots).flatMap((slot) => [slot.base, slot.stored, slot.renderedFrom, ...(slot.pending ?? [])]);
+    const bases = Object.values(record.slots).flatMap((slot) => [
+      slot.base,
+      slot.stored,
+      slot.renderedFrom,
+      ...(slot.pending ?? []),
+    ]);
     getOrCreate(needed, nameKey(record.name), () => []).push(...bases, record.library?.summary.version);
   }
   const disputed = [...index.reports.values()].flatMap(({ disputes }) => disputes.map(({ version }) => version));
@@ -94,10 +99,12 @@ export async function finish(pass: Pass): Promise<void> {
   if (pass.fresh.length > MANY_MIRRORS) await sleep(TICK_MS + 2);
   chore(pass, () => {
     if (request.timing === 'eager') return;
-    if (!request.signal?.aborted && request.configText === undefined) state.remember({ indexed: indexedAs(pass.index) });
+    if (!request.signal?.aborted && request.configText === undefined)
+      state.remember({ indexed: indexedAs(pass.index) });
     const now = Date.now();
     for (const { record, stamp, from } of pass.fresh) if (from < now) record.stamp = stamp;
     const hasManyStamps = !scope && state.restamped + pass.fresh.length > MOST_STALE_STAMPS;
-    if (hasManyStamps || state.needsCheckpoint(request.timing || scope ? JOURNAL_BYTES : 0)) state.checkpoint();
+    if (hasManyStamps || state.needsCheckpoint(request.timing || scope || pass.steps.length === 0 ? JOURNAL_BYTES : 0))
+      state.checkpoint();
   });
 }

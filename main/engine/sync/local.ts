@@ -24,7 +24,8 @@ function follow(pass: Pass, item: Item, { skill }: Source, record: ItemRecord, l
   for (const { address, readers, root, method, project } of item.slots) {
     const { path: folder } = address;
     const known = address.at === 'folder' && (root || method) ? record.slots[folder] : undefined;
-    if (known?.method !== 'mirror' || known.pending || (!known.local && local.files.size + local.folders.size === 0)) continue;
+    if (known?.method !== 'mirror' || known.pending || (!known.local && local.files.size + local.folders.size === 0))
+      continue;
     if (!unlessFailing(() => lstat(folder))?.isDirectory() || (project && isTracked(folder, host))) continue;
     const offered = project ? confinedTo(local, item.bounds ?? skill.real) : local;
     const step: Step = { kind: 'update', path: folder, skill: skill.name, harnesses: readers.map(({ id }) => id) };
@@ -76,11 +77,13 @@ export function tendLocalFiles(pass: Pass, item: Item, source: Source, record: I
     report.watching = { slow, unwatched: uncopied.map(at), clones: clones.map(at) };
     if (pass.mode !== 'plan') {
       reportingFailure(pass, item, () => {
-        if (scan.local.length > 0 || pass.hasHistory(localHistoryName(skill.key))) captureLocal(pass, report, source, local);
+        if (scan.local.length > 0 || pass.hasHistory(localHistoryName(skill.key)))
+          captureLocal(pass, report, source, local);
         if (clones.length > 0) captureClone(pass, source, clones);
       });
     }
-    if (clones.length > 0 && isCloneTooLarge(pass, source, clones)) report.findings.push(cloneUnstored(skill.name, skill.path));
+    if (clones.length > 0 && isCloneTooLarge(pass, source, clones))
+      report.findings.push(cloneUnstored(skill.name, skill.path));
     report.findings.push(...incomplete(pass, skill.name, record, uncopied));
   }
   return !pass.index.hold && follow(pass, item, source, record, local);

@@ -62,7 +62,9 @@ function keysOf({ index, state, scope }: Pass): ReadonlySet<string> {
   const { hold, skills, spellings } = index;
   if (hold && ['missing', 'unreadable'].includes(hold.cause)) return new Set();
   if (hold?.cause === 'config') return new Set(skills.keys());
-  return new Set(scope ? [...scope].filter(isLibraryKey) : [...skills.keys(), ...state.skills.keys(), ...spellings.keys()]);
+  const keys = scope ? [...scope].filter(isLibraryKey) : [...skills.keys(), ...state.skills.keys(), ...spellings.keys()];
+  // In one order however they became dirty, so that a preview lists its steps as the run does.
+  return new Set(keys.sort());
 }
 
 async function passLibrary(pass: Pass, { progress, buildThread }: PassTools): Promise<void> {
@@ -122,7 +124,9 @@ function passProducer(pass: Pass, producer: Producer): void {
     const records = [...state.others.values()].filter((record) => isOwn(record.key!));
     const { items, watched = [] } = producer.produce(pass, records);
     const keys = new Set(items.map(({ key }) => key));
-    const gone = records.flatMap(({ key, name, folder }) => (keys.has(key!) ? [] : { key: key!, name, folder, slots: [], report: emptyReport() }));
+    const gone = records.flatMap(({ key, name, folder }) =>
+      keys.has(key!) ? [] : { key: key!, name, folder, slots: [], report: emptyReport() },
+    );
     for (const key of index.reports.keys()) if (isOwn(key)) index.reports.delete(key);
     index.watched.set(producer.name, watched);
     isDone = [...items, ...gone].map((item) => passItem(pass, item)).every(Boolean);

@@ -80,7 +80,10 @@ function untouched({ record, method, codec }: Slot, { source }: Item, manifest: 
 /** Unchanged copies of local files that have become text. They are no edit, although the base lacks them. */
 function promotedCopies({ address, record }: Slot, { files }: Scan, { skill }: Source): [string, FileEntry][] {
   const copies = record?.local?.filter(([entry]) => files.has(entry));
-  return unchangedCopies({ path: address.path, original: skill.real, copies }).map((entry) => [entry, files.get(entry)!]);
+  return unchangedCopies({ path: address.path, original: skill.real, copies }).map((entry) => [
+    entry,
+    files.get(entry)!,
+  ]);
 }
 
 /** What tells a slot's text from its local files. */
@@ -99,7 +102,9 @@ function ruleFor(pass: Pass, { key, name, source }: Item, { address, record }: S
       (given !== undefined && now !== given && unlessFailing(() => digestAt(path.join(folder, file))) === given)
     );
   };
-  return ruleForCopies(scan, [...(base?.keys() ?? []), ...(record?.shape?.empty ?? [])].filter(hasToGo)).with(record?.own);
+  return ruleForCopies(scan, [...(base?.keys() ?? []), ...(record?.shape?.empty ?? [])].filter(hasToGo)).with(
+    record?.own,
+  );
 }
 
 function desiredIn({ source }: Item, { codec }: Slot): Versioned | undefined {
@@ -113,7 +118,8 @@ function decide(pass: Pass, item: Item, slot: Slot): SlotPlan {
   const { address, record, method } = slot;
   const manifest: Manifests = (version) =>
     version === undefined ? undefined : pass.history.manifest(historyNameOf(address, item.name), version);
-  const orStandIn: Manifests = (version) => manifest(version) ?? (version === record?.base ? manifest(record?.stored) : undefined);
+  const orStandIn: Manifests = (version) =>
+    manifest(version) ?? (version === record?.base ? manifest(record?.stored) : undefined);
   const rule = ruleFor(pass, item, slot, orStandIn);
   let observed = readSlot(address, pass.host, rule, source?.skill.real, untouched(slot, item, manifest));
   if (observed.kind === 'folder' && source && method === 'link') {
@@ -132,7 +138,13 @@ function decide(pass: Pass, item: Item, slot: Slot): SlotPlan {
   };
   const desired = desiredIn(item, slot);
   const situation = { desired, method, slot: observed, record, manifest: asGiven };
-  const plan: SlotPlan = { ...slot, observed, desired, decision: reconcile(situation), base: () => asGiven(record?.base) };
+  const plan: SlotPlan = {
+    ...slot,
+    observed,
+    desired,
+    decision: reconcile(situation),
+    base: () => asGiven(record?.base),
+  };
   const additions = plan.decision === 'update' ? additionsIn(situation) : [];
   return additions.length > 0 ? { ...plan, additions } : plan;
 }

@@ -21,11 +21,26 @@ export function placed({ address, readers }: Slot, { method, project }: SlotReco
 }
 
 /** Git and installers overwrite a copy without a word, so an edit is stored as soon as it is seen. */
-function addDispute(pass: Pass, item: Item, plan: SlotPlan, finding: Finding, { version, files, shape }: Versioned): void {
+function addDispute(
+  pass: Pass,
+  item: Item,
+  plan: SlotPlan,
+  finding: Finding,
+  { version, files, shape }: Versioned,
+): void {
   const { address, codec, observed, record, readers } = plan;
-  const isPlainEdit = record?.method === 'mirror' && observed.kind !== 'link' && !('hasLinks' in observed && observed.hasLinks);
+  const isPlainEdit =
+    record?.method === 'mirror' && observed.kind !== 'link' && !('hasLinks' in observed && observed.hasLinks);
   const mergeable = isPlainEdit && finding.kind !== 'collision' && finding.choices.includes('adopt') && item.source;
-  item.report.disputes.push({ name: item.name, source: item.source?.skill.path, address, codec, version, readers, mergeable: mergeable ? finding.id : undefined });
+  item.report.disputes.push({
+    name: item.name,
+    source: item.source?.skill.path,
+    address,
+    codec,
+    version,
+    readers,
+    mergeable: mergeable ? finding.id : undefined,
+  });
   if (pass.mode === 'plan') return;
   const name = historyNameOf(address, item.name);
   reportingFailure(pass, item, () => store(pass, item.report, name, { version, files, shape }, address.path));
@@ -40,7 +55,13 @@ function addToReport(pass: Pass, item: Item, plan: SlotPlan, record: SlotRecord 
   if (isDue) report.due.push(stepOf(item, plan));
   if (isDue && record?.failed) {
     const { harnesses } = stepOf(item, plan);
-    report.failures.push({ folder: path.dirname(address.path), skill: item.name, reason: record.failed, harnesses, word: item.wordFailure });
+    report.failures.push({
+      folder: path.dirname(address.path),
+      skill: item.name,
+      reason: record.failed,
+      harnesses,
+      word: item.wordFailure,
+    });
   }
   const isThere = address.at === 'folder' && record?.base !== undefined && !(isDue && decision === 'create');
   if (isThere) report.slots.push(placed(plan, record, decision === 'record' || (isWrite(plan) && !isDue)));
@@ -70,7 +91,7 @@ function recordOf(pass: Pass, item: Item): ItemRecord {
 /** Fills in the item's report. Says false if something changed meanwhile, and the item should be made again. */
 export function reconcileItem(pass: Pass, item: Item): boolean {
   const { source, report } = item;
-  const { timing, postpones } = pass.request;
+  const { timing, postpones, onDisplace } = pass.request;
   const record = recordOf(pass, item);
   const plans: SlotPlan[] = [];
   report.summary = source?.summary;
@@ -80,6 +101,7 @@ export function reconcileItem(pass: Pass, item: Item): boolean {
     else plans.push(planSlot(pass, item, slot));
     const kept = isInStep ? slot.record : recordAfterLook(item, plans.at(-1)!);
     if (kept) record.slots[idOf(slot.address)] = kept;
+    else if (slot.record && pass.mode === 'apply') onDisplace?.(item, plans.at(-1)!);
   }
 
   const waits = (plan: SlotPlan): boolean =>

@@ -1,7 +1,17 @@
 // Words what the reconciler decided about a slot.
 import type { Finding } from '../../../shared/findings/finding';
 import { unreadable } from '../../../shared/findings/library';
-import { blocked, brokenLink, collision, type Difference, edited, orphaned, outputEdited, type SlotPlace, unmanaged } from '../../../shared/findings/slots';
+import {
+  blocked,
+  brokenLink,
+  collision,
+  type Difference,
+  edited,
+  orphaned,
+  outputEdited,
+  type SlotPlace,
+  unmanaged,
+} from '../../../shared/findings/slots';
 import { idOf } from '../../core/address';
 import type { Decision } from '../../core/reconcile';
 import { differingPaths, hasInstructions, skillFileOf, type Versioned } from '../../core/tree';
@@ -28,7 +38,8 @@ export function findingOn(item: Item, plan: SlotPlan): Finding | undefined {
   const decision = verdictOn(plan);
   const place = placeOf(item, plan);
   const content = textIn(plan);
-  const isSkill = ({ files }: Versioned): boolean => (record ? hasInstructions(files) : skillFileOf(files) !== undefined);
+  const isSkill = ({ files }: Versioned): boolean =>
+    record ? hasInstructions(files) : skillFileOf(files) !== undefined;
   const whole = content !== undefined && (codec ? codec.absorb !== undefined : isSkill(content));
 
   if (observed.kind === 'unreadable') {

@@ -57,7 +57,11 @@ export function recordAfterLook(item: Item, plan: SlotPlan): SlotRecord | undefi
 export function recordDuringWrite({ source }: Item, plan: SlotPlan): SlotRecord {
   const { record, decision, observed, desired } = plan;
   const fileByFile = decision === 'remove' || decision === 'create' || observed.kind === 'link';
-  const pending = [...(record?.pending ?? []), ...(plan.method ? [desired!.version] : []), ...(fileByFile ? [EMPTY_VERSION] : [])];
+  const pending = [
+    ...(record?.pending ?? []),
+    ...(plan.method ? [desired!.version] : []),
+    ...(fileByFile ? [EMPTY_VERSION] : []),
+  ];
   const link = fillsWithLink(plan) && observed.kind !== 'link' ? { target: source!.skill.path } : undefined;
   const start: SlotRecord = record ?? { ...lasting(plan), method: link ? 'link' : 'mirror' };
   return { ...start, ...link, stamp: undefined, pending: [...new Set(pending)] };
@@ -80,11 +84,18 @@ function stampLater(pass: Pass, folder: string, written: Written, source: Listin
 /** Whether the disk has failed to keep a mode that it was given. */
 function lostMode({ files, shape }: Shaped, { stats }: Written): boolean {
   const modeOf = modesOf(shape);
-  const differs = ([file, { mode }]: [string, Stamped]): boolean => (mode & 0o777) !== modeOf!(file, files.get(file)!.executable);
+  const differs = ([file, { mode }]: [string, Stamped]): boolean =>
+    (mode & 0o777) !== modeOf!(file, files.get(file)!.executable);
   return modeOf !== undefined && [...stats].some(differs);
 }
 
-export function recordAfterWrite(pass: Pass, item: Item, plan: SlotPlan, next: Content, written: Written | void): SlotRecord {
+export function recordAfterWrite(
+  pass: Pass,
+  item: Item,
+  plan: SlotPlan,
+  next: Content,
+  written: Written | void,
+): SlotRecord {
   const { timing, scope } = pass.request;
   const { record, decision } = plan;
   const common = { ...lasting(plan), base: plan.desired!.version };

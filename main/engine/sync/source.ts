@@ -1,6 +1,6 @@
 // Reads an item's folder, or shows by its stamp that there is no need to.
 import path from 'node:path';
-import { readHeader } from '../../core/frontmatter';
+import { readHeader } from '../../core/header';
 import { isSkillFile, skillFileOf } from '../../core/tree';
 import { linkTarget, unlessFailing } from '../../disk/files';
 import type { FoundSkill } from '../../disk/library';

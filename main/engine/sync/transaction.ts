@@ -10,7 +10,13 @@ import type { Present } from '../../disk/containers/present';
 import { removeIfEmpty, rename } from '../../disk/files';
 import { fileHistoryName, localHistoryName } from '../../disk/history';
 import { isInside, relativePath } from '../../disk/host';
-import { type Following, followLocalFiles, hideLeftovers, type Mirror, withoutLocalCopies } from '../../disk/local-copies';
+import {
+  type Following,
+  followLocalFiles,
+  hideLeftovers,
+  type Mirror,
+  withoutLocalCopies,
+} from '../../disk/local-copies';
 import type { LocalListing } from '../../disk/local-files';
 import type { ItemRecord } from '../../disk/state';
 import { type Transfer, transfer } from '../../disk/transfer';
@@ -83,6 +89,11 @@ export class Transaction {
 
   rename(from: string, to: string): void {
     rename(from, to, this.stores.host);
+  }
+
+  /** Removes what a killed write of this file left beside it. */
+  clearAfter(file: string): void {
+    this.stores.writer.clearTemporary(file);
   }
 
   makeFolder(folder: string): void {

@@ -86,7 +86,8 @@ export function writeSlots(pass: Pass, item: Item, plans: SlotPlan[], record: It
         pass.state.remember({ linkless: { ...pass.state.memory.linkless, [path.dirname(step.path)]: failed } });
         if (plan.root) Object.assign(plan.root, { method: 'mirror', reason: failed });
       }
-      if (error instanceof LinksUnsupported || error instanceof ChangedMeanwhile || error instanceof UnreadableTree) again = true;
+      if (error instanceof LinksUnsupported || error instanceof ChangedMeanwhile || error instanceof UnreadableTree)
+        again = true;
       else if (record.slots[id]) record.slots[id] = { ...record.slots[id], failed };
     }
   }

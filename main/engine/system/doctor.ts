@@ -29,7 +29,6 @@ function attempt<T>(look: () => T): T | undefined {
   }
 }
 
-
 function machineRows(host: Host): Row[] {
   const { node, electron } = process.versions;
   const git = attempt(() => gitSync(['--version'], { host, cwd: host.home }).stdout.toString());

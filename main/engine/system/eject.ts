@@ -32,7 +32,14 @@ function needsLibrary(link: string, { library }: Index): boolean {
 }
 
 /** Makes a slot a link that a change of method leaves alone. */
-function keepAsLink(action: Action, slot: string, target: string, base: string | undefined, project?: string, item?: string): void {
+function keepAsLink(
+  action: Action,
+  slot: string,
+  target: string,
+  base: string | undefined,
+  project?: string,
+  item?: string,
+): void {
   const record: SlotRecord = {
     method: 'link',
     base,

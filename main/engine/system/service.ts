@@ -1,9 +1,8 @@
-// Not part of the command contract: it names a program to run at login, which the window must not be able to do.
 import path from 'node:path';
+import type { Run } from '../../../shared/commands';
 import { UserError } from '../../../shared/errors';
 import { ownVariables } from '../../disk/autostart';
-import { lstat, realPath, unlessAbsent, writeDurably } from '../../disk/files';
-import { fs } from '../../disk/fs';
+import { lstat, realPath } from '../../disk/files';
 import type { Host } from '../../disk/host';
 import { type Launch, type Service, serviceOf } from '../../disk/service';
 
@@ -54,23 +53,24 @@ export function serviceFiles(host: Host): string[] {
   return [service?.enabler, service?.file].filter((file) => file !== undefined).filter(lstat);
 }
 
-export function installService(host: Host, program: Program, dryRun: boolean): ServiceChange {
-  const { manager, file, enabler, text, start } = requireService(host);
-  const wanted = text(launchOf(host, program));
-  const stale = unlessAbsent(() => fs.readFileSync(file, 'utf8')) !== wanted;
-  const disabled = enabler !== undefined && !lstat(enabler);
-  // launchd refuses a file that others can write to.
-  if (stale && !dryRun) writeDurably(file, wanted, 0o644);
-  if (disabled && !dryRun) {
-    fs.mkdirSync(path.dirname(enabler), { recursive: true });
-    fs.symlinkSync(file, enabler);
-  }
-  return { dryRun, manager, path: file, changed: stale || disabled, next: start };
+interface Context {
+  host: Host;
+  run: Run;
+  dryRun: boolean;
 }
 
-export function uninstallService(host: Host, dryRun: boolean): ServiceChange {
+export async function installService({ host, run, dryRun }: Context, program: Program): Promise<ServiceChange> {
+  const { manager, file, enabler, text, start } = requireService(host);
+  // launchd refuses a file that others can write to.
+  const unit = { path: file, text: text(launchOf(host, program)), mode: 0o644 };
+  const files = enabler && !lstat(enabler) ? [unit, { path: enabler, link: file }] : [unit];
+  const { steps } = await run('system.install', { dryRun, label: 'Install the service', files });
+  return { dryRun, manager, path: file, changed: steps.length > 0, next: start };
+}
+
+export async function uninstallService({ host, run, dryRun }: Context): Promise<ServiceChange> {
   const { manager, file, stop } = requireService(host);
-  const files = serviceFiles(host);
-  if (!dryRun) for (const found of files) fs.rmSync(found);
+  const files = serviceFiles(host).map((found) => ({ path: found }));
+  await run('system.install', { dryRun, label: 'Uninstall the service', files });
   return { dryRun, manager, path: file, changed: files.length > 0, next: files.length > 0 ? stop : null };
 }

@@ -4,7 +4,6 @@ import { count, withTilde } from '../../../shared/text';
 import { Engine } from '../instance';
 import { Schedule } from './schedule';
 
-
 /** Findings that follow a notification this closely wait, and share the next. */
 const GAP_MS = 2000;
 

@@ -22,8 +22,9 @@ const BUSY_MS = 200;
 /** The daemon at work: hints from the watchers become passes, and what they find becomes events. */
 export class Loop {
   private readonly schedule = new Schedule(
-(kind) => this.guarded(() => (kind === 'eager' ? this.eager() : this.settled())),
-() => this.engine.settled.set(false));
+    (kind) => this.guarded(() => (kind === 'eager' ? this.eager() : this.settled())),
+    () => this.engine.settled.set(false),
+  );
   private readonly watches = new WatchSet(() => this.schedule.settle());
   private readonly announcer: Announcer;
   private readonly tasks = new Set<Promise<unknown>>();
@@ -96,12 +97,26 @@ export class Loop {
 
   /** Lets other processes answer from the state, while it is as current as a look of their own would be. */
   private vouch(): void {
-    const isCurrent = !this.stopped && !this.failed && !this.watches.limit && this.schedule.isQuiet() && this.passes === 0;
+    const isCurrent =
+      !this.stopped &&
+      !this.failed &&
+      !this.watches.limit &&
+      this.schedule.isQuiet() &&
+      this.passes + this.engine.running.size === 0;
     this.engine.settled.set(isCurrent && this.isSetUp());
   }
 
   private afterCommand(outcome: Status & Partial<Outcome>): void {
-    const { steps, dryRun: _dryRun, summary: _summary, undoable: _undoable, notes: _notes, action: _action, plan: _plan, ...status } = outcome;
+    const {
+      steps,
+      dryRun: _dryRun,
+      summary: _summary,
+      undoable: _undoable,
+      notes: _notes,
+      action: _action,
+      plan: _plan,
+      ...status
+    } = outcome;
     if (steps?.length) this.emit({ event: 'steps', steps });
     this.emit({ event: 'status', status });
     this.guarded(async () => {

@@ -1,6 +1,5 @@
 import type { PassRequest } from '../sync/context';
 
-
 type Due = Pick<PassRequest, 'scope' | 'relist' | 'timing'>;
 
 /** After a folder came or went in the library: long enough for a copy to fill it. */
@@ -28,7 +27,10 @@ export class Schedule {
   private stopped = false;
 
   /** `run` is told which pass is due, and calls `take` when it is ready to run it. `onHint` hears of every change. */
-  constructor(private readonly run: (kind: 'eager' | 'settled') => void, private readonly onHint: () => void) {}
+  constructor(
+    private readonly run: (kind: 'eager' | 'settled') => void,
+    private readonly onHint: () => void,
+  ) {}
 
   isIdle(): boolean {
     return this.settleBy === Infinity;

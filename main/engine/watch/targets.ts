@@ -76,7 +76,8 @@ export function watchList(engine: Engine, schedule: Schedule): Watched[] {
   const ignoredIn = (top: string) => (names: string[]) =>
     holdsIgnored(names) || (unwatched.size > 0 && unwatched.has(path.join(top, ...names)));
   // Our own writes to the config and the state are not news.
-  const configChanged = (): void => void engine.inTurn(() => engine.index.configStamp !== configStampOf(stores) && schedule.settle([]));
+  const configChanged = (): void =>
+    void engine.inTurn(() => engine.index.configStamp !== configStampOf(stores) && schedule.settle([]));
   const stateChanged = (): void => void engine.inTurn(() => stores.state.isStale() && everything());
   const config = realPath(places.config.path);
 

@@ -1,8 +1,10 @@
 import type { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
+import { nameKey } from '../../../../shared/text';
 import { storedActions } from '../../../disk/actions';
+import { tryRun } from '../../../disk/bare-repository';
 import { exists } from '../../../disk/files';
-import type { Places } from '../../../disk/host';
+import type { Host, Places } from '../../../disk/host';
 import { originsPath, readOrigins } from '../../../disk/origins';
 import { type Agreed, agreedSchema, readConflicts, readRecord, recordsPath } from '../../../disk/source-records';
 import { openStore } from '../../../disk/store';
@@ -11,6 +13,7 @@ import { Action } from '../../action/action';
 import type { Index } from '../../index';
 import { putRecord } from '../records';
 import type { Remote } from './address';
+import { hasRemoteCopy, remoteCopyPath, SKILLS_FOLDER } from './copy';
 import type { RemoteRepository } from './repository';
 import { NO_SETTINGS, type Settings, settingsSchema } from './settings';
 
@@ -126,4 +129,19 @@ export function writeAgreement(
   if (JSON.stringify(data) === JSON.stringify(store.data)) return;
   store.data = data;
   store.write();
+}
+
+/** Whether any commit that was fetched or pushed holds this skill. */
+export async function remoteHasHad(places: Places, host: Host, name: string): Promise<boolean> {
+  if (agreedSkills(places).has(nameKey(name))) return true;
+  if (!hasRemoteCopy(places)) return false;
+  const pathspec = `:(glob,icase)${SKILLS_FOLDER}/**/${name.replace(/[\\*?[]/g, '\\$&')}/skill.md`;
+  const { stdout } = await tryRun({ host, folder: remoteCopyPath(places) }, [
+    'rev-list',
+    '-1',
+    '--all',
+    '--',
+    pathspec,
+  ]);
+  return stdout.length > 0;
 }

@@ -180,11 +180,7 @@ async function conclude(
   return true;
 }
 
-function notice(
-  engine: Engine,
-  remote: Remote,
-  change: () => Partial<NonNullable<Notices['remote']>>,
-): Promise<void> {
+function notice(engine: Engine, remote: Remote, change: () => Partial<NonNullable<Notices['remote']>>): Promise<void> {
   return engine.locked(() => {
     const store = openNotices(engine.places);
     const before = store.data.remote?.url === remote.shown ? store.data.remote : undefined;

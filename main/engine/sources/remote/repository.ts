@@ -46,8 +46,7 @@ export class RemoteRepository {
       return work(new RemoteRepository({ ...access, folder }, remote, places));
     }
     return git.inTemporaryRepository(access, (local) => {
-      if (exists)
-        writeDurably(path.join(local.folder, 'objects/info/alternates'), `${path.join(folder, 'objects')}\n`);
+      if (exists) writeDurably(path.join(local.folder, 'objects/info/alternates'), `${path.join(folder, 'objects')}\n`);
       return work(new RemoteRepository(local, remote, places));
     });
   }

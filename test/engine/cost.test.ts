@@ -1,0 +1,64 @@
+// One skill costs one skill: counted in file calls, which unlike times are the same on every machine.
+import fs from 'node:fs';
+import { expect, test } from 'vitest';
+import { intercept, kinds, LINK, MIRROR, syncedHome } from '../support/engine';
+import { skillText } from '../support/files';
+import { LIBRARY } from '../support/home';
+
+async function callsOf(work) {
+  let calls = 0;
+  const count = (real, ...args) => (calls++, real(...args));
+  const names = Object.keys(fs).filter((name) => name.endsWith('Sync') && fs[name] && name !== 'realpathSync');
+  const stops = names.map((name) => intercept(name, count));
+  const { native } = fs.realpathSync;
+  fs.realpathSync.native = (...args) => count(native, ...args);
+  await work().finally(() => {
+    fs.realpathSync.native = native;
+    for (const stop of stops) stop();
+  });
+  return calls;
+}
+
+async function costsAt(size) {
+  const home = await syncedHome({ library: Array.from({ length: size }, (_, at) => `skill-${at}`) });
+  const costs = {
+    disable: await callsOf(() => home.run('sync.switch', { harnesses: ['continue'], on: false, skills: ['skill-7'] })),
+    history: await callsOf(() => home.run('library.history', { skill: 'skill-7' })),
+  };
+  expect(home.exists(`${MIRROR}/skill-7`)).toBe(false);
+  costs.undo = await callsOf(() => home.run('library.undo'));
+  expect(home.exists(`${MIRROR}/skill-7`)).toBe(true);
+  return costs;
+}
+
+test('disable --skill, undo and history NAME cost the same at 200 and at 4,000 skills', { timeout: 180_000 }, async () => {
+  const [small, large] = [await costsAt(200), await costsAt(4000)];
+  for (const command of ['disable', 'history', 'undo']) expect(large[command] / small[command], command).toBeLessThan(1.2);
+});
+
+test('a command about one skill still sees new, vanished and unsettled ones', async () => {
+  const home = await syncedHome({ library: ['a', 'edited', 'gone', 'kept'] });
+  home.write(`${MIRROR}/edited/more.md`, 'more');
+  await home.sync();
+  home.remove(`${LIBRARY}/gone`);
+  home.write(`${LIBRARY}/new/SKILL.md`, skillText('new'));
+  const outcome = await home.run('sync.switch', { harnesses: ['claude-code'], on: false, skills: ['a'] });
+  expect([kinds(outcome), home.list(LINK)]).toEqual([['drift'], ['edited', 'kept', 'new']]);
+});
+
+test('while a daemon is settled, status and list answer from its index, and otherwise they look', async () => {
+  const home = await syncedHome({ library: Array.from({ length: 200 }, (_, at) => `skill-${at}`) });
+  const costs = async () => [await callsOf(() => home.run('sync.status')), await callsOf(() => home.run('catalog.grid'))];
+  const alone = await costs();
+  const daemon = await home.daemon();
+  await expect.poll(async () => (await costs()).map((calls, at) => calls < alone[at] / 4)).toEqual([true, true]);
+
+  home.write(`${MIRROR}/skill-7/more.md`, 'more');
+  await expect.poll(() => daemon.findings()).toHaveLength(1 + daemon.named('status')[0].status.findings.length);
+  await expect.poll(async () => (await costs())[0] < alone[0] / 4).toBe(true);
+  expect(await home.run('sync.status')).toEqual(await daemon.run('sync.status', {}));
+
+  await daemon.stop();
+  home.write(`${MIRROR}/skill-8/more.md`, 'more');
+  expect(kinds(await home.run('sync.status')).filter((kind) => kind === 'drift')).toHaveLength(2);
+});

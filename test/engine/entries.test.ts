@@ -1,0 +1,136 @@
+// Entries in a file that a harness owns: every other byte is its owner's.
+import fc from 'fast-check';
+import fs from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { entryText, readEntry, withEntry } from '../../main/core/parts/entry';
+import { kinds, resolve, stateOf, textsInHistory } from '../support/engine';
+import { LIBRARY, tempHome } from '../support/home';
+import { SETTINGS, settingsEntries } from '../support/producers';
+
+const TYPED = {
+  json: [
+    SETTINGS.json,
+    '{"a":1,  "off":{"x":true},"list":["p" , "q"]}',
+    '{\n    "off": {\n        "x": true, // why\n    },\n    "list": [\n        "p",\n    ],\n}\n',
+    '{ "off": {}, "list": [ ] }\n',
+    '{}',
+    '{\n}\n',
+    '// Nothing yet.\n{}\n',
+  ],
+  toml: [
+    SETTINGS.toml,
+    'when = 1979-05-27T07:32:00Z\nbig = 1_000\nlist = ["p",  "q"]\n\n[off]\nx = true # why\n',
+    '[mcp_servers.a]\ncommand = "x"\n\n# Trailing.\n',
+    '[off]\n',
+  ],
+  yaml: [
+    SETTINGS.yaml,
+    'off:\n    x: true # why\nlist:\n    - p\n    - "q"\n',
+    'off: {}\nlist: []\n',
+    'a: &one 1\nb: *one\n',
+  ],
+};
+const SAVED = {
+  'as typed': (text) => text,
+  'with CRLF': (text) => text.replaceAll('\n', '\r\n'),
+  'with a BOM': (text) => `\uFEFF${text}`,
+  'with no last newline': (text) => text.trimEnd(),
+};
+const isWithin = (part, whole) => [...whole].reduce((at, byte) => at + Number(byte === part[at]), 0) === part.length;
+
+describe.each(Object.keys(TYPED))('in %s', (syntax) => {
+  const addresses = [
+    { at: 'entry', syntax, key: ['off', 'my skill.v2'] },
+    { at: 'entry', syntax, key: ['new', 'deep', 'notes'] },
+    { at: 'member', syntax, key: ['list'], identity: 'notes' },
+  ];
+
+  test.each(Object.keys(SAVED))('a file saved %s only gains bytes, and is as it was once the entry has gone', (how) => {
+    const value = fc.oneof(
+      fc.boolean(),
+      fc.string(),
+      fc.record({ on: fc.boolean(), args: fc.array(fc.string(), { maxLength: 2 }) }),
+    );
+    const property = fc.property(
+      fc.constantFrom(...TYPED[syntax]),
+      fc.constantFrom(...addresses),
+      value,
+      (text, address, given) => {
+        const before = Buffer.from(SAVED[how](text));
+        const bytes = Buffer.from(entryText(address.identity ?? given));
+        const during = withEntry(before, address, bytes);
+        expect(readEntry(during, address).value).toEqual(bytes);
+        expect(isWithin(before, during), during.toString()).toBe(true);
+        expect(withEntry(during, address, undefined, readEntry(before, address).hollow).toString()).toBe(
+          before.toString(),
+        );
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 150 });
+  });
+
+  const FILE = `.agent/settings.${syntax}`;
+  const homeWith = (files) =>
+    tempHome({ config: { harnesses: {} }, library: ['notes', 'pdf'], producers: [settingsEntries(syntax)], files });
+
+  test('undo works after someone has changed another key, and history never holds the rest of the file', async () => {
+    const home = homeWith({ [FILE]: SETTINGS[syntax] });
+    await home.sync();
+    home.write(FILE, home.read(FILE).replace('Steps for notes', 'Mine'));
+    const edited = home.read(FILE);
+    await resolve(home, 'drift', 'keep-library');
+    home.write(FILE, home.read(FILE).replace('large', 'small'));
+    expect(kinds(await home.sync())).toEqual([]);
+    expect(kinds(await home.run('library.undo'))).toEqual(['drift']);
+    expect(home.read(FILE)).toBe(edited.replace('large', 'small'));
+    expect([...textsInHistory(home)].join() + JSON.stringify(home.contents(stateOf(home)))).not.toMatch(
+      /token|for now/,
+    );
+  });
+
+  test.each([true, false])(
+    'the entries leave with their skills, and so does a file made for them (it was there: %s)',
+    async (wasThere) => {
+      const home = homeWith(wasThere ? { [FILE]: SETTINGS[syntax] } : {});
+      await home.sync();
+      expect(home.read(FILE)).toMatch(/notes[^]*pdf/);
+      for (const skill of ['notes', 'pdf']) await home.run('sources.remove', { skills: [skill] });
+      expect(home.exists(FILE) && home.read(FILE)).toBe(wasThere && SETTINGS[syntax]);
+    },
+  );
+
+  test('a file that is a link stays one, and keeps its mode', async () => {
+    const home = homeWith({ 'dotfiles/settings': SETTINGS[syntax] });
+    home.chmod('dotfiles/settings', 0o600);
+    home.link(FILE, 'dotfiles/settings');
+    await home.sync();
+    expect([home.isLink(FILE), home.mode(FILE), home.read('dotfiles/settings')]).toEqual([
+      true,
+      0o600,
+      expect.stringContaining('notes'),
+    ]);
+  });
+
+  test.each([
+    ['does not parse', '{ "token": "abc", [\n'],
+    ['is UTF-16', Buffer.from('\uFEFFa', 'utf16le')],
+    ['has something else at the key', { json: '{"commands": 1}', toml: 'commands = 1', yaml: 'commands: 1' }[syntax]],
+  ])('a file that %s is unreadable, not empty', async (_, content) => {
+    const home = homeWith({ [FILE]: content });
+    const { findings } = await home.sync();
+    expect(findings.map(({ kind }) => kind)).toEqual(['unreadable', 'unreadable']);
+    expect(findings[0].message).not.toContain('abc');
+    expect(fs.readFileSync(home.path(FILE))).toEqual(Buffer.from(content));
+  });
+
+  test("an equal entry that was there first is its owner's, and is never removed", async () => {
+    const home = homeWith({});
+    await home.sync();
+    const theirs = home.read(FILE);
+    home.remove(stateOf(home));
+    await home.sync();
+    home.remove(`${LIBRARY}/notes`);
+    await home.sync();
+    expect(home.read(FILE)).toBe(theirs);
+  });
+});
