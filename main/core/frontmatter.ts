@@ -2,7 +2,6 @@ import { isMap, isScalar, parseDocument, visit } from 'yaml';
 import { errorMessage } from '../../shared/errors';
 import { LIMITS } from './limits';
 
-
 export interface Field {
   key: string;
   /** In the file, from 1. */
@@ -182,4 +181,3 @@ export function parseFrontmatter(bytes: Buffer): Frontmatter {
   const bodyOffset = start + closing.index + closing[0].length;
   return { ...bare, ...readFields(lines), bodyOffset, bodyLine: lines.length + 3 };
 }
-

@@ -128,9 +128,11 @@ export function mergeTrees(library: Tree, other: Tree, base: Tree | undefined, p
   // Where one side has a file and the other a folder, one pick decides the path and all that is below it.
   const paths = allPaths(library, other);
   const folders = new Set(paths.flatMap(parentsOf));
-  const topOf = (path: string): string => parentsOf(path).find((above) => library.has(above) || other.has(above)) ?? path;
+  const topOf = (path: string): string =>
+    parentsOf(path).find((above) => library.has(above) || other.has(above)) ?? path;
   for (const [top, members] of groupBy(paths, topOf)) {
-    const isAlike = (a: Tree | undefined, b: Tree | undefined): boolean => members.every((path) => sameFile(a?.get(path), b?.get(path)));
+    const isAlike = (a: Tree | undefined, b: Tree | undefined): boolean =>
+      members.every((path) => sameFile(a?.get(path), b?.get(path)));
     const stretch = { id: `${top}/`, path: top, lines: null };
     const side = folders.has(top) && pick({ ...stretch, auto: changedSide(isAlike, library, base, other) });
     for (const path of members) {

@@ -163,3 +163,10 @@ export function hideLeftovers(mirror: string, removed: Present): void {
     ignoring([...removed.content.local, IGNORE_FILE], readIgnoreFile(mirror)),
   );
 }
+
+/** Takes that back once the folder is a mirror again, if the file holds nothing else. */
+export function unhideLeftovers(mirror: string, found: Present): void {
+  if (found.kind !== 'folder' || !found.content.local.includes(IGNORE_FILE)) return;
+  const local = found.content.local.filter((entry) => entry !== IGNORE_FILE);
+  if (readIgnoreFile(mirror)?.equals(ignoring([...local, IGNORE_FILE]))) fs.unlinkSync(path.join(mirror, IGNORE_FILE));
+}

@@ -15,7 +15,7 @@ export interface Inode {
   entries?: Map<string, Inode | undefined>;
 }
 
-/** A name in a folder, and what has that name. */
+/** A name in a folder, and what has that name. There is no `folder` where that is missing too. */
 export interface Named {
   path: string;
   folder?: Inode;
@@ -25,10 +25,11 @@ export interface Named {
 const MOST_LINKS = 40;
 const USUAL_UMASK = 0o022;
 
+const WORDS = new Map(getSystemErrorMap().values());
+
 /** An error as Node would raise it. */
 export function failure(code: string, file: string): Error {
-  const [, words] = [...getSystemErrorMap().values()].find(([name]) => name === code)!;
-  return Object.assign(new Error(`${code}: ${words}, '${file}'`), { code, path: file });
+  return Object.assign(new Error(`${code}: ${WORDS.get(code)}, '${file}'`), { code, path: file });
 }
 
 export class OverlayTree {
@@ -42,9 +43,14 @@ export class OverlayTree {
     const top = getOrCreate(this.tops, root, () => ({ stats: realFs.statSync(root), real: root }));
     let at: Named = { path: root, inode: top };
     for (const [depth, name] of names.entries()) {
-      if (!at.inode?.stats.isDirectory()) throw failure(at.inode ? 'ENOTDIR' : 'ENOENT', file);
+      if (!at.inode) return { path: absolute };
+      if (!at.inode.stats.isDirectory()) throw failure('ENOTDIR', file);
       const above = at.path;
-      at = { path: path.join(above, name), folder: at.inode, inode: this.entry(at.inode, name) };
+      at = {
+        path: depth === 0 ? above + name : above + path.sep + name,
+        folder: at.inode,
+        inode: this.entry(at.inode, name),
+      };
       if (at.inode?.target === undefined || (!followsLink && depth === names.length - 1)) continue;
       if (links > MOST_LINKS) throw failure('ELOOP', file);
       at = this.locate(path.resolve(above, at.inode.target), true, links + 1);
@@ -60,9 +66,10 @@ export class OverlayTree {
 
   /** Gives a name to an inode, or takes it away. It fails where the real folder could not be written. */
   link({ path: file, folder }: Named, inode: Inode | undefined): void {
-    if (folder!.real) realFs.accessSync(folder!.real, realFs.constants.W_OK);
-    (folder!.entries ??= new Map()).set(path.basename(file), inode);
-    this.touch(folder!);
+    if (!folder) throw failure('ENOENT', file);
+    if (folder.real) realFs.accessSync(folder.real, realFs.constants.W_OK);
+    (folder.entries ??= new Map()).set(path.basename(file), inode);
+    this.touch(folder);
   }
 
   /** An inode that is about to change, and so must be found again rather than read afresh. */
@@ -74,7 +81,7 @@ export class OverlayTree {
   create(at: Named, type: number, mode: number, more: Partial<Inode> = {}): Inode {
     if (at.inode) throw failure('EEXIST', at.path);
     const own = { mode: type | (mode & ~USUAL_UMASK), ino: -++this.changes, nlink: 1, size: 0, blocks: 0 };
-    const stats: Stats = Object.assign(Object.create(realFs.Stats.prototype), { dev: at.folder!.stats.dev }, own);
+    const stats: Stats = Object.assign(Object.create(realFs.Stats.prototype), { dev: at.folder?.stats.dev }, own);
     const inode = this.touch({ stats, ...more });
     this.link(at, inode);
     return inode;

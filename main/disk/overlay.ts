@@ -2,7 +2,6 @@
 // from the run, except where the real disk fails or changes.
 import realFs, { type Dirent, type Stats } from 'node:fs';
 import path from 'node:path';
-import { errorCode } from '../../shared/errors';
 import { byText } from '../../shared/text';
 import { type FileSystem, runOver } from './fs';
 import { failure, type Inode, OverlayTree } from './overlay-tree';
@@ -47,14 +46,9 @@ function createOverlay(): FileSystem {
     return tree.pinned({ ...at, inode: at.inode });
   }
 
-  const statsOf = (followsLink: boolean) => (file: string, options?: Options) => {
-    try {
-      return tree.existing(file, followsLink).inode.stats;
-    } catch (error) {
-      if (options?.throwIfNoEntry === false && errorCode(error) === 'ENOENT') return undefined;
-      throw error;
-    }
-  };
+  const statsOf = (followsLink: boolean) => (file: string, options?: Options) =>
+    (options?.throwIfNoEntry === false ? tree.locate(file, followsLink) : tree.existing(file, followsLink)).inode
+      ?.stats;
 
   function folderAt(folder: string, followsLink: boolean): Inode {
     const { inode } = tree.existing(folder, followsLink);

@@ -16,7 +16,14 @@ import { DurableJson } from './store';
 const projects = z.object({
   slots: z.record(z.string(), z.custom<SlotRecord & { project: string; source: string }>()),
   /** How slots stood before the latest choices. `versions` are the slot's and its source's. */
-  choices: z.array(z.object({ slot: z.string(), source: z.string(), versions: z.string(), record: z.optional(z.custom<SlotRecord & { project: string }>()) })),
+  choices: z.array(
+    z.object({
+      slot: z.string(),
+      source: z.string(),
+      versions: z.string(),
+      record: z.optional(z.custom<SlotRecord & { project: string }>()),
+    }),
+  ),
   excludes: z.record(z.string(), z.unknown()),
 });
 
@@ -35,11 +42,22 @@ function addRecordsToActions(stateFolder: string, choices: z.infer<typeof projec
     for (const { slot, source, versions, record } of choices) {
       const [ofSlot, ofSource] = versions.split(' ') as [string, string];
       const replaced = (file: string, version: string): Change | undefined =>
-        action.changes.find(({ path: at, before }) => at === file && identityOf(before) === identityOf({ kind: 'tree', version }));
+        action.changes.find(
+          ({ path: at, before }) => at === file && identityOf(before) === identityOf({ kind: 'tree', version }),
+        );
       const own = replaced(slot, ofSlot);
       if (!record || own?.item || !(own ?? replaced(source, ofSource))) continue;
       const name = path.basename(slot);
-      const change: Change = { path: slot, name, before: { kind: 'tree', version: ofSlot }, ...own, item: sharedKey(record.project, name), folder: source, slot: true, record };
+      const change: Change = {
+        path: slot,
+        name,
+        before: { kind: 'tree', version: ofSlot },
+        ...own,
+        item: sharedKey(record.project, name),
+        folder: source,
+        slot: true,
+        record,
+      };
       action.changes = [...action.changes.filter((other) => other !== own), change];
       completeAction(stateFolder, action);
     }

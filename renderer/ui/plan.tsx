@@ -84,9 +84,9 @@ function Following({ findings }: Outcome): VNode {
   const fresh = findings.filter(({ subject, severity }) => severity !== 'info' && !open.has(subject));
   return (
     <Paged items={fresh} size={3}>
-      {({ severity, title, message }) => (
+      {({ severity, message }) => (
         <Banner tone={severity}>
-          <b>Afterwards: {short(title)}.</b> {short(message)}
+          <b>Afterwards:</b> {short(message)}
         </Banner>
       )}
     </Paged>

@@ -27,7 +27,10 @@ desktopTest('any action is undone from the list, an undo is redone, and a stale 
   await shows(dialog, '~/.agents/skills/a');
   expect(home.exists(`${LIBRARY}/a`)).toBe(false);
   await confirm(page, 'Undo');
-  expect([home.list(MIRROR), home.list('.agents/skills')]).toEqual([['a', 'c'], ['a', 'b', 'c']]);
+  expect([home.list(MIRROR), home.list('.agents/skills')]).toEqual([
+    ['a', 'c'],
+    ['a', 'b', 'c'],
+  ]);
 
   await button(bar, 'Redo').click();
   await expect.poll(() => home.list(LINK)).toEqual(['b', 'c']);
@@ -51,7 +54,7 @@ desktopTest('a drift that becomes a conflict while it is open offers the new ver
   await home.sync();
   home.write(`${MIRROR}/notes/SKILL.md`, skillText('notes', 'Theirs.\n'));
   const page = await (await startApp(home)).openWindow();
-  await page.getByText('notes was edited in Continue').first().click();
+  await button(page, /^(Review|Compare)/).click();
   await shows(page, 'Theirs.');
   home.write(`${LIBRARY}/notes/SKILL.md`, skillText('notes', 'Ours.\n'));
   await button(page, 'Show the new version').click();
@@ -76,12 +79,23 @@ desktopTest('Cancel stops a long add, and leaves nothing of it', async () => {
 });
 
 desktopTest('a toggle sends the window under 10 kB, at 1,000 skills and 100 findings', async () => {
-  const strangers = Object.fromEntries(many(100).map((name) => [`own-${name}`, { 'SKILL.md': skillText(`own-${name}`) }]));
+  const strangers = Object.fromEntries(
+    many(100).map((name) => [`own-${name}`, { 'SKILL.md': skillText(`own-${name}`) }]),
+  );
   const home = tempHome({ config: BOTH, library: many(1000), files: { [LINK]: strangers } });
   const log = path.join(tempFolder(), 'bytes');
-  const command = [electronExecutable(), '--require', path.join(import.meta.dirname, 'support/count-bytes.cjs'), CHECKOUT];
+  const command = [
+    electronExecutable(),
+    '--require',
+    path.join(import.meta.dirname, 'support/count-bytes.cjs'),
+    CHECKOUT,
+  ];
   const page = await (await startApp(home, { command, env: { BYTES_LOG: log } })).openWindow();
-  const sent = () => fs.readFileSync(log, 'utf8').split('\n').reduce((sum, line) => sum + Number(line), 0);
+  const sent = () =>
+    fs
+      .readFileSync(log, 'utf8')
+      .split('\n')
+      .reduce((sum, line) => sum + Number(line), 0);
   async function whenQuiet() {
     let before;
     await expect.poll(() => before === (before = sent()), { interval: 1500, timeout: 60_000 }).toBe(true);
@@ -95,6 +109,7 @@ desktopTest('a toggle sends the window under 10 kB, at 1,000 skills and 100 find
   const before = await whenQuiet();
   expect(before).toBeGreaterThan(200_000);
 
+  await row.getByRole('gridcell').last().hover();
   await row.locator('.switch').last().click();
   await shows(row, 'Off');
   expect(home.exists(`${MIRROR}/skill-0500`)).toBe(false);

@@ -31,10 +31,15 @@ async function costsAt(size) {
   return costs;
 }
 
-test('disable --skill, undo and history NAME cost the same at 200 and at 4,000 skills', { timeout: 180_000 }, async () => {
-  const [small, large] = [await costsAt(200), await costsAt(4000)];
-  for (const command of ['disable', 'history', 'undo']) expect(large[command] / small[command], command).toBeLessThan(1.2);
-});
+test(
+  'disable --skill, undo and history NAME cost the same at 200 and at 4,000 skills',
+  { timeout: 180_000 },
+  async () => {
+    const [small, large] = [await costsAt(200), await costsAt(4000)];
+    for (const command of ['disable', 'history', 'undo'])
+      expect(large[command] / small[command], command).toBeLessThan(1.2);
+  },
+);
 
 test('a command about one skill still sees new, vanished and unsettled ones', async () => {
   const home = await syncedHome({ library: ['a', 'edited', 'gone', 'kept'] });
@@ -48,7 +53,10 @@ test('a command about one skill still sees new, vanished and unsettled ones', as
 
 test('while a daemon is settled, status and list answer from its index, and otherwise they look', async () => {
   const home = await syncedHome({ library: Array.from({ length: 200 }, (_, at) => `skill-${at}`) });
-  const costs = async () => [await callsOf(() => home.run('sync.status')), await callsOf(() => home.run('catalog.grid'))];
+  const costs = async () => [
+    await callsOf(() => home.run('sync.status')),
+    await callsOf(() => home.run('catalog.grid')),
+  ];
   const alone = await costs();
   const daemon = await home.daemon();
   await expect.poll(async () => (await costs()).map((calls, at) => calls < alone[at] / 4)).toEqual([true, true]);

@@ -70,12 +70,23 @@ test('an action in format 2, and history with shapes and local files', async () 
 /** The home in which `stores-1` was made: two added skills, a remote, and a project that shares its own skill. */
 function homeOfStores() {
   const skills = { pdf: 'one\n\ntwo\n\nthree\n', docs: 'Mine.\n', notes: 'Pulled.\n' };
-  const folders = Object.fromEntries(Object.entries(skills).map(([name, body]) => [name, { 'SKILL.md': skillText(name, body) }]));
+  const folders = Object.fromEntries(
+    Object.entries(skills).map(([name, body]) => [name, { 'SKILL.md': skillText(name, body) }]),
+  );
   const deploy = { 'SKILL.md': skillText('deploy', 'Adopted.\n') };
-  const home = shopHome({ library: folders, files: { '.agents/skills': { deploy } }, project: { share: true }, config: { remote: { url: '~/remote.git' } } });
+  const home = shopHome({
+    library: folders,
+    files: { '.agents/skills': { deploy } },
+    project: { share: true },
+    config: { remote: { url: '~/remote.git' } },
+  });
   home.write('.', { '.continue/skills': folders, [`${SHOP}/.claude/skills`]: { deploy } });
-  home.write(`${SHOP}/.git/info/exclude`, '*.log\n# >>> Skillkeep: its links and mirrors.\n/.claude/skills/deploy\n# <<< Skillkeep\n');
-  for (const root of ['.claude', '.agents']) for (const name in skills) home.link(`${root}/skills/${name}`, `${LIBRARY}/${name}`);
+  home.write(
+    `${SHOP}/.git/info/exclude`,
+    '*.log\n# >>> Skillkeep: its links and mirrors.\n/.claude/skills/deploy\n# <<< Skillkeep\n',
+  );
+  for (const root of ['.claude', '.agents'])
+    for (const name in skills) home.link(`${root}/skills/${name}`, `${LIBRARY}/${name}`);
   fs.cpSync(sample('stores-1'), stateOf(home), { recursive: true });
   fs.renameSync(stateOf(home, 'origins.json'), home.path('.skillkeep/origins.json'));
   for (const file of Object.keys(home.snapshot(stateOf(home))).filter((entry) => /\.(json|journal)$/.test(entry))) {
@@ -136,5 +147,7 @@ test('state in format 2, and actions in format 3', () => {
     { address: { at: 'block' } },
     { address: { at: 'file' } },
   ]);
-  expect([...storedActions(sample('state-3'))]).toMatchObject([{ reverses: { isUndo: true }, changes: [{ slot: true }, {}] }]);
+  expect([...storedActions(sample('state-3'))]).toMatchObject([
+    { reverses: { isUndo: true }, changes: [{ slot: true }, {}] },
+  ]);
 });

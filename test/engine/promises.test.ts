@@ -276,5 +276,7 @@ test('7: syncing, importing, resolving and checking open no connection and start
   const shop = shopHome({ library: ['notes'], project: { skills: ['notes'] } });
   for (const spy of programs) spy.mockClear();
   await shop.sync();
-  expect(new Set(calls(programs).map(([program, args]) => `${path.basename(program)} ${args.includes('ls-files')}`))).toEqual(new Set(['git true']));
+  expect(
+    new Set(calls(programs).map(([program, args]) => `${path.basename(program)} ${args.includes('ls-files')}`)),
+  ).toEqual(new Set(['git true']));
 });

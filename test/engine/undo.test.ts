@@ -10,7 +10,8 @@ import { LIBRARY, tempHome } from '../support/home';
 const CONFIG = '.skillkeep/config.yaml';
 const FOUR = ['a', 'b', 'c', 'd'];
 const labels = async (home) => (await home.run('library.actions')).actions.map(({ label }) => label);
-const disable = (home, skill, more) => home.run('sync.switch', { harnesses: ['continue'], on: false, skills: [skill], ...more });
+const disable = (home, skill, more) =>
+  home.run('sync.switch', { harnesses: ['continue'], on: false, skills: [skill], ...more });
 
 describe('undo', () => {
   test('of a restore returns to the hold, mirrors included, and can be redone', async () => {
@@ -52,14 +53,18 @@ describe('undo', () => {
     }
     await expect(home.run('library.undo')).rejects.toThrow('nothing to undo');
     const { actions } = (await runCli(home, 'undo', '--list', '--json')).json();
-    expect(actions.map(({ label }) => label)).toEqual(['a', 'b'].map((skill) => `Undo “Switch ${skill} off for Continue”`));
+    expect(actions.map(({ label }) => label)).toEqual(
+      ['a', 'b'].map((skill) => `Undo “Switch ${skill} off for Continue”`),
+    );
     expect((await runCli(home, 'undo', actions[0].id)).stdout).toContain('Redo “Switch a off for Continue”');
     expect(home.list(MIRROR)).toEqual(['b', 'c', 'd']);
     expect((await runCli(home, 'undo', actions[0].id)).stderr).toContain('undone already');
   });
 
   test('of one dismissal leaves a later one', async () => {
-    const home = await syncedHome({ files: { [LINK]: { x: { 'SKILL.md': skillText('x') }, y: { 'SKILL.md': skillText('y') } } } });
+    const home = await syncedHome({
+      files: { [LINK]: { x: { 'SKILL.md': skillText('x') }, y: { 'SKILL.md': skillText('y') } } },
+    });
     const first = await resolve(home, 'unmanaged', 'dismiss');
     await resolve(home, 'unmanaged', 'dismiss');
     expect((await home.run('library.undo', { id: first.action.id })).findings.map(({ skill }) => skill)).toEqual(['x']);
@@ -86,7 +91,9 @@ describe('undo', () => {
     await daemon.run('sources.lock', {});
     expect(daemon.named('status').at(-1).status.lastAction.label).toBe('Write skillkeep.lock');
     await daemon.run('library.undo', { id: pin.action.id });
-    expect([home.read('.skillkeep/origins.json').includes('pinned'), home.exists('.skillkeep/skillkeep.lock')]).toEqual([false, true]);
+    expect([home.read('.skillkeep/origins.json').includes('pinned'), home.exists('.skillkeep/skillkeep.lock')]).toEqual(
+      [false, true],
+    );
   });
 
   test.skipIf(process.platform === 'win32')('takes back the service', async () => {
@@ -101,7 +108,10 @@ describe('undo', () => {
 describe('a preview', () => {
   test('of the undo of a first run lists every removal', async () => {
     const home = tempHome({ config: null, files: { [`${LINK}/notes/SKILL.md`]: skillText('notes') } });
-    await home.run('sync.init', { harnesses: ['claude-code', 'codex', 'continue'], adopt: { paths: [home.path(LINK)] } });
+    await home.run('sync.init', {
+      harnesses: ['claude-code', 'codex', 'continue'],
+      adopt: { paths: [home.path(LINK)] },
+    });
     const preview = await home.run('library.undo', { dryRun: true });
     expect(preview.steps.filter(({ kind }) => kind === 'remove').map(({ path }) => path)).toEqual(
       expect.arrayContaining([home.path(MIRROR, 'notes'), home.path('.agents/skills/notes')]),
@@ -115,7 +125,10 @@ describe('a preview', () => {
     ['write-failed', 'sync.target', { id: 'mine', root: '~/file' }],
     ['not-loaded', 'sync.target', { id: 'continue', mode: 'link' }],
   ])('shows the %s that will follow, and writes nothing', async (kind, command, input) => {
-    const home = await syncedHome({ config: { harnesses: { 'claude-code': true, opencode: true, continue: true } }, files: { file: 'x' } });
+    const home = await syncedHome({
+      config: { harnesses: { 'claude-code': true, opencode: true, continue: true } },
+      files: { file: 'x' },
+    });
     const before = home.snapshot();
     const preview = await home.run(command, { ...input, dryRun: true });
     expect([kinds(preview), home.snapshot()]).toEqual([[kind], before]);
@@ -148,7 +161,11 @@ test('while paused, an action writes its own skill, and other edits wait', async
   await expect.poll(() => daemon.findings().map(({ kind }) => kind)).toEqual(['drift']);
   await daemon.run('library.resolve', { id: daemon.findings()[0].id, choice: 'adopt' });
   await daemon.run('sync.switch', { harnesses: ['codex'], on: true });
-  expect([`${LIBRARY}/e/new.md`, '.agents/skills/a', `${MIRROR}/a/new.md`].map(home.exists)).toEqual([true, true, false]);
+  expect([`${LIBRARY}/e/new.md`, '.agents/skills/a', `${MIRROR}/a/new.md`].map(home.exists)).toEqual([
+    true,
+    true,
+    false,
+  ]);
 });
 
 test('a drift that becomes a conflict keeps its subject', async () => {
@@ -157,7 +174,9 @@ test('a drift that becomes a conflict keeps its subject', async () => {
   const drift = await findingOf(home, 'drift');
   home.write(`${LIBRARY}/notes/SKILL.md`, skillText('notes', 'Ours.\n'));
   expect((await findingOf(home, 'conflict')).subject).toBe(drift.subject);
-  await expect(home.run('library.resolve', { id: drift.id, choice: 'adopt' })).rejects.toThrow('has changed since it was shown');
+  await expect(home.run('library.resolve', { id: drift.id, choice: 'adopt' })).rejects.toThrow(
+    'has changed since it was shown',
+  );
 });
 
 test('every pick that a merge needs is in the diff, where a file became a folder', async () => {
@@ -166,8 +185,13 @@ test('every pick that a merge needs is in the diff, where a file became a folder
   home.remove(`${LIBRARY}/notes/data`);
   home.write(`${LIBRARY}/notes/data/rows.md`, 'ours');
   const { id } = await findingOf(home, 'conflict');
-  const open = (await home.run('library.diff', { id })).files.flatMap(({ clashes }) => clashes).filter(({ auto }) => !auto);
-  for (const [side, data] of [['other', { data: 'theirs' }], ['library', { 'data/rows.md': 'ours' }]]) {
+  const open = (await home.run('library.diff', { id })).files
+    .flatMap(({ clashes }) => clashes)
+    .filter(({ auto }) => !auto);
+  for (const [side, data] of [
+    ['other', { data: 'theirs' }],
+    ['library', { 'data/rows.md': 'ours' }],
+  ]) {
     const picks = Object.fromEntries(open.map((clash) => [clash.id, side]));
     await home.run('library.resolve', { id, choice: 'merge', picks });
     expect(filesIn(home.path(MIRROR, 'notes'))).toEqual({ 'SKILL.md': skillText('notes'), ...data });
@@ -175,49 +199,67 @@ test('every pick that a merge needs is in the diff, where a file became a folder
   }
 });
 
-test.each(['while it writes the library', 'while it syncs'])('an add that is cancelled %s leaves nothing', async (moment) => {
-  const kit = Object.fromEntries(Array.from({ length: 300 }, (_, at) => [`s${at}`, { 'SKILL.md': skillText(`s${at}`) }]));
-  const home = await syncedHome({ files: { kit } });
-  const daemon = await home.daemon();
-  const before = home.contents();
-  const adding = daemon.run('sources.add', { source: home.path('kit') });
-  const filling = moment === 'while it syncs' ? MIRROR : LIBRARY;
-  while (home.list(filling).length < 2) await new Promise(setImmediate);
-  expect(await daemon.run('sync.cancel', {})).toEqual({ cancelled: 1 });
-  await expect(adding).rejects.toThrow('Cancelled');
-  expect([home.contents(), await labels(home)]).toEqual([before, []]);
-});
+test.each(['while it writes the library', 'while it syncs'])(
+  'an add that is cancelled %s leaves nothing',
+  async (moment) => {
+    const kit = Object.fromEntries(
+      Array.from({ length: 300 }, (_, at) => [`s${at}`, { 'SKILL.md': skillText(`s${at}`) }]),
+    );
+    const home = await syncedHome({ files: { kit } });
+    const daemon = await home.daemon();
+    const before = home.contents();
+    const adding = daemon.run('sources.add', { source: home.path('kit') });
+    const filling = moment === 'while it syncs' ? MIRROR : LIBRARY;
+    while (home.list(filling).length < 2) await new Promise(setImmediate);
+    expect(await daemon.run('sync.cancel', {})).toEqual({ cancelled: 1 });
+    await expect(adding).rejects.toThrow('Cancelled');
+    expect([home.contents(), await labels(home)]).toEqual([before, []]);
+  },
+);
 
-test('an update that crashes at each write is whole or taken back, and a later edit stays', () =>
-  atEachWrite('crash', async (run) => {
-    const version = (text) => ({ 'SKILL.md': skillText('x', text), 'a.sh': text, 'b.sh': text, [`${text}.md`]: text });
-    const home = await syncedHome({ library: [], files: { 'kit/x': version('old') } });
-    await home.run('sources.add', { source: home.path('kit') });
-    home.remove('kit');
-    home.write('kit/x', version('new'));
-    const hasFailed = await run(() => home.run('sources.update'));
-    home.write(`${LIBRARY}/x/mine.md`, 'mine');
-    expect(kinds(await home.sync())).toEqual([]);
-    const isUpdated = (await labels(home))[0] === 'Update x';
-    expect(filesIn(home.path(MIRROR, 'x'))).toEqual({ ...version(isUpdated ? 'new' : 'old'), 'mine.md': 'mine' });
-    await expectSettled(home);
-    expect((await home.run('sources.update')).updates[0].state).toBe(isUpdated ? 'current' : 'merged');
-    return hasFailed;
-  }), 120_000);
+test(
+  'an update that crashes at each write is whole or taken back, and a later edit stays',
+  () =>
+    atEachWrite('crash', async (run) => {
+      const version = (text) => ({
+        'SKILL.md': skillText('x', text),
+        'a.sh': text,
+        'b.sh': text,
+        [`${text}.md`]: text,
+      });
+      const home = await syncedHome({ library: [], files: { 'kit/x': version('old') } });
+      await home.run('sources.add', { source: home.path('kit') });
+      home.remove('kit');
+      home.write('kit/x', version('new'));
+      const hasFailed = await run(() => home.run('sources.update'));
+      home.write(`${LIBRARY}/x/mine.md`, 'mine');
+      expect(kinds(await home.sync())).toEqual([]);
+      const isUpdated = (await labels(home))[0] === 'Update x';
+      expect(filesIn(home.path(MIRROR, 'x'))).toEqual({ ...version(isUpdated ? 'new' : 'old'), 'mine.md': 'mine' });
+      await expectSettled(home);
+      expect((await home.run('sources.update')).updates[0].state).toBe(isUpdated ? 'current' : 'merged');
+      return hasFailed;
+    }),
+  120_000,
+);
 
 test.each([
   ['an import', (home) => home.run('library.import', { all: true })],
   ['a move of the library', (home) => home.run('sync.configure', { library: '~/deep/moved', move: true })],
-])('%s that crashes at each write is whole or taken back, local files included', (_, command) =>
-  atEachWrite('crash', async (run) => {
-    const own = { 'SKILL.md': skillText('own'), '.env': 'KEY=1\n' };
-    const home = await syncedHome({ files: { [`${LINK}/own`]: own } });
-    const before = home.contents();
-    const hasFailed = await run(() => command(home));
-    const { findings } = await home.sync();
-    const isDone = (await labels(home)).length > 0;
-    expect(findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
-    expect(filesIn(home.path(LINK))).toMatchObject({ 'own/.env': 'KEY=1\n', 'notes/SKILL.md': skillText('notes') });
-    expect(isDone ? before : home.contents()).toEqual(before);
-    return hasFailed;
-  }), 120_000);
+])(
+  '%s that crashes at each write is whole or taken back, local files included',
+  (_, command) =>
+    atEachWrite('crash', async (run) => {
+      const own = { 'SKILL.md': skillText('own'), '.env': 'KEY=1\n' };
+      const home = await syncedHome({ files: { [`${LINK}/own`]: own } });
+      const before = home.contents();
+      const hasFailed = await run(() => command(home));
+      const { findings } = await home.sync();
+      const isDone = (await labels(home)).length > 0;
+      expect(findings.filter(({ severity }) => severity !== 'info')).toEqual([]);
+      expect(filesIn(home.path(LINK))).toMatchObject({ 'own/.env': 'KEY=1\n', 'notes/SKILL.md': skillText('notes') });
+      expect(isDone ? before : home.contents()).toEqual(before);
+      return hasFailed;
+    }),
+  120_000,
+);

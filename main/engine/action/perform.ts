@@ -74,7 +74,16 @@ function noteDisplaced(action: Action, changes: Change[]): PassRequest['onDispla
     const before = stored(
       observed.kind === 'link' ? { kind: 'link', target: readLink(address.path) } : contentAt(address.path, observed),
     );
-    changes.push({ path: address.path, name, item: isLibraryKey(key) ? undefined : key, folder, before, after: isWrite(plan) ? undefined : before, slot: true, record });
+    changes.push({
+      path: address.path,
+      name,
+      item: isLibraryKey(key) ? undefined : key,
+      folder,
+      before,
+      after: isWrite(plan) ? undefined : before,
+      slot: true,
+      record,
+    });
   };
 }
 

@@ -7,7 +7,15 @@ import { type Content, holdsNothing, identityOf, onlyFile } from '../../core/con
 import { foldersAbove, sortIncoming } from '../../core/local';
 import { entriesBeside } from '../../core/shape';
 import { isBehind, versionOf } from '../../core/tree';
-import { addressOf, type Change, lastAction, type ListedAction, type StoredAction, storedActions, type StoredContent } from '../../disk/actions';
+import {
+  addressOf,
+  type Change,
+  lastAction,
+  type ListedAction,
+  type StoredAction,
+  storedActions,
+  type StoredContent,
+} from '../../disk/actions';
 import { observe } from '../../disk/containers';
 import { contentAt, type Present } from '../../disk/containers/present';
 import { lstat, namesIn, realPath } from '../../disk/files';
@@ -65,7 +73,7 @@ function putBack({ index }: Action, { label }: ListedAction, change: Change): Pu
   }
   const now = contentAt(file, present);
   const isThere = 'files' in now && identityOf(now) === identityOf(before);
-  const content = isThere ? { ...before, files: now.files } as Content : recalled(index.history, name, before);
+  const content = isThere ? ({ ...before, files: now.files } as Content) : recalled(index.history, name, before);
   if (!content) throw new UserError(`History no longer has what ${file} held, so it cannot be put back.`);
   return { ...put, content, seen: { identity: identityOf(now), rule } };
 }
@@ -167,7 +175,9 @@ export function planUndo(action: Action, undone: ListedAction): void {
   const config = action.puts.get(realPath(index.places.config.path))?.content;
   if (config) action.configText = config.kind === 'file' ? onlyFile(config.files).bytes.toString() : undefined;
   // A slot that is to go may hold local files until they have been carried off.
-  const emptied = changes.flatMap(({ path: file, slot, before, part }) => (slot && !part && before.kind === 'absent' ? file : []));
+  const emptied = changes.flatMap(({ path: file, slot, before, part }) =>
+    slot && !part && before.kind === 'absent' ? file : [],
+  );
   action.prunes = [...(undone.made ?? []), ...emptied];
   action.memory = memoryBefore(index, undone);
   action.undoes = undone;

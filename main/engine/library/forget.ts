@@ -5,7 +5,14 @@ import { resemblanceTo, SURELY_RENAMED } from '../../core/resemblance';
 import { storedActions } from '../../disk/actions';
 import { Archive } from '../../disk/archive';
 import { erase } from '../../disk/files';
-import { fileHistoryName, gitHistoryName, isSkillHistory, LIBRARY_ORIGIN, localHistoryName, sourceHistoryName } from '../../disk/history';
+import {
+  fileHistoryName,
+  gitHistoryName,
+  isSkillHistory,
+  LIBRARY_ORIGIN,
+  localHistoryName,
+  sourceHistoryName,
+} from '../../disk/history';
 import { isInside } from '../../disk/host';
 import { eraseResults } from '../checks/stored';
 import { Engine } from '../instance';

@@ -29,13 +29,14 @@ export function enabledRoots(index: Index, dir: string): Reader[] {
     .flatMap((target) => projectRoots(target.facts, dir, target.env).map((root) => ({ target, root })));
 }
 
+const EVERY_ROOT: readonly string[] = [
+  ...new Set(HARNESSES.flatMap((harness) => projectRoots(harness, '.').map((root) => root.spec.path))),
+];
+
 /** A project's skills may lie in the root of a harness that only its other authors use. */
 function presentRoots(dir: string): string[] {
-  const everyRoot = [
-    ...new Set(HARNESSES.flatMap((harness) => projectRoots(harness, '.').map((root) => root.spec.path))),
-  ];
   const names = new Set(namesIn(dir));
-  return everyRoot.filter((root) => names.has(root.split('/')[0]!)).map((root) => path.join(dir, root));
+  return EVERY_ROOT.filter((root) => names.has(root.split('/')[0]!)).map((root) => path.join(dir, root));
 }
 
 function methodOf(root: string, readers: readonly Reader[], { config, host, state }: Index): Method {

@@ -62,7 +62,9 @@ function keysOf({ index, state, scope }: Pass): ReadonlySet<string> {
   const { hold, skills, spellings } = index;
   if (hold && ['missing', 'unreadable'].includes(hold.cause)) return new Set();
   if (hold?.cause === 'config') return new Set(skills.keys());
-  const keys = scope ? [...scope].filter(isLibraryKey) : [...skills.keys(), ...state.skills.keys(), ...spellings.keys()];
+  const keys = scope
+    ? [...scope].filter(isLibraryKey)
+    : [...skills.keys(), ...state.skills.keys(), ...spellings.keys()];
   // In one order however they became dirty, so that a preview lists its steps as the run does.
   return new Set(keys.sort());
 }

@@ -15,6 +15,7 @@ import {
   followLocalFiles,
   hideLeftovers,
   type Mirror,
+  unhideLeftovers,
   withoutLocalCopies,
 } from '../../disk/local-copies';
 import type { LocalListing } from '../../disk/local-files';
@@ -105,6 +106,11 @@ export class Transaction {
     hideLeftovers(slot, removed);
     const above = isInside(slot, project) ? parentsOf(relativePath(project, slot)) : [];
     removeIfEmpty(above.map((folder) => path.join(project, folder)));
+  }
+
+  /** Follows the return of a slot that `tidy` left local files of. */
+  untidy(slot: string, found: Present): void {
+    unhideLeftovers(slot, found);
   }
 
   private recordIntent(intent: Intent): void {

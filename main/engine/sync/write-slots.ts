@@ -1,5 +1,6 @@
 // Turns the plans for one item's slots into a transaction.
 import path from 'node:path';
+import { byText } from '../../../shared/text';
 import { idOf } from '../../core/address';
 import type { Content } from '../../core/content';
 import { mirrorShape } from '../../core/reconcile';
@@ -64,7 +65,8 @@ export function writeSlots(pass: Pass, item: Item, plans: SlotPlan[], record: It
   const unserved = new Set<string>();
   let again = false;
   // Removals go last, so that a skill that moves between roots is never in neither.
-  for (const plan of plans.toSorted((a, b) => Number(!a.method) - Number(!b.method))) {
+  const removals = plans.filter(({ method }) => !method).sort((a, b) => byText(idOf(a.address), idOf(b.address)));
+  for (const plan of [...plans.filter(({ method }) => method), ...removals]) {
     const [id, step] = [idOf(plan.address), stepOf(item, plan)];
     if (!plan.method && plan.heard && step.harnesses.some((harness) => unserved.has(harness))) continue;
     try {
@@ -76,6 +78,7 @@ export function writeSlots(pass: Pass, item: Item, plans: SlotPlan[], record: It
       if (plan.method) record.slots[id] = recordAfterWrite(pass, item, plan, operation.next, written);
       else delete record.slots[id];
       if (!plan.method && plan.record?.project) transaction.tidy(plan.record.project, step.path, operation.expected);
+      if (plan.decision === 'create' && plan.project) transaction.untidy(step.path, operation.expected);
       pass.steps.push(step);
       // What is left is a drift, which the next look reports.
       if (plan.additions) again = true;

@@ -1,3 +1,4 @@
+/* oxlint-disable vitest/no-standalone-expect -- the test calls these methods */
 // Plays one story, and checks every command of it.
 import fs from 'node:fs';
 import path from 'node:path';
@@ -5,7 +6,7 @@ import { expect } from 'vitest';
 import { parse } from 'yaml';
 import { newEngine, runnerOf } from '../../../main/engine/engine';
 import { commit, SHOP } from '../../projects/support';
-import { expectSettled, filesIn, textsInHistory } from '../../support/engine';
+import { expectSettled, filesIn, MIRROR, textsInHistory } from '../../support/engine';
 import { skillText } from '../../support/files';
 import { LIBRARY, tempHome } from '../../support/home';
 import { IN_PROJECT, KIT, OWN, READS, ROOTS } from './stories';
@@ -27,7 +28,12 @@ export class Player {
   constructor(story) {
     this.story = story;
     this.home = tempHome({
-      config: { harnesses: Object.fromEntries(Object.keys(READS).map((id) => [id, true])), projects: [{ path: `~/${SHOP}`, share: true, skills: ['a'] }] },
+      config: {
+        harnesses: Object.fromEntries(Object.keys(READS).map((id) => [id, true])),
+        projects: [{ path: `~/${SHOP}`, share: true, skills: ['a'] }],
+      },
+      // Each status lists the PATH, and only a repository needs anything on it.
+      env: story.inGit ? {} : { PATH: '' },
       library: ['a'],
       files: { [`${KIT}/b/SKILL.md`]: skillText('b'), [`${OWN}/own/SKILL.md`]: skillText('own') },
     });
@@ -62,7 +68,10 @@ export class Player {
     if (home.exists(at) && !fs.existsSync(home.path(at))) return;
     const written = home.exists(at) ? file : 'SKILL.md';
     // History keeps local files only at a slow rate, so they carry no mark.
-    home.write(`${at}/${written}`, { 'SKILL.md': skillText(path.basename(at), mark), '.env': `KEY=${this.marks}\n` }[written] ?? mark);
+    home.write(
+      `${at}/${written}`,
+      { 'SKILL.md': skillText(path.basename(at), mark), '.env': `KEY=${this.marks}\n` }[written] ?? mark,
+    );
   }
 
   write = ({ at, file }) => this.edit([at], () => this.put(at, file));
@@ -77,10 +86,14 @@ export class Player {
   rename({ name, to }) {
     const [from, into] = [name, to].map((skill) => `${LIBRARY}/${skill}`);
     const { home } = this;
-    return this.edit([from, into], () => home.exists(from) && !home.exists(into) && fs.renameSync(home.path(from), home.path(into)));
+    return this.edit(
+      [from, into],
+      () => home.exists(from) && !home.exists(into) && fs.renameSync(home.path(from), home.path(into)),
+    );
   }
 
-  switch = ({ harness, on, skill, undoes }) => this.action('sync.switch', { harnesses: [harness], on, skills: skill ? [skill] : undefined }, undoes);
+  switch = ({ harness, on, skill, undoes }) =>
+    this.action('sync.switch', { harnesses: [harness], on, skills: skill ? [skill] : undefined }, undoes);
   configure = ({ mode, onDrift, undoes }) => this.action('sync.configure', { mode, onDrift }, undoes);
   share = ({ share, undoes }) => this.action('projects.configure', { path: this.home.path(SHOP), share }, undoes);
   import = ({ undoes }) => this.action('library.import', { all: true }, undoes);
@@ -101,7 +114,12 @@ export class Player {
     const chosen = choices[choice % choices.length];
     if (!chosen) return;
     // Undoing an accepted loss brings the skill back from history, which is more than there was.
-    const outcome = await this.action('library.resolve', { id, choice: chosen, picks: { '*': pick } }, undoes && chosen !== 'accept', true);
+    const outcome = await this.action(
+      'library.resolve',
+      { id, choice: chosen, picks: { '*': pick } },
+      undoes && chosen !== 'accept',
+      true,
+    );
     if (outcome) this.made.push(chosen === 'dismiss' ? chosen : `${cause} ${chosen}`);
   }
 
@@ -116,6 +134,11 @@ export class Player {
     await this.resolve(choosing, ({ cause }) => cause === 'upstream');
   }
 
+  async stranger(choosing) {
+    await this.write({ at: `${MIRROR}/c` });
+    await this.resolve(choosing, ({ cause }) => cause === 'unmanaged');
+  }
+
   async damage({ name, ...choosing }) {
     await this.removeFile({ at: `${LIBRARY}/${name}`, file: 'SKILL.md' });
     await this.resolve(choosing, ({ cause }) => cause === 'loss');
@@ -124,7 +147,12 @@ export class Player {
   /** A pass never touches an edit that waits for a choice. */
   async sync() {
     const { findings, settings } = await this.home.run('sync.status');
-    const waiting = settings.onDrift === 'merge' ? [] : findings.filter(({ cause, copy, kind }) => cause === 'slot' && kind !== 'conflict' && !this.home.isLink(copy));
+    const waiting =
+      settings.onDrift === 'merge'
+        ? []
+        : findings.filter(
+            ({ cause, copy, kind }) => cause === 'slot' && kind !== 'conflict' && !this.home.isLink(copy),
+          );
     const edits = () => waiting.map(({ copy }) => textOf(copy));
     const before = edits();
     const outcome = await this.command('sync.run', {});
@@ -136,7 +164,11 @@ export class Player {
   /** The command does what its preview showed, and whatever was on disk or in history is still in one of them. */
   async command(name, input) {
     const { home } = this;
-    const marks = () => marksIn([...[LIBRARY, ...ROOTS, OWN, IN_PROJECT].flatMap((root) => Object.values(filesIn(home.path(root)))), ...textsInHistory(home)]);
+    const marks = () =>
+      marksIn([
+        ...[LIBRARY, ...ROOTS, OWN, IN_PROJECT].flatMap((root) => Object.values(filesIn(home.path(root)))),
+        ...textsInHistory(home),
+      ]);
     const [before, files] = [marks(), home.snapshot()];
     const preview = await this.run(name, { ...input, dryRun: true }).catch(refusedAsNothing);
     expect(home.snapshot()).toEqual(files);
@@ -171,7 +203,9 @@ export class Player {
     let status = await this.sync();
     for (let left = 40, finding; (finding = status.findings.find(isToSettle)); left--) {
       expect(left, `${finding.message} keeps coming back`).toBeGreaterThan(0);
-      const choice = ['keep-library', 'keep-source', 'restore', 'adopt', 'remove', 'accept'].find((one) => finding.choices.includes(one));
+      const choice = ['keep-library', 'keep-source', 'restore', 'adopt', 'remove', 'accept'].find((one) =>
+        finding.choices.includes(one),
+      );
       const outcome = await run('library.resolve', { id: finding.id, choice }).catch(refusedAsNothing);
       // A folder with no SKILL.md may be in an import's way, which only its owner can settle.
       if (!outcome) home.remove(`${LIBRARY}/${finding.skill}`);
@@ -181,8 +215,11 @@ export class Player {
     const { harnesses } = parse(home.read('.skillkeep/config.yaml'));
     const isDismissed = this.made.includes('dismiss');
     for (const [id, roots] of isDismissed ? [] : Object.entries(READS)) {
-      const { enabled = true, skip = [] } = typeof harnesses[id] === 'boolean' ? { enabled: harnesses[id] } : harnesses[id];
-      const wanted = home.list(LIBRARY).filter((one) => enabled && !skip.includes(one) && home.exists(`${LIBRARY}/${one}/SKILL.md`));
+      const { enabled = true, skip = [] } =
+        typeof harnesses[id] === 'boolean' ? { enabled: harnesses[id] } : harnesses[id];
+      const wanted = home
+        .list(LIBRARY)
+        .filter((one) => enabled && !skip.includes(one) && home.exists(`${LIBRARY}/${one}/SKILL.md`));
       for (const skill of wanted) {
         const copies = roots.filter((root) => home.exists(`${root}/${skill}/SKILL.md`));
         expect(copies.length, `${id} has ${skill}`).toBeGreaterThan(0);

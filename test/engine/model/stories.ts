@@ -19,10 +19,18 @@ export const KIT = 'kit';
 const name = fc.constantFrom('a', 'b', 'c');
 const file = fc.constantFrom('SKILL.md', 'SKILL.md', 'x.md', 'deep/y.md', '.env');
 const place = fc.oneof(
-  { weight: 4, arbitrary: fc.tuple(fc.constantFrom(LIBRARY, LIBRARY, MIRROR, ...ROOTS), name).map((parts) => parts.join('/')) },
+  {
+    weight: 4,
+    arbitrary: fc.tuple(fc.constantFrom(LIBRARY, LIBRARY, MIRROR, ...ROOTS), name).map((parts) => parts.join('/')),
+  },
   { weight: 1, arbitrary: fc.constantFrom(`${OWN}/own`, `${IN_PROJECT}/own`, `${IN_PROJECT}/a`, `${KIT}/b`) },
 );
-const choosing = { finding: fc.nat(), choice: fc.nat(), pick: fc.constantFrom('library', 'other'), undoes: fc.boolean() };
+const choosing = {
+  finding: fc.nat(),
+  choice: fc.nat(),
+  pick: fc.constantFrom('library', 'other'),
+  undoes: fc.boolean(),
+};
 const step = (kind, weight, fields = {}) => ({ weight, arbitrary: fc.record({ kind: fc.constant(kind), ...fields }) });
 
 const steps = fc.oneof(
@@ -32,14 +40,27 @@ const steps = fc.oneof(
   step('replace', 1, { at: place }),
   step('rename', 1, { name, to: name }),
   step('sync', 3),
-  step('switch', 2, { harness: fc.constantFrom(...Object.keys(READS)), on: fc.boolean(), skill: fc.option(name), undoes: fc.boolean() }),
-  step('configure', 1, { mode: fc.constantFrom('auto', 'mirror'), onDrift: fc.constantFrom('ask', 'merge'), undoes: fc.boolean() }),
+  step('switch', 2, {
+    harness: fc.constantFrom(...Object.keys(READS)),
+    on: fc.boolean(),
+    skill: fc.option(name),
+    undoes: fc.boolean(),
+  }),
+  step('configure', 1, {
+    mode: fc.constantFrom('auto', 'mirror'),
+    onDrift: fc.constantFrom('ask', 'merge'),
+    undoes: fc.boolean(),
+  }),
   step('share', 1, { share: fc.boolean(), undoes: fc.boolean() }),
   step('resolve', 3, choosing),
   // These make a trouble and settle it at once, since a story seldom gets there by chance.
-  step('clash', 2, { pair: fc.constantFrom([`${LIBRARY}/a`, `${MIRROR}/a`], [`${OWN}/own`, `${IN_PROJECT}/own`]), ...choosing }),
+  step('clash', 3, {
+    pair: fc.constantFrom([`${LIBRARY}/a`, `${MIRROR}/a`], [`${OWN}/own`, `${IN_PROJECT}/own`]),
+    ...choosing,
+  }),
   step('clashUpstream', 2, choosing),
   step('damage', 1, { name, ...choosing }),
+  step('stranger', 1, choosing),
   step('import', 1, { undoes: fc.boolean() }),
   step('update', 1, { undoes: fc.boolean() }),
   step('remove', 1, { name, undoes: fc.boolean() }),
@@ -50,5 +71,5 @@ export const stories = fc.record({
   /** One engine runs every command and is told of each edit, as in a daemon. Otherwise each command has a new one. */
   staysRunning: fc.boolean(),
   inGit: fc.integer({ min: 0, max: 7 }).map((roll) => roll === 0),
-  steps: fc.array(steps, { minLength: 6, maxLength: 12 }),
+  steps: fc.array(steps, { minLength: 5, maxLength: 10 }),
 });

@@ -20,7 +20,6 @@ export function withRemoteLock<T>(places: Places, work: () => Promise<T>): Promi
   return withLock(recordsPath(places, 'remote', 'lock'), work);
 }
 
-
 export function eraseRemoteCopy(places: Places): void {
   erase(remoteCopyPath(places));
 }
