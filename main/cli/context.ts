@@ -53,6 +53,7 @@ export function createContext(terminal: Terminal, host: Host, flags: { json?: bo
       engine ??= createEngine({
         host,
         buildThread: terminal.buildThread,
+        whileWriting: terminal.onInterrupt,
         onProgress: (report) => progress.show(report),
       });
       try {

@@ -17,6 +17,8 @@ export interface Terminal {
   buildThread?: string;
   /** For a command that runs until told to stop: a signal came, or the reader of its output left. */
   untilStopped(): Promise<void>;
+  /** Hears the first Ctrl-C, until the result is called. A second ends the process at once. */
+  onInterrupt?(listener: () => void): () => void;
 }
 
 function untilStopped(): Promise<void> {
@@ -38,6 +40,10 @@ export function processTerminal(): Terminal {
     stdout: process.stdout,
     stderr: process.stderr,
     untilStopped,
+    onInterrupt(listener) {
+      process.once('SIGINT', listener);
+      return () => void process.off('SIGINT', listener);
+    },
     buildThread: path.join(import.meta.dirname, 'build-thread.cjs'),
     // Opening standard input takes time, and the working folder may be gone. Most commands need neither.
     get stdin() {

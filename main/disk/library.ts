@@ -80,7 +80,13 @@ export function findSkills(
         const linked = entry.isSymbolicLink();
         const earlier = known?.(child, name);
         if (earlier && linked === (earlier.via !== undefined)) {
-          search.skills.push({ ...earlier, name, key: nameKey(name), path: child, group: group.join('/') });
+          search.skills.push({
+            ...(linked ? earlier : { real: real + path.sep + name }),
+            name,
+            key: nameKey(name),
+            path: child,
+            group: group.join('/'),
+          });
           if (linked) search.links.push(child);
           continue;
         }

@@ -15,7 +15,8 @@ export class SettledLock {
 
   /** Whether some daemon, in any process, holds it. */
   isHeld(): boolean {
-    const isTaken = (descriptor: number): boolean => !native().tryLock(descriptor);
+    // Shared, so that two processes which ask at once do not take each other for a daemon.
+    const isTaken = (descriptor: number): boolean => !native().tryLock(descriptor, { shared: true });
     return (
       this.descriptor !== undefined ||
       (fs.existsSync(this.file) && unlessFailing(() => withFile(this.file, 'r+', 0, isTaken)) === true)

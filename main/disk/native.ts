@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 
 interface NativeCalls {
-  tryLock(descriptor: number): boolean;
+  tryLock(descriptor: number, options?: { shared: boolean }): boolean;
   /** Gives a stretch of a file back to the disk. It reads as zeros afterwards. */
   trimSync(descriptor: number, offset: number, length: number): void;
   swapSync(from: string, to: string): void;

@@ -5,7 +5,7 @@ import { expandPath, portablePath, type Host, type Places } from './host';
 import { projectsOf, reach, type Project } from './projects';
 
 export type OptIns = Pick<Project, 'skills' | 'sets' | 'share' | 'exclude'>;
-/** A `World` or a `Session` will do. */
+/** The engine's index will do. */
 type Surroundings = { host: Host; places: Places };
 
 const DEFAULTS: OptIns = { skills: [], sets: [], share: false, exclude: true };

@@ -61,7 +61,7 @@ export class DurableJson<T extends object> implements SyncAdapter<T> {
   }
 }
 
-/** Reads a feature's own data. A missing or damaged file gives the defaults. Write it under the lock. */
+/** Reads a small store. A missing or damaged file gives the defaults. Write it under the lock. */
 export function openStore<T extends object>(file: string, format: Format<T>, defaults: T): LowSync<T> {
   const store = new LowSync(new DurableJson(file, format), defaults);
   store.read();

@@ -26,6 +26,8 @@ export interface EngineOptions {
   producers: readonly Producer[];
   inspectors: readonly ((engine: Engine) => Inspector)[];
   onProgress?: (progress: Progress) => void;
+  /** Called as a command starts to write, with what cancels it. Returns what to call when it has ended. */
+  whileWriting?: (cancel: () => void) => () => void;
   /** The bundled `disk/build-thread.ts`, with which a large first sync uses a second core. */
   buildThread?: string;
 }
@@ -96,6 +98,12 @@ export class Engine {
     this.invalidate();
     rollBack(this.stores, begun);
     return [`“${begun.label}” was interrupted, so it has been taken back.`];
+  }
+
+  /** Stops the running commands, and says how many there were. */
+  cancel(): number {
+    for (const stopper of this.running) stopper.abort(new UserError('Cancelled. Nothing was changed.'));
+    return this.running.size;
   }
 
   /** Makes the next pass a full one. */

@@ -99,7 +99,6 @@ export function outputEdited(kind: 'drift' | 'collision', place: SlotPlace, vers
     ...aboutSlot(place, version),
     severity: 'error',
     ...about(place),
-    skill: undefined,
     title: `${place.skill} was edited`,
     message: `${place.skill} in ${place.path} is not as Skillkeep would write it, so it is no longer kept current. Move any text of your own out of it, then have it written again.`,
     choices: { 'keep-library': 'Write it again' },

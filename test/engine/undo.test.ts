@@ -1,11 +1,13 @@
 // Undo, redo, previews and cancelling, one case for each way in which they can mislead.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runCli } from '../cli/run';
 import { expectSettled, filesIn, findingOf, kinds, LINK, MIRROR, resolve, syncedHome } from '../support/engine';
 import { atEachWrite } from '../support/faults';
 import { skillText } from '../support/files';
-import { LIBRARY, tempHome } from '../support/home';
+import { CLI, LIBRARY, tempHome } from '../support/home';
 
 const CONFIG = '.skillkeep/config.yaml';
 const FOUR = ['a', 'b', 'c', 'd'];
@@ -263,3 +265,30 @@ test.each([
     }),
   120_000,
 );
+
+test('a first run is undone and redone whole', async () => {
+  const home = tempHome({
+    config: null,
+    files: { [`${LINK}/notes`]: { 'SKILL.md': skillText('notes'), '.env': 'KEY=1\n' } },
+  });
+  const before = home.contents();
+  await home.run('sync.init', { harnesses: ['claude-code', 'continue'], adopt: { paths: [home.path(LINK)] } });
+  const after = home.contents();
+  const undo = await home.run('library.undo');
+  expect(home.contents()).toEqual(before);
+  expect(kinds(await home.run('library.undo', { id: undo.action.id }))).toEqual([]);
+  expect(home.contents()).toEqual(after);
+});
+
+test.skipIf(process.platform === 'win32')('Ctrl-C takes back a command that has begun to write', async () => {
+  const kit = Object.fromEntries(
+    Array.from({ length: 300 }, (_, at) => [`s${at}`, { 'SKILL.md': skillText(`s${at}`) }]),
+  );
+  const home = await syncedHome({ files: { kit } });
+  const before = home.contents();
+  const child = spawn(process.execPath, [CLI, 'add', home.path('kit')], { env: home.host.env, stdio: 'ignore' });
+  const exited = once(child, 'exit');
+  while (home.list(LIBRARY).length < 2) await new Promise(setImmediate);
+  child.kill('SIGINT');
+  expect([await exited, home.contents()]).toEqual([[2, null], before]);
+});

@@ -156,3 +156,23 @@ test('the daemon looks for updates only when told to, and never applies one', as
   expect(home.read(PDF)).toBe(steps('pdf'));
   expect((await daemon.run('sources.update', {})).findings).toEqual([]);
 });
+
+test("thinning keeps the version that a skill's next update merges from", async () => {
+  const budget = LIMITS.historyBytes;
+  onTestFinished(() => void (LIMITS.historyBytes = budget));
+  const home = tempHome({ files: { 'kit/pdf/SKILL.md': steps('pdf') } });
+  await home.run('sources.add', { source: home.path('kit') });
+  home.write(PDF, steps('pdf', { 1: 'Mine.' }));
+  // Each of these clashes, and is kept as a later version than the base.
+  for (const text of ['First.', 'Second.', 'Third.']) {
+    home.write('kit/pdf/SKILL.md', steps('pdf', { 1: text }));
+    await home.run('sources.update');
+  }
+  LIMITS.historyBytes = 1;
+  home.write(PDF, steps('pdf', { 1: 'Still mine.' }));
+  await home.sync();
+  expect(new History(stateOf(home)).of('source/pdf').entries).toHaveLength(2);
+  home.write('kit/pdf/SKILL.md', steps('pdf', { 5: 'Theirs.' }));
+  await home.run('sources.update');
+  expect(home.read(PDF)).toBe(steps('pdf', { 1: 'Still mine.', 5: 'Theirs.' }));
+});

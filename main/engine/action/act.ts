@@ -7,7 +7,6 @@ import { erase, realPath } from '../../disk/files';
 import { unsettledKeys } from '../index';
 import { Engine } from '../instance';
 import { Action } from './action';
-import { stopIfCancelled } from './commit';
 import { type Done, outcomeOf } from './outcome';
 import { notAsShown, perform } from './perform';
 import { planUndo } from './undo';
@@ -47,6 +46,7 @@ export function runOrPreview(
   if (dryRun) return engine.inTurn(preview);
   return engine.locked(async (notes) => {
     if (plan !== undefined && (await preview()).plan !== plan) throw notAsShown();
+    const release = engine.options.whileWriting?.(() => engine.cancel());
     try {
       const outcome = await work(engine, notes, false);
       engine.live?.acted(outcome);
@@ -54,8 +54,15 @@ export function runOrPreview(
     } catch (error) {
       engine.live?.refresh();
       throw error;
+    } finally {
+      release?.();
     }
   });
+}
+
+/** For a pass that was cancelled with no action to take back. */
+export function stopIfCut(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new UserError('Cancelled. The next sync goes on from here.');
 }
 
 /** A daemon has looked at everything but what its watchers have only just heard of. */
@@ -70,7 +77,8 @@ async function takeBack(engine: Engine, done: ListedAction): Promise<void> {
   const action = new Action(engine.index, []);
   planUndo(action, done);
   const { action: undo } = await perform(engine, action);
-  if (undo) erase(undo.file);
+  // Taking back an undo leaves the action that it had replaced, which must stay listed.
+  if (undo && !done.reverses) erase(undo.file);
 }
 
 export function act(
@@ -89,7 +97,7 @@ export function act(
         relist: true,
         signal,
       });
-      stopIfCancelled(signal);
+      signal?.throwIfAborted();
       if (!despiteConfig) engine.needConfig();
       const action = new Action(engine.index, await engine.findings());
       try {
@@ -103,7 +111,8 @@ export function act(
     };
     const [action, done] = await planAndPerform(1);
     try {
-      stopIfCancelled(signal);
+      if (!done.action) stopIfCut(signal);
+      signal?.throwIfAborted();
       const outcome = await outcomeOf(engine, { ...done, notes: [...notes, ...done.notes] }, dryRun);
       for (const check of action.afterwards) check(outcome);
       return outcome;

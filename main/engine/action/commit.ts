@@ -65,10 +65,6 @@ function* writesOf(transaction: Transaction, action: Action, { changes, transfer
       yield transaction.write(transfers.length > 0 ? afterTransfers(action, operation) : operation);
 }
 
-export function stopIfCancelled(signal: AbortSignal | undefined): void {
-  if (signal?.aborted) throw new UserError('Cancelled. Nothing was changed.');
-}
-
 /** Returns the action as it is listed for undo, unless there is nothing to undo. */
 export async function commit(
   stores: Stores,
@@ -86,7 +82,7 @@ export async function commit(
   try {
     for (const _ of writesOf(new Transaction(stores, isUndoable ? { action: intent } : undefined), action, planned)) {
       if (slices.isSpent()) await slices.pause();
-      stopIfCancelled(signal);
+      signal?.throwIfAborted();
     }
     // A link that was put back shows what its target holds, which need not be what was planned.
     for (const { change, operation } of planned.changes) {

@@ -54,7 +54,7 @@ export const commands: Handlers<'harnesses'> = {
     return { home: engine.host.home, harnesses: listHarnesses(index) };
   },
 
-  async 'harnesses.verify'(engine, { dryRun = false, harnesses = [], dir: typed, timeout: seconds = SECONDS }) {
+  async 'harnesses.verify'(engine, { dryRun = false, harnesses = [], dir: typed, timeout: seconds = SECONDS, signal }) {
     const { index } = await engine.look();
     const dir = typed === undefined ? undefined : startingFolder(typed, engine.host);
     // A newer file must refuse before any client is started.
@@ -70,6 +70,7 @@ export const commands: Handlers<'harnesses'> = {
 
     const results: VerifyResult[] = [];
     for (const subject of chosen) {
+      if (signal?.aborted) break;
       engine.progress({ label: `Asking ${subject.name}`, done: results.length, total: chosen.length });
       const recipe = RECIPES.get(subject.facts.id);
       const program = recipe && find(recipe.program);
@@ -91,7 +92,8 @@ export const commands: Handlers<'harnesses'> = {
     if (!dryRun) engine.reinspect();
 
     const unasked = harnesses.length > 0 ? [] : subjects.filter((subject) => subject.enabled && !isUsual(subject));
-    const ok = results.length > 0 && results.every(({ verdict }) => verdict === 'verified');
+    const ok =
+      results.length > 0 && results.length === chosen.length && results.every(({ verdict }) => verdict === 'verified');
     return { dryRun, ok, summary: dryRun ? 'No client was started.' : summaryOf(results, unasked), results };
   },
 };

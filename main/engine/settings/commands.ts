@@ -1,7 +1,7 @@
 import { UserError } from '../../../shared/errors';
 import type { Outcome } from '../../../shared/status';
 import { readConfigText } from '../../disk/config';
-import { act, runOrPreview, type WriteRequest } from '../action/act';
+import { act, runOrPreview, stopIfCut, type WriteRequest } from '../action/act';
 import { Action } from '../action/action';
 import { outcomeOf } from '../action/outcome';
 import { sync } from '../action/sync';
@@ -18,7 +18,7 @@ async function run(engine: Engine, request: WriteRequest): Promise<Outcome> {
   const { signal } = request;
   return runOrPreview(engine, request, async (running, recovered, dryRun) => {
     const { steps, notes } = await sync(running, { mode: 'apply', signal });
-    if (signal?.aborted) throw new UserError('Cancelled. The next sync goes on from here.');
+    stopIfCut(signal);
     running.needConfig();
     return outcomeOf(running, { steps, notes: [...recovered, ...notes] }, dryRun);
   });
@@ -51,10 +51,7 @@ export const commands: Handlers<'sync'> = {
   'sync.switch': (engine, input) => act(engine, input, (action) => planSwitch(action, input), { about: input.skills }),
   'sync.configure': (engine, input) => act(engine, input, (action) => planConfigure(action, input)),
   'sync.target': (engine, input) => act(engine, input, (action) => planTarget(action, input)),
-  async 'sync.cancel'({ running }) {
-    for (const stopper of running) stopper.abort();
-    return { cancelled: running.size };
-  },
+  'sync.cancel': async (engine) => ({ cancelled: engine.cancel() }),
   'sync.pause': (engine, { paused }) =>
     engine.locked(async () => {
       await engine.pass({ mode: 'plan' });

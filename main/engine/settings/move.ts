@@ -8,7 +8,7 @@ import { listFolder, lstat, namesIn, readLink, realPath, realPlace, stat } from 
 import { isAtOrInside, isInside, relativePath } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
 import { tryListing } from '../../disk/listing';
-import { LocalRules, readIgnoreFile } from '../../disk/local-rules';
+import { LocalRules } from '../../disk/local-rules';
 import type { Carry } from '../../disk/transfer';
 import { isTracked } from '../../disk/working-tree';
 import { HARNESSES } from '../../harnesses/registry';
@@ -95,7 +95,10 @@ export function planMove(action: Action, folder: string): void {
     // The library's .gitignore is written anew in place of being carried.
     carry.entries = entries.filter((entry) => entry !== IGNORE_FILE);
     carry.earlier.push(IGNORE_FILE);
-    action.putFile(path.join(to, IGNORE_FILE), ignoring(exposed, readIgnoreFile(from) ?? readIgnoreFile(to)));
+    action.putFile(
+      path.join(to, IGNORE_FILE),
+      ignoring(exposed, action.readFile(path.join(from, IGNORE_FILE)) ?? action.readFile(path.join(to, IGNORE_FILE))),
+    );
     action.putFile(path.join(from, IGNORE_FILE), null);
     action.notes.push(keptLocalNote('the library', exposed));
   }

@@ -14,7 +14,7 @@ import { expandPath, portablePath } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
 import { locate, readSkills, splitRefAndPath, withSnapshot } from '../../disk/snapshot';
 import { keepTree } from '../../disk/source-records';
-import { act } from '../action/act';
+import { act, type WriteRequest } from '../action/act';
 import { Action } from '../action/action';
 import type { Index } from '../index';
 import { Engine } from '../instance';
@@ -28,7 +28,7 @@ import { assess, type Assessment, tooRisky } from './risk';
 import { refuseIfMoved, shownOf } from './shown';
 import { versus } from './versus';
 
-type Request = Input<'sources.add'> & { signal?: AbortSignal };
+type Request = Input<'sources.add'> & WriteRequest;
 
 interface Item {
   offer: Offer;

@@ -12,7 +12,7 @@ import { type Lock, type LockEntry, LOCKFILE, originOfEntry, readLock } from '..
 import { readOrigins } from '../../disk/origins';
 import { keepTree, keptTree } from '../../disk/source-records';
 import { isVacant, readTree } from '../../disk/tree';
-import { act } from '../action/act';
+import { act, type WriteRequest } from '../action/act';
 import { Action } from '../action/action';
 import type { Index } from '../index';
 import { Engine } from '../instance';
@@ -26,7 +26,7 @@ import { reachOf } from './update';
 import { fetchUpstreams, type Wanted } from './upstream';
 import { hashAt } from './versus';
 
-type Request = Input<'sources.install'>;
+type Request = Input<'sources.install'> & WriteRequest;
 
 interface Need {
   name: string;
@@ -102,8 +102,13 @@ function needsOf(index: Index, lock: Lock, project: string | undefined, action?:
 }
 
 /** Exactly the locked content of each, or a refusal. */
-async function fetchLocked(engine: Engine, base: string, wanted: Wanted[]): Promise<Map<string, Tree>> {
-  const reach = reachOf(engine, base);
+async function fetchLocked(
+  engine: Engine,
+  base: string,
+  wanted: Wanted[],
+  signal?: AbortSignal,
+): Promise<Map<string, Tree>> {
+  const reach = reachOf(engine, signal, base);
   const found = await fetchUpstreams(reach, wanted, ({ commit, ref }) => commit ?? ref);
   const matches = (item: Wanted): boolean => {
     const upstream = found.get(item)!;
@@ -191,7 +196,7 @@ export async function install(engine: Engine, input: Request): Promise<Output<'s
     const origin = need.sound || need.folders.length === 0 || isLeftAlone(need, input) ? undefined : rebuildable(need);
     return origin ? [{ name: need.name, origin }] : [];
   });
-  const trees = await fetchLocked(engine, base, wanted);
+  const trees = await fetchLocked(engine, base, wanted, input.signal);
 
   let result: ReturnType<typeof plan> = { installed: [], problems: [] };
   const outcome = await act(engine, input, (action) => {

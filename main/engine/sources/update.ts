@@ -11,7 +11,7 @@ import type { FoundSkill } from '../../disk/library';
 import { readOrigins } from '../../disk/origins';
 import { conflictPath, keepTree, keptForms, keptTree } from '../../disk/source-records';
 import { holdsText, readTree, scanTree } from '../../disk/tree';
-import { act } from '../action/act';
+import { act, type WriteRequest } from '../action/act';
 import { Action } from '../action/action';
 import type { Index } from '../index';
 import { Engine } from '../instance';
@@ -23,7 +23,7 @@ import { refuseIfMoved, shownOf } from './shown';
 import { fetchUpstreams, findForeignBases, type Reach, type Upstream, type Wanted } from './upstream';
 import { hashAt, versus, withLocal } from './versus';
 
-type Request = Input<'sources.update'>;
+type Request = Input<'sources.update'> & WriteRequest;
 export type Added = FoundSkill & Wanted;
 type Verdict = Pick<SkillUpdate, 'state' | 'message' | 'diff' | 'risk'>;
 
@@ -36,10 +36,10 @@ export function addedSkills(index: Index, origins: Origins, names: readonly stri
   });
 }
 
-export function reachOf(engine: Engine, base = engine.places.folder): Reach {
+export function reachOf(engine: Engine, signal?: AbortSignal, base = engine.places.folder): Reach {
   const onSource: Reach['onSource'] = (source, done, total) =>
     engine.progress({ label: `Fetching ${source}`, done, total });
-  return { host: engine.host, prompt: true, base, onSource };
+  return { host: engine.host, prompt: true, signal, base, onSource };
 }
 
 /** What each skill's source held when it was taken: kept here, or still unedited, or fetched again. */
@@ -147,7 +147,7 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
     ref ? { ...skill, origin: { ...skill.origin, ref } } : skill,
   );
   const fetched = skills.filter(({ key, origin }) => !origin.pinned && index.summary(key));
-  const upstreams = await fetchUpstreams(reachOf(engine), fetched, (origin) => origin.ref);
+  const upstreams = await fetchUpstreams(reachOf(engine, input.signal), fetched, (origin) => origin.ref);
   const failures = [...upstreams.values()].flatMap((found) =>
     'problem' in found && !found.gone ? [found.problem] : [],
   );

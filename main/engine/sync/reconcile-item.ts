@@ -49,7 +49,8 @@ function addDispute(
 function addToReport(pass: Pass, item: Item, plan: SlotPlan, record: SlotRecord | undefined, isWritten: boolean): void {
   const { report } = item;
   const { finding, decision, address } = plan;
-  if (finding) report.findings.push(finding);
+  // Generated output has a name, but is no skill.
+  if (finding) report.findings.push(item.folder || isLibraryKey(item.key) ? finding : { ...finding, skill: undefined });
   if (finding?.cause === 'slot') addDispute(pass, item, plan, finding, textIn(plan)!);
   const isDue = isWrite(plan) && (!isWritten || record?.pending !== undefined);
   if (isDue) report.due.push(stepOf(item, plan));

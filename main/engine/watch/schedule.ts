@@ -43,7 +43,7 @@ export class Schedule {
 
   /** The names that the next settled pass will look at. Undefined for everything. */
   pending(): Iterable<string> | undefined {
-    return this.everything ? undefined : this.unsettled;
+    return this.everything ? undefined : [...this.unsettled, ...this.revisits.keys()];
   }
 
   /** Something in the library changed: inside the named skill, or else in its folders. */

@@ -6,7 +6,7 @@ import { mapAt, without } from '../../../core/config-edits';
 import { checkRef, parsePointer, redact } from '../../../core/source-address';
 import { expandPath, portablePath } from '../../../disk/host';
 import { openNotices } from '../../../disk/source-records';
-import { act } from '../../action/act';
+import { act, type WriteRequest } from '../../action/act';
 import { Engine } from '../../instance';
 import { ensureConfig } from '../../settings/init';
 import { refuseIfHeld } from '../library';
@@ -71,13 +71,14 @@ export function configure(engine: Engine, input: Input<'sources.configure'>): Pr
 
 export async function sync(
   engine: Engine,
-  { dryRun, plan, allowRisky }: Input<'sources.syncRemote'>,
+  { allowRisky, ...request }: Input<'sources.syncRemote'> & WriteRequest,
 ): Promise<Output<'sources.syncRemote'>> {
+  const { dryRun } = request;
   const before = await engine.look();
   refuseIfHeld(before.findings);
   const remote = remoteOf(before.index.config);
   if (!remote) throw new UserError('No remote is set. Set one with "skillkeep remote set URL".');
-  const { outcome, notes, ...moved } = await exchange(engine, remote, { dryRun, plan, allowRisky });
+  const { outcome, notes, ...moved } = await exchange(engine, remote, { dryRun, request, allowRisky });
   const { removed, settingsChanged, conflicts, withheld, waiting } = moved;
   const [pulled, pushed] = [without(moved.pulled, removed.here), without(moved.pushed, removed.there)];
   const did = (done: string, would: string): string => (dryRun ? `Would ${would}` : done);

@@ -11,7 +11,7 @@ import { Offline } from '../../../disk/bare-repository';
 import { isSystemError } from '../../../disk/files';
 import { readOrigins } from '../../../disk/origins';
 import { conflictPath, keepTree, type Notices, openNotices, readConflicts } from '../../../disk/source-records';
-import { act } from '../../action/act';
+import { act, type WriteRequest } from '../../action/act';
 import { Action } from '../../action/action';
 import type { Index } from '../../index';
 import { Engine } from '../../instance';
@@ -28,7 +28,8 @@ import { readRemote, type RemoteSide } from './sides';
 
 interface Occasion {
   dryRun?: boolean;
-  plan?: string;
+  /** The user's command. It can be confirmed or cancelled only before its first pull. */
+  request?: WriteRequest;
   allowRisky?: boolean;
   /** Set in the background, where nobody is there to log in or to confirm. */
   signal?: AbortSignal;
@@ -206,7 +207,7 @@ export async function exchange(
       let round = signal && (await planRound(await engine.look(), remote, repository, side, occasion));
       let outcome: Outcome | undefined;
       if (!round || round.writes.length > 0) {
-        outcome = await act(engine, { dryRun, plan: attempt === 1 ? occasion.plan : undefined }, async (action) => {
+        outcome = await act(engine, { ...(attempt === 1 && occasion.request), dryRun }, async (action) => {
           round = await planRound(action, remote, repository, side, occasion);
           for (const write of round.writes) write(action);
           action.label = labelOf(round);
@@ -250,7 +251,7 @@ export async function exchange(
   try {
     return await withRemoteLock(places, run);
   } catch (error) {
-    if (error instanceof UserError || isSystemError(error))
+    if ((error instanceof UserError || isSystemError(error)) && !occasion.request?.signal?.aborted)
       await notice(engine, remote, () => ({ failure: { message: error.message, offline: error instanceof Offline } }));
     throw error;
   }
