@@ -3,9 +3,18 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { UserError } from '../../shared/errors';
 import { unlessAbsent, unlessFailing, withFile } from './files';
+import type { Places } from './host';
 import { native } from './native';
 
 const PATIENCE_MS = 10 * 60_000;
+
+export const lockFile = ({ state }: Places): string => path.join(state.path, 'lock');
+
+export function isLocked(file: string): boolean {
+  // Shared, so that two processes which ask at once do not take each other for the holder.
+  const isTaken = (descriptor: number): boolean => !native().tryLock(descriptor, { shared: true });
+  return fs.existsSync(file) && unlessFailing(() => withFile(file, 'r+', 0, isTaken)) === true;
+}
 
 /** A lock that says "a daemon has dealt with every change that it has heard of". It costs no write to the disk. */
 export class SettledLock {
@@ -15,12 +24,7 @@ export class SettledLock {
 
   /** Whether some daemon, in any process, holds it. */
   isHeld(): boolean {
-    // Shared, so that two processes which ask at once do not take each other for a daemon.
-    const isTaken = (descriptor: number): boolean => !native().tryLock(descriptor, { shared: true });
-    return (
-      this.descriptor !== undefined ||
-      (fs.existsSync(this.file) && unlessFailing(() => withFile(this.file, 'r+', 0, isTaken)) === true)
-    );
+    return this.descriptor !== undefined || isLocked(this.file);
   }
 
   set(isSettled: boolean): void {

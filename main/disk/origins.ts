@@ -3,7 +3,7 @@ import * as z from 'zod/mini';
 import { byText, nameKey } from '../../shared/text';
 import type { Origin, Origins } from '../core/origins';
 import type { Places } from './host';
-import { type JsonFormat, jsonText, readVersioned } from './versioned-json';
+import { type JsonFormat, jsonText, parseVersioned, readVersioned } from './versioned-json';
 
 export const hashSchema = z.string().check(z.regex(/^sha256-[0-9a-f]{64}$/));
 
@@ -30,7 +30,14 @@ export function originsPath(places: Places): string {
 
 /** Empty when the file is missing. A broken one is a `UserError`: without it, a switched-off source would come on. */
 export function readOrigins(places: Places): Map<string, Origin> {
-  const skills = readVersioned(originsPath(places), format)?.skills ?? {};
+  return byKey(readVersioned(originsPath(places), format)?.skills);
+}
+
+export function parseOrigins(bytes: Buffer | undefined, file: string): Map<string, Origin> {
+  return byKey(bytes && parseVersioned(bytes, file, format).skills);
+}
+
+function byKey(skills: Record<string, Origin> = {}): Map<string, Origin> {
   return new Map(Object.entries(skills).map(([name, origin]) => [nameKey(name), origin]));
 }
 

@@ -10,9 +10,9 @@ import { begunAction } from '../disk/actions';
 import { readConfigText } from '../disk/config';
 import { History } from '../disk/history';
 import type { Host, Places } from '../disk/host';
-import { SettledLock, withLock } from '../disk/lock';
+import { lockFile, SettledLock, withLock } from '../disk/lock';
 import type { Memory } from '../disk/state';
-import { rollBack } from './action/roll-back';
+import { rollBack, type RolledBack } from './action/roll-back';
 import type { Index } from './index';
 import { inOrder, passFindings, withoutDerived } from './index/findings';
 import { statusOf } from './index/status';
@@ -86,18 +86,17 @@ export class Engine {
   }
 
   /** In turn, and apart from every other process. `work` is told what had to be put right first. */
-  locked<T>(work: (notes: string[]) => T | Promise<T>): Promise<T> {
-    return this.inTurn(() => withLock(path.join(this.places.state.path, 'lock'), () => work(this.recover())));
+  locked<T>(work: (recovered: RolledBack) => T | Promise<T>): Promise<T> {
+    return this.inTurn(() => withLock(lockFile(this.places), () => work(this.recover())));
   }
 
   /** Takes back an action that a killed process left half done. Call it under the lock, or over an overlay. */
-  recover(): string[] {
+  recover(): RolledBack {
     const begun = begunAction(this.places.state.path);
-    if (!begun) return [];
+    if (!begun) return { steps: [], notes: [] };
     this.memory();
     this.invalidate();
-    rollBack(this.stores, begun);
-    return [`“${begun.label}” was interrupted, so it has been taken back.`];
+    return rollBack(this.stores, begun);
   }
 
   /** Stops the running commands, and says how many there were. */

@@ -5,6 +5,7 @@ export type Hold =
   | { cause: 'config'; reason: string }
   | { cause: 'unreadable'; reason: string }
   | { cause: 'git'; operation: string }
+  | { cause: 'interrupted'; label: string }
   | { cause: 'missing' | 'empty' | 'vanished'; vanished: string[] };
 
 function holdWords(hold: Hold, path: string): [title: string, message: string] {
@@ -17,6 +18,11 @@ function holdWords(hold: Hold, path: string): [title: string, message: string] {
       return [
         `Waiting for a git ${hold.operation}`,
         `A git ${hold.operation} is under way in ${path}. Finish or abort it.`,
+      ];
+    case 'interrupted':
+      return [
+        'An action was interrupted',
+        `“${hold.label}” was interrupted half way. Run "skillkeep sync" to take it back.`,
       ];
     case 'missing':
       return [

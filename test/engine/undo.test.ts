@@ -4,7 +4,18 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runCli } from '../cli/run';
-import { expectSettled, filesIn, findingOf, kinds, LINK, MIRROR, resolve, syncedHome } from '../support/engine';
+import {
+  expectSettled,
+  filesIn,
+  findingOf,
+  intercept,
+  kinds,
+  LINK,
+  MIRROR,
+  resolve,
+  syncedHome,
+  systemError,
+} from '../support/engine';
 import { atEachWrite } from '../support/faults';
 import { skillText } from '../support/files';
 import { CLI, LIBRARY, tempHome } from '../support/home';
@@ -61,6 +72,41 @@ describe('undo', () => {
     expect((await runCli(home, 'undo', actions[0].id)).stdout).toContain('Redo “Switch a off for Continue”');
     expect(home.list(MIRROR)).toEqual(['b', 'c', 'd']);
     expect((await runCli(home, 'undo', actions[0].id)).stderr).toContain('undone already');
+  });
+
+  test('of one add leaves a later one, and a refusal names the action in the way', async () => {
+    const home = await syncedHome({
+      files: { kit: { x: { 'SKILL.md': skillText('x') }, y: { 'SKILL.md': skillText('y') } } },
+    });
+    const add = (skill) => home.run('sources.add', { source: home.path('kit'), skills: [skill] });
+    const [x, y] = [await add('x'), await add('y')];
+    home.write(`${LIBRARY}/x/.env`, 'KEY=1\n');
+    expect((await home.run('library.undo', { id: x.action.id })).notes.join()).toContain('keeps .env');
+    expect((await home.run('sources.list')).sources[0].skills.map(({ name }) => name)).toEqual(['y']);
+    const pin = await home.run('sources.pin', { skills: ['y'], pinned: true });
+    await expect(home.run('library.undo', { id: y.action.id })).rejects.toThrow(`“Pin y” (${pin.action.id}) first`);
+  });
+
+  test('of the set-up waits for an import that rests on it', async () => {
+    const home = tempHome({ config: null, files: { [`${LINK}/own/SKILL.md`]: skillText('own') } });
+    const setUp = await home.run('sync.init', { harnesses: ['claude-code'] });
+    await home.run('library.import', { all: true });
+    await expect(home.run('library.undo', { id: setUp.action.id })).rejects.toThrow('Undo “Import own”');
+    for (const _ of ['import', 'set-up']) await home.run('library.undo');
+    expect([home.isLink(`${LINK}/own`), home.exists(CONFIG)]).toEqual([false, false]);
+  });
+
+  test('brings back a link as its owner spelled it, and nothing of a skill that went meanwhile', async () => {
+    const home = await syncedHome({ library: FOUR });
+    home.remove(`${LINK}/a`);
+    fs.symlinkSync(`../../${LIBRARY}/a`, home.path(LINK, 'a'));
+    home.remove(`${LIBRARY}/b`);
+    await home.run('sync.switch', { harnesses: ['claude-code'], on: false, skills: ['a'] });
+    const { steps } = await home.run('library.undo');
+    expect([fs.readlinkSync(home.path(LINK, 'a')), steps.filter(({ skill }) => skill === 'b')]).toEqual([
+      `../../${LIBRARY}/a`,
+      [],
+    ]);
   });
 
   test('of one dismissal leaves a later one', async () => {
@@ -291,4 +337,25 @@ test.skipIf(process.platform === 'win32')('Ctrl-C takes back a command that has 
   while (home.list(LIBRARY).length < 2) await new Promise(setImmediate);
   child.kill('SIGINT');
   expect([await exited, home.contents()]).toEqual([[2, null], before]);
+});
+
+test('after a killed add, status says so, and a skill that has been edited since stays whole', async () => {
+  const skill = (name) => ({ 'SKILL.md': skillText(name), 'ref/a.md': name });
+  const home = await syncedHome({ library: [], files: { kit: { x: skill('x'), y: skill('y'), z: skill('z') } } });
+  let isDead = false;
+  const revive = intercept('renameSync', (real, from, to) => {
+    if ((isDead ||= to === home.path(LIBRARY, 'z'))) throw systemError('EIO');
+    return real(from, to);
+  });
+  await expect(home.run('sources.add', { source: home.path('kit') })).rejects.toThrow('next sync takes back');
+  revive();
+  expect((await home.run('sync.status')).findings).toMatchObject([
+    { kind: 'held', title: 'An action was interrupted' },
+  ]);
+  home.write(`${LIBRARY}/x/SKILL.md`, skillText('x', 'Mine.\n'));
+  const preview = await home.run('sync.run', { dryRun: true });
+  const { steps, notes } = await home.sync();
+  expect([steps, notes]).toEqual([preview.steps, preview.notes]);
+  expect([steps[0], notes[1]]).toMatchObject([{ kind: 'remove', skill: 'y' }, expect.stringContaining('edited since')]);
+  expect(Object.keys(filesIn(home.path(MIRROR)))).toEqual(['x/SKILL.md', 'x/ref/a.md']);
 });

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { LIMITS } from '../../main/core/limits';
 import { History } from '../../main/disk/history';
 import { stateOf } from '../support/engine';
 import { runCli } from '../cli/run';

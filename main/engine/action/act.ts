@@ -9,6 +9,7 @@ import { Engine } from '../instance';
 import { Action } from './action';
 import { type Done, outcomeOf } from './outcome';
 import { notAsShown, perform } from './perform';
+import type { RolledBack } from './roll-back';
 import { planUndo } from './undo';
 
 /** What every such command is given. */
@@ -32,7 +33,7 @@ const ATTEMPTS = 3;
 export function runOrPreview(
   engine: Engine,
   { dryRun, plan }: WriteRequest,
-  work: (engine: Engine, notes: string[], dryRun: boolean) => Promise<Outcome>,
+  work: (engine: Engine, recovered: RolledBack, dryRun: boolean) => Promise<Outcome>,
 ): Promise<Outcome> {
   const preview = async (): Promise<Outcome> => {
     const { withOverlay } = await import('../../disk/overlay');
@@ -44,16 +45,17 @@ export function runOrPreview(
     return { ...outcome, lastAction: last ? summaryOf(last) : null };
   };
   if (dryRun) return engine.inTurn(preview);
-  return engine.locked(async (notes) => {
+  return engine.locked(async (recovered) => {
     if (plan !== undefined && (await preview()).plan !== plan) throw notAsShown();
     const release = engine.options.whileWriting?.(() => engine.cancel());
     try {
-      const outcome = await work(engine, notes, false);
+      const outcome = await work(engine, recovered, false);
       engine.live?.acted(outcome);
       return outcome;
     } catch (error) {
       engine.live?.refresh();
-      throw error;
+      const { notes } = recovered;
+      throw error instanceof UserError && notes.length > 0 ? new UserError([...notes, error.message].join(' ')) : error;
     } finally {
       release?.();
     }
@@ -89,7 +91,7 @@ export function act(
 ): Promise<Outcome> {
   const { signal } = request;
   if (!despiteConfig) given.checkConfig();
-  return runOrPreview(given, request, async (engine, notes, dryRun) => {
+  return runOrPreview(given, request, async (engine, recovered, dryRun) => {
     const planAndPerform = async (attempt: number): Promise<[Action, Done]> => {
       await engine.pass({
         mode: 'capture',
@@ -113,7 +115,7 @@ export function act(
     try {
       if (!done.action) stopIfCut(signal);
       signal?.throwIfAborted();
-      const outcome = await outcomeOf(engine, { ...done, notes: [...notes, ...done.notes] }, dryRun);
+      const outcome = await outcomeOf(engine, recovered, done, dryRun);
       for (const check of action.afterwards) check(outcome);
       return outcome;
     } catch (error) {

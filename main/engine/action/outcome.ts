@@ -8,6 +8,7 @@ import { isInside } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import type { Index } from '../index';
 import { Engine } from '../instance';
+import type { RolledBack } from './roll-back';
 
 const DONE: Record<Step['kind'], [verb: string, noun: string]> = {
   link: ['made', 'link'],
@@ -19,7 +20,9 @@ const DONE: Record<Step['kind'], [verb: string, noun: string]> = {
 
 function tally(steps: readonly Step[]): string {
   const parts = Object.entries(DONE).flatMap(([kind, [verb, noun]]) => {
-    const amount = steps.filter((step) => step.kind === kind).length;
+    const amount = steps.filter(
+      (step) => (step.skill === undefined && step.kind === 'update' ? 'write' : step.kind) === kind,
+    ).length;
     return amount > 0 ? [`${verb} ${count(amount, noun)}`] : [];
   });
   return steps.length === 0 ? 'Nothing to write' : capitalised(listed(parts));
@@ -47,11 +50,12 @@ export interface Done {
   action?: ListedAction;
 }
 
-export async function outcomeOf(
-  engine: Engine,
-  { steps, notes, label, digest = '', action }: Done,
-  dryRun = false,
-): Promise<Outcome> {
+export async function outcomeOf(engine: Engine, recovered: RolledBack, done: Done, dryRun = false): Promise<Outcome> {
+  const { label, digest = '', action } = done;
+  const [steps, notes] = [
+    [...recovered.steps, ...done.steps],
+    [...recovered.notes, ...done.notes],
+  ];
   const status = await engine.status();
   const { index, inspections } = engine;
   const advice =

@@ -16,7 +16,7 @@ import { originsPath } from '../../disk/origins';
 import { unsettledKeys } from '../index';
 import { Engine } from '../instance';
 import type { PassRequest } from '../sync/context';
-import { isWrite } from '../sync/plan-slot';
+import { isWrite, stepOf } from '../sync/plan-slot';
 import { Action } from './action';
 import { commit } from './commit';
 import { operationsOf } from './operations';
@@ -48,28 +48,36 @@ function dirtyKeys(action: Action): string[] | undefined {
   return others.includes(undefined) ? undefined : [...action.keys(), ...(others as string[])];
 }
 
-/** While syncing is paused, what was due before the action stays due, unless the action is about that skill. */
-function postponedBy(action: Action, keys: readonly string[] = []): PassRequest['postpones'] {
-  if (!action.index.state.memory.paused || action.syncs === 'despite-pause') return undefined;
+/** Tells the writes that were due before the action and are about other items, and so are no part of it. */
+function dueAnyway({ index }: Action, keys: readonly string[]): (step: Step) => boolean {
   const own = new Set(keys.map((key) => (isLibraryKey(key) ? nameKey(key) : key)));
-  const due = [...action.index.reports].flatMap(([key, report]) => (own.has(key) ? [] : report.due));
-  const waiting = new Set(due.map((step) => `${step.kind} ${step.path}`));
-  return (step) => waiting.has(`${step.kind} ${step.path}`);
+  const due = [...index.reports].flatMap(([key, report]) => (own.has(key) ? [] : report.due));
+  const others = new Set(due.map((step) => `${step.kind} ${step.path}`));
+  return (step) => others.has(`${step.kind} ${step.path}`);
 }
 
 /**
  * Notes the slots that the pass changes and that a pass after an undo could not give back: one that its owner made or gave
  * other modes, one whose skill was damaged or gone, and one that it stops looking after.
  */
-function noteDisplaced(action: Action, changes: Change[]): PassRequest['onDisplace'] {
+function noteDisplaced(
+  action: Action,
+  isDueAnyway: (step: Step) => boolean,
+  changes: Change[],
+): PassRequest['onDisplace'] {
   const { state, reports } = action.index;
   const lost = new Set(
     [...state.skills.keys()].filter((key) => !reports.get(key)?.summary && !action.releases.has(key)),
   );
-  return ({ key, name, folder }, plan) => {
+  return (item, plan) => {
+    const { key, name, folder, bounds } = item;
+    if (isWrite(plan) && isDueAnyway(stepOf(item, plan))) return;
     const { address, observed, record } = plan;
     if (!record || action.puts.has(idOf(address)) || (observed.kind !== 'link' && observed.kind !== 'folder')) return;
-    const isAsWritten = !record.found && (observed.kind === 'link' || sameShape(observed.content.shape, record.shape));
+    const isOurSpelling = (): boolean =>
+      bounds !== undefined || isInside(readLink(address.path), action.index.library.real);
+    const isAsWritten =
+      !record.found && (observed.kind === 'link' ? isOurSpelling() : sameShape(observed.content.shape, record.shape));
     if (isWrite(plan) && isAsWritten && !lost.has(key)) return;
     const before = stored(
       observed.kind === 'link' ? { kind: 'link', target: readLink(address.path) } : contentAt(address.path, observed),
@@ -109,6 +117,7 @@ export async function perform(
   if (plan !== undefined && !plan.startsWith(digest)) throw notAsShown();
 
   const keys = dirtyKeys(action);
+  const isDueAnyway = dueAnyway(action, keys ?? action.keys());
   const displaced: Change[] = [];
   const request: PassRequest = {
     mode: action.syncs === 'nothing' ? 'plan' : 'apply',
@@ -119,8 +128,8 @@ export async function perform(
     relist: true,
     // The action has only just looked at them.
     trusts: (key, slot) => !action.puts.has(slot) && index.slots(key).some((seen) => seen.path === slot && seen.inStep),
-    postpones: postponedBy(action, keys ?? action.keys()),
-    onDisplace: noteDisplaced(action, displaced),
+    postpones: stores.state.memory.paused && action.syncs !== 'despite-pause' ? isDueAnyway : undefined,
+    onDisplace: noteDisplaced(action, isDueAnyway, displaced),
     signal,
   };
   const made: string[] = (stores.writer.madeFolders = []);

@@ -1,9 +1,10 @@
 // Plans the action that takes another back. It is an action itself, so taking that back is a redo.
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../../shared/errors';
-import { nameKey } from '../../../shared/text';
+import { abridged, nameKey } from '../../../shared/text';
 import { idOf } from '../../core/address';
-import { type Content, holdsNothing, identityOf, onlyFile } from '../../core/content';
+import { type Content, fileContent, holdsNothing, identityOf, onlyFile } from '../../core/content';
 import { foldersAbove, sortIncoming } from '../../core/local';
 import { entriesBeside } from '../../core/shape';
 import { isBehind, versionOf } from '../../core/tree';
@@ -19,9 +20,11 @@ import {
 import { observe } from '../../disk/containers';
 import { contentAt, type Present } from '../../disk/containers/present';
 import { lstat, namesIn, realPath } from '../../disk/files';
+import type { Places } from '../../disk/host';
 import { type Listing, tryListing } from '../../disk/listing';
 import { listLocal } from '../../disk/local-files';
 import { localRuleAt } from '../../disk/local-rules';
+import { originsPath, originsText, parseOrigins } from '../../disk/origins';
 import type { Memory } from '../../disk/state';
 import { carriedBack, type Carry, digestAt, isLibraryMove } from '../../disk/transfer';
 import { holdsText } from '../../disk/tree';
@@ -54,7 +57,46 @@ function hasMovedOn(index: Index, change: Change, present: Present): boolean {
   return findings.some(({ paths, kind }) => paths[0] === change.path && kind !== 'contested');
 }
 
-function putBack({ index }: Action, { label }: ListedAction, change: Change): Put {
+/** Names the action to undo first, if one of those listed since fits. */
+function refusal(
+  { places }: Index,
+  undone: ListedAction,
+  reason: string,
+  fits: (change: Change) => boolean,
+): UserError {
+  const later = laterThan(places, undone).find(({ changes }) => changes.some(fits));
+  const advice = later
+    ? `Undo “${later.label}” (${later.id}) first.`
+    : 'Other actions still can be, and history has each version of a skill.';
+  return new UserError(`“${undone.label}” cannot be undone: ${reason}. ${advice}`);
+}
+
+function laterThan({ state }: Places, { file }: ListedAction): ListedAction[] {
+  return [...storedActions(state.path)].filter((other) => other.file > file && !other.reverses?.isUndo);
+}
+
+/** Every `add` writes `origins.json`, so there only a change to the same skill's entry stands in the way. */
+function originsBack(
+  { history, places }: Index,
+  { path: file, name, before, after }: Change,
+  now: Content,
+): Content | undefined {
+  const contents =
+    after && file === realPath(originsPath(places)) ? [before, after].map((one) => recalled(history, name, one)) : [];
+  if (!contents[0] || !contents[1]) return undefined;
+  const [old, left, origins] = [...contents, now].map((one) =>
+    parseOrigins('files' in one! ? onlyFile(one.files).bytes : undefined, file),
+  );
+  for (const key of new Set([...old!.keys(), ...left!.keys()])) {
+    if (isDeepStrictEqual(old!.get(key), left!.get(key))) continue;
+    if (!isDeepStrictEqual(origins!.get(key), left!.get(key))) return undefined;
+    if (old!.has(key)) origins!.set(key, old!.get(key)!);
+    else origins!.delete(key);
+  }
+  return { kind: 'file', ...fileContent(Buffer.from(originsText(origins!))) };
+}
+
+function putBack({ index }: Action, undone: ListedAction, change: Change): Put {
   const { path: file, name, item, library, before, after, record } = change;
   const put: Put = {
     address: addressOf(change),
@@ -66,16 +108,22 @@ function putBack({ index }: Action, { label }: ListedAction, change: Change): Pu
   };
   const rule = put.address.at === 'folder' ? ruleOf(index, put) : undefined;
   const present = observe(put.address, index.host, rule);
+  const now = contentAt(file, present);
+  const seen = { identity: identityOf(now), rule };
   if (hasMovedOn(index, change, present)) {
-    throw new UserError(
-      `“${label}” cannot be undone: ${file} has changed since, and that change would be lost. Other actions still can be, and history has each version of a skill.`,
+    const content = originsBack(index, change, now);
+    if (content) return { ...put, content, seen };
+    throw refusal(
+      index,
+      undone,
+      `${file} has changed since, and that change would be lost`,
+      (other) => other.path === file,
     );
   }
-  const now = contentAt(file, present);
   const isThere = 'files' in now && identityOf(now) === identityOf(before);
   const content = isThere ? ({ ...before, files: now.files } as Content) : recalled(index.history, name, before);
   if (!content) throw new UserError(`History no longer has what ${file} held, so it cannot be put back.`);
-  return { ...put, content, seen: { identity: identityOf(now), rule } };
+  return { ...put, content, seen };
 }
 
 /** The library goes back as it is now, so a root that it was has to give up the slots that were placed in it since. */
@@ -127,11 +175,13 @@ function laterLocalFiles({ transfers }: Action, folder: string, { local }: Listi
 function keepLocal(action: Action, put: Put): void {
   const [content, folder] = [put.content!, put.address.path];
   const rule = ruleOf(action.index, put);
-  const listing = content.kind !== 'absent' && lstat(folder)?.isDirectory() ? tryListing(folder, rule) : undefined;
+  const listing = lstat(folder)?.isDirectory() ? tryListing(folder, rule) : undefined;
   if (!listing?.leftovers) return;
   const later = laterLocalFiles(action, folder, listing);
   const holdsLater = (entry: string): boolean =>
     later.some((file) => file === entry || foldersAbove(file).includes(entry));
+  if (content.kind === 'absent' && later.length > 0)
+    action.notes.push(`${folder} keeps ${abridged(later)}: only a skill's text is removed.`);
   if (content.kind === 'link') action.setAside(folder, (entry) => !listing.local.includes(entry) || holdsLater(entry));
   if (content.kind !== 'tree') return;
   const { text, exposed } = sortIncoming(content.files, rule, entriesBeside(content, later));
@@ -174,6 +224,9 @@ export function planUndo(action: Action, undone: ListedAction): void {
   for (const put of action.puts.values()) if (put.library) keepLocal(action, put);
   const config = action.puts.get(realPath(index.places.config.path))?.content;
   if (config) action.configText = config.kind === 'file' ? onlyFile(config.files).bytes.toString() : undefined;
+  const isOfSkill = (change: Change): boolean => change.library !== undefined || change.slot === true;
+  if (config?.kind === 'absent' && laterThan(index.places, undone).some((later) => later.changes.some(isOfSkill)))
+    throw refusal(index, undone, 'skills that have come since would leave every harness', isOfSkill);
   // A slot that is to go may hold local files until they have been carried off.
   const emptied = changes.flatMap(({ path: file, slot, before, part }) =>
     slot && !part && before.kind === 'absent' ? file : [],

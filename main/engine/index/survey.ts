@@ -9,11 +9,13 @@ import { onlyFile } from '../../core/content';
 import { guard } from '../../core/guard';
 import { isIgnored } from '../../core/ignored';
 import { isLibraryKey } from '../../core/item-keys';
+import { begunAction } from '../../disk/actions';
 import { readConfigText } from '../../disk/config';
 import { isAbsence, isSystemError, listFolder, signature, stat, unlessFailing } from '../../disk/files';
 import { fileHistoryName, LIBRARY_ORIGIN } from '../../disk/history';
 import { defaultLibrary } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
+import { isLocked, lockFile } from '../../disk/lock';
 import { originsPath } from '../../disk/origins';
 import { gitOperation } from '../../disk/working-tree';
 import type { Stores } from '../stores';
@@ -122,7 +124,11 @@ function surveyAnew(stores: Stores, request: PassRequest, before?: Index): Surve
   // A default library that never held anything is not lost, only not made yet.
   if (listing.known === 0 && (request.configText || layout.library.path === defaultLibrary(places)))
     listing.missing = false;
-  const index = indexOf(stores, { ...config, listing, hold: holdOn(stores, layout, listing) });
+  // Only a pass without the lock can meet half an action, and what it would find is an effect of that.
+  const begun = request.mode === 'plan' ? begunAction(places.state.path) : undefined;
+  const interrupted =
+    begun && !isLocked(lockFile(places)) ? ({ cause: 'interrupted', label: begun.label } as const) : undefined;
+  const index = indexOf(stores, { ...config, listing, hold: interrupted ?? holdOn(stores, layout, listing) });
   const listings = listRoots(index);
   if (!recalls || index.hold) return { index, listings, scope: null };
   return {

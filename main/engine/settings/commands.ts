@@ -17,10 +17,10 @@ async function run(engine: Engine, request: WriteRequest): Promise<Outcome> {
   if (!isConfigured) engine.checkConfig();
   const { signal } = request;
   return runOrPreview(engine, request, async (running, recovered, dryRun) => {
-    const { steps, notes } = await sync(running, { mode: 'apply', signal });
+    const done = await sync(running, { mode: 'apply', signal });
     stopIfCut(signal);
     running.needConfig();
-    return outcomeOf(running, { steps, notes: [...recovered, ...notes] }, dryRun);
+    return outcomeOf(running, recovered, done, dryRun);
   });
 }
 

@@ -60,7 +60,7 @@ function modeFor({ hold, configText }: Index, asked: PassRequest['mode']): PassR
 /** Without a scope, every name that the library, the state or a root has. */
 function keysOf({ index, state, scope }: Pass): ReadonlySet<string> {
   const { hold, skills, spellings } = index;
-  if (hold && ['missing', 'unreadable'].includes(hold.cause)) return new Set();
+  if (hold && ['missing', 'unreadable', 'interrupted'].includes(hold.cause)) return new Set();
   if (hold?.cause === 'config') return new Set(skills.keys());
   const keys = scope
     ? [...scope].filter(isLibraryKey)

@@ -137,7 +137,7 @@ export class Loop {
   private inTurn<T>(work: (mode: PassRequest['mode']) => Promise<T>): Promise<T> {
     const { engine } = this;
     if (!this.isSetUp()) return engine.inTurn(() => work('plan'));
-    return engine.locked((notes) => {
+    return engine.locked(({ notes }) => {
       for (const message of notes) this.emit({ event: 'error', message });
       return work(engine.memory().paused ? 'capture' : 'apply');
     });
