@@ -174,6 +174,11 @@ export class State {
     this.keepInMemory(record);
   }
 
+  markDirty(key: string, isDirty: boolean): void {
+    const record = this.skills.get(key);
+    if (record && isDirty !== (record.dirty ?? false)) this.put({ ...record, dirty: isDirty || undefined });
+  }
+
   private keepInMemory(record: ItemRecord): void {
     const records = record.key ? this.others : this.skills;
     if (record.library || Object.keys(record.slots).length > 0) records.set(keyOf(record), record);

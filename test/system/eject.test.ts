@@ -31,7 +31,7 @@ describe.skipIf(process.platform === 'win32')('eject', () => {
   test.each(['linux', 'darwin'])('on %s the login item and service go, and undo brings all back', async (platform) => {
     const home = await linked({ platform });
     await home.run('system.install', autostartChange(home.host, ['/opt/skillkeep']));
-    installService(home.host, { runtime: '/opt/node', script: '/opt/skillkeep.cjs', electron: false }, false);
+    await installService(home, { runtime: '/opt/node', script: '/opt/skillkeep.cjs', electron: false });
     const files = [autostartFile(home.host), ...serviceFiles(home.host)];
     const before = [...files, '.skillkeep/config.yaml'].map(home.read);
 

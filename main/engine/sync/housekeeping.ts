@@ -87,8 +87,7 @@ export function markDirty(pass: Pass, key: string, report: Report): void {
   if (!record || pass.mode === 'plan') return;
   const isDirty = !isSettled(report) || record.library?.summary.version !== report.summary?.version;
   // Only a pass that writes brings a record up to date.
-  if (isDirty === (record.dirty ?? false) || (!isDirty && pass.mode !== 'apply')) return;
-  chore(pass, () => pass.state.put({ ...record, dirty: isDirty || undefined }));
+  if (isDirty || pass.mode === 'apply') chore(pass, () => pass.state.markDirty(key, isDirty));
 }
 
 /** After a writing pass. An eager one does nothing that can wait. */

@@ -1,6 +1,7 @@
 import { errorMessage } from '../../../shared/errors';
 import { watchLimit } from '../../../shared/findings/library';
 import type { DaemonEvent, Outcome, Status } from '../../../shared/status';
+import { nameKey } from '../../../shared/text';
 import { stat, unlessFailing } from '../../disk/files';
 import { WatchSet } from '../../disk/watch/watch-set';
 import { gitOperation } from '../../disk/working-tree';
@@ -144,7 +145,13 @@ export class Loop {
   }
 
   private async eager(): Promise<void> {
-    const result = await this.inTurn((mode) => this.engine.pass({ mode, ...this.schedule.take('eager') }));
+    const result = await this.inTurn(async (mode) => {
+      const done = await this.engine.pass({ mode, ...this.schedule.take('eager') });
+      // A stream of saves puts off the settled pass, and meanwhile other processes must know what it will look at.
+      const heard = done && mode !== 'plan' ? [...(this.schedule.pending() ?? [])].map(nameKey) : [];
+      for (const key of heard) if (!done!.scope!.has(key)) this.engine.stores.state.markDirty(key, true);
+      return done;
+    });
     if (!result) return;
     this.schedule.settle(result.scope!);
     if (result.steps.length > 0) this.emit({ event: 'steps', steps: result.steps });
