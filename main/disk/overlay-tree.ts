@@ -9,8 +9,8 @@ export interface Inode {
   /** Where it lies on the real disk. It keeps this when it is moved, so that what it holds can still be read. */
   real?: string;
   target?: string;
-  /** Of a file that has been written. */
-  bytes?: Buffer;
+  /** The pieces of a file that has been written. They are joined only to be read, since a journal gains thousands. */
+  pieces?: Buffer[];
   /** The entries that have been changed or passed through. Undefined stands for one that was removed. */
   entries?: Map<string, Inode | undefined>;
 }

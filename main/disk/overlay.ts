@@ -11,7 +11,11 @@ const { S_IFDIR, S_IFLNK, S_IFMT, S_IFREG } = realFs.constants;
 type Listed = Pick<Dirent, 'name' | 'isDirectory' | 'isFile' | 'isSymbolicLink'>;
 type Options = { mode?: number; recursive?: boolean; force?: boolean; withFileTypes?: boolean; throwIfNoEntry?: false };
 
-const bytesOf = ({ bytes, real }: Inode): Buffer => bytes ?? realFs.readFileSync(real!);
+function bytesOf(inode: Inode): Buffer {
+  if (!inode.pieces) return realFs.readFileSync(inode.real!);
+  if (inode.pieces.length !== 1) inode.pieces = [Buffer.concat(inode.pieces)];
+  return inode.pieces[0]!;
+}
 
 function entriesOf({ real, entries = new Map() }: Inode): Listed[] {
   const unchanged = real
@@ -34,15 +38,16 @@ function createOverlay(): FileSystem {
   const opened = new Map<number, Inode>();
   let descriptors = 0;
 
-  const write = (inode: Inode, bytes: Buffer): void => void (tree.touch(inode, { size: bytes.length }).bytes = bytes);
-  const append = (inode: Inode, more: Buffer): void =>
-    write(inode, inode.stats.size === 0 ? more : Buffer.concat([bytesOf(inode), more]));
+  function append(inode: Inode, more: Buffer): void {
+    (inode.pieces ??= [bytesOf(inode)]).push(more);
+    tree.touch(inode, { size: inode.stats.size + more.length });
+  }
   const chmod = (inode: Inode, mode: number): void =>
     void tree.touch(inode, { mode: (inode.stats.mode & S_IFMT) | (mode & 0o7777), mtimeMs: inode.stats.mtimeMs });
 
   function writable(file: string, isNew: boolean, mode = 0o666): Inode {
     const at = tree.locate(file, !isNew);
-    if (isNew || !at.inode) return tree.create(at, S_IFREG, mode, { bytes: Buffer.alloc(0) });
+    if (isNew || !at.inode) return tree.create(at, S_IFREG, mode, { pieces: [] });
     return tree.pinned({ ...at, inode: at.inode });
   }
 
@@ -91,7 +96,7 @@ function createOverlay(): FileSystem {
     openSync(file: string, flags: string | number, mode?: number): number {
       const creates = flags === 'wx' || flags === 'a';
       const inode = creates ? writable(file, flags === 'wx', mode) : tree.existing(file, true).inode;
-      const isRealRead = !creates && flags !== 'r+' && !inode.bytes && inode.stats.isFile();
+      const isRealRead = !creates && flags !== 'r+' && !inode.pieces && inode.stats.isFile();
       if (isRealRead) return realFs.openSync(inode.real!, flags);
       opened.set(--descriptors, inode);
       return descriptors;
@@ -119,11 +124,12 @@ function createOverlay(): FileSystem {
       append(writable(file, false, options?.mode), Buffer.from(text)),
     truncateSync(file: string, size: number): void {
       const inode = writable(file, false);
-      write(inode, bytesOf(inode).subarray(0, size));
+      inode.pieces = [bytesOf(inode).subarray(0, size)];
+      tree.touch(inode, { size });
     },
     copyFileSync(from: string, to: string): void {
-      const { stats, real, bytes } = tree.existing(from, true).inode;
-      const copy = Object.assign(writable(to, false), { real, bytes });
+      const { stats, real, pieces } = tree.existing(from, true).inode;
+      const copy = Object.assign(writable(to, false), { real, pieces: pieces?.slice() });
       tree.touch(copy, { size: stats.size, mode: stats.mode });
     },
     cpSync(from: string): never {

@@ -56,6 +56,8 @@ export class Engine {
   /** One for each command that is running. */
   readonly running = new Set<AbortController>();
   live?: Live;
+  /** The plan of the last preview, until a pass shows that something may have changed. */
+  previewed?: string;
   private latest?: Index;
   private needsFullPass = false;
   private readonly parts = new Map<unknown, unknown>();
@@ -139,6 +141,7 @@ export class Engine {
     const result = await runPass(tools, this.needsFullPass ? { ...request, scope: undefined } : request, this.latest);
     if (!result || request.configText !== undefined) return result;
     this.latest = result.index;
+    this.previewed = undefined;
     if (request.timing === 'eager') return result;
     this.needsFullPass = false;
     this.inspections.invalidate(result.scope);

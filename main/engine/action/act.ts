@@ -29,6 +29,12 @@ interface Manner {
 /** A hand edit to the config in mid-action is planned around this often, and then the action is refused. */
 const ATTEMPTS = 3;
 
+/** A daemon that has heard of no change since a preview need not make it again. The action's own writes are still compared. */
+function isStillAsPreviewed({ live, previewed, stores }: Engine, plan: string): boolean {
+  const heard = live?.unsettled();
+  return previewed === plan && heard !== undefined && [...heard].length === 0 && !stores.state.isStale();
+}
+
 /** Runs `work` under the lock, or for a dry run with a second engine whose writes stay in memory. */
 export function runOrPreview(
   engine: Engine,
@@ -41,12 +47,13 @@ export function runOrPreview(
       const twin = new Engine({ ...engine.options, buildThread: undefined });
       return work(twin, twin.recover(), true);
     });
+    engine.previewed = outcome.plan;
     const last = lastAction(engine.places.state.path);
     return { ...outcome, lastAction: last ? summaryOf(last) : null };
   };
   if (dryRun) return engine.inTurn(preview);
   return engine.locked(async (recovered) => {
-    if (plan !== undefined && (await preview()).plan !== plan) throw notAsShown();
+    if (plan !== undefined && !isStillAsPreviewed(engine, plan) && (await preview()).plan !== plan) throw notAsShown();
     const release = engine.options.whileWriting?.(() => engine.cancel());
     try {
       const outcome = await work(engine, recovered, false);
