@@ -237,8 +237,9 @@ export class Writer {
       for (const entry of folders) {
         const [inner, mode] = [entry.slice(0, -1), modeOf && modeOf(entry) | 0o700];
         if (isLinked(inner)) continue;
-        if (!stat(at(inner))) fs.mkdirSync(at(inner), mode);
-        const made = fs.statSync(at(inner));
+        const found = stat(at(inner));
+        if (!found) fs.mkdirSync(at(inner), mode);
+        const made = found ?? fs.statSync(at(inner));
         if (made.isDirectory() && mode !== ((made.mode & 0o777) | 0o700)) withMode(at(inner), made, mode);
       }
     };
