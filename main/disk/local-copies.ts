@@ -15,7 +15,7 @@ import { type Listing, listTree } from './listing';
 import { listLocal, type LocalListing, readLocal, smallOf } from './local-files';
 import { readIgnoreFile } from './local-rules';
 import type { Scan } from './tree';
-import { Writer } from './writer';
+import type { Writer } from './writer';
 
 export interface Mirror {
   path: string;

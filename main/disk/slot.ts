@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { errorCode, errorMessage, UserError } from '../../shared/errors';
 import { type Address, isPart } from '../core/address';
-import { LocalRule } from '../core/local';
+import type { LocalRule } from '../core/local';
 import type { Observed } from '../core/reconcile';
 import { readPart } from './containers/part';
 import { type Present, readFile } from './containers/present';

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import path from 'node:path';
-import { LocalRule } from '../core/local';
+import type { LocalRule } from '../core/local';
 import { signature, unlessFailing } from './files';
 import { fs } from './fs';
 import { type Listing, ruleForCopies, tryListing } from './listing';

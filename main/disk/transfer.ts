@@ -10,7 +10,7 @@ import { recheck } from './containers/present';
 import { hasSameBytes, lstat, removeIfEmpty, rename, signature, stat, unlessAbsent, unlessFailing } from './files';
 import { fs } from './fs';
 import type { Host } from './host';
-import { Writer } from './writer';
+import type { Writer } from './writer';
 
 /** Moves entries, as they are, from one folder to another. */
 export interface Carry {

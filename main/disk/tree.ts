@@ -1,7 +1,8 @@
 import type { Stats } from 'node:fs';
 import path from 'node:path';
 import { errorMessage } from '../../shared/errors';
-import { isEmptied, LocalRule } from '../core/local';
+import type { LocalRule } from '../core/local';
+import { isEmptied } from '../core/local';
 import { shapeOf } from '../core/shape';
 import {
   isSkillFile,

@@ -9,8 +9,9 @@ import type { SlotRecord } from '../core/reconcile';
 import { type Change, completeAction, storedActions } from './actions';
 import { Archive, renamedArchive } from './archive';
 import { erase, exists, namesIn, readBytes, writeDurably } from './files';
-import { History, sourceHistoryName } from './history';
-import { State } from './state';
+import type { History } from './history';
+import { sourceHistoryName } from './history';
+import type { State } from './state';
 import { DurableJson } from './store';
 
 const projects = z.object({

@@ -8,7 +8,7 @@ import { parseConfig } from '../core/config';
 import { Turns } from '../core/turns';
 import { begunAction } from '../disk/actions';
 import { readConfigText } from '../disk/config';
-import { History } from '../disk/history';
+import type { History } from '../disk/history';
 import type { Host, Places } from '../disk/host';
 import { lockFile, SettledLock, withLock } from '../disk/lock';
 import type { Memory } from '../disk/state';
@@ -156,7 +156,7 @@ export class Engine {
 
   /** The config and the library as they are now, or only these skills. Slots are taken to be as the last sync left them. */
   glance(skills?: readonly string[]): Promise<Index> {
-    return this.refresh({ mode: 'plan', scope: skills && new Set(skills), trusts: () => true });
+    return this.refresh({ mode: 'plan', scope: skills && new Set(skills), trusts: () => true, isLibraryOnly: true });
   }
 
   /** The present state of things, with no write anywhere. With `asksDaemon`, a settled daemon's index stands for it. */
@@ -189,7 +189,9 @@ export class Engine {
   }
 
   private async refresh(request: PassRequest): Promise<Index> {
-    if (!this.live || !this.latest) await this.inTurn(() => this.pass(request));
+    // A daemon's first pass may be ahead in the queue, and its index must not be replaced.
+    const isKept = (): boolean => this.live !== undefined && this.latest !== undefined;
+    if (!isKept()) await this.inTurn(() => (isKept() ? undefined : this.pass(request)));
     this.needConfig();
     return this.index;
   }

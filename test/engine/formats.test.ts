@@ -8,7 +8,7 @@ import { storedActions } from '../../main/disk/actions';
 import { placesOf } from '../../main/disk/host';
 import { readAllowed } from '../../main/disk/source-records';
 import { State } from '../../main/disk/state';
-import { ResultFile } from '../../main/engine/checks/stored';
+import { ResultFile } from '../../main/disk/check-results';
 import { agreedSkills } from '../../main/engine/sources/remote/agreement';
 import { SHOP, gitStatus, shopHome } from '../projects/support';
 import { expectSettled, kinds, resolve, stateOf } from '../support/engine';

@@ -5,7 +5,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import net from 'node:net';
 import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { shopHome } from '../projects/support';
+import { git, SHOP, shopHome } from '../projects/support';
 import {
   BOTH,
   LINK,
@@ -279,4 +279,11 @@ test('7: syncing, importing, resolving and checking open no connection and start
   expect(
     new Set(calls(programs).map(([program, args]) => `${path.basename(program)} ${args.includes('ls-files')}`)),
   ).toEqual(new Set(['git true']));
+
+  // Commands that read only the library leave projects alone.
+  git(shop, SHOP, 'rm', '-q', 'README.md');
+  for (const spy of programs) spy.mockClear();
+  await shop.run('library.history', {});
+  await shop.run('harnesses.list');
+  expect(calls(programs)).toEqual([]);
 });

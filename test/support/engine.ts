@@ -66,3 +66,6 @@ export function intercept(call, instead) {
   onTestFinished(() => spy.mockRestore());
   return () => spy.mockRestore();
 }
+
+/** Of the actions that can be undone, newest first. */
+export const labels = async (home) => (await home.run('library.actions')).actions.map(({ label }) => label);

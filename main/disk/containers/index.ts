@@ -2,7 +2,8 @@
 import path from 'node:path';
 import { type Address, isPart } from '../../core/address';
 import { type Content, onlyFile } from '../../core/content';
-import { LocalRule, ruleWith } from '../../core/local';
+import type { LocalRule } from '../../core/local';
+import { ruleWith } from '../../core/local';
 import { foldersOf, modesOf } from '../../core/shape';
 import type { Versioned } from '../../core/tree';
 import { stat } from '../files';
@@ -10,7 +11,8 @@ import { fs } from '../fs';
 import type { Host } from '../host';
 import type { Link } from '../listing';
 import { sparing } from '../tree';
-import { Writer, type Written } from '../writer';
+import type { Writer } from '../writer';
+import { type Written } from '../writer';
 import { readPart, writePart } from './part';
 import { type Present, readPath } from './present';
 

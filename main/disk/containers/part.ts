@@ -4,7 +4,7 @@ import { type Content, fileContent, identityOf, onlyFile } from '../../core/cont
 import { readBlock, withBlock } from '../../core/parts/block';
 import { readEntry, withEntry } from '../../core/parts/entry';
 import { realPath, realPlace } from '../files';
-import { Writer } from '../writer';
+import type { Writer } from '../writer';
 import { contentAt, type Present, readFile, recheck } from './present';
 
 /** The whole file. It is empty when it is not there. */

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { type Content, fileContent } from '../../core/content';
 import { LIMITS } from '../../core/limits';
-import { LocalRule } from '../../core/local';
+import type { LocalRule } from '../../core/local';
 import type { Versioned } from '../../core/tree';
 import { linkTarget, lstat, readLink, signature } from '../files';
 import { fs } from '../fs';

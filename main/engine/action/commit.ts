@@ -10,7 +10,7 @@ import type { Memory } from '../../disk/state';
 import { isLibraryMove } from '../../disk/transfer';
 import type { Stores } from '../stores';
 import { type Operation, Transaction } from '../sync/transaction';
-import { Action } from './action';
+import type { Action } from './action';
 import type { Planned } from './operations';
 import { rollBack } from './roll-back';
 

@@ -5,7 +5,7 @@ import type { Step } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
 import { idOf, isPart } from '../../core/address';
 import { type Content, holdsNothing, identityOf } from '../../core/content';
-import { LocalRule } from '../../core/local';
+import type { LocalRule } from '../../core/local';
 import type { SlotRecord } from '../../core/reconcile';
 import { fitShape, sameShape } from '../../core/shape';
 import {
@@ -32,7 +32,8 @@ import type { Scan } from '../../disk/tree';
 import type { Index } from '../index';
 import { originalOf, ruleForSlots } from '../sync/rules';
 import { historyNameOf, type Operation } from '../sync/transaction';
-import { Action, NO_SKILL, type Put } from './action';
+import type { Action } from './action';
+import { NO_SKILL, type Put } from './action';
 import { plannedTransfer, transferSteps } from './transfers';
 
 /** What an action comes to. */

@@ -7,7 +7,7 @@ import { lstat, unlessFailing } from '../../disk/files';
 import { isInside } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import type { Index } from '../index';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import type { RolledBack } from './roll-back';
 
 const DONE: Record<Step['kind'], [verb: string, noun: string]> = {

@@ -14,10 +14,10 @@ import { readLink, realPath, removeIfEmpty } from '../../disk/files';
 import { isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
 import { unsettledKeys } from '../index';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import type { PassRequest } from '../sync/context';
 import { isWrite, stepOf } from '../sync/plan-slot';
-import { Action } from './action';
+import type { Action } from './action';
 import { commit } from './commit';
 import { operationsOf } from './operations';
 import { digestOf, type Done } from './outcome';
@@ -152,5 +152,5 @@ export async function perform(
 }
 
 export function notAsShown(): UserError {
-  return new UserError('Something has changed since this was previewed, so nothing was done. Preview it again.');
+  return new UserError('Something has changed since this was previewed, so nothing was done. Check what it does now.');
 }

@@ -6,7 +6,7 @@ import { addressOf, type Change, type ListedAction, type StoredContent } from '.
 import { observe } from '../../disk/containers';
 import { contentAt } from '../../disk/containers/present';
 import { erase, realPath, removeIfEmpty } from '../../disk/files';
-import { History } from '../../disk/history';
+import type { History } from '../../disk/history';
 import { isInside } from '../../disk/host';
 import { LocalRules } from '../../disk/local-rules';
 import type { Stores } from '../stores';

@@ -10,7 +10,7 @@ import { checkSkillName } from '../../core/names';
 import { skillFileOf, type Tree } from '../../core/tree';
 import { lstat } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
-import { Action } from './action';
+import type { Action } from './action';
 
 export interface Side {
   label: string;

@@ -1,7 +1,7 @@
 import { UserError } from '../../../shared/errors';
 import type { FindingOf } from '../../../shared/findings/finding';
 import { hasInstructions } from '../../core/tree';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import type { PassRequest } from '../sync/context';
 import type { PassResult } from '../sync/pass';
 import { Action } from './action';

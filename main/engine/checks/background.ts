@@ -1,6 +1,6 @@
 import type { Finding } from '../../../shared/findings/finding';
 import type { Index } from '../index';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import { openFindings } from './open';
 import { Results } from './results';
 

@@ -10,7 +10,7 @@ import { Neighbours } from './neighbours';
 import { readersOf, readSkill } from './read';
 import { lint, scan, validate } from './reports';
 import { Results } from './results';
-import type { Result } from './stored';
+import type { Result } from '../../disk/check-results';
 
 function shown(skill: FoundSkill, { version, risk, riskScore, counts, repairs }: Result, lacks: number): SkillResults {
   const validate = { ...counts.validate, warning: counts.validate.warning + lacks };

@@ -7,7 +7,7 @@ import { scanning } from '../../checks/scan';
 import { validating } from '../../checks/validate';
 import { sha256 } from '../../core/tree';
 import type { ReadSkill } from './read';
-import type { Result } from './stored';
+import type { Result } from '../../disk/check-results';
 
 interface Examined {
   result: Result;

@@ -3,7 +3,7 @@ import { UserError } from '../../../shared/errors';
 import { count } from '../../../shared/text';
 import { repairSkill } from '../../checks/repair';
 import { SKILL_FILE, versionOf } from '../../core/tree';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 
 /** Plans the safe repairs from what the folder holds now, under the lock. */
 export function planRepairs(action: Action, folders: readonly string[], version?: string): void {

@@ -1,9 +1,9 @@
 import { nameKey } from '../../../shared/text';
 import type { Inspector } from '../inspection';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import type { Background } from './background';
 import { openFindings } from './open';
-import { ResultFile } from './stored';
+import { ResultFile } from '../../disk/check-results';
 export function checkInspector(engine: Engine): Inspector {
   const stopper = new AbortController();
   let background: Background | undefined;

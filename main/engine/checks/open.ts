@@ -3,7 +3,7 @@ import type { Finding } from '../../../shared/findings/finding';
 import { nameKey } from '../../../shared/text';
 import type { Index } from '../index';
 import { lacksInLibrary } from './dependencies';
-import type { Result } from './stored';
+import type { Result } from '../../disk/check-results';
 
 /** The few results that stand as open findings. The rest belong on the skill's page. */
 export function openFindings(index: Index, results: Iterable<Result>): Finding[] {

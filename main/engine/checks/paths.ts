@@ -12,7 +12,7 @@ import { expandPath, isInside } from '../../disk/host';
 import { findSkills, isSkillFolder } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
 import type { Index } from '../index';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import { nestedIn, readersOf, readSkill, type ReadSkill } from './read';
 
 /** What a check was asked to read. */

@@ -18,7 +18,7 @@ import { scanning } from '../../checks/scan';
 import { validateSkill, validating } from '../../checks/validate';
 import { act } from '../action/act';
 import type { Index } from '../index';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import { planRepairs } from './fix';
 import { Neighbours } from './neighbours';
 import { checkEach, select, type Selection } from './paths';

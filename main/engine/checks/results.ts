@@ -3,9 +3,9 @@ import { Slices } from '../../core/slices';
 import { Turns } from '../../core/turns';
 import { UnreadableTree } from '../../disk/listing';
 import type { Index } from '../index';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import { readersOf, readSkill } from './read';
-import { isNotable, type Result, ResultFile } from './stored';
+import { isNotable, type Result, ResultFile } from '../../disk/check-results';
 
 /** The results of the library's skills, kept by version so that only what changed is checked again. */
 export class Results {

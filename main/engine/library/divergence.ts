@@ -19,7 +19,7 @@ import { localContent } from '../../disk/local-files';
 import { localRuleAt } from '../../disk/local-rules';
 import { readTree, type Scan } from '../../disk/tree';
 import { isTracked } from '../../disk/working-tree';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import { type Divergence, freeName, settle } from '../action/settle';
 import type { Index } from '../index';
 import type { Dispute } from '../index/report';

@@ -3,7 +3,7 @@ import type { Output } from '../../../shared/commands';
 import { nameKey } from '../../../shared/text';
 import { resemblanceTo, SURELY_RENAMED } from '../../core/resemblance';
 import { storedActions } from '../../disk/actions';
-import { Archive } from '../../disk/archive';
+import type { Archive } from '../../disk/archive';
 import { erase } from '../../disk/files';
 import {
   fileHistoryName,
@@ -14,11 +14,11 @@ import {
   sourceHistoryName,
 } from '../../disk/history';
 import { isInside } from '../../disk/host';
-import { eraseResults } from '../checks/stored';
-import { Engine } from '../instance';
-import { remoteOf } from '../sources/remote/address';
+import { eraseResults } from '../../disk/check-results';
+import type { Engine } from '../instance';
+import { remoteOf } from '../../core/remote-address';
 import { remoteHasHad } from '../sources/remote/agreement';
-import { eraseRemoteCopy, hasRemoteCopy, withRemoteLock } from '../sources/remote/copy';
+import { eraseRemoteCopy, hasRemoteCopy, withRemoteLock } from '../../disk/remote-copy';
 import { originalOf } from '../sync/rules';
 import { archiveOf } from './history';
 

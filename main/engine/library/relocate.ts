@@ -4,7 +4,7 @@ import { lstat, readLink, realPath, realPlace } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { leftoversOf, type Link, linksIn } from '../../disk/listing';
 import type { Scan } from '../../disk/tree';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 
 /** A link's target as it must be spelled once the link lies at `to`. `moved` is what travels with it. */
 export function retarget(from: string, to: string, target: string, moved: { from: string; to: string }): string {

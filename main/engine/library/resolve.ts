@@ -8,7 +8,7 @@ import { didYouMean } from '../../core/suggest';
 import { isSkillFile, treeWhere } from '../../core/tree';
 import { stat } from '../../disk/files';
 import { readTree } from '../../disk/tree';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import { settle, type Sides } from '../action/settle';
 import { variablesNow } from '../index/layout';
 import { contextDivergence } from '../projects/context-files';

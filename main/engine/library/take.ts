@@ -7,7 +7,7 @@ import { hasSameBytes, lstat } from '../../disk/files';
 import { localContent } from '../../disk/local-files';
 import { readTree } from '../../disk/tree';
 import { isTracked } from '../../disk/working-tree';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import type { Index } from '../index';
 import { type Arriving, type Home, homeFor, isReliedOn } from './in-place';
 

@@ -10,7 +10,7 @@ import { isInside } from '../../disk/host';
 import type { Project } from '../../disk/projects';
 import { CONTEXT_FILES, SHARED_CONTEXT_FILE } from '../../harnesses/context-files';
 import { harnessById } from '../../harnesses/registry';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import type { Divergence } from '../action/settle';
 import type { Index } from '../index';
 import { boundsOf } from './own-skills';

@@ -1,7 +1,7 @@
 import type { Finding, FindingOf } from '../../../shared/findings/finding';
 import { projectMissing, unknownChoices } from '../../../shared/findings/projects';
 import { editProject, removeProject } from '../../disk/project-config';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import type { Inspector } from '../inspection';
 import { unchosen, unknownIn } from './chosen';
 import { contextFindings } from './context-files';

@@ -2,10 +2,11 @@ import { UserError } from '../../../shared/errors';
 import type { Outcome } from '../../../shared/status';
 import { readConfigText } from '../../disk/config';
 import { act, runOrPreview, stopIfCut, type WriteRequest } from '../action/act';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import { outcomeOf } from '../action/outcome';
 import { sync } from '../action/sync';
-import { Engine, type Handlers } from '../instance';
+import type { Engine } from '../instance';
+import { type Handlers } from '../instance';
 import { planInit } from './init';
 import { planConfigure, planSwitch, planTarget } from './settings';
 

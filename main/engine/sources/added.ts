@@ -8,7 +8,7 @@ import { redact } from '../../core/source-address';
 import { readOrigins } from '../../disk/origins';
 import { openNotices } from '../../disk/source-records';
 import { act } from '../action/act';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import { outdatedIn } from './inspector';
 import { editOrigins } from './origins';
 import { addedSkills } from './update';

@@ -8,7 +8,7 @@ import type { Origins } from '../../core/origins';
 import { configuredSets, type Selectable, selector } from '../../core/selection';
 import { editProject } from '../../disk/project-config';
 import { harnessById } from '../../harnesses/registry';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import type { Index } from '../index';
 import type { Target } from '../index/layout';
 

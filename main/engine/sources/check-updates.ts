@@ -2,7 +2,7 @@ import { sameBytes } from '../../core/tree';
 import { readOrigins } from '../../disk/origins';
 import { keptTree, openNotices } from '../../disk/source-records';
 import type { Index } from '../index';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import { addedSkills } from './update';
 import { fetchUpstreams } from './upstream';
 import { hashAt } from './versus';

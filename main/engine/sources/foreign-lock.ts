@@ -7,7 +7,7 @@ import { checkFolder, checkRef, parsePointer } from '../../core/source-address';
 import { exists } from '../../disk/files';
 import { expandPath, type Host, isInside, portablePath } from '../../disk/host';
 import { type JsonFormat, readVersioned } from '../../disk/versioned-json';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import { editOrigins } from './origins';
 
 // The lockfiles of the `skills` package, as its version 1.5.18 writes them.

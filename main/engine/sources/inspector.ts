@@ -21,8 +21,8 @@ import {
 } from '../../disk/source-records';
 import type { Index } from '../index';
 import type { Inspector } from '../inspection';
-import { Engine } from '../instance';
-import { remoteOf } from './remote/address';
+import type { Engine } from '../instance';
+import { remoteOf } from '../../core/remote-address';
 import { startSchedule } from './schedule';
 
 export function outdatedIn({ outdated }: Notices, origins: Origins): Notices['outdated'] {

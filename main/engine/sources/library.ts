@@ -16,7 +16,7 @@ import { localRuleAt } from '../../disk/local-rules';
 import { reach } from '../../disk/projects';
 import { keptTree } from '../../disk/source-records';
 import { isVacant } from '../../disk/tree';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import type { Index } from '../index';
 import { skillNamed } from '../settings/settings';
 

@@ -1,6 +1,6 @@
 import type { Origin, Origins } from '../../core/origins';
 import { originsPath, originsText, readOrigins } from '../../disk/origins';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 
 /** Changes where skills came from, as part of an action. Call it once an action: it starts from the file on disk. */
 export function editOrigins(action: Action, edit: (origins: Map<string, Origin>) => void): Origins {

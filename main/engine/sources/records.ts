@@ -1,7 +1,7 @@
 // Changes what is remembered of sources as part of an action, so that undo takes it back too.
 import { exists } from '../../disk/files';
 import { type Conflict, conflictPath, readAllowed, RECORD_VERSION, recordsPath } from '../../disk/source-records';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 
 export function putRecord(action: Action, file: string, data: object): void {
   const content = JSON.stringify({ version: RECORD_VERSION, ...data });

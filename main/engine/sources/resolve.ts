@@ -7,7 +7,7 @@ import { renamed } from '../../core/names';
 import type { Tree } from '../../core/tree';
 import { keptTree, openNotices, readConflict } from '../../disk/source-records';
 import { readTree } from '../../disk/tree';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import { type Divergence, freeName, type Sides } from '../action/settle';
 import type { Index } from '../index';
 import { editOrigins } from './origins';

@@ -1,7 +1,7 @@
 import { UserError } from '../../../shared/errors';
 import { isSystemError } from '../../disk/files';
-import { Engine } from '../instance';
-import { remoteOf } from './remote/address';
+import type { Engine } from '../instance';
+import { remoteOf } from '../../core/remote-address';
 
 const TICK_MS = 60_000;
 const FIRST_TICK_MS = 5000;

@@ -15,9 +15,9 @@ import { readOrigins } from '../../disk/origins';
 import { editProject } from '../../disk/project-config';
 import { projectsOf } from '../../disk/projects';
 import { act } from '../action/act';
-import { Action } from '../action/action';
+import type { Action } from '../action/action';
 import type { Index } from '../index';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import { targetNamed } from './audience';
 import { projectFolder, skillsNamed } from './library';
 

@@ -1,7 +1,8 @@
 // Sets a library skill against a version from a source or the remote. Only text is compared: local files have no say.
 import path from 'node:path';
 import { nameKey } from '../../../shared/text';
-import { LocalRule, ruleWith } from '../../core/local';
+import type { LocalRule } from '../../core/local';
+import { ruleWith } from '../../core/local';
 import { contentHash } from '../../core/origins';
 import { type Tree, treeWhere } from '../../core/tree';
 import { lstat } from '../../disk/files';

@@ -7,7 +7,7 @@ import type { Decision, SlotRecord } from '../../core/reconcile';
 import type { Manifest, Versioned } from '../../core/tree';
 import { failureReason } from '../../disk/files';
 import type { FoundSkill } from '../../disk/library';
-import { LocalRules } from '../../disk/local-rules';
+import type { LocalRules } from '../../disk/local-rules';
 import type { ObservedSlot } from '../../disk/slot';
 import type { ItemRecord, SkillSummary } from '../../disk/state';
 import type { Scan } from '../../disk/tree';
@@ -30,6 +30,8 @@ export interface PassRequest {
   timing?: 'eager' | 'settled' | 'quiet';
   /** Slots that may be taken to be as recorded. This only ever spares a look: no write rests on it. */
   trusts?: (key: string, slot: string) => boolean;
+  /** Leaves out the producers, which would ask git about every project. */
+  isLibraryOnly?: boolean;
   /** Writes to leave due. */
   postpones?: (step: Step) => boolean;
   /** Told of each slot that is about to be replaced, updated, removed or given up. */

@@ -43,9 +43,9 @@ export async function runPass(tools: PassTools, request: PassRequest, before?: I
   };
   if (pass.mode === 'apply') prepare(pass);
   await passLibrary(pass, tools);
-  if (request.timing !== 'eager' && !index.hold && index.configText !== undefined && !request.signal?.aborted) {
+  const isOver = request.isLibraryOnly || request.timing === 'eager' || request.signal?.aborted;
+  if (!isOver && !index.hold && index.configText !== undefined)
     for (const producer of tools.producers) passProducer(pass, producer);
-  }
   if (pass.mode !== 'plan') keepToBudget(pass);
   if (pass.mode === 'apply') await finish(pass);
   return { index, scope, mode: pass.mode, steps: pass.steps };

@@ -1,7 +1,7 @@
 // Which files of a slot are local. The item's source decides, wherever the slot lies.
 import path from 'node:path';
 import { isLibraryKey } from '../../core/item-keys';
-import { LocalRule } from '../../core/local';
+import type { LocalRule } from '../../core/local';
 import { skillFileOf } from '../../core/tree';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import { ruleForCopies, tryListing } from '../../disk/listing';

@@ -15,7 +15,7 @@ import type { Host, Places } from '../../disk/host';
 import { readLog } from '../../disk/log';
 import { native } from '../../disk/native';
 import { programFinder } from '../../disk/programs';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import { anonymous } from './anonymous';
 import { serviceFiles } from './service';
 

@@ -17,7 +17,7 @@ import type { Action } from '../action/action';
 import type { Index } from '../index';
 import type { Target } from '../index/layout';
 import type { PlacedSlot } from '../index/report';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import { reachesOut } from '../library/in-place';
 import { serviceFiles } from './service';
 

@@ -1,8 +1,8 @@
 import type { Finding } from '../../../shared/findings/finding';
 import type { Announcement, DaemonEvent, Status } from '../../../shared/status';
 import { count, withTilde } from '../../../shared/text';
-import { Engine } from '../instance';
-import { Schedule } from './schedule';
+import type { Engine } from '../instance';
+import type { Schedule } from './schedule';
 
 /** Findings that follow a notification this closely wait, and share the next. */
 const GAP_MS = 2000;

@@ -6,7 +6,7 @@ import { stat, unlessFailing } from '../../disk/files';
 import { WatchSet } from '../../disk/watch/watch-set';
 import { gitOperation } from '../../disk/working-tree';
 import { sync } from '../action/sync';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import type { PassRequest } from '../sync/context';
 import { Announcer } from './announcer';
 import { Schedule } from './schedule';

@@ -10,7 +10,7 @@ import { isAtOrInside, isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
 import type { Watched } from '../../disk/watch/watch-set';
 import { configStampOf } from '../index/survey';
-import { Engine } from '../instance';
+import type { Engine } from '../instance';
 import type { Schedule } from './schedule';
 
 const DEEP = 2 * LIMITS.depth;

@@ -9,12 +9,12 @@ import { originsPath, readOrigins } from '../../../disk/origins';
 import { type Agreed, agreedSchema, readConflicts, readRecord, recordsPath } from '../../../disk/source-records';
 import { openStore } from '../../../disk/store';
 import { isLibraryMove } from '../../../disk/transfer';
-import { Action } from '../../action/action';
+import type { Action } from '../../action/action';
 import type { Index } from '../../index';
 import { putRecord } from '../records';
-import type { Remote } from './address';
-import { hasRemoteCopy, remoteCopyPath, SKILLS_FOLDER } from './copy';
-import type { RemoteRepository } from './repository';
+import type { Remote } from '../../../core/remote-address';
+import { hasRemoteCopy, remoteCopyPath, SKILLS_FOLDER } from '../../../disk/remote-copy';
+import type { RemoteRepository } from '../../../disk/remote-repository';
 import { NO_SETTINGS, type Settings, settingsSchema } from './settings';
 
 /** The bases of the next exchange. Without them nothing is deleted on either side, and differences become conflicts. */

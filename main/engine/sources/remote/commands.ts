@@ -7,10 +7,10 @@ import { checkRef, parsePointer, redact } from '../../../core/source-address';
 import { expandPath, portablePath } from '../../../disk/host';
 import { openNotices } from '../../../disk/source-records';
 import { act, type WriteRequest } from '../../action/act';
-import { Engine } from '../../instance';
+import type { Engine } from '../../instance';
 import { ensureConfig } from '../../settings/init';
 import { refuseIfHeld } from '../library';
-import { DEFAULT_BRANCH, remoteOf } from './address';
+import { DEFAULT_BRANCH, remoteOf } from '../../../core/remote-address';
 import { forgetSettings } from './agreement';
 import { exchange } from './exchange';
 

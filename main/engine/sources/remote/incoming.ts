@@ -6,7 +6,7 @@ import { lstat, realPath, realPlace } from '../../../disk/files';
 import { isAtOrInside } from '../../../disk/host';
 import { ruleForCopies, tryListing } from '../../../disk/listing';
 import type { Scan } from '../../../disk/tree';
-import { Action } from '../../action/action';
+import type { Action } from '../../action/action';
 import { writesBehindLinks } from '../../action/operations';
 import type { Index } from '../../index';
 import { moveSkill } from '../../library/relocate';

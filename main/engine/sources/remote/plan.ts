@@ -10,7 +10,7 @@ import type { Agreement } from './agreement';
 import { type Changed, changesSince, decide, type Decided, type Push, type RemoteConflict } from './decide';
 import { newRisk, type Pull, writesOutside } from './incoming';
 import { withholding } from './outgoing';
-import type { RemoteRepository } from './repository';
+import type { RemoteRepository } from '../../../disk/remote-repository';
 import { type RemoteSide, treesOf, unfitToPush } from './sides';
 
 export interface Plan {

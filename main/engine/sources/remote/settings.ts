@@ -9,7 +9,7 @@ import { configuredSets } from '../../../core/selection';
 import { redact } from '../../../core/source-address';
 import { originSchema, tidyOrigin } from '../../../disk/origins';
 import { type JsonFormat, jsonText } from '../../../disk/versioned-json';
-import { Action } from '../../action/action';
+import type { Action } from '../../action/action';
 import type { Index } from '../../index';
 import { editOrigins } from '../origins';
 

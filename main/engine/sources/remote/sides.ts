@@ -8,8 +8,8 @@ import { commitSnapshot, readSkills, type Snapshot } from '../../../disk/snapsho
 import type { Agreed } from '../../../disk/source-records';
 import { parseVersioned } from '../../../disk/versioned-json';
 import { unfitPlace } from '../library';
-import { SKILLS_FOLDER } from './copy';
-import type { RemoteRepository } from './repository';
+import { SKILLS_FOLDER } from '../../../disk/remote-copy';
+import type { RemoteRepository } from '../../../disk/remote-repository';
 import { type Settings, SETTINGS_FILE, settingsFormat } from './settings';
 
 export type RemoteSkill = Pick<Agreed, 'path' | 'signature' | 'commit'>;

@@ -1,15 +1,15 @@
 // The remote is reached through a bare repository in the state folder. The library's own .git, if any, is never used.
 import path from 'node:path';
-import { UserError } from '../../../../shared/errors';
-import { type Address, checkRef, parseAddress } from '../../../core/source-address';
-import type { Tree } from '../../../core/tree';
-import * as git from '../../../disk/bare-repository';
-import { erase, writeDurably } from '../../../disk/files';
-import { gitReason } from '../../../disk/git';
-import type { Places } from '../../../disk/host';
-import { type Access, locate } from '../../../disk/snapshot';
-import type { Remote } from './address';
-import { hasRemoteCopy, remoteCopyPath, SKILLS_FOLDER } from './copy';
+import { UserError } from '../../shared/errors';
+import { type Address, checkRef, parseAddress } from '../core/source-address';
+import type { Tree } from '../core/tree';
+import * as git from './bare-repository';
+import { erase, writeDurably } from './files';
+import { gitReason } from './git';
+import type { Places } from './host';
+import { type Access, locate } from './snapshot';
+import type { Remote } from '../core/remote-address';
+import { hasRemoteCopy, remoteCopyPath, SKILLS_FOLDER } from './remote-copy';
 
 const OUTGOING = 'refs/skillkeep/outgoing';
 

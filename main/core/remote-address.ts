@@ -1,5 +1,5 @@
-import type { Config } from '../../../../shared/config/config';
-import { redact } from '../../../core/source-address';
+import type { Config } from '../../shared/config/config';
+import { redact } from './source-address';
 
 export interface Remote {
   url: string;

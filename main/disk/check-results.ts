@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
-import manifest from '../../../package.json';
-import { erase, isSystemError } from '../../disk/files';
-import type { Places } from '../../disk/host';
-import { DurableJson, NewerFormat } from '../../disk/store';
+import manifest from '../../package.json';
+import { erase, isSystemError } from './files';
+import type { Places } from './host';
+import { DurableJson, NewerFormat } from './store';
 
 /** Results of other rules are thrown away. Raise the number when a rule changes between releases. */
 export const RULES = `${manifest.version}/1`;

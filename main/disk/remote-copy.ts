@@ -1,9 +1,9 @@
 // This machine's copy of the remote: a bare repository in the state folder, which any sync can fetch again.
 import path from 'node:path';
-import { erase, exists } from '../../../disk/files';
-import type { Places } from '../../../disk/host';
-import { withLock } from '../../../disk/lock';
-import { recordsPath } from '../../../disk/source-records';
+import { erase, exists } from './files';
+import type { Places } from './host';
+import { withLock } from './lock';
+import { recordsPath } from './source-records';
 
 export const SKILLS_FOLDER = 'skills';
 
