@@ -69,17 +69,18 @@ export class Dependence {
     return this.scripts.some(({ depth, climbs }) => climbs > depth);
   }
 
-  /** Those of the entries beside it that it refers to. A script may get there in steps, so the name is enough. */
-  uses(neighbours: readonly string[]): string[] {
-    const linked = new Set([...this.prose.matchAll(/\.\.\/([\w-][\w.-]*\w|\w)/g)].map(([, name]) => name));
+  /**
+   * Those of the entries beside it that it refers to. A script may get there in steps, so the name is enough. Most skills
+   * refer to nothing, and a folder of thousands is then not listed for each.
+   */
+  uses(neighbours: () => readonly string[]): string[] {
+    const named = new Set([...this.prose.matchAll(/\.\.\/([\w-][\w.-]*\w|\w)/g)].map(([, name]) => name));
     const climbing = this.scripts.filter(({ climbs }) => climbs > 0);
     const words = new Set(climbing.flatMap(({ text }) => text.match(/[\w-]+/g) ?? []));
+    if (this.scripts.some(({ text }) => /dotenv|\.env\b/.test(text))) named.add('.env');
+    if (named.size + words.size === 0) return [];
     const own = new Set([...this.tree.keys()].flatMap((file) => file.split('/').map(stemOf)));
-    const loadsEnv = (name: string): boolean =>
-      name === '.env' && this.scripts.some(({ text }) => /dotenv|\.env\b/.test(text));
-    return neighbours.filter(
-      (name) => linked.has(name) || loadsEnv(name) || (words.has(stemOf(name)) && !own.has(stemOf(name))),
-    );
+    return neighbours().filter((name) => named.has(name) || (words.has(stemOf(name)) && !own.has(stemOf(name))));
   }
 
   /** Node looks for packages in every folder above a script. */

@@ -49,7 +49,7 @@ function needsOf(
   const dependence = new Dependence(scan.files);
   const beside = (name: string): string => path.join(path.dirname(real), name);
   const isLeft = (name: string): boolean => !comesAlong(name) || !unlessFailing(() => isSkillFolder(beside(name)));
-  const used = dependence.uses(neighboursOf(real)).filter(isLeft);
+  const used = dependence.uses(() => neighboursOf(real)).filter(isLeft);
   if (used.length > 0) return `it uses ${abridged(used.map(beside))}`;
   if (dependence.climbsOut()) return 'its scripts reach outside its folder';
   const packages = scan.packages[0] ?? (dependence.importsPackages() ? packagesAbove(real, host) : undefined);
@@ -59,7 +59,7 @@ function needsOf(
 /** Whether a copy of a library skill would lack something outside its folder. Other skills get copies beside it. */
 export function reachesOut(real: string, files: Tree): boolean {
   const dependence = new Dependence(files);
-  const used = dependence.uses(neighboursOf(real));
+  const used = dependence.uses(() => neighboursOf(real));
   const isSkill = (name: string): boolean => unlessFailing(() => isSkillFolder(path.join(real, '..', name))) === true;
   return used.length > 0 ? !used.every(isSkill) : dependence.climbsOut();
 }
@@ -97,6 +97,6 @@ export function isReliedOn({ path: folder, root, scan }: Arriving, others: reado
   return (
     root!.isCrossTool ||
     fragments.some((one) => own.names(one)) ||
-    others.some((other) => other.uses([name]).length > 0)
+    others.some((other) => other.uses(() => [name]).length > 0)
   );
 }
