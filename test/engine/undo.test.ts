@@ -12,6 +12,18 @@ const CONFIG = '.skillkeep/config.yaml';
 const FOUR = ['a', 'b', 'c', 'd'];
 
 describe('undo', () => {
+  test('of a restore reopens the same finding, though the version that came back had never been synced', async () => {
+    const home = await syncedHome();
+    home.write(`${LIBRARY}/notes/SKILL.md`, skillText('notes', 'Newer.\n'));
+    // An action stores what it looks at, even if it is then refused.
+    await expect(home.run('library.resolve', { id: 'none', choice: 'adopt' })).rejects.toThrow('No open finding');
+    home.remove(`${LIBRARY}/notes/SKILL.md`);
+    const { id } = await findingOf(home, 'damaged');
+    await resolve(home, 'damaged', 'restore');
+    expect(home.read(`${MIRROR}/notes/SKILL.md`)).toContain('Newer.');
+    expect((await home.run('library.undo')).findings.map((finding) => finding.id)).toEqual([id]);
+  });
+
   test('of a restore returns to the hold, mirrors included, and can be redone', async () => {
     const home = await syncedHome({ library: FOUR });
     fs.renameSync(home.path(LIBRARY), home.path('away'));
