@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { runCli } from '../cli/run';
+import { SHOP, shopHome } from '../projects/support';
 import { filesIn, findingOf, kinds, LINK, MIRROR, resolve, syncedHome } from '../support/engine';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
@@ -12,6 +13,36 @@ const CONFIG = '.skillkeep/config.yaml';
 const FOUR = ['a', 'b', 'c', 'd'];
 
 describe('undo', () => {
+  test('of a switch leaves an equal copy that was there before it', async () => {
+    const home = await syncedHome({
+      config: { harnesses: { 'claude-code': true } },
+      files: { [`${MIRROR}/notes/SKILL.md`]: skillText('notes') },
+    });
+    const before = home.contents();
+    await home.run('sync.switch', { harnesses: ['continue'], on: true });
+    await home.run('library.undo');
+    await home.sync();
+    expect(home.contents()).toEqual(before);
+  });
+
+  test.each(['adopt', 'keep-source'])("of %s gives a project's second copy back to its owner", async (choice) => {
+    const files = {
+      '.agents/skills/own/SKILL.md': skillText('own'),
+      '.claude/skills/own/SKILL.md': skillText('own', 'Other.\n'),
+    };
+    const home = shopHome({
+      project: { share: true },
+      harnesses: { codex: true, continue: true, 'claude-code': true },
+    });
+    home.write(SHOP, files);
+    const state = async () => [home.contents(), kinds(await home.sync())];
+    await home.sync();
+    const before = await state();
+    await resolve(home, 'project-copies', choice);
+    await home.run('library.undo');
+    expect(await state()).toEqual(before);
+  });
+
   test('of a restore reopens the same finding, though the version that came back had never been synced', async () => {
     const home = await syncedHome();
     home.write(`${LIBRARY}/notes/SKILL.md`, skillText('notes', 'Newer.\n'));

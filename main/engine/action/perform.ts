@@ -1,5 +1,6 @@
 // Writes one planned action, and runs the pass that carries it to the harnesses.
 import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import type { Step } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
@@ -58,7 +59,7 @@ function dueAnyway({ index }: Action, keys: readonly string[]): (step: Step) => 
 
 /**
  * Notes the slots that the pass changes and that a pass after an undo could not give back: one that its owner made or gave
- * other modes, one whose skill was damaged or gone, and one that it stops looking after.
+ * other modes, one whose skill was damaged or gone, and one that it starts or stops looking after.
  */
 function noteDisplaced(
   action: Action,
@@ -69,10 +70,15 @@ function noteDisplaced(
   const lost = new Set(
     [...state.skills.keys()].filter((key) => !reports.get(key)?.summary && !action.releases.has(key)),
   );
+  const earlier = new Map(reports);
   return (item, plan) => {
     const { key, name, folder, bounds } = item;
     if (isWrite(plan) && isDueAnyway(stepOf(item, plan))) return;
-    const { address, observed, record } = plan;
+    const { address, observed, record, decision } = plan;
+    const about = { path: address.path, name, item: isLibraryKey(key) ? undefined : key, folder, slot: true };
+    const isNew = decision === 'record' && !earlier.get(key)?.slots.some((slot) => slot.path === address.path);
+    if (isNew && observed.kind === 'folder' && !action.puts.get(address.path)?.slot)
+      return void changes.push({ ...about, before: stored(contentAt(address.path, observed)) });
     if (!record || action.puts.has(idOf(address)) || (observed.kind !== 'link' && observed.kind !== 'folder')) return;
     const isOurSpelling = (): boolean =>
       bounds !== undefined || isInside(readLink(address.path), action.index.library.real);
@@ -82,17 +88,19 @@ function noteDisplaced(
     const before = stored(
       observed.kind === 'link' ? { kind: 'link', target: readLink(address.path) } : contentAt(address.path, observed),
     );
-    changes.push({
-      path: address.path,
-      name,
-      item: isLibraryKey(key) ? undefined : key,
-      folder,
-      before,
-      after: isWrite(plan) ? undefined : before,
-      slot: true,
-      record,
-    });
+    changes.push({ ...about, before, after: isWrite(plan) ? undefined : before, record });
   };
+}
+
+/** A folder that the action wrote and its pass then took up is one change: a slot, with what it held before the action. */
+function together(own: readonly Change[], displaced: readonly Change[]): Change[] {
+  const slots = groupBy(displaced, (change) => change.path);
+  const joined = own.map((change) => {
+    const slot = slots.get(change.path)?.[0];
+    slots.delete(change.path);
+    return slot ? { ...slot, before: change.before, after: change.after } : change;
+  });
+  return [...joined, ...[...slots.values()].flat()];
 }
 
 /** The caller holds the lock, or is a preview. `plan` is what the user confirmed. */
@@ -140,7 +148,7 @@ export async function perform(
     removeIfEmpty(action.prunes);
     const complete = listed && {
       ...listed,
-      changes: [...listed.changes, ...displaced],
+      changes: together(listed.changes, displaced),
       made,
       library: engine.index.library.real,
     };

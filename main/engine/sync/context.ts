@@ -34,7 +34,7 @@ export interface PassRequest {
   isLibraryOnly?: boolean;
   /** Writes to leave due. */
   postpones?: (step: Step) => boolean;
-  /** Told of each slot that is about to be replaced, updated, removed or given up. */
+  /** Told of each slot that is about to be replaced, updated, removed, taken up or given up. */
   onDisplace?: (item: Item, plan: SlotPlan) => void;
   /** Stands in for the config file: one that is not written yet, or is about to go. */
   configText?: string;

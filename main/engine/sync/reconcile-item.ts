@@ -102,7 +102,7 @@ export function reconcileItem(pass: Pass, item: Item): boolean {
     else plans.push(planSlot(pass, item, slot));
     const kept = isInStep ? slot.record : recordAfterLook(item, plans.at(-1)!);
     if (kept) record.slots[idOf(slot.address)] = kept;
-    else if (slot.record && pass.mode === 'apply') onDisplace?.(item, plans.at(-1)!);
+    if (!kept !== !slot.record && pass.mode === 'apply') onDisplace?.(item, plans.at(-1)!);
   }
 
   const waits = (plan: SlotPlan): boolean =>

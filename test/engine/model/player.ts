@@ -147,12 +147,12 @@ export class Player {
   /** A pass never touches an edit that waits for a choice. */
   async sync() {
     const { findings, settings } = await this.home.run('sync.status');
-    const waiting =
-      settings.onDrift === 'merge'
-        ? []
-        : findings.filter(
-            ({ cause, copy, kind }) => cause === 'slot' && kind !== 'conflict' && !this.home.isLink(copy),
-          );
+    // Where both sides changed, the mirror may only have files of its own, and the rest of it is then updated.
+    const isOneSided = ({ kind, choices }) =>
+      kind !== 'conflict' && !(kind === 'project-drift' && choices.includes('merge'));
+    const waiting = findings.filter(
+      (one) => settings.onDrift !== 'merge' && one.cause === 'slot' && isOneSided(one) && !this.home.isLink(one.copy),
+    );
     const edits = () => waiting.map(({ copy }) => textOf(copy));
     const before = edits();
     const outcome = await this.command('sync.run', {});
