@@ -43,7 +43,7 @@ const change = z.object({
   slot: z.optional(z.boolean()),
   /** A slot's earlier record. */
   record: z.optional(z.custom<SlotRecord>()),
-  /** What the state knew of a library skill that was missing here. Its absence was a loss, and is one again after undo. */
+  /** What the state knew of a library skill that was missing. Its absence was a loss, and is one again after undo. */
   lost: z.optional(z.custom<ItemRecord['library']>()),
   /** Only while the action is under way, and if it writes here: the files that a folder gets, each with its digest. */
   writes: z.optional(z.array(z.tuple([z.string(), z.string()]))),

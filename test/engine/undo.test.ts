@@ -13,6 +13,17 @@ const CONFIG = '.skillkeep/config.yaml';
 const FOUR = ['a', 'b', 'c', 'd'];
 
 describe('undo', () => {
+  test('of a restore that ended a hold brings back the slots of the skills that stayed lost', async () => {
+    const home = await syncedHome({ library: ['a', 'b'] });
+    for (const name of ['a', 'b']) home.remove(`${LIBRARY}/${name}`);
+    home.write(`${MIRROR}/own/SKILL.md`, skillText('own'));
+    await expect(resolve(home, 'unmanaged', 'adopt')).rejects.toThrow('on hold');
+    const before = home.contents();
+    await home.run('library.restore', { skill: 'a' });
+    expect(kinds(await home.run('library.undo'))).toContain('held');
+    expect(home.contents()).toEqual(before);
+  });
+
   test('of a switch leaves an equal copy that was there before it', async () => {
     const home = await syncedHome({
       config: { harnesses: { 'claude-code': true } },

@@ -198,7 +198,8 @@ function addPut(action: Action, planned: Planned, put: Put): void {
       if (slot?.record) amended.slots[idOf(address)] = slot.record;
       else if (slot) delete amended.slots[idOf(address)];
       // A skill that the user removes has not vanished, however many go at once.
-      else if (last!.path === library && isMissing(next!)) amended.library = undoes?.lost;
+      else if (last!.path === library && isMissing(next!)) delete amended.library;
+      if (undoes?.lost) amended.library = undoes.lost;
     });
   }
   const isNeeded = !next || !changesNothing(now, next) || Boolean(slot?.ends?.copies?.length);
@@ -224,7 +225,7 @@ function addPut(action: Action, planned: Planned, put: Put): void {
   const change: Change = { path: address.path, name, item, library, before: stored(now), after: next && stored(next) };
   if (isPart(address)) change.part = address;
   if (slot) Object.assign(change, { slot: true, record: current, folder: record?.folder ?? undoes?.folder });
-  if (isMissing(now)) change.lost = last;
+  if (last && isMissing(now)) change.lost = last;
   if (next && isNeeded)
     change.writes = next.kind === 'tree' ? [...next.files].map(([file, { digest }]) => [file, digest]) : [];
   planned.changes.push({ change, operation: isNeeded ? operation : undefined, isEarly: isEarly(action, put, next) });

@@ -67,9 +67,7 @@ function noteDisplaced(
   changes: Change[],
 ): PassRequest['onDisplace'] {
   const { state, reports } = action.index;
-  const lost = new Set(
-    [...state.skills.keys()].filter((key) => !reports.get(key)?.summary && !action.releases.has(key)),
-  );
+  const lost = new Map([...state.skills].filter(([key]) => !reports.get(key)?.summary && !action.releases.has(key)));
   const earlier = new Map(reports);
   return (item, plan) => {
     const { key, name, folder, bounds } = item;
@@ -88,7 +86,7 @@ function noteDisplaced(
     const before = stored(
       observed.kind === 'link' ? { kind: 'link', target: readLink(address.path) } : contentAt(address.path, observed),
     );
-    changes.push({ ...about, before, after: isWrite(plan) ? undefined : before, record });
+    changes.push({ ...about, before, after: isWrite(plan) ? undefined : before, record, lost: lost.get(key)?.library });
   };
 }
 

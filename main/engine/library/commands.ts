@@ -36,8 +36,6 @@ export const commands: Handlers<'library'> = {
       ensureConfig(action);
       const isFirstRun = action.index.configText === undefined && action.configText;
       const index = isFirstRun ? await engine.indexFor(action.configText!) : action.index;
-      if (index.hold)
-        throw new UserError(`Nothing can be imported while writes are on hold. ${action.findings[0]?.message ?? ''}`);
       planned = planImport(action, index, { paths, all: all || isPreview });
     });
     return { ...outcome, ...planned! };

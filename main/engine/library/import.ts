@@ -127,6 +127,9 @@ export function planImport(
   index: Index,
   { paths = [], all }: { paths?: string[]; all?: boolean },
 ): { imported: string[]; left: Candidate[] } {
+  // A skill that arrives in an emptied library would end the hold, and the lost ones would leave every harness.
+  if (index.hold)
+    throw new UserError(`Nothing can be imported while writes are on hold. ${action.findings[0]?.message ?? ''}`);
   const inRoots = foundInRoots(index);
   const known = new Set(inRoots.map((copy) => copy.path));
   const isNew = (folder: string): boolean =>
