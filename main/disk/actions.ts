@@ -72,6 +72,8 @@ const schema = z.object({
   transfers: z.optional(z.array(z.union([supplied, z.custom<Carry>((value) => Object(value).op === 'carry')]))),
   /** Folders that were made to hold what it placed, outermost first. */
   made: z.optional(z.array(z.string())),
+  /** The slots that its pass removed. Where several roots would serve, undo goes back to these. */
+  vacated: z.optional(z.array(z.string())),
   /** The earlier values of what it changed in the state. */
   memory: z.optional(z.custom<Partial<Memory>>()),
   /** The dismissals that it left, so that undo can tell its own from later ones. */

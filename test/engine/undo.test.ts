@@ -13,6 +13,18 @@ const CONFIG = '.skillkeep/config.yaml';
 const FOUR = ['a', 'b', 'c', 'd'];
 
 describe('undo', () => {
+  test('of a switch puts a skill back in the root that it had, though another would serve as well', async () => {
+    const home = tempHome({
+      config: { harnesses: { gemini: true } },
+      files: { '.gemini/skills/own/SKILL.md': skillText('own') },
+    });
+    await home.run('library.import', { all: true });
+    const before = home.contents();
+    await home.run('sync.switch', { harnesses: ['gemini'], on: false });
+    await home.run('library.undo');
+    expect(home.contents()).toEqual(before);
+  });
+
   test('of a restore that ended a hold brings back the slots of the skills that stayed lost', async () => {
     const home = await syncedHome({ library: ['a', 'b'] });
     for (const name of ['a', 'b']) home.remove(`${LIBRARY}/${name}`);

@@ -1,25 +1,21 @@
 // Writes one planned action, and runs the pass that carries it to the harnesses.
 import path from 'node:path';
-import { groupBy } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import type { Step } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
-import { idOf } from '../../core/address';
 import { editConfigText } from '../../core/config';
 import { identityOf } from '../../core/content';
 import { isLibraryKey } from '../../core/item-keys';
-import { sameShape } from '../../core/shape';
-import { type Change, completeAction, stored } from '../../disk/actions';
-import { contentAt } from '../../disk/containers/present';
-import { readLink, realPath, removeIfEmpty } from '../../disk/files';
+import { type Change, completeAction } from '../../disk/actions';
+import { realPath, removeIfEmpty } from '../../disk/files';
 import { isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
 import { unsettledKeys } from '../index';
 import type { Engine } from '../instance';
 import type { PassRequest } from '../sync/context';
-import { isWrite, stepOf } from '../sync/plan-slot';
 import type { Action } from './action';
 import { commit } from './commit';
+import { noteDisplaced, together } from './displaced';
 import { operationsOf } from './operations';
 import { digestOf, type Done } from './outcome';
 
@@ -57,50 +53,6 @@ function dueAnyway({ index }: Action, keys: readonly string[]): (step: Step) => 
   return (step) => others.has(`${step.kind} ${step.path}`);
 }
 
-/**
- * Notes the slots that the pass changes and that a pass after an undo could not give back: one that its owner made or gave
- * other modes, one whose skill was damaged or gone, and one that it starts or stops looking after.
- */
-function noteDisplaced(
-  action: Action,
-  isDueAnyway: (step: Step) => boolean,
-  changes: Change[],
-): PassRequest['onDisplace'] {
-  const { state, reports } = action.index;
-  const lost = new Map([...state.skills].filter(([key]) => !reports.get(key)?.summary && !action.releases.has(key)));
-  const earlier = new Map(reports);
-  return (item, plan) => {
-    const { key, name, folder, bounds } = item;
-    if (isWrite(plan) && isDueAnyway(stepOf(item, plan))) return;
-    const { address, observed, record, decision } = plan;
-    const about = { path: address.path, name, item: isLibraryKey(key) ? undefined : key, folder, slot: true };
-    const isNew = decision === 'record' && !earlier.get(key)?.slots.some((slot) => slot.path === address.path);
-    if (isNew && observed.kind === 'folder' && !action.puts.get(address.path)?.slot)
-      return void changes.push({ ...about, before: stored(contentAt(address.path, observed)) });
-    if (!record || action.puts.has(idOf(address)) || (observed.kind !== 'link' && observed.kind !== 'folder')) return;
-    const isOurSpelling = (): boolean =>
-      bounds !== undefined || isInside(readLink(address.path), action.index.library.real);
-    const isAsWritten =
-      !record.found && (observed.kind === 'link' ? isOurSpelling() : sameShape(observed.content.shape, record.shape));
-    if (isWrite(plan) && isAsWritten && !lost.has(key)) return;
-    const before = stored(
-      observed.kind === 'link' ? { kind: 'link', target: readLink(address.path) } : contentAt(address.path, observed),
-    );
-    changes.push({ ...about, before, after: isWrite(plan) ? undefined : before, record, lost: lost.get(key)?.library });
-  };
-}
-
-/** A folder that the action wrote and its pass then took up is one change: a slot, with what it held before the action. */
-function together(own: readonly Change[], displaced: readonly Change[]): Change[] {
-  const slots = groupBy(displaced, (change) => change.path);
-  const joined = own.map((change) => {
-    const slot = slots.get(change.path)?.[0];
-    slots.delete(change.path);
-    return slot ? { ...slot, before: change.before, after: change.after } : change;
-  });
-  return [...joined, ...[...slots.values()].flat()];
-}
-
 /** The caller holds the lock, or is a preview. `plan` is what the user confirmed. */
 export async function perform(
   engine: Engine,
@@ -135,6 +87,7 @@ export async function perform(
     // The action has only just looked at them.
     trusts: (key, slot) => !action.puts.has(slot) && index.slots(key).some((seen) => seen.path === slot && seen.inStep),
     postpones: stores.state.memory.paused && action.syncs !== 'despite-pause' ? isDueAnyway : undefined,
+    vacated: new Set(action.undoes?.vacated),
     onDisplace: noteDisplaced(action, isDueAnyway, displaced),
     signal,
   };
@@ -148,6 +101,7 @@ export async function perform(
       ...listed,
       changes: together(listed.changes, displaced),
       made,
+      vacated: steps.flatMap((step) => (step.kind === 'remove' && step.skill ? step.path : [])),
       library: engine.index.library.real,
     };
     if (complete) completeAction(stores.places.state.path, complete);

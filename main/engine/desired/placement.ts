@@ -11,7 +11,7 @@ import { type Area, type Layout, type Root, type Target, wantedIn } from '../ind
 import type { Pass, Slot } from '../sync/context';
 
 /** A root's claim to a skill. It breaks ties, except that a root whose harness owns the name is never chosen. */
-const STANDING = { barred: -1, none: 0, namesake: 1, placed: 100 };
+export const STANDING = { barred: -1, none: 0, namesake: 1, placed: 100, vacated: 10_000 };
 
 /** The roots of an area that get a skill. `depthIn` says how deep in a root the skill's own folder lies, if it does. */
 export function chooseRoots(
@@ -127,6 +127,7 @@ export function librarySlotsOf(pass: Pass, key: string, skill?: FoundSkill, summ
     };
     const standing = (root: Root): number => {
       if (root.isOwned(skill!.name)) return STANDING.barred;
+      if (pass.request.vacated?.has(root.real + path.sep + skill!.name)) return STANDING.vacated;
       if (recordedIn.has(root.real)) return STANDING.placed;
       return entries.get(root)?.length ? STANDING.namesake : STANDING.none;
     };

@@ -15,13 +15,13 @@ import { type Project, reach } from '../../disk/projects';
 import type { ItemRecord } from '../../disk/state';
 import { readTree, type Scan, scanTree } from '../../disk/tree';
 import { gitFolder, gitOperation, isTracked, OPERATION_MARKERS } from '../../disk/working-tree';
-import { readersOf } from '../projects/own-skills';
 import { emptyReport } from '../index/report';
-import { boundsOf, ownSkills, type Sighting } from '../projects/own-skills';
+import { boundsOf, ownSkills, readersOf, type Sighting } from '../projects/own-skills';
 import { idsOf, type ProjectRoot, rootsOf } from '../projects/roots';
 import type { Item, Pass, Producer } from '../sync/context';
 import { readSource } from '../sync/source';
 import { linksOutOf } from './library-slots';
+import { STANDING } from './placement';
 import { judgeSharedSlot } from './shared-slots';
 
 /** One project in one pass. */
@@ -49,7 +49,7 @@ function chooseOriginal({ pass }: Sharing, sightings: Sighting[], record: ItemRe
 
 /** `isAsPlaced` tells an entry that is just what Skillkeep would have put there. Any other stays whatever is decided. */
 function chooseSlots(
-  { roots }: Sharing,
+  { pass, roots }: Sharing,
   { name }: Item,
   sightings: Sighting[],
   record: ItemRecord | undefined,
@@ -62,7 +62,8 @@ function chooseSlots(
     const fixed = theirs.length > 0;
     const seeing = fixed ? theirs.flatMap(readersOf) : root.readers;
     const serves = idsOf(seeing.filter((reader) => reader.root.reliable && (fixed || reader.root.writable)));
-    const standing = Number(here.length > 0 || record?.slots[slot] !== undefined);
+    const isThere = here.length > 0 || record?.slots[slot] !== undefined;
+    const standing = STANDING[pass.request.vacated?.has(slot) ? 'vacated' : isThere ? 'placed' : 'none'];
     return { root, slot, serves, seenBy: idsOf(seeing), standing, fixed };
   });
   return place(candidates, idsOf(roots.flatMap(({ readers }) => readers)), []);

@@ -32,6 +32,8 @@ export interface PassRequest {
   trusts?: (key: string, slot: string) => boolean;
   /** Leaves out the producers, which would ask git about every project. */
   isLibraryOnly?: boolean;
+  /** Slots that win a tie in placement, since they were there before the action that is being undone. */
+  vacated?: ReadonlySet<string>;
   /** Writes to leave due. */
   postpones?: (step: Step) => boolean;
   /** Told of each slot that is about to be replaced, updated, removed, taken up or given up. */
