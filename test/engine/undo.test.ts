@@ -72,10 +72,12 @@ describe('undo', () => {
     // An action stores what it looks at, even if it is then refused.
     await expect(home.run('library.resolve', { id: 'none', choice: 'adopt' })).rejects.toThrow('No open finding');
     home.remove(`${LIBRARY}/notes/SKILL.md`);
+    home.remove(`${LINK}/notes`);
     const { id } = await findingOf(home, 'damaged');
     await resolve(home, 'damaged', 'restore');
     expect(home.read(`${MIRROR}/notes/SKILL.md`)).toContain('Newer.');
     expect((await home.run('library.undo')).findings.map((finding) => finding.id)).toEqual([id]);
+    expect(home.list(LINK)).toEqual([]);
   });
 
   test('of a restore returns to the hold, mirrors included, and can be redone', async () => {

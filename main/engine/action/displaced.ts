@@ -32,6 +32,12 @@ export function noteDisplaced(
     const isNew = decision === 'record' && !earlier.get(key)?.slots.some((slot) => slot.path === address.path);
     if (isNew && observed.kind === 'folder' && !action.puts.get(address.path)?.slot)
       return void changes.push({ ...about, before: stored(contentAt(address.path, observed)) });
+    const was = { ...about, record, lost: lost.get(key)?.library };
+    if (decision === 'create') {
+      // A lost skill's slots are frozen, so no pass would take this one away again.
+      if (was.lost && !action.puts.has(address.path)) changes.push({ ...was, before: { kind: 'absent' } });
+      return;
+    }
     if (!record || action.puts.has(idOf(address)) || (observed.kind !== 'link' && observed.kind !== 'folder')) return;
     const isOurSpelling = (): boolean =>
       bounds !== undefined || isInside(readLink(address.path), action.index.library.real);
@@ -41,7 +47,7 @@ export function noteDisplaced(
     const before = stored(
       observed.kind === 'link' ? { kind: 'link', target: readLink(address.path) } : contentAt(address.path, observed),
     );
-    changes.push({ ...about, before, after: isWrite(plan) ? undefined : before, record, lost: lost.get(key)?.library });
+    changes.push({ ...was, before, after: isWrite(plan) ? undefined : before });
   };
 }
 

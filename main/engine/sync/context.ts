@@ -36,7 +36,7 @@ export interface PassRequest {
   vacated?: ReadonlySet<string>;
   /** Writes to leave due. */
   postpones?: (step: Step) => boolean;
-  /** Told of each slot that is about to be replaced, updated, removed, taken up or given up. */
+  /** Told of each slot that is about to be written, taken up or given up. */
   onDisplace?: (item: Item, plan: SlotPlan) => void;
   /** Stands in for the config file: one that is not written yet, or is about to go. */
   configText?: string;

@@ -73,7 +73,7 @@ export function writeSlots(pass: Pass, item: Item, plans: SlotPlan[], record: It
       // The writer makes missing parents, and a project that was just deleted must stay so.
       if (plan.project) recheck(plan.project, !reach(plan.project).problem);
       const operation = operationOf(pass, item, plan);
-      if (plan.decision !== 'create') pass.request.onDisplace?.(item, plan);
+      pass.request.onDisplace?.(item, plan);
       const written = transaction.write(operation);
       if (plan.method) record.slots[id] = recordAfterWrite(pass, item, plan, operation.next, written);
       else delete record.slots[id];
