@@ -118,7 +118,7 @@ export class Player {
       'library.resolve',
       { id, choice: chosen, picks: { '*': pick } },
       undoes && chosen !== 'accept',
-      true,
+      cause,
     );
     if (outcome) this.made.push(chosen === 'dismiss' ? chosen : `${cause} ${chosen}`);
   }
@@ -181,10 +181,13 @@ export class Player {
   }
 
   /** With `undoes`, it is taken back and made again, and each time everything must be as it was. */
-  async action(name, input, undoes, isSynced = false) {
+  async action(name, input, undoes, settles) {
     if (!undoes) return this.command(name, input);
-    if (!isSynced) await this.sync();
-    const state = async () => [this.home.contents(), idsOf(await this.home.run('sync.status'))];
+    if (!settles) await this.sync();
+    // A restore lets frozen mirrors catch up with the library's local files, and its undo leaves those copies.
+    const counts = ([file]) => settles !== 'loss' || !file.endsWith('/.env') || file.startsWith(LIBRARY);
+    const contents = () => Object.fromEntries(Object.entries(this.home.contents()).filter(counts));
+    const state = async () => [contents(), idsOf(await this.home.run('sync.status'))];
     const before = await state();
     const outcome = await this.command(name, input);
     if (!outcome?.action) return outcome;
