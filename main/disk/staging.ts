@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { errorCode } from '../../shared/errors';
 import { lstat, unlessFailing } from './files';
@@ -21,6 +22,8 @@ export class Staging {
   private readonly refused = new Map<string, number>();
   private readonly prepared = new Set<string>();
   private readonly discarded: string[] = [];
+  /** No name may be one that a crashed run left, and neither a process id nor the clock is unique. */
+  private readonly prefix = randomUUID();
   private counter = 0;
 
   constructor(stateFolder: string) {
@@ -87,7 +90,7 @@ export class Staging {
   }
 
   private freePath(place: string): string {
-    return `${place}${path.sep}${process.pid}-${Date.now()}-${this.counter++}`;
+    return `${place}${path.sep}${this.prefix}-${this.counter++}`;
   }
 
   private clear(place: string): void {

@@ -1,5 +1,6 @@
 // The writes of an action that history plays no part in, since they destroy nothing: moving what is not a skill's text,
 // and adding local files. An entry that is gone or taken by the time its turn comes is passed over.
+import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { errorCode } from '../../shared/errors';
 import { LIMITS } from '../core/limits';
@@ -62,7 +63,7 @@ function moveEntry(from: string, to: string, host: Host): void {
   } catch (error) {
     if (errorCode(error) !== 'EXDEV') throw error;
   }
-  const staged = path.join(path.dirname(to), `.skillkeep-${process.pid}.tmp`);
+  const staged = path.join(path.dirname(to), `.skillkeep-${randomUUID()}.tmp`);
   try {
     const before = signaturesAt(from);
     fs.cpSync(from, staged, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });

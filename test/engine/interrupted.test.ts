@@ -1,7 +1,8 @@
 // An action that is cancelled or killed is whole or taken back.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Staging } from '../../main/disk/staging';
 import {
   expectSettled,
   filesIn,
@@ -15,7 +16,7 @@ import {
 } from '../support/engine';
 import { atEachWrite } from '../support/faults';
 import { skillText } from '../support/files';
-import { CLI, LIBRARY } from '../support/home';
+import { CLI, LIBRARY, tempHome } from '../support/home';
 
 test.each(['while it writes the library', 'while it syncs'])(
   'an add that is cancelled %s leaves nothing',
@@ -114,4 +115,12 @@ test('after a killed add, status says so, and a skill that has been edited since
   expect([steps, notes]).toEqual([preview.steps, preview.notes]);
   expect([steps[0], notes[1]]).toMatchObject([{ kind: 'remove', skill: 'y' }, expect.stringContaining('edited since')]);
   expect(Object.keys(filesIn(home.path(MIRROR)))).toEqual(['x/SKILL.md', 'x/ref/a.md']);
+});
+
+test('what a crash left in the stage is not in the way of the next run, even at the same moment', () => {
+  const home = tempHome();
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now());
+  onTestFinished(() => clock.mockRestore());
+  const staged = () => new Staging(home.path('stage')).use(home.dir, (stage) => stage.next());
+  expect(staged()).not.toBe(staged());
 });

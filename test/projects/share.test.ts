@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
+import { expectSettled } from '../support/engine';
 import { skillText } from '../support/files';
+import { LIBRARY } from '../support/home';
 import { choose, commit, git, gitStatus, ofProjects, ownSkill, SHOP, shopHome } from './support';
 
 const SOURCE = `${SHOP}/.agents/skills/deploy`;
@@ -227,4 +229,31 @@ test("a library skill that is chosen for the project keeps its slot from the pro
   home.write(`${SHOP}/.cursor/skills/deploy/${SCRIPT}`, 'echo 2\n');
   expect(ofProjects(await home.sync())[0]).toMatchObject({ kind: 'project-unshared', skill: 'deploy' });
   expect(home.read(`${SLOT}/${SCRIPT}`)).toBe('echo 1\n');
+});
+
+/** The project's own `deploy` is shared into `.agents/skills`, and then the library's is chosen too. */
+async function contestedHome() {
+  const home = shopHome({ library: ['deploy'], harnesses: LINKED, project: { share: true } });
+  home.write(SLOT, ownSkill('deploy', 'Ours.\n'));
+  await home.sync();
+  const before = home.contents();
+  const outcome = await home.run('projects.configure', { path: home.path(SHOP), skills: ['deploy'] });
+  return { home, before, outcome };
+}
+
+test('the library takes a shared slot in the same pass, whichever came first, and undo gives it back', async () => {
+  const { home, before, outcome } = await contestedHome();
+  expect(fs.realpathSync(home.path(SOURCE))).toBe(home.path(LIBRARY, 'deploy'));
+  expect(outcome.findings.filter(({ kind }) => kind === 'collision')).toMatchObject([{ copy: home.path(SLOT) }]);
+  await expectSettled(home);
+  await home.run('library.undo', {});
+  expect(home.contents()).toEqual(before);
+});
+
+test("a choice that replaces a project's own skill also ends its sharing", async () => {
+  const { home, outcome } = await contestedHome();
+  const { id } = outcome.findings.find(({ kind }) => kind === 'collision');
+  const daemon = await home.daemon();
+  expect(ofProjects(await daemon.run('library.resolve', { id, choice: 'keep-library' }))).toEqual([]);
+  expect(ofProjects(await daemon.run('library.undo', {}))).toMatchObject([{ kind: 'project-unshared' }]);
 });

@@ -15,6 +15,7 @@ import { type Project, reach } from '../../disk/projects';
 import type { ItemRecord } from '../../disk/state';
 import { readTree, type Scan, scanTree } from '../../disk/tree';
 import { gitFolder, gitOperation, isTracked, OPERATION_MARKERS } from '../../disk/working-tree';
+import type { Index } from '../index';
 import { emptyReport } from '../index/report';
 import { boundsOf, ownSkills, readersOf, type Sighting } from '../projects/own-skills';
 import { idsOf, type ProjectRoot, rootsOf } from '../projects/roots';
@@ -69,6 +70,12 @@ function chooseSlots(
   return place(candidates, idsOf(roots.flatMap(({ readers }) => readers)), []);
 }
 
+/** Where a library skill is, or is waiting to be. It goes before a link to a project's own skill, whichever came first. */
+function placesOfLibrary(index: Index, key: string): string[] {
+  const disputed = index.reports.get(key)?.disputes.map(({ address }) => address) ?? [];
+  return [...index.slots(key), ...disputed].map((one) => one.path);
+}
+
 /** Gives an item its source and its slots, and reports the second copies that Skillkeep did not place. */
 function share(sharing: Sharing, item: Item, sightings: Sighting[], record: ItemRecord | undefined): void {
   const { pass, project, bounds } = sharing;
@@ -95,7 +102,7 @@ function share(sharing: Sharing, item: Item, sightings: Sighting[], record: Item
   const chosen = chooseSlots(sharing, item, sightings, record, isAsPlaced);
   for (const { root, slot } of chosen) {
     const staysLinked = record?.slots[slot]?.found === 'mirror' && realPath(slot) === real;
-    const reason = pass.index.slots(key).some((placed) => placed.path === slot)
+    const reason = placesOfLibrary(pass.index, key).includes(slot)
       ? "the library's skill of that name is there"
       : leaks &&
         root.method === 'mirror' &&
@@ -189,7 +196,12 @@ function foldersToWatch({ source, slots, folder }: Item): string[] {
 
 export const sharedSkills: Producer = {
   name: 'shared',
-  isIndependent: true,
+  dependsOn: ({ layout, reports }, key) =>
+    layout.projects.some(
+      ({ real, share: isOn }) =>
+        reports.has(sharedKey(real, key)) ||
+        (isOn && reports.get(key)?.disputes.some(({ address }) => isAtOrInside(address.path, real))),
+    ),
   produce(pass, records) {
     const recorded = groupBy(records, ({ key }) => projectOfKey(key!));
     const sharing = pass.index.layout.projects.filter(({ share: isOn, problem }) => isOn && !problem);

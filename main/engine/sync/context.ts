@@ -124,8 +124,8 @@ export interface Item extends Pick<ItemRecord, 'name' | 'folder'> {
 export interface Producer {
   /** Its items' keys start with this and a slash. */
   name: string;
-  /** Its items do not depend on the library's skills, so a pass about those leaves them alone. */
-  isIndependent?: boolean;
+  /** Whether a pass about this library skill can change its items. Without it, every pass can. */
+  dependsOn?(index: Index, key: string): boolean;
   /** `records` are those of its earlier items. A recorded slot that it does not return is no longer wanted. */
   produce(pass: Pass, records: readonly ItemRecord[]): { items: Item[]; watched?: string[] };
 }

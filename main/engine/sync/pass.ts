@@ -1,5 +1,6 @@
 // A pass: survey, then for each dirty key read the source, list the slots, reconcile them, write, and report.
 import type { Progress } from '../../../shared/status';
+import { nameKey } from '../../../shared/text';
 import { idOf } from '../../core/address';
 import { isLibraryKey } from '../../core/item-keys';
 import { Slices } from '../../core/slices';
@@ -42,13 +43,13 @@ export async function runPass(tools: PassTools, request: PassRequest, before?: I
     fresh: [],
   };
   if (pass.mode === 'apply') prepare(pass);
-  await passLibrary(pass, tools);
+  await passLibrary(pass, tools, keysOf(pass));
   const isOver = request.isLibraryOnly || request.timing === 'eager' || request.signal?.aborted;
   if (!isOver && !index.hold && index.configText !== undefined)
-    for (const producer of tools.producers) passProducer(pass, producer);
+    for (const producer of tools.producers) await passInTurn(pass, tools, producer);
   if (pass.mode !== 'plan') keepToBudget(pass);
   if (pass.mode === 'apply') await finish(pass);
-  return { index, scope, mode: pass.mode, steps: pass.steps };
+  return { index, scope: pass.scope, mode: pass.mode, steps: pass.steps };
 }
 
 function modeFor({ hold, configText }: Index, asked: PassRequest['mode']): PassRequest['mode'] {
@@ -69,8 +70,7 @@ function keysOf({ index, state, scope }: Pass): ReadonlySet<string> {
   return new Set(keys.sort());
 }
 
-async function passLibrary(pass: Pass, { progress, buildThread }: PassTools): Promise<void> {
-  const keys = keysOf(pass);
+async function passLibrary(pass: Pass, { progress, buildThread }: PassTools, keys: ReadonlySet<string>): Promise<void> {
   const ahead = await startAhead(pass, keys, buildThread);
   const slices = new Slices();
   let done = 0;
@@ -121,7 +121,8 @@ function passItem(pass: Pass, item: Item): boolean {
 function passProducer(pass: Pass, producer: Producer): void {
   const { index, scope, state } = pass;
   const isOwn = (key: string): boolean => key.startsWith(`${producer.name}/`);
-  if (producer.isIndependent && scope && index.watched.has(producer.name) && ![...scope].some(isOwn)) return;
+  const matters = (key: string): boolean => isOwn(key) || (isLibraryKey(key) && producer.dependsOn!(index, key));
+  if (producer.dependsOn && scope && index.watched.has(producer.name) && ![...scope].some(matters)) return;
   for (let tries = 0, isDone = false; !isDone && tries < ATTEMPTS; tries++) {
     const records = [...state.others.values()].filter((record) => isOwn(record.key!));
     const { items, watched = [] } = producer.produce(pass, records);
@@ -133,4 +134,16 @@ function passProducer(pass: Pass, producer: Producer): void {
     index.watched.set(producer.name, watched);
     isDone = [...items, ...gone].map((item) => passItem(pass, item)).every(Boolean);
   }
+}
+
+/** A place that a producer gives up may be one that a library skill was waiting for, so that skill has another turn. */
+async function passInTurn(pass: Pass, tools: PassTools, producer: Producer): Promise<void> {
+  const earlier = pass.steps.length;
+  passProducer(pass, producer);
+  const left = pass.steps.slice(earlier).flatMap(({ kind, skill }) => (kind === 'remove' && skill ? nameKey(skill) : []));
+  const waiting = new Set(left.filter((key) => pass.index.skills.has(key)));
+  if (waiting.size === 0) return;
+  pass.scope &&= new Set([...pass.scope, ...waiting]);
+  await passLibrary(pass, tools, waiting);
+  passProducer(pass, producer);
 }

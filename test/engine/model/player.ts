@@ -214,10 +214,6 @@ export class Player {
       if (!outcome) home.remove(`${LIBRARY}/${finding.skill}`);
       status = outcome ?? (await run('sync.run', {}));
     }
-    // The library goes before a project's own skills, so a place that one of those gives up is filled a pass later.
-    const { steps } = await run('sync.run', {});
-    if (steps.some(({ kind, path: at }) => kind === 'remove' && at.startsWith(home.path(SHOP))))
-      await run('sync.run', {});
     const { harnesses } = parse(home.read('.skillkeep/config.yaml'));
     const isDismissed = this.made.includes('dismiss');
     for (const [id, roots] of isDismissed ? [] : Object.entries(READS)) {
