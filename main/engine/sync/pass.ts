@@ -140,7 +140,9 @@ function passProducer(pass: Pass, producer: Producer): void {
 async function passInTurn(pass: Pass, tools: PassTools, producer: Producer): Promise<void> {
   const earlier = pass.steps.length;
   passProducer(pass, producer);
-  const left = pass.steps.slice(earlier).flatMap(({ kind, skill }) => (kind === 'remove' && skill ? nameKey(skill) : []));
+  const left = pass.steps
+    .slice(earlier)
+    .flatMap(({ kind, skill }) => (kind === 'remove' && skill ? nameKey(skill) : []));
   const waiting = new Set(left.filter((key) => pass.index.skills.has(key)));
   if (waiting.size === 0) return;
   pass.scope &&= new Set([...pass.scope, ...waiting]);

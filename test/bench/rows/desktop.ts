@@ -86,6 +86,8 @@ async function timeOpening(app) {
 
 /** From the click that confirms a switch until the root holds every skill, or none. */
 async function timeToggle(page, root, wanted, label) {
+  // The daemon looks again at what the last switch wrote. A pass after the preview would have it made twice.
+  await sleep(500);
   await page.getByRole('switch', { name: 'Claude Code' }).click();
   const confirm = page.getByRole('dialog').getByRole('button', { name: label });
   await confirm.click({ trial: true });
