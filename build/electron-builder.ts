@@ -9,6 +9,7 @@ function filesFor(platform: NodeJS.Platform): PlatformSpecificBuildOptions['file
     platform === 'darwin' ? 'assets/tray/*Template*' : 'assets/tray/!(*Template*)',
     'assets/icons/256x256.png',
     `!node_modules/fs-native-extensions/prebuilds/!(${platform}-*)/**`,
+    `!node_modules/@photostructure/sqlite/{src,prebuilds/!(${platform}-*)}/**`,
     `!node_modules/node-notifier/vendor/${notifiers ? `!(${notifiers})` : '*'}{,/**}`,
     '!**/*.{map,bare,c,h}',
   ];
@@ -23,7 +24,7 @@ export const config: Configuration = {
   directories: { output: 'release', buildResources: 'assets' },
   // The engine and the command line run with archives switched off, so that a skill's `.asar` file is a file.
   asarUnpack: ['dist/{engine,cli}/**', 'node_modules/**'],
-  // The one native module ships prebuilt for Node-API.
+  // The native modules ship prebuilt for Node-API.
   npmRebuild: false,
   electronLanguages: ['en-US', 'en'],
   publish: null,

@@ -8,8 +8,8 @@ export default defineConfig({
   root: fileURLToPath(new URL('..', import.meta.url)),
   publicDir: false,
   logLevel: 'warn',
-  // These two carry binaries that they find beside their own files.
-  ssr: { noExternal: true, external: ['fs-native-extensions', 'node-notifier'] },
+  // These carry binaries that they find beside their own files.
+  ssr: { noExternal: true, external: ['@photostructure/sqlite', 'fs-native-extensions', 'node-notifier'] },
   // Keeps the command runnable through `npm link` after a rebuild.
   plugins: [{ name: 'executable', writeBundle: ({ dir }) => fs.chmodSync(`${dir}/skillkeep.cjs`, 0o755) }],
   build: {

@@ -19,13 +19,16 @@ function Message(): VNode {
   if (busy) return <Underway>Working…</Underway>;
   // The tray or the command line may have acted since.
   if (said && (!said.action || said.action.last === lastAction?.id)) {
-    const tone = said.failed ? 'error' : 'ok';
+    const unmet = said.unmet ?? [];
+    const tone = said.failed ? 'error' : unmet.length > 0 ? 'warning' : 'ok';
+    const word = { error: 'Failed', warning: 'Falls short', ok: 'Done' }[tone];
     return (
       <>
-        <Icon name={tone} tone={tone} label={said.failed ? 'Failed' : 'Done'} />
+        <Icon name={tone} tone={tone} label={word} />
         <span class="said">
-          {said.action && 'Done: '}
+          {(said.action ?? unmet[0]) && `${word}: `}
           {short(said.text)}
+          {unmet.map((sentence) => ` · ${short(sentence)}`)}
           {said.notes?.map((note) => (
             <span class="muted"> · {short(note)}</span>
           ))}

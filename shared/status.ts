@@ -66,6 +66,8 @@ export interface Step {
   path: string;
   skill?: string;
   harnesses: string[];
+  /** For a harness's own settings: what each skill becomes there. With `unset`, Skillkeep's switch is taken out. */
+  switches?: { skill: string; to: 'on' | 'name' | 'manual' | 'off' | 'unset' }[];
 }
 
 /** What every writing command answers. */
@@ -80,6 +82,10 @@ export interface Outcome extends Status {
   /** Names exactly these writes. Give it back to confirm a dry run. */
   plan: string;
   steps: Step[];
+  /** What was asked for and is not so, a sentence each. With any, the command is not done. */
+  unmet: string[];
+  /** For each harness whose catalog it changes: the tokens before and after. `before` is null for one that was off. */
+  costs: { harness: string; before: number | null; after: number; budget: number | null }[];
   /** Things to know afterwards, such as which harnesses need a new conversation. */
   notes: string[];
 }

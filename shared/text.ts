@@ -4,7 +4,7 @@ export function nameKey(name: string): string {
 }
 
 /** Not `toLocaleString`, whose first call loads locale data and slows every command. */
-function withCommas(amount: number): string {
+export function withCommas(amount: number): string {
   return String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 

@@ -10,6 +10,7 @@ export type PartAddress =
   /** The lines between two comments that name the marker. */
   | { at: 'block'; path: string; marker: string };
 
+export type EntryAddress = Exclude<PartAddress, { at: 'block' }>;
 export type Address = { at: 'folder' | 'file'; path: string } | PartAddress;
 
 export function isPart(address: Address): address is PartAddress {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type { core } from 'zod/mini';
-import { type Config, CONFIG_VERSION, configSchema } from '../../shared/config/config';
+import { type Config, CONFIG_VERSION, configSchema, SET_LISTS, SKILL_LISTS } from '../../shared/config/config';
 import { errorMessage, UserError } from '../../shared/errors';
 import { nameKey } from '../../shared/text';
 import { harnessById, HARNESSES } from '../harnesses/registry';
@@ -91,14 +91,15 @@ const PASTED: [RegExp, string][] = [
 ];
 
 const WORDS: Record<string, boolean> = { yes: true, on: true, no: false, off: false };
-const SWITCHES = /^(notifications|checkUpdates|enabled|share|exclude|auto)$/;
+const SWITCHES = /^(notifications|checkUpdates|enabled|share|exclude|auto|settings)$/;
 const SETTINGS = [
   ...Object.keys(configSchema.shape),
   'enabled',
   'like',
   'root',
-  'skip',
-  'also',
+  ...SKILL_LISTS,
+  ...SET_LISTS,
+  'settings',
   'path',
   'skills',
   'share',

@@ -1,12 +1,17 @@
 import { isUtf8 } from 'node:buffer';
 import type { Trait } from '../harnesses/harness';
 import { type Field, type Frontmatter, parseFrontmatter, type YamlProblem } from './frontmatter';
+import { isExplicitOnly } from './manual';
 
 /** What decides whether, and under which name, a harness loads a `SKILL.md`. Plain JSON. */
 export interface Header {
   /** Absent when missing, blank or not text. */
   name?: string;
   description?: string;
+  /** Its `when_to_use`, which Claude Code sends after the description. */
+  when?: string;
+  /** Its `metadata.openclaw.skillKey`. */
+  key?: string;
   /** The things about it that parsers differ on. Empty for an ordinary skill. */
   traits: Trait[];
   /** Of the whole file, in bytes. */
@@ -34,6 +39,16 @@ function yamlTraits({ problems, fields }: Frontmatter): Trait[] {
     const shape = shapeOf(problem, key === undefined ? undefined : byKey.get(key));
     return key === 'description' ? [shape] : [shape, 'broken-field'];
   });
+}
+
+/** Any hook before a tool call may refuse it, unless its command plainly only prints. */
+function isGuard(matchers: unknown): boolean {
+  const hooks = [matchers ?? []].flat().flatMap((matcher) => Object(matcher).hooks ?? matcher);
+  const onlyPrints = (command: unknown): boolean =>
+    typeof command === 'string' &&
+    /^(?:cat|echo|head) [^;&|\n$`]*(?:\| *head[ \w-]*)?(?:\|\| *true)?$/.test(command.trim()) &&
+    !/deny|block|decision/i.test(command);
+  return hooks.some((hook) => !onlyPrints(Object(hook).command));
 }
 
 export function headerOf(frontmatter: Frontmatter, bytes: Buffer): Header {
@@ -83,9 +98,22 @@ export function headerOf(frontmatter: Frontmatter, bytes: Buffer): Header {
   );
   note('model-only', valueOf('user-invocable') === false);
   note('conditional', Boolean(valueOf('paths')));
-  return { ...(name && { name }), ...(description && { description }), traits: [...traits], size };
+  note('guarded', isGuard(Object(valueOf('hooks')).PreToolUse));
+  const [when, key] = [valueOf('when_to_use'), Object(Object(metadata).openclaw).skillKey].map((value) =>
+    typeof value === 'string' ? value.trim() : '',
+  );
+  const texts = {
+    ...(name && { name }),
+    ...(description && { description }),
+    ...(when && { when }),
+    ...(key && { key }),
+  };
+  return { ...texts, traits: [...traits], size };
 }
 
-export function readHeader(bytes: Buffer): Header {
-  return headerOf(parseFrontmatter(bytes), bytes);
+/** `sidecar` is the skill's `agents/openai.yaml`, if it has one. */
+export function readHeader(bytes: Buffer, sidecar?: Buffer): Header {
+  const header = headerOf(parseFrontmatter(bytes), bytes);
+  if (sidecar && isExplicitOnly(sidecar)) header.traits.push('explicit-only');
+  return header;
 }

@@ -6,4 +6,7 @@ export const isLibraryKey = (key: string): boolean => !key.includes('/');
 export const sharedKey = (project: string, name: string): string => `shared/${project}/${nameKey(name)}`;
 export const projectOfKey = (key: string): string => key.slice('shared/'.length, key.lastIndexOf('/'));
 
+/** As a dirty key, it says that some harness's own settings have changed. */
+export const SWITCHES = 'switch/';
+
 export const excludeKey = (file: string): string => `exclude/${file}`;

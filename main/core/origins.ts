@@ -17,6 +17,8 @@ export interface Origin {
   /** What the `skills` tool recorded of the version that it installed. It finds the base while there is no `hash`. */
   foreignHash?: string;
   pinned?: boolean;
+  /** The library had the skill before the source was added, so it is no member of the source's set. */
+  own?: boolean;
 }
 
 /** By `nameKey` of the skill. */

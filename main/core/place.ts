@@ -38,7 +38,8 @@ export function place<Root extends PlaceableRoot>(
     const sightings = (harness: string): number => chosen.filter((root) => root.seenBy.includes(harness)).length;
     return [
       off.filter((harness) => sightings(harness) > 0).length,
-      wanted.reduce((sum, harness) => sum + Math.max(0, sightings(harness) - 1), 0),
+      // One that is off and sees the skill anyway counts too, so that switching it off moves nothing.
+      [...wanted, ...off].reduce((sum, harness) => sum + Math.max(0, sightings(harness) - 1), 0),
       chosen.length,
       -chosen.reduce((sum, root) => sum + root.standing, 0),
     ];

@@ -1,5 +1,6 @@
 import type { Method } from '../../shared/status';
 import type { Address } from './address';
+import type { Mark } from './manual';
 import { isEmptied } from './local';
 import { copyShape, fitShape, sameShape } from './shape';
 import { allPaths, inTheWayOf, type Manifest, sameBytes, sameContent, sameFile, type Shape, versionOf } from './tree';
@@ -21,6 +22,12 @@ export interface SlotRecord {
   renderedFrom?: string;
   /** For a part of a file: how deep an empty container reached before the part was added. Removal leaves that. */
   hollow?: number;
+  /** For a part of a file: its owner's value, which ours took the place of. Removal puts that back. */
+  displaced?: string;
+  /** For a switch in a harness's settings: the skill that it is about. */
+  skill?: string;
+  /** For a mirror: what it was given to keep the skill from the model. */
+  marks?: Mark[];
   /** The inode of a shared mirror's folder. Another one there was put there by someone else. */
   inode?: number;
   /** The version that history has in place of the base, which held a file that was changing too fast to store. */

@@ -1,4 +1,5 @@
 import { getOrCreate } from '../../shared/collections';
+import type { Rule } from '../../shared/commands/catalog';
 import type { Config, HarnessSettings } from '../../shared/config/config';
 import { nameKey } from '../../shared/text';
 import { type Origins, sourceName } from './origins';
@@ -17,9 +18,21 @@ interface ConfiguredSet {
   skills?: string[];
 }
 
+export interface Selection {
+  wanted: boolean;
+  /** Absent where nothing but the default applies. */
+  rule?: Rule;
+}
+
+const BY_DEFAULT: Selection = { wanted: true };
+
 export interface Selector {
-  /** Applies a harness's `skip`, `also` and `sets`, and the sets' switches. */
+  /** Applies a harness's lists, and the sets' switches. */
   wants(skill: Selectable, settings: HarnessSettings): boolean;
+  /** The same, with the rule that decides. */
+  choose(skill: Selectable, settings: HarnessSettings): Selection;
+  /** Whether a list from the config names the skill. */
+  names(list: readonly string[] | undefined, skill: Selectable): boolean;
   /** Membership alone. A project keeps its sets when they are switched off, so the tray never edits a repository. */
   inSets(skill: Selectable, sets: readonly string[]): boolean;
 }
@@ -63,18 +76,39 @@ export function selector(config: Config, origins: Origins): Selector {
 
   const setsOf = (skill: Selectable): string[] => {
     const origin = origins.get(skill.key);
-    return [...listedIn(skill.key), ...ofFolder(skill.group), ...(origin ? [ofSource(origin.source)] : [])];
+    return [
+      ...listedIn(skill.key),
+      ...ofFolder(skill.group),
+      ...(origin && !origin.own ? [ofSource(origin.source)] : []),
+    ];
   };
-  // Two named sets may share a skill, and switching one off must not break the other.
-  const isOn = (skill: Selectable): boolean =>
-    off.size === 0 || listedIn(skill.key).some((set) => !off.has(set)) || !setsOf(skill).some((set) => off.has(set));
+  const spelled = configuredSets(config);
+  const names: Selector['names'] = (list, { key }) => list !== undefined && keysOf(list).has(key);
+  const spellings = (keys: readonly string[]): string[] => [
+    ...new Set(keys.map((key) => spelled.get(key)?.name ?? key)),
+  ];
+
+  function choose(skill: Selectable, { skip, also, sets, skipSets }: HarnessSettings): Selection {
+    if (names(skip, skill)) return { wanted: false, rule: { by: 'skip' } };
+    if (names(also, skill)) return { wanted: true, rule: { by: 'also' } };
+    if (off.size === 0 && !sets && !skipSets) return BY_DEFAULT;
+    const isOff = (set: string): boolean => off.has(set) || (skipSets !== undefined && keysOf(skipSets).has(set));
+    const offSets = setsOf(skill).filter(isOff);
+    // Two named sets may share a skill, and switching one off must not break the other.
+    if (offSets.length > 0 && listedIn(skill.key).every(isOff)) {
+      const everywhere = offSets.filter((set) => off.has(set));
+      const by = everywhere.length > 0 ? 'set-off' : 'skipSets';
+      return { wanted: false, rule: { by, sets: spellings(everywhere.length > 0 ? everywhere : offSets) } };
+    }
+    const giving = setsOf(skill).filter((set) => !isOff(set) && (sets ? keysOf(sets).has(set) : offSets.length > 0));
+    if (giving.length > 0) return { wanted: true, rule: { by: 'sets', sets: spellings(giving) } };
+    return sets ? { wanted: false, rule: { by: 'limit', sets } } : BY_DEFAULT;
+  }
 
   return {
-    wants(skill, { skip, also, sets }) {
-      if (skip && keysOf(skip).has(skill.key)) return false;
-      if (also && keysOf(also).has(skill.key)) return true;
-      return isOn(skill) && (!sets || setsOf(skill).some((set) => !off.has(set) && keysOf(sets).has(set)));
-    },
+    choose,
+    names,
+    wants: (skill, settings) => choose(skill, settings).wanted,
     inSets: (skill, sets) => setsOf(skill).some((set) => keysOf(sets).has(set)),
   };
 }

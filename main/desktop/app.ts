@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { app, Menu, Notification, powerMonitor } from 'electron';
 import { errorMessage } from '../../shared/errors';
-import type { DaemonEvent, Status } from '../../shared/status';
+import type { DaemonEvent, Outcome, Status } from '../../shared/status';
 import { appendLog, type Places } from '../engine/desktop';
 import { startEngineThread } from './engine-thread';
 import { unpackedFile } from './files';
@@ -57,13 +57,15 @@ export function startApp(places: Places): AppWindow {
   async function showSets(): Promise<void> {
     // What stops this, such as a wrong config, is already in the menu as a finding.
     const { sets } = await engine.run('sources.sets', {}).catch(() => ({ sets: [] }));
-    tray.update({ sets });
+    tray.update({ sets: sets.filter(({ kind }) => kind !== 'gone') });
   }
 
   async function perform(act: Act): Promise<void> {
     try {
-      if (act.kind === 'run') await engine.run(act.command.name, act.command.input);
-      else if (act.kind === 'open') window.open(act.route);
+      if (act.kind === 'run') {
+        const { unmet = [] } = (await engine.run(act.command.name, act.command.input)) as Partial<Outcome>;
+        if (unmet.length > 0) notifications.complain(unmet.join(' '), act.about);
+      } else if (act.kind === 'open') window.open(act.route);
       else if (act.kind === 'open-folder') await openPath(act.path);
       else app.quit();
     } catch (error) {

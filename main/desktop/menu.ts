@@ -1,6 +1,6 @@
 // What the tray shows, as plain data.
 import type { Route } from '../../shared/bridge';
-import { type Finding, needsReview } from '../../shared/findings/finding';
+import { type Finding, needsPreview, needsReview } from '../../shared/findings/finding';
 import type { HarnessStatus, Status } from '../../shared/status';
 import { count, printable } from '../../shared/text';
 import type { Command } from './messages';
@@ -68,9 +68,10 @@ export function routeTo(subject: string | undefined): Route {
  * The choices that one click can carry out. The others are left to the window.
  * Each carries the finding's id, so it is refused if what it describes has changed since it was shown.
  */
-export function quickFixes({ id, subject, choices, labels }: Finding): { label: string; act: Act }[] {
+export function quickFixes(finding: Finding): { label: string; act: Act }[] {
+  const { id, subject, choices, labels } = finding;
   return choices
-    .filter((choice) => !needsReview(choice))
+    .filter((choice) => !needsReview(choice) && !needsPreview(finding, choice))
     .map((choice) => ({
       label: labels[choice]!,
       act: { kind: 'run', command: { name: 'library.resolve', input: { id, choice } }, about: routeTo(subject) },

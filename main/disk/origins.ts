@@ -16,10 +16,11 @@ export const originSchema = z.object({
   hash: z.optional(hashSchema),
   foreignHash: z.optional(z.string()),
   pinned: z.optional(z.boolean()),
+  own: z.optional(z.boolean()),
 });
 
 const format: JsonFormat<{ skills: Record<string, Origin> }> = {
-  version: 1,
+  version: 2,
   schema: z.object({ skills: z.record(z.string(), originSchema) }),
   advice: 'Repair it, or delete it to forget where skills came from.',
 };
@@ -42,12 +43,23 @@ function byKey(skills: Record<string, Origin> = {}): Map<string, Origin> {
 }
 
 /** With its keys in one order, so that equal origins are equal text. */
-export function tidyOrigin({ source, ref, path: folder, as, commit, hash, foreignHash, pinned }: Origin): Origin {
-  return { source, ref, path: folder, as, commit, hash, foreignHash, pinned: pinned || undefined };
+export function tidyOrigin({ source, ref, path: folder, as, commit, hash, foreignHash, pinned, own }: Origin): Origin {
+  return {
+    source,
+    ref,
+    path: folder,
+    as,
+    commit,
+    hash,
+    foreignHash,
+    pinned: pinned || undefined,
+    own: own || undefined,
+  };
 }
 
 export function originsText(origins: Origins): string {
   const sorted = [...origins].sort(([a], [b]) => byText(a, b));
   const skills = Object.fromEntries(sorted.map(([key, origin]) => [key, tidyOrigin(origin)]));
-  return jsonText({ version: format.version, skills });
+  // Format 2 only adds `own`. Without it, an earlier program can go on sharing the file.
+  return jsonText({ version: sorted.some(([, { own }]) => own) ? 2 : 1, skills });
 }

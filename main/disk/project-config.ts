@@ -4,11 +4,11 @@ import { setList } from '../core/config-edits';
 import { expandPath, portablePath, type Host, type Places } from './host';
 import { projectsOf, reach, type Project } from './projects';
 
-export type OptIns = Pick<Project, 'skills' | 'sets' | 'share' | 'exclude'>;
+export type OptIns = Pick<Project, 'skills' | 'sets' | 'skip' | 'harnesses' | 'share' | 'exclude'>;
 /** The engine's index will do. */
 type Surroundings = { host: Host; places: Places };
 
-const DEFAULTS: OptIns = { skills: [], sets: [], share: false, exclude: true };
+const DEFAULTS: OptIns = { skills: [], sets: [], skip: [], harnesses: {}, share: false, exclude: true };
 
 function projectList(document: Document): YAMLSeq<Node> {
   const existing = document.get('projects');
@@ -32,6 +32,15 @@ function entriesFor(list: YAMLSeq<Node>, folder: string, { host, places }: Surro
   });
 }
 
+function withoutEmptyLists(harnesses: OptIns['harnesses']): OptIns['harnesses'] {
+  const filled = Object.entries(harnesses).map(
+    ([id, own]) => [id, Object.entries(own).filter(([, list]) => list.length > 0)] as const,
+  );
+  return Object.fromEntries(
+    filled.flatMap(([id, lists]) => (lists.length > 0 ? [[id, Object.fromEntries(lists)]] : [])),
+  );
+}
+
 /** Changes a project's opt-ins in the config, registering the absolute `folder` first if need be. */
 export function editProject(
   document: Document,
@@ -50,14 +59,15 @@ export function editProject(
   const projects = [first, ...repeats].map((node) => node.toJS(document)) as Config['projects'];
   const current: OptIns = projectsOf({ projects }, host, places)[0] ?? DEFAULTS;
   const changes = change(current);
+  changes.harnesses &&= withoutEmptyLists(changes.harnesses);
   const entry = isMap(first) ? first : new YAMLMap();
   if (entry !== first) entry.set('path', first);
-  for (const key of ['share', 'skills', 'sets', 'exclude'] as const) {
+  for (const key of ['share', 'skills', 'sets', 'skip', 'harnesses', 'exclude'] as const) {
     const value = changes[key] ?? current[key];
     if (changes[key] === undefined && repeats.length === 0) continue;
     if (JSON.stringify(value) === JSON.stringify(DEFAULTS[key])) entry.delete(key);
     else if (Array.isArray(value)) setList(document, entry, key, [...new Set(value)]);
-    else entry.set(key, value);
+    else entry.set(key, document.createNode(value, { flow: true }));
   }
 
   if (entry !== first && entry.items.length > 1) {

@@ -16,6 +16,9 @@ export interface Project {
   problem?: string;
   skills: string[];
   sets: string[];
+  skip: string[];
+  /** By harness id. */
+  harnesses: NonNullable<ProjectSettings['harnesses']>;
   share: boolean;
   exclude: boolean;
 }
@@ -45,9 +48,16 @@ export function projectsOf(config: Config, host: Host, places: Places): Project[
       ...reached,
       skills: [...new Set([...(earlier?.skills ?? []), ...(settings.skills ?? [])])],
       sets: [...new Set([...(earlier?.sets ?? []), ...(settings.sets ?? [])])],
+      skip: [...new Set([...(earlier?.skip ?? []), ...(settings.skip ?? [])])],
+      harnesses: { ...earlier?.harnesses, ...settings.harnesses },
       share: settings.share ?? earlier?.share ?? false,
       exclude: settings.exclude ?? earlier?.exclude ?? true,
     });
   }
   return [...projects.values()];
+}
+
+/** The skills that are off in a project, for any harness. */
+export function skippedIn({ skip, harnesses }: Project): string[] {
+  return [...skip, ...Object.values(harnesses).flatMap((own) => own.skip ?? [])];
 }

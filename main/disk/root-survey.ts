@@ -6,6 +6,7 @@ import { byText, nameKey } from '../../shared/text';
 import { type Found, groupKey, type Survey } from '../core/catalog/view';
 import { type Header, readHeader } from '../core/header';
 import { LIMITS } from '../core/limits';
+import { SIDECAR } from '../core/manual';
 import { isSkillFile, SKILL_FILE } from '../core/tree';
 import { signature, stat, unlessFailing, withFile } from './files';
 import { fs } from './fs';
@@ -31,6 +32,8 @@ export interface Guide {
   /** `real` is the real path of a skill's folder, where it has been looked up. */
   familiar(place: string, name: string, real?: string): Familiar | undefined;
   pluginAbove(realFolder: string): string | undefined;
+  /** Entries that are of no interest to this look. */
+  ignores?(name: string): boolean;
 }
 
 /** What holds for everything below a folder. */
@@ -52,8 +55,10 @@ export function readStart(file: string, size: number): Buffer {
   return start.subarray(0, start.lastIndexOf('\n') + 1);
 }
 
-function headerIn(file: string, size: number): Header | undefined {
-  return unlessFailing(() => ({ ...readHeader(readStart(file, size)), size }));
+export function headerIn(file: string, size: number, sidecar?: string): Header | undefined {
+  const stats = sidecar === undefined ? undefined : unlessFailing(() => stat(sidecar));
+  const policy = stats?.isFile() ? unlessFailing(() => readStart(sidecar!, stats.size)) : undefined;
+  return unlessFailing(() => ({ ...readHeader(readStart(file, size), policy), size }));
 }
 
 function withIgnores(trail: Trail, names: readonly string[]): Trail {
@@ -86,14 +91,18 @@ export class RootSurvey implements Survey {
   private stamp = '';
   private top: Trail;
 
-  constructor(readonly real: string) {
+  /** With `only`, it is about that one entry of the folder. */
+  constructor(
+    readonly real: string,
+    private readonly only?: string,
+  ) {
     this.top = { parts: [], real, above: [], ignores: [] };
   }
 
   /** Looks at every entry. Once only. */
   fill(guide: Guide): this {
     this.list();
-    for (const name of this.names) this.add(name, this.look(name, guide));
+    for (const name of this.names) if (!guide.ignores?.(name)) this.add(name, this.look(name, guide));
     return this;
   }
 
@@ -123,7 +132,7 @@ export class RootSurvey implements Survey {
     const stats = unlessFailing(() => stat(this.real));
     // A change within the same tick of the file clock would not show.
     this.stamp = stats && Date.now() >= trustworthyFrom([stats]) ? signature(stats) : '';
-    const names = unlessFailing(() => fs.readdirSync(this.real));
+    const names = this.only === undefined ? unlessFailing(() => fs.readdirSync(this.real)) : [this.only];
     this.unreadable = !names;
     this.names = names?.sort() ?? [];
     this.byNameKey = undefined;
@@ -201,15 +210,17 @@ export class RootSurvey implements Survey {
   private visit(given: Trail, guide: Guide, found: Found[], queue: Trail[]): void {
     const entries = list(given.real) ?? [];
     const names = entries.map(({ name }) => name);
+    const isPlugin = names.includes('.claude-plugin');
     let trail = withIgnores(given, names);
     const file = names.includes(SKILL_FILE) ? SKILL_FILE : names.find(isSkillFile);
     if (file !== undefined) {
       const library = trail.library ?? guide.familiar('', path.basename(trail.real), trail.real)?.library;
-      const skill = this.read({ ...trail, library }, file, guide);
+      const skill = this.read({ ...trail, library }, file, guide, names.includes(path.dirname(SIDECAR)));
       if (skill) found.push(skill);
       if (skill && file === SKILL_FILE) trail = { ...trail, library, within: trail.within ?? trail.parts.at(-1) };
     }
-    if (trail.within !== undefined && !guide.nested) return;
+    // A skill that is a plugin too has skills inside it for any harness that takes it as one.
+    if (trail.within !== undefined && !guide.nested && !isPlugin && given.within === undefined) return;
     for (const entry of entries) {
       const isLink = entry.isSymbolicLink();
       const isFolder = isLink
@@ -220,14 +231,15 @@ export class RootSurvey implements Survey {
     }
   }
 
-  private read(trail: Trail, file: string, guide: Guide): Found | undefined {
+  private read(trail: Trail, file: string, guide: Guide, hasAgents = false): Found | undefined {
     const place = trail.real + path.sep + file;
     const own = unlessFailing(() => fs.lstatSync(place));
     const realFile = own?.isSymbolicLink() ? unlessFailing(() => fs.realpathSync.native(place)) : place;
     const stats = realFile === place ? own : realFile && unlessFailing(() => stat(realFile));
     // Reading a pipe would never return.
     if (!realFile || !stats || !stats.isFile()) return undefined;
-    const found = describe(trail, file, realFile, headerIn(realFile, stats.size), guide.pluginAbove(trail.real));
+    const header = headerIn(realFile, stats.size, hasAgents ? path.join(trail.real, SIDECAR) : undefined);
+    const found = describe(trail, file, realFile, header, guide.pluginAbove(trail.real));
     if (realFile !== place) found.linkedFile = isAtOrInside(realFile, trail.real) ? 'contained' : 'leaves';
     if (stats.nlink > 1) found.hardLinked = true;
     return found;

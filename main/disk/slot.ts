@@ -3,7 +3,7 @@ import { errorCode, errorMessage, UserError } from '../../shared/errors';
 import { type Address, isPart } from '../core/address';
 import type { LocalRule } from '../core/local';
 import type { Observed } from '../core/reconcile';
-import { readPart } from './containers/part';
+import { PartReader } from './containers/part';
 import { type Present, readFile } from './containers/present';
 import { isSystemError, linkTarget, lstat, realPath, stat } from './files';
 import type { Host } from './host';
@@ -30,11 +30,19 @@ function follow(
   return isSkillFolder(link) ? scanTree(link, host, rule) : 'other';
 }
 
-/** What is in a slot now. `library` is the real path of the library's skill. */
-export function readSlot(address: Address, host: Host, rule: LocalRule, library?: string, known?: Known): ObservedSlot {
+interface AtHand {
+  /** The real path of the library's skill. */
+  library?: string;
+  known?: Known;
+  parts?: PartReader;
+}
+
+/** What is in a slot now. */
+export function readSlot(address: Address, host: Host, rule: LocalRule, atHand: AtHand = {}): ObservedSlot {
+  const { library, known, parts } = atHand;
   const { path: file } = address;
   try {
-    if (isPart(address)) return readPart(address) as ObservedSlot;
+    if (isPart(address)) return (parts ?? new PartReader()).read(address) as ObservedSlot;
     const stats = lstat(file);
     if (!stats) return { kind: 'absent' };
     if (address.at === 'file') return stats.isFile() ? (readFile(file, stats) as ObservedSlot) : { kind: 'other' };

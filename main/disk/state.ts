@@ -10,8 +10,12 @@ import { fs } from './fs';
 import type { Skipped } from './listing';
 import { DurableJson, parseJson } from './store';
 
+/** Raised when headers come to hold more, so that older summaries are made again. */
+export const SUMMARY_EDITION = 2;
+
 /** What a pass remembers of a version, so that nobody has to read it again. */
 export interface SkillSummary {
+  edition?: number;
   version: string;
   /** Every `SKILL.md` in it, nested ones too, by relative path and in any letter case. */
   headers: [path: string, header: Header][];
@@ -74,7 +78,7 @@ const schema = z.object({
 type Stored = z.infer<typeof schema>;
 
 function essence({ name, folder, library, slots, dirty }: ItemRecord): string {
-  const { version, irregular, links, skipped } = library?.summary ?? {};
+  const { edition, version, irregular, links, skipped } = library?.summary ?? {};
   const unstamped = Object.entries(slots).map(([file, slot]) => {
     const fields = Object.entries(slot).filter(([key, value]) => key !== 'stamp' && value !== undefined);
     return file + JSON.stringify(fields.sort(([a], [b]) => byText(a, b)));
@@ -87,6 +91,7 @@ function essence({ name, folder, library, slots, dirty }: ItemRecord): string {
       library?.path,
       library?.real,
       library?.via,
+      edition,
       version,
       irregular,
       links,

@@ -5,9 +5,11 @@ import { currentHost } from '../disk/host';
 import { needsUpgrade, upgrade } from '../disk/upgrade';
 import { catalogInspector } from './catalog/inspector';
 import { checkInspector } from './checks/inspector';
+import { manualCommands } from './desired/commands';
 import { excludeBlocks } from './desired/exclude';
 import { sharedSkills } from './desired/shared';
 import { skillIndexes } from './desired/skill-index';
+import { harnessSwitches } from './desired/switches';
 import { harnessInspector } from './harnesses/inspector';
 import { Engine, type EngineOptions } from './instance';
 import { projectInspector } from './projects/inspector';
@@ -27,8 +29,8 @@ const AREAS: Record<string, () => Promise<{ commands: object }>> = {
   system: () => import('./system/commands'),
 };
 
-/** In the order in which they run. An exclude block lists what the library and sharing have placed. */
-const PRODUCERS = [sharedSkills, excludeBlocks, skillIndexes];
+/** In the order in which they run. Switches make up for what is placed, and an exclude block lists what the others have placed. */
+const PRODUCERS = [sharedSkills, harnessSwitches, manualCommands, excludeBlocks, skillIndexes];
 const INSPECTORS = [sourceInspector, projectInspector, harnessInspector, catalogInspector, checkInspector];
 
 export function newEngine({ host = currentHost(), producers = [], ...rest }: Partial<EngineOptions> = {}): Engine {

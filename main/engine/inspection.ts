@@ -1,4 +1,5 @@
 // Inspectors follow a pass and add findings that no slot gives rise to: the catalog's, the checks', a source's.
+import type { ContextCost } from '../../shared/commands/catalog';
 import type { Finding } from '../../shared/findings/finding';
 import type { Step } from '../../shared/status';
 import { Turns } from '../core/turns';
@@ -19,6 +20,8 @@ export interface Inspector {
   inspect(inspection: Inspection): Finding[] | Promise<Finding[]>;
   /** Things to tell the user after these steps. */
   notes?(index: Index, steps: readonly Step[]): string[];
+  /** By harness id: what its catalog cost at the last inspection. */
+  costs?(): Map<string, ContextCost>;
   /** Files and folders, present or not, whose change makes the daemon run a full pass. Two levels are watched. */
   watched?(index: Index): string[];
   /** Starts its timers in the daemon, and returns what stops them. */
@@ -33,6 +36,10 @@ export class Inspections {
   private readonly turns = new Turns();
 
   constructor(readonly inspectors: readonly Inspector[]) {}
+
+  costs(): Map<string, ContextCost> {
+    return new Map(this.inspectors.flatMap((inspector) => [...(inspector.costs?.() ?? [])]));
+  }
 
   /** Null means everything. */
   invalidate(keys: Iterable<string> | null): void {

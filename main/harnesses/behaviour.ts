@@ -31,6 +31,10 @@ export type Trait =
   | 'flag-not-boolean'
   | 'disabled'
   | 'manual-only'
+  // Its `agents/openai.yaml` says what `manual-only` says in the frontmatter.
+  | 'explicit-only'
+  // It has a hook that can refuse a tool call.
+  | 'guarded'
   | 'model-only'
   | 'conditional';
 
@@ -63,22 +67,55 @@ export interface Naming {
   pluginManifests?: string[];
 }
 
-/** The harness's own way to turn a skill off. Skillkeep only reads it. */
+/** What a setting makes of a skill. With `name` the model gets no description, and with `manual` nothing. */
+export type Effect = 'on' | 'name' | 'manual' | 'off';
+
+/** The harness's own way to turn a skill off. Skillkeep writes it only where the client was seen to obey. */
 export interface Switches {
   /** Weakest first. `~/` starts a user file; any other lies in the starting folder. */
   files: string[];
+  /** The one of a project's files that Skillkeep may write, unless git tracks it. */
+  local?: string;
+  /** When a project's files count, as a clause, if not always. */
+  proviso?: string;
+  /** It ignores a file that is not plain JSON, or that has a value which it does not know. */
+  strict?: boolean;
   /** The keys that lead to the setting. */
   at: string[];
   /**
-   * `names` is a list. `map` gives each name, or pattern, a value. `rules` is a list of `{ name | path, enabled }`.
+   * `names` is a list. `map` gives each name a value. `rules` is a list of `{ name | path, enabled }`.
    * `paths` is a list of `!glob`, `+path` and `-path`, which holds for the roots of its file's scope.
    */
   shape: 'names' | 'map' | 'rules' | 'paths';
-  /** For a map, the value that means off. An entry's `enabled` key stands for the entry. */
-  off?: string | false;
-  /** A bare name also turns off a plugin's skill of that name. */
-  reachesPlugins?: boolean;
+  /** For a map: the value that has each effect, and the key of a name's entry that holds it, if that is a map too. */
+  values?: Partial<Record<Effect, string | boolean>>;
+  field?: string;
+  /** Its keys may hold stars, and the last that matches decides. */
+  patterns?: boolean;
+  /** A skill that it turns off can still be started by hand. */
+  stillRuns?: boolean;
+  /** It goes by the skill's `metadata.openclaw.skillKey` where there is one. */
+  byKey?: boolean;
+  /** Lists beside the setting: names that are off unless the second has them too. */
+  defaults?: [off: string, on: string];
+  /** A plugin's skill is reached by its bare name too, or not at all. */
+  plugins?: 'by-bare-name' | 'never';
   ignoresCase?: boolean;
+}
+
+/**
+ * How a skill is kept from the model while its user can still start it: by the frontmatter's flag, by a policy in a
+ * file beside it, by the harness's own switch, or by a command that stands in for it.
+ */
+export type Manual = 'flag' | 'sidecar' | 'switch' | 'none' | { commands: string };
+
+/** A list of more roots, in the files of `switches`. */
+export interface ExtraFolders {
+  at: string[];
+  /** It takes only absolute paths. */
+  absolute?: boolean;
+  /** They beat the usual roots of their scope. */
+  first?: boolean;
 }
 
 /** Skills that come with the harness. */
@@ -90,15 +127,28 @@ export interface Bundled {
   clash: 'replaces' | 'beside';
 }
 
-/** Where installed plugins are. Each keeps its skills in `skills/`, and they rank below every root. */
+/** Installed plugins. Their skills rank below every root. */
 export interface Plugins {
-  /** A folder of plugins that each hold `manifest`, or else a JSON index of `installPath`s. */
+  /** Whose way of recording them it has. `disk/plugins.ts` reads each. */
+  registry: 'claude' | 'codex' | 'copilot' | 'extensions' | 'openclaw' | 'pi';
+  /** The index file, or the folder that holds them. */
   at: string;
-  manifest?: string;
-  /** The key, in the files of `switches`, that says which plugins of the index are on. */
-  enabledBy?: string;
+  /** The first that a plugin has is its manifest. */
+  manifests: string[];
+  /** What a manifest's list of skills does to the default, which is `skills/`. */
+  lists?: 'adds' | 'replaces';
   /** Their skills are listed as `plugin:name`. */
   prefixed: boolean;
+}
+
+/** A catalog's limit, in characters. `core/catalog/budgets.ts` has each way of spending it. */
+export interface Budget {
+  spending: 'claude' | 'codex' | 'copilot' | 'in-order';
+  /** With the default model and settings. */
+  characters: number;
+  skills?: number;
+  /** What each bundled skill takes of it, by name. */
+  bundled?: Record<string, number>;
 }
 
 /** What the model is sent for each skill, in characters. */
@@ -108,8 +158,9 @@ export interface Prompt {
   /** The longest description sent. 0 means none is. */
   description?: number;
   path?: 'absolute' | 'relative';
-  /** The room left beside its bundled skills, and what is lost beyond it. */
-  budget?: { characters: number; skills?: number; loses: 'descriptions' | 'skills' };
-  /** Traits that keep a loaded skill out of it. */
-  hides?: Trait[];
+  budget?: Budget;
+  /** A skill with `paths` is left out until one of them matches. */
+  waitsForPaths?: boolean;
+  /** A skill that has no description is loaded, and left out. */
+  needsDescription?: boolean;
 }

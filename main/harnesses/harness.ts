@@ -1,4 +1,15 @@
-import type { Bundled, Naming, Plugins, Prompt, SameName, Switches, Trait, Walk } from './behaviour';
+import type {
+  Bundled,
+  ExtraFolders,
+  Manual,
+  Naming,
+  Plugins,
+  Prompt,
+  SameName,
+  Switches,
+  Trait,
+  Walk,
+} from './behaviour';
 
 export type { Trait };
 export type Unknown = 'unknown';
@@ -96,6 +107,12 @@ export interface Facts extends Scanning {
   limits: { skillsPerRoot?: number; fileBytes?: number } | Unknown;
   naming: Naming | Unknown;
   switches: Switches | Unknown;
+  extraFolders: ExtraFolders | Unknown;
+  manual: Manual | Unknown;
+  /** Runs the hooks in a skill's frontmatter. */
+  skillHooks: boolean | Unknown;
+  /** Folders of Markdown commands, which it offers to the model as skills. A skill hides the command of its name. */
+  commands: string[] | Unknown;
   /**
    * Where it learns that a project is trusted: a JSON map from folder to `TRUST_FOLDER`, `TRUST_PARENT` or
    * `DO_NOT_TRUST`, and a variable that overrides it with `true` or `false`.
@@ -149,6 +166,10 @@ const NOTHING_KNOWN: Record<keyof Facts, Unknown> = {
   limits: 'unknown',
   naming: 'unknown',
   switches: 'unknown',
+  extraFolders: 'unknown',
+  manual: 'unknown',
+  skillHooks: 'unknown',
+  commands: 'unknown',
   trust: 'unknown',
   bundled: 'unknown',
   plugins: 'unknown',

@@ -30,8 +30,6 @@ interface Launch {
   hiddenBy?: Trait[];
   /** It lists, unmarked, the skills that its own settings turn off. */
   listsSwitchedOff?: boolean;
-  /** Folders beside its roots whose Markdown files it lists among the skills. */
-  alsoLists?: string;
 }
 
 /** How to ask a client for its catalog with no login and no model call. A reader throws on an answer it does not know. */

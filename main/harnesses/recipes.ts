@@ -1,9 +1,12 @@
 import * as z from 'zod/mini';
+import { OPENCLAW } from './executed/openclaw';
+import { known } from './harness';
 import type { Listing, Recipe } from './recipe';
 
 const text = z.optional(z.string());
 const flag = z.optional(z.boolean());
 const named = { name: z.string(), description: text };
+const OPENCLAW_BUNDLED = known(OPENCLAW.bundled)!.names;
 const STUB_MODEL = 'skillkeep-stub';
 
 function has(message: unknown, key: string, value: unknown): boolean {
@@ -47,7 +50,6 @@ const claudeCode: Recipe = {
   config: () => ({ disableAllHooks: true, apiKeyHelper: '' }),
   env: () => ({ CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }),
   hiddenBy: ['model-only', 'conditional'],
-  alsoLists: 'commands',
   messages: () => [{ type: 'control_request', request_id: '1', request: { subtype: 'initialize' } }],
   read(message) {
     if (!has(message, 'type', 'control_response')) return undefined;
@@ -182,7 +184,11 @@ const openclaw: Recipe = {
       .parse(JSON.parse(output))
       .skills.map(({ source, bundled, ...skill }) => ({
         ...skill,
-        builtin: bundled || /^openclaw-(custodian|extra)$/.test(source),
+        // Its own plugins and the user's share one source.
+        builtin:
+          bundled ||
+          source === 'openclaw-custodian' ||
+          (source === 'openclaw-extra' && OPENCLAW_BUNDLED.includes(skill.name)),
       })),
 };
 

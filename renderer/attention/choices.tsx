@@ -1,13 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Picks } from '../../shared/diff';
-import type { Finding } from '../../shared/findings/finding';
+import { type Finding, needsPreview } from '../../shared/findings/finding';
 import { Verify } from '../settings/verify';
 import { UpdateSkills } from '../sources/update';
 import { act, perform } from '../state/act';
 import { short } from '../state/format';
 import { Button, Field } from '../ui/controls';
 import { Dialog, openDialog } from '../ui/dialog';
+import { preview } from '../ui/plan';
 
 function KeepBoth({ finding, onDone }: { finding: Finding; onDone?: () => void }): VNode {
   const [name, setName] = useState('');
@@ -47,8 +48,11 @@ interface ChoiceProps {
 /** Carries the id of the finding as it was drawn, so the engine refuses it if the content has moved on. */
 export function ChoiceButton({ finding, choice, primary, disabled, picks, onDone }: ChoiceProps): VNode {
   const text = short(finding.labels[choice] ?? choice);
+  const isPreviewed = needsPreview(finding, choice);
   async function choose(): Promise<void> {
     if (choice === 'keep-both') return openDialog(<KeepBoth finding={finding} onDone={onDone} />);
+    if (isPreviewed)
+      return preview('library.resolve', { id: finding.id, choice }, { title: text, confirm: 'Apply', onDone });
     if (await act('library.resolve', { id: finding.id, choice, picks })) onDone?.();
   }
   return (
@@ -59,7 +63,7 @@ export function ChoiceButton({ finding, choice, primary, disabled, picks, onDone
       onClick={choose}
     >
       {text}
-      {choice === 'keep-both' && '…'}
+      {(choice === 'keep-both' || isPreviewed) && '…'}
     </Button>
   );
 }

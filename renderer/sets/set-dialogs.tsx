@@ -6,7 +6,7 @@ import { act, perform } from '../state/act';
 import { short, visible } from '../state/format';
 import { useQuery } from '../state/query';
 import { useStatus } from '../state/status';
-import { Button, Field, Switch } from '../ui/controls';
+import { Button, Checkbox, Field, Switch } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
 import { Banner, Row, Section } from '../ui/layout';
 import { SkillPicker } from '../ui/picker';
@@ -73,6 +73,18 @@ export function AssignSet({ name }: { name: string }): VNode {
                 onChange={(on) => act('sources.assignSet', { name, harnesses: [id], on })}
               />
             </Row>
+          ))}
+        </div>
+      </Section>
+      <Section title="Exclusions" about="The harness gets every other skill, and none of this set's.">
+        <div class="line wrap">
+          {harnesses.map(({ id, name: title }) => (
+            <Checkbox
+              on={set?.offFor.includes(id) ?? false}
+              onChange={(off) => act('sources.switchSet', { name, harnesses: [id], on: !off })}
+            >
+              Off for {title}
+            </Checkbox>
           ))}
         </div>
       </Section>

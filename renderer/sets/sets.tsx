@@ -1,18 +1,19 @@
 import type { VNode } from 'preact';
 import type { SkillSet } from '../../shared/commands/sources';
-import { count, listed } from '../../shared/text';
+import { count, listed, someSkills } from '../../shared/text';
 import { act } from '../state/act';
-import { harnessName, lastPart, tokens, visible } from '../state/format';
+import { harnessName, harnessNames, lastPart, tokens, visible } from '../state/format';
 import { useQuery } from '../state/query';
 import { Button, Switch } from '../ui/controls';
 import { openDialog } from '../ui/dialog';
+import { Icon } from '../ui/icon';
 import { Badge, Empty, Heading, Loaded, Page, Paged } from '../ui/layout';
 import { AssignSet, EditSet } from './set-dialogs';
 
-const KINDS = { named: '', folder: 'Folder', source: 'Source' };
+const KINDS = { named: '', folder: 'Folder', source: 'Source', gone: 'Gone' };
 
 function SetRow({ set, others }: { set: SkillSet; others: SkillSet[] }): VNode {
-  const { name, kind, on, skills, missing } = set;
+  const { name, kind, on, skills, missing, offFor, kept } = set;
   const title = visible(name);
   const assigned = [...set.harnesses.map(harnessName), ...set.projects.map(lastPart)];
   return (
@@ -30,6 +31,18 @@ function SetRow({ set, others }: { set: SkillSet; others: SkillSet[] }): VNode {
         </div>
         <div class="muted small clip">{visible(skills.slice(0, 20).join(', '))}</div>
         {assigned.length > 0 && <div class="muted small">Assigned to {visible(listed(assigned))}</div>}
+        {offFor.length > 0 && <div class="muted small">Off for {harnessNames(offFor)}</div>}
+        {kept.map(({ harness, skills: some }) => (
+          <div class="line small">
+            <Icon name="warning" tone="warning" />
+            <span>
+              {harnessName(harness)} keeps {visible(someSkills(some))} as an exception
+            </span>
+            <Button kind="quiet" onClick={() => act('sync.switch', { harnesses: [harness], skills: some, on: false })}>
+              Remove the exception
+            </Button>
+          </div>
+        ))}
       </div>
       <div class="place">
         <span>{count(skills.length, 'skill')}</span>
@@ -39,22 +52,22 @@ function SetRow({ set, others }: { set: SkillSet; others: SkillSet[] }): VNode {
       </div>
       <div class="set-actions line">
         {kind === 'named' && (
-          <>
-            <Button
-              kind="quiet"
-              icon="pencil"
-              title="Choose its skills"
-              label={`Edit ${title}`}
-              onClick={() => openDialog(<EditSet set={set} others={others} />)}
-            />
-            <Button
-              kind="quiet"
-              icon="close"
-              title="Delete the set and keep its skills"
-              label={`Delete ${title}`}
-              onClick={() => act('sources.defineSet', { name, remove: true })}
-            />
-          </>
+          <Button
+            kind="quiet"
+            icon="pencil"
+            title="Choose its skills"
+            label={`Edit ${title}`}
+            onClick={() => openDialog(<EditSet set={set} others={others} />)}
+          />
+        )}
+        {(kind === 'named' || kind === 'gone') && (
+          <Button
+            kind="quiet"
+            icon="close"
+            title="Delete the set and keep its skills"
+            label={`Delete ${title}`}
+            onClick={() => act('sources.defineSet', { name, remove: true })}
+          />
         )}
         <Button onClick={() => openDialog(<AssignSet name={name} />)}>Assign…</Button>
       </div>

@@ -1,7 +1,10 @@
 import type { VNode } from 'preact';
 import type { SkillDetail } from '../../shared/commands/library';
+import { figuresIn, libraryRowFor } from '../../shared/figures';
 import { capitalised } from '../../shared/text';
 import { State } from '../skills/cell';
+import { figuresText } from '../skills/figures';
+import { RuleButton } from '../skills/rule-button';
 import { canSwitch, switchCell, useSwitching } from '../skills/switching';
 import { harnessNames, short } from '../state/format';
 import { useQuery } from '../state/query';
@@ -10,20 +13,24 @@ import { Badge, Loaded, Page, Path, Row, Section } from '../ui/layout';
 
 export function SkillHarnesses({ skill }: { skill: SkillDetail }): VNode {
   const diagnosis = useQuery('catalog.diagnose', { skill: skill.name });
+  const usage = useQuery('catalog.usage', {}).data;
   useSwitching(diagnosis.data?.grid);
   return (
     <Page>
       <Section title="What each harness does with it">
         <Loaded query={diagnosis}>
           {({ grid }) => {
-            const row = grid.rows.find(({ origin }) => origin === 'library');
+            const row = libraryRowFor(grid, skill.name);
             if (!row || grid.columns.length === 0) return <p class="muted">No harness is switched on.</p>;
             return (
               <div class="card">
                 {grid.columns.map((column, at) => {
                   const cell = grid.cells[row.cells[at]!]!;
+                  const record = usage?.harnesses.find(({ id }) => id === column.id);
+                  const figures = figuresText(figuresIn(grid, usage)(row, column.id), record);
                   return (
-                    <Row key={column.id} title={column.name} about={short(cell.reason)}>
+                    <Row key={column.id} title={column.name} about={`${short(cell.reason)} ${figures}`}>
+                      <RuleButton row={row} column={column} cell={cell} />
                       <State cell={cell} row={row} column={column} />
                       <Switch
                         on={cell.wanted}

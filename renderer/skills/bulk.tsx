@@ -17,10 +17,12 @@ export function removeSkills(skills: string[], onDone?: () => void): void {
 export function Bulk({
   skills,
   columns,
+  project,
   onClear,
 }: {
   skills: string[];
   columns: GridColumn[];
+  project?: string;
   onClear: () => void;
 }): VNode {
   const [target, setTarget] = useState('');
@@ -39,8 +41,9 @@ export function Bulk({
         onChange={setTarget}
       />
       {[true, false].map((on) => (
-        <Button disabled={harnesses.length === 0} onClick={() => switchSkills(skills, harnesses, on)}>
+        <Button disabled={harnesses.length === 0} onClick={() => switchSkills(skills, harnesses, on, project)}>
           Switch {on ? 'on' : 'off'}
+          {project && ' here'}
         </Button>
       ))}
       <Button onClick={() => openDialog(<AddToSet skills={skills} />)}>Add to set…</Button>

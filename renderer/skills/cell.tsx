@@ -8,7 +8,12 @@ import { isSwitching } from './switching';
 
 const STATES: Record<CellState, [IconName, Tone, string]> = {
   loaded: ['check', 'ok', 'Loaded'],
+  manual: ['check', 'ok', 'Manual'],
+  'name-only': ['warning', 'warning', 'Name only'],
+  'left-out': ['warning', 'warning', 'Left out'],
   off: ['dash', 'muted', 'Off'],
+  withheld: ['shield', 'muted', 'Withheld'],
+  offered: ['warning', 'warning', 'Offered'],
   shadowed: ['layers', 'warning', 'Shadowed'],
   duplicated: ['copies', 'warning', 'Duplicated'],
   edited: ['pencil', 'error', 'Edited'],
@@ -16,9 +21,10 @@ const STATES: Record<CellState, [IconName, Tone, string]> = {
 };
 
 /** A harness that does not read another harness's own skill is no trouble. */
-export function isTrouble({ state, wanted }: Cell, row: GridRow): boolean {
+export function isTrouble({ state, wanted, rule }: Cell, row: GridRow): boolean {
   if (state === 'loaded') return row.origin === 'library' && !wanted;
-  return state !== 'off' && (state !== 'not-loaded' || row.origin === 'library');
+  if (state === 'name-only' && rule?.by === 'setting') return false;
+  return !['off', 'manual', 'withheld'].includes(state) && (state !== 'not-loaded' || row.origin === 'library');
 }
 
 export function State({ cell, row, column }: { cell: Cell; row: GridRow; column: GridColumn }): VNode {
@@ -35,7 +41,7 @@ export function State({ cell, row, column }: { cell: Cell; row: GridRow; column:
     cell.state === 'loaded' && trouble ? ['warning', 'warning', 'Still loaded'] : STATES[cell.state];
   return (
     <span class={`state ${trouble ? 'trouble' : ''}`}>
-      <Icon name={icon} tone={trouble || cell.state === 'loaded' ? tone : 'muted'} />
+      <Icon name={icon} tone={trouble || tone === 'ok' ? tone : 'muted'} />
       {text}
       {!cell.certain && '?'}
     </span>

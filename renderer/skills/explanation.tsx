@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import type { Grid, GridRow } from '../../shared/commands/catalog';
+import type { Grid, GridRow, Usage } from '../../shared/commands/catalog';
 import type { SkillResults } from '../../shared/commands/checks';
+import { figuresIn } from '../../shared/figures';
 import { riskText } from '../../shared/findings/checks';
 import { count } from '../../shared/text';
 import { ask } from '../state/act';
@@ -9,7 +10,9 @@ import { go } from '../state/route';
 import { useStatus } from '../state/status';
 import { Button } from '../ui/controls';
 import { preview } from '../ui/plan';
+import { figuresText } from './figures';
 import { LEADING_COLUMNS } from './grid';
+import { RuleButton } from './rule-button';
 import { canSwitch, switchCell } from './switching';
 
 function checksText(results: SkillResults): string {
@@ -26,28 +29,38 @@ interface Props {
   row: GridRow;
   column: number;
   results?: SkillResults;
+  usage?: Usage;
+  project?: string;
 }
 
 /** Says why the cell under the cursor is as it is, and offers what can be done about it. */
-export function Explanation({ grid, row, column, results }: Props): VNode {
+export function Explanation({ grid, row, column, results, usage, project }: Props): VNode {
   const harness = grid.columns[column - LEADING_COLUMNS];
   const cell = harness && grid.cells[row.cells[column - LEADING_COLUMNS]!]!;
   const name = visible(row.name);
   const finding = useStatus().findings.find(
     ({ skill, harnesses }) => skill === row.name && harness && harnesses.includes(harness.id),
   );
+  const record = usage?.harnesses.find(({ id }) => id === harness?.id);
+  const figures =
+    harness && figuresText(figuresIn(grid, usage)(row, harness.id), row.origin === 'library' ? record : undefined);
   const about = column === 1 && results ? checksText(results) : visible(row.description);
 
   return (
     <>
       <div class="grow" id="explanation" aria-live="polite">
-        <strong class="clip">{harness ? `${name} in ${harness.name}` : name}</strong>
-        <p class="muted clamp">{cell ? short(cell.reason) + (cell.certain ? '' : ' This is not certain.') : about}</p>
+        <div class="clip" title={figures}>
+          <strong>{harness ? `${name} in ${harness.name}` : name}</strong> <span class="muted small">{figures}</span>
+        </div>
+        <p class="muted clamp" title={cell && short(cell.reason)}>
+          {cell ? short(cell.reason) + (cell.certain ? '' : ' This is not certain.') : about}
+        </p>
       </div>
       {finding && <Button onClick={() => go({ view: 'attention', subject: finding.subject })}>Review</Button>}
+      {harness && cell && <RuleButton row={row} column={harness} cell={cell} />}
       {harness && cell && canSwitch(row, harness) && (
-        <Button onClick={() => switchCell(row, harness, cell)}>
-          Switch {cell.wanted ? 'off' : 'on'} for {harness.name}
+        <Button onClick={() => switchCell(row, harness, cell, project)}>
+          Switch {cell.wanted ? 'off' : 'on'} {project ? 'here' : `for ${harness.name}`}
         </Button>
       )}
       {row.origin === 'library' ? (

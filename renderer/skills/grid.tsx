@@ -2,12 +2,14 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Grid, GridRow } from '../../shared/commands/catalog';
 import type { SkillResults } from '../../shared/commands/checks';
+import type { Figures, Sort } from '../../shared/figures';
 import { withShortcutKey } from '../state/keys';
 import { visible } from '../state/format';
 import { go, type SkillTab } from '../state/route';
 import { offerFocus } from '../ui/focus';
 import { Icon, Spinner } from '../ui/icon';
 import { CheckState, CostBar, State } from './cell';
+import { day } from './figures';
 import { canSwitch, switchCell, useSwitching } from './switching';
 import { HEAD_HEIGHT, ROW_HEIGHT, useVisibleRows } from './visible-rows';
 
@@ -24,6 +26,11 @@ interface GridProps {
   rows: GridRow[];
   results: ReadonlyMap<string, SkillResults>;
   checking: boolean;
+  figuresOf: (row: GridRow) => Figures;
+  sort: Sort;
+  onSort: (sort: Sort) => void;
+  /** Cells are switched only there. */
+  project?: string;
   /** Changes when the person filters differently. */
   filtering: string;
   cursor: Cursor;
@@ -31,6 +38,13 @@ interface GridProps {
   onCursor: (cursor: Cursor) => void;
   onSelect: (rows: GridRow[], on: boolean) => void;
 }
+
+/** The cursor passes over these columns. The line below the grid gives their figures. */
+const FIGURES = [
+  ['cost', 'Tokens'],
+  ['used', 'Uses'],
+  ['recent', 'Last'],
+] as const;
 
 const ORIGINS = { library: '', project: 'In project', user: 'Not in library' };
 
@@ -46,6 +60,7 @@ function Tick({ on }: { on: boolean }): VNode {
 /** One tab stop with a cursor inside, so rows can come and go as it scrolls without taking the focus along. */
 export function SkillGrid(props: GridProps): VNode {
   const { grid, rows, results, checking, filtering, cursor, selected, onCursor, onSelect } = props;
+  const { figuresOf, sort, onSort, project } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const { first, last, perPage } = useVisibleRows(scroller, rows.length);
   const width = grid.columns.length + LEADING_COLUMNS;
@@ -64,7 +79,8 @@ export function SkillGrid(props: GridProps): VNode {
   function toggle(row: GridRow, column: number): void {
     const harness = grid.columns[column - LEADING_COLUMNS];
     if (!harness) onSelect([row], !selected.has(row.name));
-    else if (canSwitch(row, harness)) void switchCell(row, harness, grid.cells[row.cells[column - LEADING_COLUMNS]!]!);
+    else if (canSwitch(row, harness))
+      void switchCell(row, harness, grid.cells[row.cells[column - LEADING_COLUMNS]!]!, project);
   }
 
   function selectTo(index: number): void {
@@ -112,6 +128,7 @@ export function SkillGrid(props: GridProps): VNode {
   function drawRow(index: number): VNode {
     const row = rows[index]!;
     const inLibrary = row.origin === 'library';
+    const { tokens, uses, lastUsed } = figuresOf(row);
     const cell = (column: number, role: 'rowheader' | 'gridcell', content: VNode | null): VNode => (
       <div
         role={role}
@@ -141,6 +158,11 @@ export function SkillGrid(props: GridProps): VNode {
           </>,
         )}
         {cell(1, 'gridcell', <CheckState results={inLibrary ? results.get(row.name) : undefined} />)}
+        {[tokens || '', uses || '', day(lastUsed)].map((figure) => (
+          <div role="gridcell" class="figure">
+            {figure}
+          </div>
+        ))}
         {grid.columns.map((harness, at) => {
           const state = grid.cells[row.cells[at]!]!;
           return cell(
@@ -191,6 +213,17 @@ export function SkillGrid(props: GridProps): VNode {
             </span>
           )}
         </div>
+        {FIGURES.map(([by, title]) => (
+          <div
+            role="columnheader"
+            class="figure"
+            aria-sort={sort === by ? 'descending' : undefined}
+            onClick={() => onSort(sort === by ? 'name' : by)}
+          >
+            <strong>{title}</strong>
+            {sort === by && <Icon name="down" tone="muted" />}
+          </div>
+        ))}
         {grid.columns.map(({ id, name, enabled, cost }) => (
           <div role="columnheader" key={id} title={name}>
             <strong class="clip">{enabled ? name : `${name} (off)`}</strong>

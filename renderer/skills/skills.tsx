@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
 import type { Grid, GridRow } from '../../shared/commands/catalog';
 import type { SkillResults } from '../../shared/commands/checks';
+import { comparing, figuresIn, type Sort } from '../../shared/figures';
 import { count } from '../../shared/text';
 import { AddSkills } from '../sources/add';
 import { ask } from '../state/act';
@@ -21,21 +22,41 @@ const FILTERS = [
   ['all', 'All skills'],
   ['trouble', 'Needs a look'],
   ['off', 'Off somewhere'],
+  ['unused', 'Unused'],
   ['outside', 'Not in library'],
+] as const;
+
+const ORDERS = [
+  ['name', 'By name'],
+  ['cost', 'By cost'],
+  ['used', 'By uses'],
+  ['recent', 'By last use'],
 ] as const;
 
 type Filter = (typeof FILTERS)[number][0];
 type Results = ReadonlyMap<string, SkillResults>;
 
 /** Kept while a skill's page is open. The cursor follows its skill, not its row number. */
-const view = value({ query: '', filter: 'all' as Filter, project: '', path: '', column: 0 });
+const view = value({
+  query: '',
+  filter: 'all' as Filter,
+  sort: 'name' as Sort,
+  harness: '',
+  project: '',
+  path: '',
+  column: 0,
+});
 
 function change(part: Partial<ReturnType<typeof view.get>>): void {
   view.set({ ...view.get(), ...part });
 }
 
-function passes(filter: Filter, row: GridRow, grid: Grid, results: Results): boolean {
+/** Cost or use decides which rows come, or in what order, so it matters whose they are. */
+const weighs = ({ filter, sort }: { filter: Filter; sort: Sort }): boolean => filter === 'unused' || sort !== 'name';
+
+function passes(filter: Filter, row: GridRow, grid: Grid, results: Results, uses: number): boolean {
   if (filter === 'all') return true;
+  if (filter === 'unused') return row.origin === 'library' && uses === 0;
   if (filter === 'outside') return row.origin !== 'library';
   const cells = row.cells.map((index) => grid.cells[index]!);
   if (filter === 'off') return cells.some(({ state }, at) => state === 'off' && grid.columns[at]!.enabled);
@@ -56,18 +77,24 @@ function NoSkills(): VNode {
   );
 }
 
-function Table({ grid }: { grid: Grid }): VNode {
-  const { query, filter, path, column } = view.use();
+function Table({ grid, project }: { grid: Grid; project?: string }): VNode {
+  const { query, filter, sort, harness, path, column } = view.use();
+  const usage = useQuery('catalog.usage', {}).data;
+  const figuresOf = useMemo(() => {
+    const figures = figuresIn(grid, usage);
+    return (row: GridRow) => figures(row, weighs({ filter, sort }) ? harness : undefined);
+  }, [grid, usage, harness, filter, sort]);
   // Asked once the grid is drawn: the first check of a large library takes seconds.
   const { data: summary, error } = useQuery('checks.summary', {});
   const results: Results = useMemo(() => new Map(summary?.skills.map((skill) => [skill.name, skill])), [summary]);
   const [selected, setSelected] = useState<ReadonlySet<string>>(new Set());
   const rows = useMemo(() => {
     const matches = matcher(query);
-    return grid.rows.filter(
-      (row) => matches(`${row.name} ${row.group} ${row.description}`) && passes(filter, row, grid, results),
-    );
-  }, [grid, query, filter, results]);
+    const found = grid.rows.filter((row) => matches(`${row.name} ${row.group} ${row.description}`));
+    const weighed = found.map((row) => ({ row, name: row.name, ...figuresOf(row) }));
+    const shown = weighed.filter(({ row, uses }) => passes(filter, row, grid, results, uses));
+    return (sort === 'name' ? shown : shown.sort(comparing(sort))).map(({ row }) => row);
+  }, [grid, query, filter, sort, results, figuresOf]);
 
   const cursor: Cursor = {
     row: Math.max(
@@ -99,19 +126,19 @@ function Table({ grid }: { grid: Grid }): VNode {
   return (
     <>
       <SkillGrid
-        {...{ grid, rows, results, cursor, selected }}
+        {...{ grid, rows, results, cursor, selected, figuresOf, sort, project }}
+        onSort={(next) => change({ sort: next, path: '' })}
         checking={!summary && !error}
-        filtering={`${filter} ${query}`}
+        filtering={`${filter} ${sort} ${query}`}
         onCursor={(next) => change({ path: rows[next.row]!.path, column: next.column })}
         onSelect={select}
       />
       <div class="frame-foot inspector">
         {chosen.length > 0 ? (
-          <Bulk skills={chosen} columns={grid.columns} onClear={() => setSelected(new Set())} />
+          <Bulk skills={chosen} columns={grid.columns} project={project} onClear={() => setSelected(new Set())} />
         ) : (
           <Explanation
-            grid={grid}
-            row={row}
+            {...{ grid, row, usage, project }}
             column={cursor.column}
             results={row.origin === 'library' ? results.get(row.name) : undefined}
           />
@@ -128,7 +155,7 @@ function enterGrid(event: KeyboardEvent): void {
 }
 
 export function Skills(): VNode {
-  const { query, filter, project: chosen } = view.use();
+  const { query, filter, sort, harness, project: chosen } = view.use();
   const projects = useQuery('projects.list', {}).data?.projects.filter(({ missing }) => !missing);
   const project = !projects || projects.some(({ path }) => path === chosen) ? chosen : '';
   const grid = useQuery('catalog.grid', { project: project || undefined });
@@ -143,6 +170,18 @@ export function Skills(): VNode {
           onInput={(text) => change({ query: text, path: '' })}
         />
         <Select label="Show" value={filter} options={FILTERS} onChange={(next) => change({ filter: next, path: '' })} />
+        <Select label="Order" value={sort} options={ORDERS} onChange={(next) => change({ sort: next, path: '' })} />
+        {weighs({ filter, sort }) && (
+          <Select
+            label="Cost and use in"
+            value={harness}
+            options={[
+              ['', 'In any harness'],
+              ...(grid.data?.columns ?? []).map(({ id, name }) => [id, `In ${name}`] as const),
+            ]}
+            onChange={(next) => change({ harness: next, path: '' })}
+          />
+        )}
         {projects && projects.length > 0 && (
           <Select
             label="Scope"
@@ -159,7 +198,7 @@ export function Skills(): VNode {
           Add skills…
         </Button>
       </div>
-      <Loaded query={grid}>{(data) => <Table grid={data} />}</Loaded>
+      <Loaded query={grid}>{(data) => <Table grid={data} project={project || undefined} />}</Loaded>
     </div>
   );
 }

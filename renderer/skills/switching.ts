@@ -23,15 +23,21 @@ export function isSwitching(row: GridRow, column: GridColumn, cell: Cell): boole
   return canSwitch(row, column) && underway.get().some(covers);
 }
 
-export async function switchSkills(skills: string[], harnesses: string[], on: boolean): Promise<void> {
+/** With `project`, only there. */
+export async function switchSkills(
+  skills: string[],
+  harnesses: string[],
+  on: boolean,
+  project?: string,
+): Promise<void> {
   const switching = { skills: new Set(skills), harnesses, on, answered: false };
   underway.set([...underway.get(), switching]);
-  await act('sync.switch', { harnesses, skills, on });
+  await act('sync.switch', { harnesses, skills, on, project });
   switching.answered = true;
 }
 
-export async function switchCell(row: GridRow, column: GridColumn, cell: Cell): Promise<void> {
-  if (!isSwitching(row, column, cell)) await switchSkills([row.name], [column.id], !cell.wanted);
+export async function switchCell(row: GridRow, column: GridColumn, cell: Cell, project?: string): Promise<void> {
+  if (!isSwitching(row, column, cell)) await switchSkills([row.name], [column.id], !cell.wanted, project);
 }
 
 /** Redraws a view of `grid` when a switch starts. Every answer, even a refusal, is followed by a new grid. */

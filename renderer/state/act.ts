@@ -16,7 +16,7 @@ export async function perform<Name extends CommandName>(name: Name, input: Input
     const output = await bridge.run(name, input);
     const said = output as Partial<Outcome>;
     const action = said.action && { ...said.action, last: said.lastAction?.id };
-    notice.set(said.summary ? { text: said.summary, notes: said.notes, action } : null);
+    notice.set(said.summary ? { text: said.summary, notes: said.notes, unmet: said.unmet, action } : null);
     return output;
   } finally {
     running.set(running.get() - 1);

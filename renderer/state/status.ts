@@ -14,6 +14,8 @@ export const revision = value(0);
 interface Notice {
   text: string;
   notes?: string[];
+  /** What the command was asked for and could not do. */
+  unmet?: string[];
   failed?: boolean;
   /** The action that it reports, if that can be taken back, and the id of the one that plain Undo then stood for. */
   action?: ActionSummary & { last?: string };

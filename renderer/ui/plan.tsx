@@ -1,11 +1,12 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CommandName, Input, Output } from '../../shared/commands';
+import { costText, switchesText } from '../../shared/findings/rules';
 import type { ActionSummary, Outcome, Step } from '../../shared/status';
 import { count } from '../../shared/text';
 import { perform } from '../state/act';
 import { bridge } from '../state/bridge';
-import { harnessNames, lastPart, parentOf, short, visible } from '../state/format';
+import { harnessName, harnessNames, lastPart, parentOf, short, visible } from '../state/format';
 import { type Query, useAnswer } from '../state/query';
 import { status } from '../state/status';
 import { Dialog, openDialog } from './dialog';
@@ -44,7 +45,14 @@ function Batch({ steps }: { steps: Step[] }): VNode {
       <span class="muted small">{harnessNames(harnesses)}</span>
     </>
   );
-  if (steps.length === 1) return <div class="step">{cells(<Path path={path} />)}</div>;
+  const switched = steps[0]!.switches && <span class="muted"> {visible(switchesText(steps[0]!))}</span>;
+  const file = (
+    <span>
+      <Path path={path} />
+      {switched}
+    </span>
+  );
+  if (steps.length === 1) return <div class="step">{cells(file)}</div>;
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary class="step">
@@ -93,11 +101,33 @@ function Following({ findings }: Outcome): VNode {
   );
 }
 
+function Costs({ costs }: Outcome): VNode | null {
+  if (costs.length === 0) return null;
+  return (
+    <table class="table costs" aria-label="What each catalog adds to a conversation">
+      <tbody>
+        {costs.map((cost) => (
+          <tr>
+            <th scope="row">{harnessName(cost.harness)}</th>
+            <td class="muted">{costText(cost)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
 export function Plan({ outcome }: { outcome: Outcome }): VNode {
   return (
     <div class="stack">
       {outcome.steps.length === 0 && <p>{short(outcome.summary)}</p>}
+      {outcome.unmet.map((sentence) => (
+        <Banner tone="warning">
+          <b>Falls short:</b> {short(sentence)}
+        </Banner>
+      ))}
       <Steps steps={outcome.steps} />
+      <Costs {...outcome} />
       <Following {...outcome} />
       <Notes notes={outcome.notes} />
     </div>

@@ -8,9 +8,39 @@ export const inputs = {
   'catalog.diagnose': z.object({ dir: text, skill: text }),
   /** Library skills and every other skill in sight, by harness. Without `project`, the user scope. */
   'catalog.grid': z.object({ project: text }),
+  /** How often each library skill was used, from the harnesses' own counters and logs. */
+  'catalog.usage': z.object({}),
 };
 
-export type CellState = 'loaded' | 'off' | 'shadowed' | 'duplicated' | 'edited' | 'not-loaded';
+/**
+ * With `name-only` and `left-out` the model gets no description, or nothing. `withheld` is kept from a harness that would
+ * offer a manual skill or drop a guard hook, and `offered` could not be.
+ */
+export type CellState =
+  | 'loaded'
+  | 'manual'
+  | 'name-only'
+  | 'left-out'
+  | 'off'
+  | 'withheld'
+  | 'offered'
+  | 'shadowed'
+  | 'duplicated'
+  | 'edited'
+  | 'not-loaded';
+
+/** Whether the model gets a skill with its description, without it, or not at all. */
+export type Sent = 'full' | 'name' | 'none';
+
+/** What decides a cell, where that can be changed. */
+export type Rule =
+  /** The harness's list of this name in the config, or a project's. */
+  | { by: 'skip' | 'also' | 'manual' | 'allow' | 'project-skip' | 'project-also' }
+  /** These sets are off, are off for the harness, are all that it gets, or give it the skill. */
+  | { by: 'set-off' | 'skipSets' | 'limit' | 'sets'; sets: string[] }
+  | { by: 'harness-off' | 'withheld' }
+  /** A setting that the user made in the harness. A pattern cannot be taken out for one skill. */
+  | { by: 'setting'; file: string; removable: boolean };
 
 export interface Cell {
   state: CellState;
@@ -20,6 +50,7 @@ export interface Cell {
   certain: boolean;
   /** The switches give this library skill to this harness. A harness can still load one that they do not. */
   wanted: boolean;
+  rule?: Rule;
 }
 
 export interface GridRow {
@@ -33,6 +64,8 @@ export interface GridRow {
   path: string;
   /** One per column: an index into `Grid.cells`. */
   cells: number[];
+  /** One per column: what it adds to each conversation, before any budget cuts it. */
+  tokens: number[];
 }
 
 /** What a harness's catalog adds to every conversation. */
@@ -45,6 +78,8 @@ export interface ContextCost {
   budget: number | null;
   /** It will cut descriptions or drop skills. */
   over: boolean;
+  /** How many skills that affects. */
+  lost: number;
   /** One sentence on what the model receives. */
   note: string;
 }
@@ -70,7 +105,7 @@ export interface HarnessCatalog {
   /** Where it looks, present or not. */
   roots: string[];
   /** One entry per listing. `path` is that of `SKILL.md`. */
-  loads: { name: string; path: string; certain: boolean; note?: string }[];
+  loads: { name: string; path: string; certain: boolean; sent: Sent; note?: string }[];
   skips: { name: string; path: string; reason: string; certain: boolean }[];
   /** Skills that come with the harness or its plugins. */
   bundled: { name: string; path?: string }[];
@@ -88,7 +123,21 @@ export interface Diagnosis {
   hint?: string;
 }
 
+export interface Use {
+  uses: number;
+  /** ISO time. */
+  lastUsed: string | null;
+}
+
+export interface Usage {
+  /** `since` is the ISO time that its record goes back to, and is null where it has none. `note` says so in words. */
+  harnesses: { id: string; name: string; since: string | null; traced: boolean; note: string }[];
+  /** The library's skills that were used, each with one `Use` per harness. */
+  skills: { name: string; uses: Use[] }[];
+}
+
 export interface Outputs {
+  'catalog.usage': Usage;
   'catalog.diagnose': Diagnosis;
   'catalog.grid': Grid;
 }

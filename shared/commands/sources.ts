@@ -43,7 +43,8 @@ export const inputs = {
   'sources.sets': z.object({}),
   /** `skills` replaces the members, `add` and `drop` change them, and `remove` deletes the set but no skill. */
   'sources.defineSet': z.object({ ...writing, name: z.string(), skills: names, add: names, drop: names, remove: flag }),
-  'sources.switchSet': z.object({ ...writing, name: z.string(), on: z.boolean() }),
+  /** With `harnesses`, only for those. */
+  'sources.switchSet': z.object({ ...writing, name: z.string(), on: z.boolean(), harnesses: names }),
   /** A harness with sets gets only those. When its last one is taken away, it gets everything again. */
   'sources.assignSet': z.object({ ...writing, name: z.string(), harnesses: names, project: text, on: z.boolean() }),
   /** Uses no network. */
@@ -131,8 +132,8 @@ export interface LockProblem {
 
 export interface SkillSet {
   name: string;
-  /** `named` is listed in the config. The others need no set-up. */
-  kind: 'named' | 'folder' | 'source';
+  /** `named` is listed in the config. Folders and sources need no set-up. `gone` is one that only a switch or a harness still names. */
+  kind: 'named' | 'folder' | 'source' | 'gone';
   on: boolean;
   skills: string[];
   /** Listed, but not in the library. */
@@ -141,6 +142,10 @@ export interface SkillSet {
   tokens: number;
   harnesses: string[];
   projects: string[];
+  /** The harnesses that it is off for. */
+  offFor: string[];
+  /** Its skills that a harness gets as an exception, although it is off. */
+  kept: { harness: string; skills: string[] }[];
 }
 
 export interface RemoteStatus {

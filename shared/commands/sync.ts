@@ -19,8 +19,19 @@ export const inputs = {
     harnesses: names,
     adopt: z.optional(z.object({ paths: z.array(z.string()) })),
   }),
-  /** Without `skills`, switches the harnesses themselves. */
-  'sync.switch': z.object({ ...writing, harnesses: z.array(z.string()), on: z.boolean(), skills: names }),
+  /** Without `skills`, switches the harnesses themselves. With `skills` and no harness, switches them for every one. */
+  'sync.switch': z.object({
+    ...writing,
+    harnesses: z.array(z.string()),
+    on: z.boolean(),
+    skills: names,
+    /** Switches the skills only in this folder. */
+    project: z.optional(z.string()),
+    /** With `on`: only the user may start them, or the model may be offered them although they are manual or guarded. */
+    as: z.optional(z.enum(['manual', 'allowed'])),
+    /** With `on`: also takes out the switches that the user set for them in the harnesses' own settings. */
+    force: z.optional(z.boolean()),
+  }),
   /** With `move`, the present library's folder goes to `library`. Without it, that folder is used as it is. */
   'sync.configure': z.object({
     ...writing,

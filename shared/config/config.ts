@@ -19,6 +19,14 @@ const harnessSettings = z.strictObject({
   sets: names,
   /** Skills that it gets whatever the sets say. */
   also: names,
+  /** Sets that are off for it alone. */
+  skipSets: names,
+  /** Skills that only its user may start there. */
+  manual: names,
+  /** Skills that it may offer to its model, although they are manual or it would drop their guard hook. */
+  allow: names,
+  /** False keeps Skillkeep out of the harness's own settings. */
+  settings: z.optional(z.boolean()),
 });
 
 export const configSchema = z.strictObject({
@@ -31,6 +39,10 @@ export const configSchema = z.strictObject({
   ...projectKeys,
   ...sourceKeys,
 });
+
+/** A harness's lists of skills, and its lists of sets. */
+export const SKILL_LISTS = ['skip', 'also', 'manual', 'allow'] as const;
+export const SET_LISTS = ['sets', 'skipSets'] as const;
 
 export type Config = z.infer<typeof configSchema>;
 export type HarnessSettings = z.infer<typeof harnessSettings>;

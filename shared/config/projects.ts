@@ -8,6 +8,10 @@ const projectSettings = z.strictObject({
   /** Library skills to place in the project's roots. */
   skills: names,
   sets: names,
+  /** Library skills that are off in the project. */
+  skip: names,
+  /** The same for one harness, and skills that this harness gets here whatever else is set. */
+  harnesses: z.optional(z.record(z.string(), z.strictObject({ skip: names, also: names }))),
   /** Makes the project's own skills visible to every enabled harness. */
   share: z.optional(z.boolean()),
   /** Keeps what Skillkeep places there out of `git status`. On unless set to false. */

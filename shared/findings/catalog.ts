@@ -1,5 +1,4 @@
 import { groupBy } from '../collections';
-import type { ContextCost } from '../commands/catalog';
 import { abridged, count, listed } from '../text';
 import { type CatalogKind, type Cause, type Finding, finding, type Winner } from './finding';
 
@@ -31,6 +30,8 @@ export interface Rivalry {
   verdicts: Verdict[];
   /** The first copy is the user's to rename or remove. */
   movable: boolean;
+  /** The library's copy is switched off for them already, and they cannot be kept from it. */
+  isOffHere: boolean;
   content: string;
 }
 
@@ -54,20 +55,25 @@ export interface Shared {
   paths: string[];
   reason: string;
   certain: boolean;
+  /** They are the library's own copies, and not a plugin's or someone else's. */
+  isSlot: boolean;
 }
 
 const MOST_NAMED = 5;
 
-const ids = (harnesses: readonly Named[]): string[] => [...new Set(harnesses.map(({ id }) => id))];
-const names = (harnesses: readonly Named[]): string => listed([...new Set(harnesses.map(({ name }) => name))]);
+export const ids = (harnesses: readonly Named[]): string[] => [...new Set(harnesses.map(({ id }) => id))];
+export const names = (harnesses: readonly Named[]): string => listed([...new Set(harnesses.map(({ name }) => name))]);
 /** "Codex loads", "Codex and Pi load". */
 const doing = (harnesses: readonly Named[], verb: string): string =>
   `${names(harnesses)} ${verb}${ids(harnesses).length === 1 ? 's' : ''}`;
-const some = (items: readonly string[]): string => abridged(items, MOST_NAMED, 3);
-const subjectOf = ({ skill, skills }: Shared): string => skill ?? count(skills.length, 'skill');
+export const some = (items: readonly string[]): string => abridged(items, MOST_NAMED, 3);
+export const subjectOf = ({ skill, skills }: Shared): string => skill ?? count(skills.length, 'skill');
 const switchOff = (harnesses: readonly Named[]): Record<string, string> => ({
   'switch-off': `Switch it off for ${names(harnesses)}`,
 });
+
+export const whereIn = (project?: string): string =>
+  project === undefined ? '' : ` in ${project.split(/[/\\]/).at(-1)}`;
 
 function bySaying<Item>(items: readonly Item[], say: (item: Item) => string): [string, Item[]][] {
   return [...groupBy(items, say)];
@@ -98,13 +104,17 @@ function winnerOf({ harness, outcome, loads, rule }: Verdict): Winner {
   return { harness: harness.id, path: outcome === 'wins' || outcome === 'only' ? loads[0]!.path : null, rule };
 }
 
-export function rivalry({ skill, copies, places, verdicts, movable, content }: Rivalry, project?: string): Finding {
+/** `project` is the real path of the one that it is seen from. */
+export function rivalry(
+  { skill, copies, places, verdicts, movable, isOffHere, content }: Rivalry,
+  project?: string,
+): Finding {
   const has = (...outcomes: Verdict['outcome'][]): boolean =>
     verdicts.some(({ outcome }) => outcomes.includes(outcome));
   const kind = has('wins', 'unknown') ? 'shadowed' : has('unpredictable') ? 'collision' : 'duplicate';
   const concerned = verdicts.filter(({ outcome }) => outcome !== 'only').map(({ harness }) => harness);
   const first = copies[0]!;
-  const where = project === undefined ? '' : ` in ${project}`;
+  const where = whereIn(project);
   const all = copies.map(({ path, origin }) => (origin === 'library' ? `${path} (from the library)` : path));
   const titles = {
     shadowed: `${skill} is shadowed`,
@@ -115,6 +125,7 @@ export function rivalry({ skill, copies, places, verdicts, movable, content }: R
     kind,
     cause: 'catalog',
     copy: first.path,
+    project,
     other: copies[1]?.path ?? places.find((place) => place !== first.path),
     severity: kind === 'collision' ? 'error' : 'warning',
     skill,
@@ -129,9 +140,13 @@ export function rivalry({ skill, copies, places, verdicts, movable, content }: R
     choices: {
       ...(movable && { 'keep-both': `Rename ${labelOf(first, copies)}` }),
       ...(movable && first.origin !== 'library' && { remove: `Remove ${labelOf(first, copies)}` }),
-      ...(copies.some(({ origin }) => origin === 'library') && {
-        'switch-off': `Switch the library's copy off for ${names(concerned)}`,
-      }),
+      ...(copies.some(({ origin }) => origin === 'library') &&
+        !isOffHere && {
+          'switch-off':
+            project === undefined
+              ? `Switch the library's copy off for ${names(concerned)}`
+              : "Use the project's skill here",
+        }),
     },
     comparable: true,
     winners: verdicts.map(winnerOf),
@@ -191,7 +206,7 @@ export function refusal({ skill, copy, refusers, line, advice, repairs, content 
   });
 }
 
-function sharedFinding(
+export function sharedFinding(
   kind: CatalogKind,
   shared: Shared,
 ): Pick<Finding, 'skill' | 'harnesses' | 'paths'> & Extract<Cause, { cause: 'catalog' }> & { content: string } {
@@ -215,25 +230,6 @@ export function unreached(shared: Shared, remedy: 'mirror' | 'link' | 'move' | '
     title: `${names(harnesses)} will ${certain ? '' : 'probably '}not load ${subjectOf(shared)}`,
     message: `${names(harnesses)} will ${certain ? '' : 'probably '}not load ${some(skills)} from ${listed(roots)}, because ${skills.length > 1 ? 'for each, ' : ''}${reason}. ${remedies[remedy]}`,
     choices: remedy === 'mirror' ? { mirror: `Use mirrors for ${names(harnesses)}` } : {},
-  });
-}
-
-/** `reason` says what keeps the skills in that root. `whole` means the harnesses are switched off altogether. */
-export function stillVisible(shared: Shared, whole: boolean, ownSettings: readonly string[]): Finding {
-  const { skill, skills, harnesses, roots, reason, certain } = shared;
-  const sees = certain ? 'can still see' : 'may still see';
-  const own = ownSettings.length > 0 ? `, or turn it off in ${listed(ownSettings)}` : '';
-  return finding({
-    ...sharedFinding('still-visible', shared),
-    severity: certain ? 'warning' : 'info',
-    title: `${names(harnesses)} ${sees} ${subjectOf(shared)}`,
-    message: `${some(skills)} ${skills.length > 1 ? 'are' : 'is'} switched off for ${names(harnesses)}, which ${sees} ${skills.length > 1 ? 'them' : 'it'} in ${listed(roots)}: ${reason}. To hide a skill, switch it off for every harness that reads that root${own}.`,
-    choices: {
-      ...(skill !== undefined && { 'off-everywhere': 'Switch it off for every harness that reads this root' }),
-      ...((whole || skill !== undefined) && {
-        'switch-on': whole ? `Switch ${names(harnesses)} on` : `Switch it on for ${names(harnesses)}`,
-      }),
-    },
   });
 }
 
@@ -270,22 +266,18 @@ export function nested(skill: string, path: string, inner: readonly (Named & { p
   });
 }
 
-export function overBudget(
-  harness: Named,
-  paths: string[],
-  cost: ContextCost,
-  loses: string,
-  project?: string,
-): Finding {
-  const tokens = (amount: number | null): string => count(amount ?? 0, 'token');
-  const where = project === undefined ? '' : ` in ${project}`;
+export function hiddenCommand(skill: string, copy: Copy, command: string, harness: Named): Finding {
   return finding({
-    kind: 'over-budget',
+    kind: 'shadowed',
+    cause: 'catalog',
+    copy: copy.path,
     severity: 'warning',
+    skill,
     harnesses: [harness.id],
-    paths,
-    title: `${harness.name} will leave ${loses} out${where}`,
-    message: `${harness.name}'s catalog${where} has ${count(cost.skills, 'skill')} and costs about ${tokens(cost.tokens)}, against a budget of about ${tokens(cost.budget)}. ${cost.note} Switch some skills or sets off for it.`,
+    paths: [command, copy.path],
+    title: `${skill} hides a command in ${harness.name}`,
+    message: `${harness.name} runs the skill ${copy.path} in place of the command ${command}, which has its name. Rename the skill, or delete the command.`,
+    choices: { 'keep-both': 'Rename the skill', ...(copy.origin === 'library' && switchOff([harness])) },
   });
 }
 

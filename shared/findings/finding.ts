@@ -68,7 +68,9 @@ export type Cause =
   | { cause: 'moved-root'; kind: 'root-moved'; harness: string }
   | { cause: 'project'; kind: 'project-missing' | 'project-unknown-skill'; project: string }
   /** What a harness would load is not what was meant. `copy` is the one that a choice changes. */
-  | { cause: 'catalog'; kind: CatalogKind; copy: string; other?: string }
+  | { cause: 'catalog'; kind: CatalogKind; copy: string; other?: string; skills?: string[]; project?: string }
+  | { cause: 'budget'; kind: 'over-budget'; project?: string }
+  | { cause: 'assignment'; kind: 'unknown-set'; sets: string[] }
   /** It can only be dismissed. */
   | { cause?: undefined; kind: NoticeKind };
 
@@ -84,7 +86,6 @@ type NoticeKind =
   | 'mirror-incomplete'
   | 'nested-root'
   | 'not-a-skill'
-  | 'over-budget'
   | 'project-exclude-failed'
   | 'project-unshared'
   | 'remote-failed'
@@ -134,6 +135,12 @@ export function finding(wording: Wording & Cause): Finding {
 /** Whether a choice is offered only beside the details. A merge may need picks, and consent must not be a stray click. */
 export function needsReview(choice: string): boolean {
   return ['merge', 'publish', 'allow'].includes(choice);
+}
+
+/** Whether a choice is shown as a preview first, since what it does cannot be told from its label. */
+export function needsPreview(about: Finding, choice: string): boolean {
+  const isInProject = about.cause === 'catalog' && about.project !== undefined;
+  return choice !== 'dismiss' && (about.cause === 'budget' || (isInProject && choice === 'switch-off'));
 }
 
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];

@@ -122,7 +122,11 @@ test.each([
 });
 
 test('settings that cannot be parsed leave the prediction uncertain, and say so', async () => {
-  const home = tempHome({ library: ['notes'], files: { '.claude/settings.json': '{ "skillOverrides": ' } });
+  const home = tempHome({
+    config: { harnesses: on('gemini') },
+    library: ['notes'],
+    files: { '.gemini/settings.json': '{ "skills": ' },
+  });
   await home.sync();
   expect((await catalog(home)).loads).toMatchObject([
     { certain: false, note: expect.stringContaining('settings.json cannot be read') },
@@ -175,11 +179,11 @@ test('context cost counts what each harness sends to the model', async () => {
   const library = { 'zq-000': described('zq-000'), manual: described('manual', '\ndisable-model-invocation: true') };
   const home = tempHome({ config: { harnesses: on('claude-code', 'copilot', 'codex') }, library });
   await home.sync();
-  // One such entry took 311, 397 and 37 characters in the real clients' requests.
+  // One such entry took 311, 396 and 37 characters in the real clients' requests. Codex counts in whole tokens.
   expect((await home.run('catalog.grid')).columns.map(({ cost }) => [cost.skills, cost.characters])).toEqual([
     [1, 311],
-    [1, 397],
-    [2, 74],
+    [1, 396],
+    [1, 40],
   ]);
 });
 

@@ -51,16 +51,18 @@ test('copies that differ only in line endings are no rivals, and ones that diffe
 });
 
 test.each([
-  ['switch-off', ['shop/.claude/skills/commit']],
-  ['keep-both', ['.claude/skills/commit-2', 'shop/.claude/skills/commit']],
-])('%s uncovers a shadowed project skill, and can be undone', async (choice, expected) => {
+  ['switch-off', ['shop/.claude/skills/commit-project'], ['.claude/skills/commit']],
+  ['keep-both', ['.claude/skills/commit-2', 'shop/.claude/skills/commit'], ['.claude/skills/commit-2']],
+])('%s uncovers a shadowed project skill, and can be undone', async (choice, expected, elsewhere) => {
   const home = inShop(on('claude-code'), OURS);
   const [finding] = (await home.sync()).findings;
-  const project = home.snapshot('shop');
+  const project = home.contents('shop');
   expect((await choose(home, finding, choice)).findings).toEqual([]);
   expect((await loaded(home, '~/shop'))['claude-code']).toEqual(expected);
-  expect(home.snapshot('shop')).toEqual(project);
+  expect((await loaded(home))['claude-code']).toEqual(elsewhere);
+  expect(home.contents('shop')).toMatchObject(project);
   expect((await home.run('library.undo')).findings).toEqual([finding]);
+  expect(home.contents('shop')).toEqual(project);
 });
 
 test('a tracked copy is never renamed, removed or repaired', async () => {
@@ -104,7 +106,7 @@ test('two library skills that declare one name are told apart by renaming the mi
 
 test('a skill that cannot be hidden from a harness is still-visible, with the reason and both ways out', async () => {
   const home = tempHome({
-    config: { harnesses: { zed: true, codex: { skip: ['notes'] } } },
+    config: { harnesses: { zed: true, codex: { skip: ['notes'], settings: false } } },
     library: ['notes', 'plan'],
   });
   const { findings } = await home.sync();
@@ -138,9 +140,9 @@ test("a slot that is about to go is not still-visible, nor one that the harness'
 });
 
 test('a trouble that many skills share is told once, under one subject', async () => {
-  const home = tempHome({ config: { harnesses: { zed: true, codex: false } }, library: many(8) });
+  const home = tempHome({ config: { harnesses: { zed: true, cline: false } }, library: many(8) });
   const { findings } = await home.sync();
-  expect(findings).toMatchObject([{ kind: 'still-visible', title: 'Codex can still see 8 skills' }]);
+  expect(findings).toMatchObject([{ kind: 'still-visible', title: 'Cline can still see 8 skills' }]);
   home.write(`${LIBRARY}/more`, skill('more'));
   expect((await home.sync()).findings.map(({ subject }) => subject)).toEqual([findings[0].subject]);
 });
@@ -155,11 +157,11 @@ test('a catalog past its budget is a warning, for the user scope or for the proj
     long(names.slice(0, 10)),
   );
   expect(ofKind(await home.sync(), 'over-budget')).toMatchObject([
-    { title: 'Copilot CLI will leave descriptions out in shop' },
+    { title: 'Copilot CLI will leave 5 descriptions out in shop' },
   ]);
   home.write(LIBRARY, long(names));
   expect(ofKind(await home.sync(), 'over-budget')).toMatchObject([
-    { title: 'Copilot CLI will leave descriptions out' },
+    { title: 'Copilot CLI will leave 5 descriptions out' },
   ]);
 });
 
@@ -173,11 +175,11 @@ test('after a change, it says who needs a new conversation, where that is known'
 });
 
 test('the daemon keeps the findings that a fresh look would give', async () => {
-  const home = inShop({ ...on('claude-code', 'copilot', 'opencode', 'zed'), codex: { skip: ['plan'] } }, OURS, [
-    'commit',
-    'notes',
-    'plan',
-  ]);
+  const home = inShop(
+    { ...on('claude-code', 'copilot', 'opencode', 'zed'), codex: { skip: ['plan'], settings: false } },
+    OURS,
+    ['commit', 'notes', 'plan'],
+  );
   const daemon = await home.daemon();
   const told = (findings) => findings.map(({ id, message }) => `${id} ${message}`).sort();
   const changes = [

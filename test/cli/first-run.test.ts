@@ -40,6 +40,6 @@ test('list names the library, and no skill outside it', async () => {
     library: ['notes', 'writing/essay'],
     files: { '.claude/skills/own/SKILL.md': skillText('own') },
   });
-  expect((await runCli(home, 'list')).stdout).toMatch(/^essay +\S.*\nnotes +\S.*\n$/);
+  expect((await runCli(home, 'list')).stdout).toMatch(/^Skill .*\nessay +\S.*\nnotes +\S.*\n\n/);
   expect((await runCli(tempHome({ config: null }), 'list')).stdout).toContain('The library has no skills.');
 });

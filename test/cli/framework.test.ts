@@ -24,7 +24,7 @@ describe('a command that cannot run', () => {
     [['statsu'], 'usage', 'Did you mean status?'],
     [['sync', '--dryrun'], 'usage', 'Did you mean --dry-run?'],
     [['sync', 'extra'], 'usage', 'too many arguments'],
-    [['enable'], 'usage', 'missing required argument'],
+    [['remove'], 'usage', 'missing required argument'],
     [['service', 'instal'], 'usage', 'Did you mean'],
     [['history', '--limit', '1e3'], 'usage', 'whole number'],
     [['enable', 'codx'], 'refused', 'Did you mean codex?'],

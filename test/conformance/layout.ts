@@ -35,7 +35,7 @@ const VARIABLES = {
 const SHARED_NAMES = ['commit', 'deploy', 'notes', 'slides', 'triage', 'plan', 'audit', 'skill-creator', 'simplify'];
 
 /** Mulberry32. */
-function randomFrom(seed) {
+export function randomFrom(seed) {
   let state = seed * 0x9e3779b9;
   return () => {
     state = (state + 0x6d2b79f5) | 0;

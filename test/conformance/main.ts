@@ -1,64 +1,37 @@
-// Compares `diagnose` with the ten real clients on seeded layouts. See docs/catalog.md.
-//   HARNESS_PREFIX=<folder> npm run conformance [-- --record] [-- SEED...]
+// Compares Skillkeep with the ten real clients. See docs/catalog.md.
+//   HARNESS_PREFIX=<folder> npm run conformance -- [layouts] [switches] [uses] [SEED...] [--record] [--only SCENE] [--real DIR]
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { askCatalog, askVersion } from '../../main/disk/clients/ask';
 import { withScratch } from '../../main/disk/clients/scratch';
-import { RECIPES } from '../../main/harnesses/recipes';
-import { answerOf, CLIENTS, compare, CONFIG, RECORDING, TRUST } from './compare';
+import { here, prefix, question, skillkeep, stop } from './clients';
+import { answerOf, CLIENTS, compare, CONFIG, RECORDING } from './compare';
 import { build, layoutOf, SEEDS } from './layout';
+import { runScenes } from './switches';
+import { runUses } from './uses';
 
-const here = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-const options = { record: { type: 'boolean' }, inside: { type: 'string' } };
+const flag = { type: 'boolean' };
+const text = { type: 'string' };
+const options = { record: flag, real: text, only: text, inside: text };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
-const prefix = process.env.HARNESS_PREFIX;
+const PARTS = ['layouts', 'switches', 'uses'];
+const seeds = positionals.filter((word) => !PARTS.includes(word)).map(Number);
+const named = PARTS.filter((part) => positionals.includes(part) || (part === 'layouts' && seeds.length > 0));
 
-// The launchers of these three are put in place by package scripts, which are not run.
-const BINARIES = {
-  'claude-code': `@anthropic-ai/claude-code-linux-${process.arch}/claude`,
-  opencode: `opencode-linux-${process.arch}/bin/opencode`,
-  cline: `@cline/cli-linux-${process.arch}/bin/cline`,
-};
-
-function stop(message) {
-  console.error(message);
-  process.exit(2);
+function diagnose(built) {
+  fs.mkdirSync(path.join(built.home, '.skillkeep/skills'), { recursive: true });
+  fs.writeFileSync(path.join(built.home, '.skillkeep/config.yaml'), CONFIG);
+  return skillkeep(built, 'diagnose', built.dir).harnesses;
 }
 
-function question(id, { home, dir, env }) {
-  const recipe = RECIPES.get(id);
-  const program = path.join(prefix, id, 'node_modules', BINARIES[id] ?? `.bin/${recipe.program}`);
-  if (!fs.existsSync(program)) stop(`${program} is missing. Run test/conformance/install-clients.sh.`);
-  const PATH = [path.join(prefix, 'node/bin'), path.dirname(process.execPath), process.env.PATH].join(':');
-  return {
-    recipe,
-    program,
-    dir,
-    seconds: 180,
-    env: { HOME: home, PWD: dir, PATH, LANG: 'C.UTF-8', ...env, ...TRUST },
-  };
-}
-
-function diagnose({ home, dir, env }) {
-  fs.mkdirSync(path.join(home, '.skillkeep/skills'), { recursive: true });
-  fs.writeFileSync(path.join(home, '.skillkeep/config.yaml'), CONFIG);
-  const argv = [here('../../dist/cli/skillkeep.cjs'), 'diagnose', dir, '--json'];
-  const { stdout, stderr, status } = spawnSync(process.execPath, argv, {
-    env: { HOME: home, ...env, ...TRUST },
-    maxBuffer: 2 ** 28,
-  });
-  if (status !== 0 && status !== 1) stop(`diagnose failed: ${stderr}`);
-  return JSON.parse(stdout).harnesses;
-}
-
-async function run(seeds, cache) {
+async function runLayouts(cache) {
+  const chosen = seeds.length > 0 ? seeds : SEEDS;
   const recording = { version: 1, clients: {}, layouts: {} };
   const results = [];
-  for (const seed of seeds) {
+  for (const seed of chosen) {
     await withScratch(async (base) => {
       const layout = layoutOf(seed);
       const built = build(layout, base);
@@ -88,13 +61,14 @@ async function run(seeds, cache) {
     ];
   };
   console.table(Object.fromEntries(CLIENTS.map(rowOf)));
-  return results.length === seeds.length * CLIENTS.length && results.every(({ faults }) => faults.length === 0);
+  return results.length === chosen.length * CLIENTS.length && results.every(({ faults }) => faults.length === 0);
 }
 
 if (process.platform !== 'linux') stop('The clients are only run on Linux, where they can be isolated.');
 if (!prefix || !path.isAbsolute(prefix))
   stop('Set HARNESS_PREFIX to the absolute folder that the clients were installed into.');
-if (values.record && positionals.length > 0) stop('A recording holds every layout, so --record takes no seeds.');
+if (values.record && (seeds.length > 0 || values.only || values.real))
+  stop('A recording holds every layout and scene, so --record takes no seeds, --only or --real.');
 // Some clients read every folder above the project.
 if (`${fs.realpathSync(os.tmpdir())}/`.startsWith(`${values.inside ?? os.userInfo().homedir}/`))
   stop('Set TMPDIR to a folder outside your home.');
@@ -111,6 +85,8 @@ if (values.inside === undefined) {
   process.exitCode = spawnSync('sh', [here('isolate.sh'), ...again], { stdio: 'inherit' }).status ?? 2;
 } else {
   if (Object.keys(os.networkInterfaces()).join() !== 'lo') stop('Refusing to run: the network is not isolated.');
-  const seeds = positionals.length > 0 ? positionals.map(Number) : SEEDS;
-  process.exitCode = (await withScratch((cache) => run(seeds, cache))) ? 0 : 1;
+  const runs = { layouts: runLayouts, switches: (cache) => runScenes(values, cache), uses: runUses };
+  await withScratch(async (cache) => {
+    for (const part of named.length > 0 ? named : PARTS) if (!(await runs[part](cache))) process.exitCode = 1;
+  });
 }

@@ -61,7 +61,7 @@ test('place finds the cheapest choice of roots that serves everyone who can be s
       const parts = [
         unserved,
         off.filter(seen).length,
-        wanted.reduce((sum, id) => sum + Math.max(0, seen(id) - 1), 0),
+        [...wanted, ...off].reduce((sum, id) => sum + Math.max(0, seen(id) - 1), 0),
         all.length,
       ];
       return parts.reduce((sum, part) => sum * 100 + part) * 100 - all.reduce((sum, one) => sum + one.standing, 0);

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { entryText, readEntry, withEntry } from '../../main/core/parts/entry';
+import { Entries, entryText } from '../../main/core/parts/entry';
 import { kinds, resolve, stateOf, textsInHistory } from '../support/engine';
 import { LIBRARY, tempHome } from '../support/home';
 import { SETTINGS, settingsEntries } from '../support/producers';
@@ -16,12 +16,15 @@ const TYPED = {
     '{}',
     '{\n}\n',
     '// Nothing yet.\n{}\n',
+    "{\n  off: { x: 'JSON5' },\n}\n",
   ],
   toml: [
     SETTINGS.toml,
     'when = 1979-05-27T07:32:00Z\nbig = 1_000\nlist = ["p",  "q"]\n\n[off]\nx = true # why\n',
     '[mcp_servers.a]\ncommand = "x"\n\n# Trailing.\n',
     '[off]\n',
+    '[[rules.all]]\npath = "p"\n\n# Mine.\n[x]\ny = 1\n',
+    'rules = { all = [{ path = "p" }] }\n',
   ],
   yaml: [
     SETTINGS.yaml,
@@ -36,6 +39,9 @@ const SAVED = {
   'with a BOM': (text) => `\uFEFF${text}`,
   'with no last newline': (text) => text.trimEnd(),
 };
+const readEntry = (file, address) => new Entries(file, address.syntax).read(address);
+const withEntry = (file, address, value, hollow) =>
+  new Entries(file, address.syntax).with([{ address, value, hollow }]);
 const isWithin = (part, whole) => [...whole].reduce((at, byte) => at + Number(byte === part[at]), 0) === part.length;
 
 describe.each(Object.keys(TYPED))('in %s', (syntax) => {
@@ -67,6 +73,34 @@ describe.each(Object.keys(TYPED))('in %s', (syntax) => {
       },
     );
     fc.assert(property, { seed: 1, numRuns: 150 });
+  });
+
+  test.each(Object.keys(SAVED))('many entries go into a file saved %s at once, and leave in any order', (how) => {
+    const shapes = [
+      (name) => [{ at: 'entry', syntax, key: ['off', name] }, 'yes'],
+      (name) => [{ at: 'member', syntax, key: ['list'], identity: name }, name],
+      (name) => [
+        { at: 'member', syntax, key: ['rules', 'all'], identity: name, by: 'path' },
+        { path: name, on: false },
+      ],
+    ];
+    const names = ['n1', 'n2', 'n3', 'n4'];
+    const property = fc.property(
+      fc.constantFrom(...TYPED[syntax]),
+      fc.constantFrom(...shapes),
+      fc.shuffledSubarray([0, 1, 2, 3], { minLength: 1, maxLength: 3 }),
+      (text, kind, first) => {
+        const before = Buffer.from(SAVED[how](text));
+        const edits = names.map(kind).map(([address, value]) => ({ address, value: Buffer.from(entryText(value)) }));
+        const removals = edits.map(({ address }) => ({ address, hollow: readEntry(before, address).hollow }));
+        const during = new Entries(before, syntax).with(edits);
+        expect(edits.map(({ address }) => readEntry(during, address).value)).toEqual(edits.map(({ value }) => value));
+        const half = new Entries(during, syntax).with(first.map((at) => removals[at]));
+        const after = new Entries(half, syntax).with(removals.filter((_, at) => !first.includes(at)));
+        expect(after.toString()).toBe(before.toString());
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 100 });
   });
 
   const FILE = `.agent/settings.${syntax}`;

@@ -42,11 +42,11 @@ test.each([
 ])('2: a library skill that links %s into a root never harms that copy, even when switched off', async (_, link) => {
   const home = tempHome({ config: { ...BOTH, mode: 'mirror' }, files: { [`${LINK}/notes`]: notes } });
   link(home);
-  const before = home.snapshot('.claude');
+  const before = home.snapshot(LINK);
   await home.sync();
   await expectSettled(home);
   await home.run('sync.switch', { harnesses: ['claude-code'], on: false });
-  expect(home.snapshot('.claude')).toEqual(before);
+  expect(home.snapshot(LINK)).toEqual(before);
   expect(filesIn(home.path(MIRROR, 'notes'))).toEqual(notes);
 });
 
@@ -107,7 +107,7 @@ test('5: switching a skill off for one harness removes only its slot', async () 
 });
 
 test('5: where the root is shared and cannot be left, the harness is said to see it still', async () => {
-  const home = await syncedHome({ config: { harnesses: { zed: true, codex: true } } });
+  const home = await syncedHome({ config: { harnesses: { zed: true, codex: { settings: false } } } });
   const outcome = await home.run('sync.switch', { harnesses: ['codex'], on: false, skills: ['notes'] });
   expect(outcome.findings).toMatchObject([{ kind: 'still-visible', harnesses: ['codex'] }]);
 });

@@ -227,7 +227,7 @@ describe('a preview', () => {
     ['not-loaded', 'sync.target', { id: 'continue', mode: 'link' }],
   ])('shows the %s that will follow, and writes nothing', async (kind, command, input) => {
     const home = await syncedHome({
-      config: { harnesses: { 'claude-code': true, opencode: true, continue: true } },
+      config: { harnesses: { 'claude-code': true, opencode: { settings: false }, continue: true } },
       files: { file: 'x' },
     });
     const before = home.snapshot();

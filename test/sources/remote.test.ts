@@ -285,7 +285,7 @@ test('what a remote holds is checked like any source', async () => {
   });
   expect([a.list(LIBRARY), a.list(`${LIBRARY}/notes`)]).toEqual([['notes', 'pdf'], ['SKILL.md']]);
 
-  byHand(remote, (clone) => writeFiles(clone, { 'skillkeep.json': '{ "version": 2 }' }));
+  byHand(remote, (clone) => writeFiles(clone, { 'skillkeep.json': '{ "version": 3 }' }));
   await expect(a.exchange()).rejects.toThrow(/newer than this Skillkeep/);
   await expect(a.run('sources.configure', { remote: 'https://me:hunter2@example.invalid/kit' })).rejects.toThrow(
     /^(?!.*hunter2).*must not hold a login/,

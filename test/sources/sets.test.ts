@@ -77,14 +77,3 @@ test('a project keeps its set when the set is switched off', async () => {
   await runCli(home, 'set', 'unassign', 'writing', '--project', 'shop');
   expect(home.list('shop/.claude/skills')).toEqual([]);
 });
-
-test("a harness's only set is not deleted, and the refusal names the way out", async () => {
-  const config = { sets: { back: ['sql'] }, harnesses: { 'claude-code': { sets: ['back'] } } };
-  const home = tempHome({ library: LIBRARY, config });
-  await home.sync();
-  const { code, stderr } = await runCli(home, 'set', 'remove', 'back');
-  expect([code, home.list('.claude/skills')]).toEqual([2, ['sql']]);
-  await runCli(home, .../skillkeep (set unassign .*)/.exec(stderr)[1].split(' '));
-  expect((await runCli(home, 'set', 'remove', 'back')).code).toBe(0);
-  expect(home.list('.claude/skills')).toHaveLength(LIBRARY.length);
-});

@@ -23,8 +23,8 @@ test('the files that npm packs run with nothing but the declared dependencies', 
 
   const installed = tempFolder();
   for (const file of files) fs.cpSync(path.join(ROOT, file), path.join(installed, file));
-  fs.mkdirSync(path.join(installed, 'node_modules'));
   for (const name of Object.keys(manifest.dependencies)) {
+    fs.mkdirSync(path.join(installed, 'node_modules', name, '..'), { recursive: true });
     fs.symlinkSync(path.join(ROOT, 'node_modules', name), path.join(installed, 'node_modules', name), 'junction');
   }
   const home = tempHome({ library: ['notes'] });

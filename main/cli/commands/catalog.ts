@@ -1,6 +1,7 @@
 import { UserError } from '../../../shared/errors';
 import { command, type Parent } from '../command';
-import { printDiagnosis, printLibrary, printSkillDiagnosis } from '../print/catalog';
+import { printDiagnosis, printSkillDiagnosis } from '../print/catalog';
+import { registerSkills } from './skills';
 
 interface Options {
   skill?: string;
@@ -8,16 +9,7 @@ interface Options {
 }
 
 export function register(program: Parent): void {
-  command(program, 'list', {
-    group: 'Library',
-    summary: 'List the skills in the library',
-    async run({ run }) {
-      const { rows } = await run('catalog.grid', {});
-      const skills = rows.filter(({ origin }) => origin === 'library');
-      return { skills: skills.map(({ name, group, path, description }) => ({ name, group, path, description })) };
-    },
-    print: (out, { skills }) => printLibrary(out, skills),
-  });
+  registerSkills(program);
 
   command(program, 'diagnose', {
     group: 'Harnesses',

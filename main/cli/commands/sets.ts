@@ -36,9 +36,11 @@ export function registerSets(program: Parent): void {
   for (const on of [true, false]) {
     command(sets, on ? 'on' : 'off', {
       ...writing,
-      summary: `Switch a set ${on ? 'on' : 'off'} in every harness`,
+      summary: `Switch a set ${on ? 'on' : 'off'}`,
       arguments: [SET],
-      run: ({ run, dryRun }, name: string) => run('sources.switchSet', { dryRun, name, on }),
+      options: [repeatable('--harness <harness>', 'only for this harness')],
+      run: ({ run, dryRun }, name: string, { harness }: { harness?: string[] }) =>
+        run('sources.switchSet', { dryRun, name, on, harnesses: harness }),
     });
   }
 

@@ -1,13 +1,13 @@
 import type { Mode, Outcome, Status } from '../../../shared/status';
 import { count } from '../../../shared/text';
-import { command, family, oneOf, repeatable, type Parent } from '../command';
+import { command, oneOf, repeatable, type Parent } from '../command';
 import type { Hint, Output } from '../output';
 import { printFindings } from '../print/findings';
 import { printOutcome, printWholeOutcome } from '../print/outcome';
 import { printHarnesses, printLocations, verdict } from '../print/status';
 import { dim } from '../text';
+import { MODES, registerSwitches } from './switches';
 
-const MODES = ['auto', 'link', 'mirror'];
 /** After this long, the last action is no longer offered for undoing. */
 const RECENT_MS = 24 * 3600_000;
 
@@ -157,55 +157,4 @@ export function register(program: Parent): void {
   });
 
   registerSwitches(program);
-}
-
-function registerSwitches(program: Parent): void {
-  for (const on of [true, false]) {
-    const name = on ? 'enable' : 'disable';
-    command(program, name, {
-      group: 'Harnesses',
-      summary: on
-        ? 'Give a harness the library’s skills, then sync'
-        : 'Keep skills out of a harness’s sight, then sync',
-      arguments: [['<harness...>', 'a harness id, such as codex']],
-      options: [repeatable('--skill <skill>', 'switch only this skill')],
-      examples: [`${name} codex`, `${name} claude-code --skill notes`],
-      writes: true,
-      run: ({ run, dryRun }, harnesses: string[], { skill }: { skill?: string[] }) =>
-        run('sync.switch', { dryRun, harnesses, on, skills: skill }),
-      print: (out, outcome) => printOutcome(out, outcome),
-    });
-  }
-
-  const target = family(program, 'target', {
-    group: 'Harnesses',
-    summary: 'Add a second account or any other folder as a harness',
-  });
-
-  command(target, 'add', {
-    summary: 'Add a target or change one, then sync',
-    arguments: [['<id>', 'a name of your own, or a harness id']],
-    options: [
-      ['--root <dir>', 'the folder that it reads skills from'],
-      ['--like <harness>', 'the harness whose rules it follows'],
-      oneOf('--mode <mode>', 'how its skills are placed', MODES),
-    ],
-    examples: [
-      'target add work-claude --like claude-code --root ~/work-claude/skills',
-      'target add my-agent --root ~/my-agent/skills',
-    ],
-    writes: true,
-    run: ({ run, dryRun, absolute }, id: string, { root, like, mode }: { root?: string; like?: string; mode?: Mode }) =>
-      run('sync.target', { dryRun, id, root: absolute(root), like, mode }),
-    print: (out, outcome) => printOutcome(out, outcome),
-  });
-
-  command(target, 'remove', {
-    summary: 'Take a target or harness out of the config, then sync',
-    arguments: [['<harness>', 'its id']],
-    examples: ['target remove my-agent'],
-    writes: true,
-    run: ({ run, dryRun }, id: string) => run('sync.target', { dryRun, id, remove: true }),
-    print: (out, outcome) => printOutcome(out, outcome),
-  });
 }

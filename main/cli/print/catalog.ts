@@ -1,4 +1,5 @@
-import type { Cell, CellState, Diagnosis, GridRow, HarnessCatalog } from '../../../shared/commands/catalog';
+import type { Cell, CellState, Diagnosis, HarnessCatalog } from '../../../shared/commands/catalog';
+import { libraryRowFor } from '../../../shared/figures';
 import { listed } from '../../../shared/text';
 import type { Output } from '../output';
 import { bold, dim, green, red, type Style, type Text, yellow } from '../text';
@@ -6,24 +7,22 @@ import { printFindings } from './findings';
 
 const WORDS: Record<CellState, [word: string, style: Style]> = {
   loaded: ['loaded', green],
+  manual: ['manual', green],
+  'name-only': ['name only', yellow],
+  'left-out': ['left out', yellow],
   off: ['off', dim],
+  withheld: ['withheld', dim],
+  offered: ['offered', red],
   shadowed: ['shadowed', yellow],
   duplicated: ['twice', yellow],
   edited: ['edited', red],
   'not-loaded': ['-', dim],
 };
 
-function cellText({ state, certain, wanted }: Cell): Text {
+export function cellText({ state, certain, wanted }: Cell): Text {
   const [word, style] = WORDS[state];
   const text = state === 'not-loaded' && wanted ? red('missing') : style(word);
   return [text, !certain && '?'];
-}
-
-export function printLibrary(out: Output, skills: readonly Pick<GridRow, 'name' | 'description'>[]): void {
-  out.table(skills.map(({ name, description }) => [name, dim(description)]));
-  if (skills.length > 0) return;
-  out.line('The library has no skills.');
-  out.next([['import'], 'Look for the skills that you have']);
 }
 
 function printHeading(out: Output, { dir, harnesses }: Diagnosis, what: string): boolean {
@@ -85,15 +84,16 @@ export function printSkillDiagnosis(out: Output, diagnosis: Diagnosis, skill: st
   const { harnesses, grid, hint } = diagnosis;
   if (hint) out.paragraph(hint);
   if (printHeading(out, diagnosis, `What each harness does with ${skill}`)) {
-    const row = grid.rows.find(({ origin }) => origin === 'library');
+    const row = libraryRowFor(grid, skill);
     harnesses.forEach((harness, column) => {
       const lines = linesFor(harness);
       const cell = row && grid.cells[row.cells[column]!];
       const searched = harness.roots.length > 0 && `It looks in ${listed(harness.roots)}.`;
       out.heading(harness.name);
       out.table(lines, { indent: 2 });
+      if (lines.length > 0 && cell?.rule) out.paragraph(cell.reason, 2);
       if (lines.length === 0)
-        out.paragraph(cell?.state === 'off' ? cell.reason : [cell?.reason ?? 'Not found.', ' ', searched], 2);
+        out.paragraph(cell?.rule ? cell.reason : [cell?.reason ?? 'Not found.', ' ', searched], 2);
     });
   }
   printAmiss(out, diagnosis);

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
 import { type Finding, tally } from '../../../shared/findings/finding';
+import { costText, switchesText } from '../../../shared/findings/rules';
 import type { Outcome, Step } from '../../../shared/status';
 import { count, nameKey } from '../../../shared/text';
 import type { Hint, Output } from '../output';
@@ -28,7 +29,9 @@ export function stepRows(steps: readonly Step[], listAll = false): Text[][] {
     const [first] = group;
     return first && !listAll && group.length > STEPS_LISTED
       ? [row(first, `${count(group.length, 'skill')} in ${path.dirname(first.path)}`, group)]
-      : group.map((step) => row(step, step.path, [step]));
+      : group.map((step) =>
+          row(step, step.switches ? [step.path, dim(` (${switchesText(step)})`)] : step.path, [step]),
+        );
   });
 }
 
@@ -48,9 +51,17 @@ function print(out: Output, outcome: Outcome, hints: Hint[], isRelevant: (error:
   const { action } = outcome;
   const wrote = outcome.undoable || outcome.steps.length > 0;
   out.gap();
-  out.paragraph([outcome.dryRun ? yellow('Dry run: ') : wrote && green('Done: '), bold(outcome.summary)]);
+  const verdict =
+    outcome.unmet.length > 0
+      ? yellow(outcome.dryRun ? 'Would fall short: ' : 'Falls short: ')
+      : wrote && !outcome.dryRun && green('Done: ');
+  out.paragraph([outcome.dryRun && yellow('Dry run: '), verdict, bold(outcome.summary)]);
+  for (const sentence of outcome.unmet) out.paragraph(sentence, 2);
   if (!wrote && !outcome.summary.startsWith('Nothing')) out.paragraph(dim('No file has to change.'), 2);
   out.table(stepRows(outcome.steps, outcome.dryRun), { indent: 2 });
+  out.gap();
+  const costs = outcome.costs.filter(({ after, budget }) => outcome.dryRun || after > (budget ?? Infinity));
+  out.table(costs.map((cost) => [dim(`Catalog of ${cost.harness}`), costText(cost)]));
   out.gap();
   for (const note of outcome.notes) out.paragraph(note);
 

@@ -105,15 +105,16 @@ export function printSets(out: Output, { sets }: Result<'sources.sets'>): void {
     out.line('There are no sets yet. Grouping folders and sources become sets by themselves.');
     return out.next([['set', 'add', 'NAME', 'SKILL'], 'Make one']);
   }
-  const rows = sets.map(({ name, kind, on, skills, missing, tokens, harnesses, projects }) => [
+  const rows = sets.map(({ name, kind, on, skills, missing, tokens, harnesses, projects, offFor, kept }) => [
     name,
-    on ? green('on') : dim('off'),
+    [on ? green('on') : dim('off'), on && offFor.length > 0 && dim(`, off for ${offFor.join(', ')}`)],
     kind,
     skills.length,
     tokens.toLocaleString('en-US'),
     [
       [...harnesses, ...projects].join(', '),
       missing.length > 0 && yellow(` (not in the library: ${missing.join(', ')})`),
+      kept.map((one) => yellow(` (${one.harness} keeps ${one.skills.join(', ')} as an exception)`)),
     ],
   ]);
   out.table(rows, { head: ['Set', 'State', 'Kind', 'Skills', 'Tokens', 'Assigned to'], right: [3, 4] });

@@ -3,19 +3,17 @@ import { groupBy } from '../../../shared/collections';
 import { byText } from '../../../shared/text';
 import { known } from '../../harnesses/harness';
 import { isSkillFile, SKILL_FILE } from '../tree';
+import { isManual } from '../treatment';
 import { acceptance } from './accept';
+import { applyBudget } from './cost';
 import { mergeLinks, settle } from './precedence';
 import { applyReach } from './reach';
-import { switchedOffBy } from './switches';
+import { folderNameOf, switchFinder } from './switches';
 import { type Entry, type Found, isLoaded, type SeenRoot, type View } from './view';
-
-function folderName({ root, found }: Pick<Entry, 'root' | 'found'>): string {
-  return found.parts.at(-1) ?? path.basename(root.path);
-}
 
 function entryOf(view: View, root: SeenRoot, found: Found): Entry {
   const { hyphenates, byRealFolder, pluginManifests, byFolder, valid } = known(view.facts.naming) ?? {};
-  const folder = folderName({ root, found });
+  const folder = folderNameOf({ root, found });
   const declared = byFolder && valid?.test(found.header?.name ?? '') === false ? undefined : found.header?.name;
   const plain = declared ?? (byRealFolder ? path.basename(found.realFolder) : folder);
   const prefix = root.prefix ?? (pluginManifests && found.plugin);
@@ -31,7 +29,7 @@ function applyParser(entry: Entry): boolean {
     return false;
   }
   const file = isSkillFile(found.file) ? found.file : SKILL_FILE;
-  const { loads, certain, reason, traits } = acceptance(view.facts, found.header, folderName(entry), file);
+  const { loads, certain, reason, traits } = acceptance(view.facts, found.header, folderNameOf(entry), file);
   if (!loads && traits.join() === 'disabled') return true;
   if (!loads) {
     const isCaseFault = file !== SKILL_FILE && view.platform === 'linux' && entry.root.certain;
@@ -42,7 +40,7 @@ function applyParser(entry: Entry): boolean {
 
 function applyLimit(entries: readonly Entry[], most: number): void {
   for (const inRoot of groupBy(entries.filter(isLoaded), ({ root }) => root).values()) {
-    for (const entry of inRoot.sort((a, b) => byText(folderName(a), folderName(b))).slice(most)) {
+    for (const entry of inRoot.sort((a, b) => byText(folderNameOf(a), folderNameOf(b))).slice(most)) {
       Object.assign(entry, { cause: 'limit', reason: `it loads only the first ${most} skills of a root` });
     }
   }
@@ -51,7 +49,7 @@ function applyLimit(entries: readonly Entry[], most: number): void {
 /** What makes two skills the same one to this harness. */
 function identityOf(entry: Entry): string {
   const { byFolder, ignoresCase } = known(entry.view.facts.naming) ?? {};
-  const identity = byFolder && !entry.root.prefix ? folderName(entry) : entry.name;
+  const identity = byFolder && !entry.root.prefix ? folderNameOf(entry) : entry.name;
   return ignoresCase ? identity.toLowerCase() : identity;
 }
 
@@ -65,10 +63,19 @@ function shareOutNames(entries: readonly Entry[], { facts, bundled }: View): voi
   }
 }
 
-function turnOff(entries: readonly Entry[]): void {
-  for (const entry of entries) {
-    const source = isLoaded(entry) && switchedOffBy(entry, identityOf(entry));
-    if (source) Object.assign(entry, { cause: 'off', reason: `${source} turns it off`, certain: entry.root.certain });
+function applySwitches(entries: readonly Entry[], view: View): void {
+  const settingFor = switchFinder(view);
+  const { stillRuns } = known(view.facts.switches)!;
+  for (const entry of entries.filter(isLoaded)) {
+    const setting = (entry.setting = settingFor(entry));
+    if (setting?.effect !== 'off') continue;
+    // All that such a switch does is what the skill asks for.
+    if (stillRuns && isManual(entry.found.header!.traits)) entry.setting = { ...setting, effect: 'manual' };
+    else {
+      const { path: file, proviso } = setting.source;
+      const reason = `${file} turns it off${proviso ? `, ${proviso}` : ''}`;
+      Object.assign(entry, { cause: 'off', reason, certain: entry.root.certain && !proviso });
+    }
   }
 }
 
@@ -92,7 +99,7 @@ export function withRelatives(views: readonly View[], start: Iterable<string>): 
 interface Narrowing {
   /** Only skills with these keys, as `withRelatives` gives them. */
   keys?: ReadonlySet<string>;
-  /** Leave out the limit on skills per root, which makes one skill's fate depend on all the others. */
+  /** Leave out the budget and the limit on skills per root, which make one skill's fate depend on all the others. */
   unlimited?: boolean;
 }
 
@@ -108,7 +115,7 @@ export function catalogOf(view: View, { keys, unlimited }: Narrowing = {}): Entr
   const most = known(facts.limits)?.skillsPerRoot;
   if (most && !unlimited) applyLimit(entries, most);
   if (facts.mergesLinks === true) mergeLinks(entries.filter(isLoaded));
-  if (view.switches.length > 0) turnOff(entries);
+  if (view.switches.length > 0) applySwitches(entries, view);
   for (const rivals of groupBy(entries.filter(isLoaded), identityOf).values()) settle(rivals);
   for (const entry of selfDisabled.filter(isLoaded)) {
     Object.assign(entry, { cause: 'off', reason: 'its frontmatter turns it off' });
@@ -118,6 +125,7 @@ export function catalogOf(view: View, { keys, unlimited }: Narrowing = {}): Entr
     // A skill that lost by its folder is grouped with the winner, whatever name it declares.
     for (const entry of entries) if (entry.rival) entry.key = entry.rival.key;
   }
+  if (!keys && !unlimited) applyBudget(view, entries);
   return entries;
 }
 

@@ -2,14 +2,30 @@ import path from 'node:path';
 import type { Copy } from '../../../shared/findings/catalog';
 import { nameKey } from '../../../shared/text';
 import { ownedIn } from '../../harnesses/roots';
-import { type Entry, placeOf } from './view';
+import type { Selection } from '../selection';
+import type { Treatment } from '../treatment';
+import { type Entry, placeOf, type Switch } from './view';
+
+export interface Ruling extends Selection {
+  treatment: Treatment;
+}
+
+/** Whether the harness can run the skill at all. */
+export function isGiven({ wanted, treatment }: Ruling): boolean {
+  return wanted && (treatment.as !== 'withheld' || treatment.commands !== undefined);
+}
 
 /** What the library and the pass add to a catalog. */
 export interface Context {
-  /** The name of the project looked from. Only its own skills then raise findings. */
+  /** The real path of the project looked from. Only its own skills then raise findings. */
   project?: string;
   skill(key: string): { name: string; path: string; real: string } | undefined;
-  wants(key: string, harness: string): boolean;
+  /** What is meant for a library skill in a harness, when that starts in `project`. */
+  ruling(key: string, harness: string, project: string | undefined): Ruling;
+  /** Whether Skillkeep wrote this setting. */
+  isOurs(setting: Switch): boolean;
+  /** Whether a sync is about to remove this slot or write this harness's switch for the skill, or has a finding about that. */
+  isUnderWay(entry: Entry, skill: string): boolean;
   /** The kind of the pass's own finding on this path: `drift`, `conflict` or `collision`. */
   reported(place: string): string | undefined;
   /** Equal for equal content, line endings aside. It reads the disk. */

@@ -1,71 +1,130 @@
-import type { ContextCost } from '../../../shared/commands/catalog';
+// What a catalog adds to each conversation, and what the model is sent of each skill.
+import type { ContextCost, Sent } from '../../../shared/commands/catalog';
 import { count } from '../../../shared/text';
-import type { Prompt } from '../../harnesses/behaviour';
-import { known, type Harness } from '../../harnesses/harness';
+import { known } from '../../harnesses/harness';
 import type { Header } from '../header';
 import { SKILL_FILE } from '../tree';
-import { type Entry, isLoaded } from './view';
+import { keepsManual } from '../treatment';
+import { type Line, type Spending, spendingOf, TYPICAL } from './budgets';
+import { folderNameOf, settingAt } from './switches';
+import { type Command, type Entry, isLoaded, type View } from './view';
 
 const CHARACTERS_PER_TOKEN = 4;
-/** For a harness whose prompt is unknown: the XML entry that most of the measured ones send. */
-const TYPICAL: Prompt = { overhead: 97, path: 'absolute' };
 
-export interface Weight {
-  skills: number;
-  characters: number;
+export const tokensIn = (characters: number): number => Math.ceil(characters / CHARACTERS_PER_TOKEN);
+
+/** Only its user can start it. */
+export function isManualIn({ view, found, setting }: Entry): boolean {
+  return setting?.effect === 'manual' || keepsManual(view.facts, found.header?.traits ?? []);
 }
 
-/** Loaded, but the model is not told about it. */
-export function isHiddenFromModel({ view, found }: Entry): boolean {
-  return known(view.facts.prompt)?.hides?.some((trait) => found.header?.traits.includes(trait)) ?? false;
+/** A setting of Codex's that sends no catalog at all. */
+export const sendsNoCatalog = ({ settings }: View): boolean =>
+  settingAt(settings, 'skills', 'include_instructions') === false;
+
+function isOffered(entry: Entry): boolean {
+  const { view, found } = entry;
+  const { waitsForPaths, needsDescription } = known(view.facts.prompt) ?? {};
+  if (waitsForPaths && found.header?.traits.includes('conditional')) return false;
+  if (needsDescription && found.header?.traits.includes('no-description')) return false;
+  return isLoaded(entry) && !isManualIn(entry) && !sendsNoCatalog(view);
 }
 
-/** The characters that one entry adds to the prompt. */
-export function charactersOf(entry: Entry): number {
-  if (!isLoaded(entry) || isHiddenFromModel(entry)) return 0;
-  const { view, root, found, name } = entry;
-  const { overhead, description = Infinity, path } = known(view.facts.prompt) ?? TYPICAL;
-  const relative = found.parts.reduce((sum, part) => sum + part.length + 1, found.file.length);
-  const location = path === undefined ? 0 : relative + (path === 'absolute' ? root.path.length + 1 : 0);
-  return overhead + name.length + Math.min(description, found.header?.description?.length ?? 0) + location;
+export function sentOf(entry: Entry, { description }: Spending): Sent {
+  if (!isOffered(entry)) return 'none';
+  return entry.cut ?? (description === 0 || entry.setting?.effect === 'name' ? 'name' : 'full');
 }
 
-export function weightOf(entries: readonly Entry[]): Weight {
-  const sizes = entries.map(charactersOf).filter((size) => size > 0);
-  return { skills: sizes.length, characters: sizes.reduce((sum, size) => sum + size, 0) };
+/** Absent for an entry that the model is not told of. */
+export function lineOf(entry: Entry, spending: Spending): Line | undefined {
+  if (!isOffered(entry)) return undefined;
+  const { name, root, found, setting } = entry;
+  const folder = (root.prefix ? `${root.prefix}:` : '') + folderNameOf(entry);
+  const relative = [...found.parts, found.file].join('/');
+  const line = spending.lineOf({ name, folder, header: found.header, root, scope: root.scope, relative });
+  return setting?.effect === 'name' ? { ...line, full: line.bare } : line;
 }
 
-function describe(prompt: Prompt | undefined): string {
-  if (!prompt) return 'What the model receives is not known; this assumes names, descriptions and paths.';
-  const { description, budget } = prompt;
-  const cut = description ? `, cut at ${count(description, 'character')}` : '';
-  const sent = description === 0 ? 'The model receives no descriptions.' : `The model receives each description${cut}.`;
-  if (!budget) return sent;
-  const limit = budget.skills ? `the budget or ${count(budget.skills, 'skill')}` : 'the budget';
-  return `${sent} Past ${limit}, ${budget.loses} are left out.`;
+/** The skill that hides a command, by the name of its folder or its own. */
+export function skillOver({ name }: Command, namesakes: readonly Entry[]): Entry | undefined {
+  const goesByFolder = (entry: Entry): boolean =>
+    known(entry.view.facts.naming)?.byFolder === true && !entry.root.prefix;
+  return namesakes.find(
+    (entry) => isLoaded(entry) && (goesByFolder(entry) ? folderNameOf(entry) : entry.name) === name,
+  );
 }
 
-export function isOverBudget(facts: Harness, { skills, characters }: Weight): boolean {
-  const budget = known(facts.prompt)?.budget;
-  return budget !== undefined && (characters > budget.characters || skills > (budget.skills ?? Infinity));
+/** Commands take their share of the budget. */
+export function commandLines(view: View, spending: Spending): Line[] {
+  const off = new Set(
+    view.switches.flatMap(({ effect, match }) => (effect === 'off' || effect === 'manual' ? match : [])),
+  );
+  const isHidden = (name: string): boolean =>
+    view.roots.some(({ survey, prefix }) => !prefix && survey.byEntry.has(name));
+  return [...new Map(view.commands.toReversed().map((command) => [command.name, command])).values()]
+    .filter(({ name, header }) => !off.has(name) && !isHidden(name) && !keepsManual(view.facts, header.traits))
+    .map(({ name, header, scope }) => spending.lineOf({ name, folder: name, header, scope, relative: '' }));
 }
 
-export function costOf(facts: Harness, { skills, characters }: Weight): ContextCost {
+export function fits(lines: readonly Line[], { room, mostSkills }: Spending): boolean {
+  return lines.length <= mostSkills && charactersIn(lines) <= room;
+}
+
+export const charactersIn = (lines: readonly Line[]): number => lines.reduce((sum, { full }) => sum + full, 0);
+
+/** The lines that lose something to the budget. */
+export function cutOf<Some extends Line>(lines: readonly Some[], spending: Spending): [Some, Sent][] {
+  return fits(lines, spending) ? [] : spending.cut(lines);
+}
+
+export function linesOf(view: View, entries: readonly Entry[], spending: Spending): (Line & { entry?: Entry })[] {
+  const own = entries.flatMap((entry) => {
+    const line = lineOf(entry, spending);
+    return line ? Object.assign(line, { entry }) : [];
+  });
+  return [...own, ...commandLines(view, spending)];
+}
+
+/** Needs the whole of a harness's catalog. */
+export function applyBudget(view: View, entries: readonly Entry[]): void {
+  if (!known(view.facts.prompt)?.budget) return;
+  const spending = spendingOf(view);
+  for (const [{ entry }, sent] of cutOf(linesOf(view, entries, spending), spending)) if (entry) entry.cut = sent;
+}
+
+function describe({ facts }: View, { description, room, mostSkills }: Spending): string {
   const prompt = known(facts.prompt);
-  const budget = prompt?.budget;
+  if (!prompt) return 'What the model receives is not known; this assumes names, descriptions and paths.';
+  const cut = description < Infinity ? `, cut at ${count(description, 'character')}` : '';
+  const sent = description === 0 ? 'The model receives no descriptions.' : `The model receives each description${cut}.`;
+  if (room === Infinity) return sent;
+  const limit = mostSkills < Infinity ? `the budget or ${count(mostSkills, 'skill')}` : 'the budget';
+  const keepsNames = prompt.budget!.spending === 'claude';
+  const loses = keepsNames ? 'descriptions' : description === 0 ? 'skills' : 'descriptions and then skills';
+  return `${sent} Past ${limit}, ${loses} are left out.`;
+}
+
+export function costOf(view: View, spending: Spending, lines: readonly Line[], lost: number): ContextCost {
+  const characters = charactersIn(lines);
   return {
-    skills,
+    skills: lines.length,
     characters,
-    tokens: Math.ceil(characters / CHARACTERS_PER_TOKEN),
-    budget: budget ? Math.ceil(budget.characters / CHARACTERS_PER_TOKEN) : null,
-    over: isOverBudget(facts, { skills, characters }),
-    note: describe(prompt),
+    tokens: tokensIn(characters),
+    budget: spending.room === Infinity ? null : tokensIn(Math.max(0, spending.room)),
+    over: lost > 0,
+    lost,
+    note: describe(view, spending),
   };
+}
+
+/** Of a whole catalog. */
+export function costOfCatalog(view: View, entries: readonly Entry[], spending: Spending): ContextCost {
+  return costOf(view, spending, linesOf(view, entries, spending), entries.filter(({ cut }) => cut).length);
 }
 
 /** What one library skill adds to a typical harness's prompt, whether or not any loads it now. */
 export function typicalTokens(skill: { name: string; path: string }, headers: readonly [string, Header][]): number {
   const header = headers.find(([file]) => file === SKILL_FILE)?.[1];
   const text = `${header?.name ?? skill.name}${header?.description ?? ''}${skill.path}/${SKILL_FILE}`;
-  return Math.ceil((TYPICAL.overhead + text.length) / CHARACTERS_PER_TOKEN);
+  return tokensIn(TYPICAL.overhead + text.length);
 }

@@ -82,6 +82,8 @@ export function rivalryOf(contests: readonly Entry[][], entries: readonly Entry[
     places: sorted.map(placeOf),
     verdicts,
     movable: isUsers(first),
+    isOffHere:
+      key !== undefined && contests.every(([entry]) => !context.ruling(key, entry!.view.id, context.project).wanted),
     content: contentsOf(distinct, context).join(),
   };
 }

@@ -1,8 +1,8 @@
 import { groupBy } from '../../../shared/collections';
-import { nested, repeated, type Shared, stillVisible, unreached } from '../../../shared/findings/catalog';
+import { nested, repeated, type Shared, unreached } from '../../../shared/findings/catalog';
 import type { Finding } from '../../../shared/findings/finding';
+import { stillOffered, stillVisible } from '../../../shared/findings/switches';
 import { byText } from '../../../shared/text';
-import { known } from '../../harnesses/harness';
 import type { Context } from './context';
 import type { Sighting } from './troubles';
 import { placeOf, type View } from './view';
@@ -26,18 +26,15 @@ function word(sightings: readonly Sighting[], skill?: string): Finding {
     roots: rootsOf(first),
     paths: first.entries.map(placeOf),
     reason: first.reason,
+    isSlot: first.entries[0]!.found.library !== undefined,
     certain: sightings.some(({ entries }) => entries[0]!.certain),
   };
   if (first.kind === 'repeated') return repeated(shared);
-  if (first.kind !== 'visible')
-    return unreached(shared, first.kind as Exclude<Sighting['kind'], 'nested' | 'visible' | 'repeated'>);
-  const ownSettings = harnesses
-    .filter(({ facts }) => known(facts.switches))
-    .map(({ name }) => `${name}'s own settings`);
+  if (first.kind === 'offered') return stillOffered(shared);
+  if (first.kind !== 'visible') return unreached(shared, first.kind as 'mirror' | 'link' | 'move' | 'unblock');
   return stillVisible(
     shared,
     harnesses.every(({ enabled }) => !enabled),
-    ownSettings,
   );
 }
 

@@ -1,16 +1,19 @@
 import { groupBy } from '../../../shared/collections';
-import { bundledClash, type Copy, rivalry } from '../../../shared/findings/catalog';
+import { bundledClash, type Copy, hiddenCommand, rivalry } from '../../../shared/findings/catalog';
 import type { Finding } from '../../../shared/findings/finding';
 import { listed } from '../../../shared/text';
 import { known } from '../../harnesses/harness';
+import type { Effect } from '../../harnesses/behaviour';
 import { clashesWithBundled } from './catalog';
 import { type Context, copyOf, isUsers, libraryKeyOf, slotOf, sourceOf } from './context';
+import { skillOver } from './cost';
 import { contestsIn, isDivided, rivalryOf } from './rivals';
+import { exceeds, needOf, obstacleTo, subjectOf } from './switching';
 import { type Entry, isLoaded } from './view';
 
 /** One skill's part in a trouble that many may share, such as a root that a switched-off harness reads. */
 export interface Sighting {
-  kind: 'repeated' | 'visible' | 'nested' | 'mirror' | 'link' | 'move' | 'unblock';
+  kind: 'repeated' | 'visible' | 'offered' | 'nested' | 'mirror' | 'link' | 'move' | 'unblock';
   skill: string;
   /** Of one harness. */
   entries: Entry[];
@@ -41,10 +44,12 @@ function homeOf(entry: Entry, context: Context): Copy {
   return skill ? { path: skill.path, origin: 'library' } : copyOf(entry);
 }
 
-function isWanted({ view, root, found }: Entry, context: Context): boolean {
-  // What a project is given does not depend on a harness's switches for single skills.
-  return view.enabled && (!found.library || root.scope === 'project' || context.wants(found.library.key, view.id));
+function needFor(entry: Entry, context: Context): Effect {
+  const key = subjectOf(entry, context);
+  return key === undefined ? 'on' : needOf(entry, key, context);
 }
+
+const isWanted = (entry: Entry, context: Context): boolean => entry.view.enabled && needFor(entry, context) !== 'off';
 
 function repeatOf(contest: Entry[], context: Context): Sighting[] {
   const isListedTwice = contest.filter(isLoaded).length > 1;
@@ -54,16 +59,33 @@ function repeatOf(contest: Entry[], context: Context): Sighting[] {
   return [{ kind: 'repeated', skill: skillOf(contest[0]!, context), entries: contest, reason }];
 }
 
-function visibilityOf(entry: Entry, all: readonly Entry[], context: Context): Sighting[] {
-  const skill = context.skill(entry.found.library!.key)!;
-  const needy = all.filter((other) => other.found === entry.found && isWanted(other, context));
-  const isSource = !entry.found.link && entry.found.realFolder === skill.real;
-  // With neither, the slot is about to be removed.
-  if (!isSource && needy.length === 0) return [];
-  const reason = isSource
-    ? 'the library keeps its own copy there'
-    : `that root also serves ${listed([...new Set(needy.map(({ view }) => view.name))])}`;
-  return [{ kind: 'visible', skill: skill.name, entries: [entry], reason }];
+/** A skill that a harness should not have, or should not offer to its model, and does. */
+function visibilityOf(entry: Entry, need: Effect, all: readonly Entry[], context: Context): Sighting[] {
+  const key = subjectOf(entry, context)!;
+  const skill = context.skill(key)!;
+  const { wanted, treatment } = context.ruling(key, entry.view.id, context.project);
+  const isEdited = context.reported(slotOf(entry)) !== undefined;
+  if (
+    isEdited ||
+    treatment.as === 'supplied' ||
+    entry.found.within !== undefined ||
+    context.isUnderWay(entry, skill.name)
+  )
+    return [];
+  const needy = all.filter((other) => other.found === entry.found && other !== entry && isWanted(other, context));
+  const placement = !entry.found.library
+    ? undefined
+    : !entry.found.link && entry.found.realFolder === skill.real
+      ? 'the library keeps its own copy there'
+      : needy.length > 0 && `that root also serves ${listed([...new Set(needy.map(({ view }) => view.name))])}`;
+  const obstacle = obstacleTo(
+    entry,
+    need,
+    all.filter(({ view }) => view === entry.view),
+    context,
+  );
+  const reason = placement ? `${placement}, and ${obstacle}` : obstacle;
+  return [{ kind: wanted ? 'offered' : 'visible', skill: skill.name, entries: [entry], reason }];
 }
 
 function unreachedOf(entry: Entry, live: readonly Entry[], context: Context): Sighting[] {
@@ -83,11 +105,13 @@ export function troublesOf(all: readonly Entry[], context: Context): Troubles {
   const isHere = (entry: Entry): boolean => context.project === undefined || entry.root.scope === 'project';
   const live = all.filter(({ view }) => view.enabled);
 
-  const contests = contestsIn(live).filter(
+  // A copy that is meant to be off, or that a marked one stands in for, is no rival once it has lost.
+  const inPlay = live.filter((entry) => !entry.rival || needFor(entry, context) !== 'off');
+  const contests = contestsIn(inPlay).filter(
     (contest) => contest.some(isHere) && contest.some(({ found }) => found.within === undefined),
   );
   const divided = contests.filter((contest) => isDivided(contest, context));
-  if (divided.length > 0) findings.push(rivalry(rivalryOf(divided, live, context), context.project));
+  if (divided.length > 0) findings.push(rivalry(rivalryOf(divided, inPlay, context), context.project));
   else sightings.push(...contests.flatMap((contest) => repeatOf(contest, context)));
 
   const clashing: Entry[] = [];
@@ -95,16 +119,16 @@ export function troublesOf(all: readonly Entry[], context: Context): Troubles {
   for (const entry of all) {
     const { cause, found } = entry;
     if (!isHere(entry)) continue;
-    const wanted = isWanted(entry, context);
+    const need = needFor(entry, context);
+    const wanted = entry.view.enabled && need !== 'off';
+    if (exceeds(entry, need)) sightings.push(...visibilityOf(entry, need, all, context));
     const isPlain = cause === undefined && wanted && found.within === undefined && !clashesWithBundled(entry);
     // A slot that lags or was edited is the pass's to report.
     if (isPlain || found.library?.current === false || context.reported(slotOf(entry))) continue;
     if (found.within !== undefined) {
       if (!cause && wanted && found.library)
         sightings.push({ kind: 'nested', skill: skillOf(entry, context), entries: [entry], reason: '' });
-    } else if (!wanted) {
-      if (!cause && found.library) sightings.push(...visibilityOf(entry, all, context));
-    } else if (!isUsers(entry)) continue;
+    } else if (!wanted || !isUsers(entry)) continue;
     else if (!cause) clashing.push(entry);
     else if (cause === 'parser') unparsed.push(entry);
     else if (['link', 'depth', 'blocked'].includes(cause)) sightings.push(...unreachedOf(entry, live, context));
@@ -119,6 +143,14 @@ export function troublesOf(all: readonly Entry[], context: Context): Troubles {
       return { id, name, beside: known(facts.bundled)?.clash === 'beside' };
     });
     findings.push(bundledClash(skillOf(entries[0]!, context), homeOf(entries[0]!, context), clashes));
+  }
+  for (const view of new Set(live.flatMap((entry) => (entry.view.commands.length > 0 ? entry.view : [])))) {
+    const own = live.filter((entry) => entry.view === view);
+    for (const command of view.commands.filter(({ scope }) => scope !== 'plugin')) {
+      const entry = skillOver(command, own);
+      if (entry && (isHere(entry) || command.scope === 'project') && isWanted(entry, context) && isUsers(entry))
+        findings.push(hiddenCommand(skillOf(entry, context), homeOf(entry, context), command.path, view));
+    }
   }
   return troubles;
 }

@@ -1,7 +1,10 @@
 import path from 'node:path';
+import type { Sent } from '../../../shared/commands/catalog';
 import { nameKey } from '../../../shared/text';
+import type { Effect } from '../../harnesses/behaviour';
 import type { Harness } from '../../harnesses/harness';
 import type { HarnessRoot } from '../../harnesses/roots';
+import type { EntryAddress } from '../address';
 import type { Header } from '../header';
 
 /** A file in a root that some harness might take for a skill. */
@@ -27,7 +30,7 @@ export interface Found {
   /** The plugin whose checkout it really lies in. */
   plugin?: string;
   /** The library skill that it is, or is part of. `current` means it holds the library's present version. */
-  library?: { key: string; current: boolean };
+  library?: { key: string; current: boolean; marked?: boolean };
 }
 
 /** What one folder holds, whoever reads it. */
@@ -47,17 +50,39 @@ export interface SeenRoot extends Omit<HarnessRoot, 'scope'> {
   trusted?: boolean;
   /** Put before its skills' names. */
   prefix?: string;
+  /** The name of the plugin that it belongs to. */
+  plugin?: string;
+}
+
+/** One parsed settings file. */
+export interface Settings {
+  path: string;
+  scope: 'user' | 'project';
+  /** Absent when the file is not there, has nothing about skills, or has a `fault`. */
+  value?: unknown;
+  exists: boolean;
+  /** A clause: why it cannot be read, or why the harness ignores it. */
+  fault?: string;
+  /** A clause: when the harness obeys it, if not always. */
+  proviso?: string;
 }
 
 /** One of the harness's own settings. The last that matches a skill decides. */
 export interface Switch {
-  off: boolean;
-  /** The settings file. */
-  source: string;
-  name?: RegExp;
-  /** Tried on the path of the skill's file and of its folder. */
-  path?: RegExp;
-  scope?: 'user' | 'project';
+  effect: Effect;
+  source: Pick<Settings, 'path' | 'scope' | 'proviso'>;
+  /** What it is tried on. `place` is a path as it is spelled, in the roots of its file's scope, and `file` a real path. */
+  on: 'name' | 'place' | 'file';
+  match: string | RegExp;
+  /** Absent for a pattern. */
+  address?: EntryAddress;
+}
+
+export interface Command {
+  name: string;
+  path: string;
+  scope: 'user' | 'project' | 'plugin';
+  header: Header;
 }
 
 /** Everything that decides one harness's catalog in one starting folder. */
@@ -71,7 +96,16 @@ export interface View {
   roots: SeenRoot[];
   /** Where it looks, present or not. */
   searched: string[];
+  settings: Settings[];
   switches: Switch[];
+  /** The file in which Skillkeep may write a switch for this scope, or why there is none. */
+  editable(scope: Settings['scope']): { file: string } | { obstacle: string };
+  /** Commands that it lists among the skills, strongest first. */
+  commands: Command[];
+  /** A variable as the harness will see it. */
+  variable(name: string): string | undefined;
+  /** How much it values each skill for having been used, by name. It reads the disk. */
+  favourites(): ReadonlyMap<string, number>;
   /** Settings files and roots that are there but cannot be read, so that nothing is certain. */
   unreadable: string[];
   /** By name, with the file where it can be read. */
@@ -112,6 +146,10 @@ export interface Entry {
   rival?: Entry;
   /** It won or lost a pick that cannot be predicted. */
   tied?: boolean;
+  /** The one of the harness's own settings that applies to it. */
+  setting?: Switch;
+  /** What the budget leaves of it, if that is less than it asked for. */
+  cut?: Sent;
 }
 
 /** Equal for any two names that some harness takes to be the same. */

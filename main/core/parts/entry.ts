@@ -1,33 +1,31 @@
-// One value in a settings file that a harness owns. Its version is the value alone, so neighbouring keys are no drift.
+// Values in a settings file that a harness owns. An entry's version is its value alone, so neighbouring keys are no drift.
 import { isUtf8 } from 'node:buffer';
 import { isDeepStrictEqual } from 'node:util';
-import { parse as parseToml, patch as patchToml } from '@decimalturn/toml-patch';
+import { parse as parseToml } from '@decimalturn/toml-patch';
 import { parse as parseYaml } from 'yaml';
+import { getOrCreate } from '../../../shared/collections';
 import { errorMessage, UserError } from '../../../shared/errors';
 import { byText } from '../../../shared/text';
-import type { PartAddress, Syntax } from '../address';
-import { parseJsonc, withJsonValue } from './json';
-import { withYamlValue } from './yaml';
-
-type EntryAddress = Exclude<PartAddress, { at: 'block' }>;
-type Path = (string | number)[];
-type Container = Record<string | number, unknown>;
+import type { EntryAddress, Syntax } from '../address';
+import { type Change, changesBetween, compacted, type Container, isContainer, ownValue, type Path } from './change';
+import { editJson, parseJson5 } from './json';
+import { editToml } from './toml';
+import { editYaml } from './yaml';
 
 interface Format {
   parse(text: string): unknown;
-  /** `data` is the whole document after the change. */
-  edit(text: string, path: Path, value: unknown, data: unknown): string;
+  /** `after` and `before` are the whole document. */
+  edit(text: string, changes: readonly Change[], after: unknown, before: unknown): string;
 }
 
 const FORMATS: Record<Syntax, Format> = {
-  json: { parse: parseJsonc, edit: withJsonValue },
-  toml: { parse: (text) => parseToml(text), edit: (text, _path, _value, data) => patchToml(text, data) },
-  yaml: { parse: (text) => parseYaml(text, { logLevel: 'error' }), edit: withYamlValue },
+  json: { parse: parseJson5, edit: editJson },
+  toml: { parse: (text) => parseToml(text), edit: editToml },
+  yaml: { parse: (text) => parseYaml(text, { logLevel: 'error' }), edit: editYaml },
 };
 
-const isContainer = (value: unknown): value is Container => typeof value === 'object' && value !== null;
-const sizeOf = (container: Container): number => Object.keys(container).length;
 const plain = (data: unknown): unknown => JSON.parse(JSON.stringify(data ?? {}));
+const isEmpty = (container: Container): boolean => Object.values(container).every((value) => value === undefined);
 
 /** The text by which a value is versioned, compared and stored. The order of its keys is no part of it. */
 export function entryText(value: unknown): string {
@@ -38,67 +36,111 @@ export function entryText(value: unknown): string {
   return `${JSON.stringify(value, sorted, 2)}\n`;
 }
 
-/** A parsed file, with the containers that lead to the address as far as they are there. */
-function open(file: Buffer, address: EntryAddress): { text: string; path: Path; containers: Container[] } {
-  const broken = (cause: string): UserError =>
-    new UserError(`it is not valid ${address.syntax.toUpperCase()}: ${cause}`);
-  if (!isUtf8(file)) throw broken('it is not saved as UTF-8');
-  const text = new TextDecoder().decode(file);
-  let at: unknown;
-  try {
-    at = FORMATS[address.syntax].parse(text) ?? {};
-  } catch (error) {
-    // A parser goes on to quote the line, which may hold a token.
-    throw broken(errorMessage(error).split('\n')[0]!.replace(/:$/, ''));
-  }
-  const path: Path = address.at === 'member' ? [...address.key, 0] : [...address.key];
-  const containers: Container[] = [];
-  for (const [depth, step] of path.entries()) {
-    if (at === undefined) break;
-    if (!isContainer(at) || Array.isArray(at) !== (typeof step === 'number')) {
-      throw new UserError(
-        `${path.slice(0, depth).join('.') || 'it'} is not a ${typeof step === 'number' ? 'list' : 'map'}`,
-      );
-    }
-    containers.push(at);
-    if (address.at === 'member' && Array.isArray(at)) {
-      const found = at.findIndex((member) => (address.by ? Object(member)[address.by] : member) === address.identity);
-      path[depth] = found < 0 ? at.length : found;
-    }
-    at = Object.hasOwn(at, path[depth]!) ? at[path[depth]!] : undefined;
-  }
-  return { text, path, containers };
+/** Without a value it removes the entry, and the containers that this leaves empty, down to the `hollow` ones. */
+export interface EntryEdit {
+  address: EntryAddress;
+  value?: Buffer;
+  hollow?: number;
 }
 
-/** Throws a `UserError`, whose message is a clause, if the file cannot be understood. */
-export function readEntry(file: Buffer, address: EntryAddress): { value?: Buffer; hollow?: number } {
-  const { text, path, containers } = open(file, address);
-  const innermost = containers.at(-1)!;
-  const isThere = containers.length === path.length && Object.hasOwn(innermost, path.at(-1)!);
-  if (isThere) return { value: Buffer.from(entryText(innermost[path.at(-1)!])) };
-  return sizeOf(innermost) === 0 && (text !== '' || containers.length > 1) ? { hollow: containers.length } : {};
-}
+/** A file, parsed once for any number of its entries. It throws a `UserError` whose message is a clause. */
+export class Entries {
+  readonly data: unknown;
+  private readonly text: string;
+  /** By list and then by field: where each member is. */
+  private readonly places = new Map<unknown[], Map<string | undefined, Map<unknown, number>>>();
+  private readonly empty = new Map<Container, boolean>();
 
-/**
- * The file with this value at the address, or without one. A removal takes along the containers that it leaves empty,
- * down to the `hollow` ones that were empty before. With nothing left at all, the file is empty.
- */
-export function withEntry(file: Buffer, address: EntryAddress, value: Buffer | undefined, hollow = 0): Buffer {
-  const { text, path, containers } = open(file, address);
-  const format = FORMATS[address.syntax];
-  let depth = containers.length - 1;
-  let next: unknown = value && JSON.parse(value.toString());
-  if (value)
-    for (const step of path.slice(depth + 1).reverse()) next = typeof step === 'number' ? [next] : { [step]: next };
-  else while (depth > 0 && depth >= hollow && sizeOf(containers[depth]!) === 1) depth--;
-  const [container, step] = [containers[depth]!, path[depth]!];
-  if (value) container[step] = next;
-  else if (Array.isArray(container)) container.splice(step as number, 1);
-  else delete container[step];
+  constructor(
+    private readonly file: Buffer,
+    private readonly syntax: Syntax,
+  ) {
+    const broken = (cause: string): UserError => new UserError(`it is not valid ${syntax.toUpperCase()}: ${cause}`);
+    if (!isUtf8(file)) throw broken('it is not saved as UTF-8');
+    this.text = new TextDecoder().decode(file);
+    try {
+      this.data = FORMATS[syntax].parse(this.text) ?? {};
+    } catch (error) {
+      // A parser goes on to quote the line, which may hold a token.
+      throw broken(errorMessage(error).split('\n')[0]!.replace(/:$/, ''));
+    }
+  }
 
-  const edited = format.edit(text, path.slice(0, depth + 1), next, containers[0]);
-  if (!isDeepStrictEqual(plain(format.parse(edited)), plain(containers[0])))
-    throw new UserError('it cannot be edited without changing something else in it');
-  if (hollow === 0 && /^\s*(\{\s*\}\s*)?$/.test(edited)) return Buffer.alloc(0);
-  return Buffer.concat([file.subarray(0, file.length - Buffer.byteLength(text)), Buffer.from(edited)]);
+  /** For an entry that is not there, `hollow` is how deep an empty container reaches towards it. */
+  read(address: EntryAddress): { value?: Buffer; hollow?: number } {
+    const { path, containers } = this.find(address);
+    const innermost = containers.at(-1)!;
+    const value = containers.length === path.length ? ownValue(innermost, path.at(-1)!) : undefined;
+    if (value !== undefined) return { value: Buffer.from(entryText(value)) };
+    const isHollow = getOrCreate(this.empty, innermost, () => isEmpty(innermost));
+    return isHollow && (this.text !== '' || containers.length > 1) ? { hollow: containers.length } : {};
+  }
+
+  /** The file after these edits. With nothing left at all, it is empty. */
+  with(edits: readonly EntryEdit[]): Buffer {
+    const { text, file } = this;
+    const format = FORMATS[this.syntax];
+    const next = new Entries(file, this.syntax);
+    const emptied = new Map<Container, ReturnType<Entries['find']>>();
+    for (const { address, value } of edits) {
+      const { path, containers } = next.find(address);
+      const depth = containers.length - 1;
+      if (!value && containers.length < path.length) continue;
+      const wrapped = path
+        .slice(depth + 1)
+        .reduceRight<unknown>(
+          (inner, step) => (typeof step === 'number' ? [inner] : { [step]: inner }),
+          value && JSON.parse(value.toString()),
+        );
+      containers[depth]![path[depth]!] = value && wrapped;
+      if (!value) emptied.set(containers[depth]!, { path, containers });
+    }
+    const hollow = edits.reduce((most, edit) => Math.max(most, edit.hollow ?? 0), 0);
+    next.prune([...emptied.values()], hollow);
+
+    const after = compacted(next.data);
+    const changes = changesBetween(this.data as Container, next.data as Container);
+    const edited = format.edit(text, changes, after, this.data);
+    if (!isDeepStrictEqual(plain(new Entries(Buffer.from(edited), this.syntax).data), plain(after)))
+      throw new UserError('it cannot be edited without changing something else in it');
+    if (hollow === 0 && /^\s*(\{\s*\}\s*)?$/.test(edited)) return Buffer.alloc(0);
+    return Buffer.concat([file.subarray(0, file.length - Buffer.byteLength(text)), Buffer.from(edited)]);
+  }
+
+  /** Innermost first, so that each container is looked at once its members have gone. */
+  private prune(emptied: readonly { path: Path; containers: Container[] }[], hollow: number): void {
+    const deepest = emptied.reduce((most, { containers }) => Math.max(most, containers.length - 1), 0);
+    for (let depth = deepest; depth > 0 && depth >= hollow; depth--) {
+      for (const [container, { path, containers }] of new Map(emptied.map((one) => [one.containers[depth], one])))
+        if (container && isEmpty(container)) containers[depth - 1]![path[depth - 1]!] = undefined;
+    }
+  }
+
+  /** The containers that lead to an address, as far as they are there. */
+  private find(address: EntryAddress): { path: Path; containers: Container[] } {
+    const path: Path = address.at === 'member' ? [...address.key, 0] : [...address.key];
+    const containers: Container[] = [];
+    let at = this.data;
+    for (const [depth, step] of path.entries()) {
+      if (at === undefined) break;
+      if (!isContainer(at) || Array.isArray(at) !== (typeof step === 'number')) {
+        const kind = typeof step === 'number' ? 'list' : 'map';
+        throw new UserError(`${path.slice(0, depth).join('.') || 'it'} is not a ${kind}`);
+      }
+      containers.push(at);
+      if (address.at === 'member' && Array.isArray(at)) path[depth] = this.placeIn(at, address);
+      at = ownValue(at, path[depth]!);
+    }
+    return { path, containers };
+  }
+
+  /** Of a member that the list lacks, the place after its end. */
+  private placeIn(list: unknown[], { by, identity }: Extract<EntryAddress, { at: 'member' }>): number {
+    const places = getOrCreate(
+      getOrCreate(this.places, list, () => new Map()),
+      by,
+      () => new Map(list.map((member, at) => [by ? Object(member)[by] : member, at])),
+    );
+    return places.get(identity) ?? list.length;
+  }
 }

@@ -1,85 +1,128 @@
-// Edits JSON with comments by splicing. The parser's own `modify` reformats the lines around an edit.
-import {
-  createScanner,
-  findNodeAtLocation,
-  type Node,
-  parse,
-  type ParseError,
-  parseTree,
-  printParseErrorCode,
-} from 'jsonc-parser';
+// Edits JSON by splicing, so that comments and layout stay. It reads JSON5, which covers every dialect of the harnesses.
+import { type ArrayNode, evaluate, type Node, type ObjectNode, parse, type ValueNode } from '@humanwhocodes/momoa';
+import { getOrCreate, groupBy } from '../../../shared/collections';
+import { type Change, newlineOf, type Path, type Splice, spliced } from './change';
 
-const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
+const BLANK = /(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/y;
 
-export function parseJsonc(text: string): unknown {
-  const errors: ParseError[] = [];
-  const data: unknown = parse(text, errors, LENIENT);
-  if (errors[0]) throw new Error(`${printParseErrorCode(errors[0].error)} at character ${errors[0].offset + 1}`);
-  // The parser's objects have no prototype, which would make them unequal to any other.
-  return structuredClone(data);
+function skipBlank(text: string, from: number): number {
+  BLANK.lastIndex = from;
+  return from + BLANK.exec(text)![0].length;
 }
 
-const endOf = ({ offset, length }: Node): number => offset + length;
-const splice = (text: string, from: number, to: number, insert = ''): string =>
-  text.slice(0, from) + insert + text.slice(to);
+function treeOf(text: string): ValueNode | undefined {
+  try {
+    return skipBlank(text, 0) === text.length ? undefined : parse(text, { mode: 'json5' }).body;
+  } catch (cause) {
+    // The parser's own message quotes the text, which may hold a token.
+    throw new Error(`there is a mistake on line ${(cause as { line?: number }).line ?? 1}`, { cause });
+  }
+}
+
+export function parseJson5(text: string): unknown {
+  const tree = treeOf(text);
+  return tree && evaluate(tree);
+}
+
+type Parent = ObjectNode | ArrayNode;
+type Item = Node & { value: ValueNode };
+
+const startOf = ({ loc }: Node): number => loc.start.offset;
+const endOf = ({ loc }: Node): number => loc.end.offset;
+const itemsOf = (parent: Parent): Item[] => (parent.type === 'Array' ? parent.elements : parent.members);
 const spaceBefore = (text: string, at: number): string => text.slice(text.slice(0, at).trimEnd().length, at);
 const indentAt = (text: string, at: number): string => /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', at) + 1))![0];
 
+function byStep(parent: Parent): Map<string | number, Item> {
+  if (parent.type === 'Array') return new Map(parent.elements.entries());
+  return new Map(parent.members.map((one) => [one.name.type === 'String' ? one.name.value : one.name.name, one]));
+}
+
 /** Where the comma after a value is, comments aside. */
-function commaAfter(text: string, node: Node): number | undefined {
-  const scanner = createScanner(text, true);
-  scanner.setPosition(endOf(node));
-  scanner.scan();
-  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+function commaAfter(text: string, item: Item): number | undefined {
+  const at = skipBlank(text, endOf(item));
+  return text[at] === ',' ? at : undefined;
 }
 
-function remove(text: string, item: Node): string {
-  const { children: items = [] } = item.parent!;
-  const before = items[items.indexOf(item) - 1];
-  const [own, gap] = [commaAfter(text, item), spaceBefore(text, item.offset)];
-  const rest = own === undefined ? text : splice(text, own, own + 1);
-  const closing = items.length === 1 && gap.includes('\n') ? /^\s*(?=[\]}])/.exec(rest.slice(endOf(item)))?.[0] : '';
-  // The line break before the item may be all that ends a comment.
-  const isAlone = !gap.includes('\n') || /^[ \t]*\r?\n/.test(rest.slice(endOf(item)));
-  const without = splice(
-    rest,
-    item.offset - (isAlone ? gap.length : 0),
-    endOf(item) + (isAlone ? (closing?.length ?? 0) : 0),
-  );
-  const comma = own === undefined && before ? commaAfter(text, before) : undefined;
-  return comma === undefined ? without : splice(without, comma, comma + 1);
+function removals(text: string, parent: Parent, changes: readonly Change[]): Splice[] {
+  const [items, steps] = [itemsOf(parent), byStep(parent)];
+  const gone = new Set(changes.map(({ path }) => steps.get(path.at(-1)!)!));
+  const splices = [...gone].flatMap((item): Splice[] => {
+    const [comma, gap] = [commaAfter(text, item), spaceBefore(text, startOf(item))];
+    const end = comma === endOf(item) ? comma + 1 : endOf(item);
+    const isOnOwnLine = gap.includes('\n');
+    // The line break before the item may be all that ends a comment.
+    const isAlone = !isOnOwnLine || /^[ \t]*\r?\n/.test(text.slice(end));
+    const closes = isAlone && isOnOwnLine && gone.size === items.length;
+    const closing = closes ? (/^\s*(?=[\]}])/.exec(text.slice(end))?.[0].length ?? 0) : 0;
+    const own: Splice = [startOf(item) - (isAlone ? gap.length : 0), end + closing];
+    return comma === undefined || comma < end ? [own] : [own, [comma, comma + 1]];
+  });
+  const [last, lastLeft] = [items.at(-1)!, items.findLast((item) => !gone.has(item))];
+  const spare = gone.has(last) && commaAfter(text, last) === undefined && lastLeft && commaAfter(text, lastLeft);
+  return typeof spare === 'number' ? [...splices, [spare, spare + 1]] : splices;
 }
 
-/** Sets the value at a path whose parent is there. Undefined removes it. */
-export function withJsonValue(text: string, path: readonly (string | number)[], value: unknown): string {
-  const newline = text.includes('\r\n') ? '\r\n' : '\n';
-  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
-  const root = parseTree(text, [], LENIENT);
-  if (!root) return `${text}${JSON.stringify({ [path[0]!]: value }, null, unit)}\n`;
-  const print = (gap: string): string =>
+function additions(text: string, parent: Parent, changes: readonly Change[], unit: string): Splice[] {
+  const newline = newlineOf(text);
+  const print = (value: unknown, gap: string): string =>
     gap.includes('\n')
       ? JSON.stringify(value, null, unit).replaceAll('\n', newline + gap.slice(gap.lastIndexOf('\n') + 1))
       : JSON.stringify(value);
-  const node = findNodeAtLocation(root, [...path]);
-  if (node) {
-    const item = node.parent!.type === 'property' ? node.parent! : node;
-    return value === undefined
-      ? remove(text, item)
-      : splice(text, node.offset, endOf(node), print(spaceBefore(text, item.offset)));
-  }
-  const parent = findNodeAtLocation(root, path.slice(0, -1))!;
-  const name = parent.type === 'object' ? `${JSON.stringify(path.at(-1))}: ` : '';
-  const last = parent.children!.at(-1);
+  const steps = byStep(parent);
+  const replaced = changes.flatMap(({ path, value }): Splice[] => {
+    const item = steps.get(path.at(-1)!);
+    return item ? [[startOf(item.value), endOf(item), print(value, spaceBefore(text, startOf(item)))]] : [];
+  });
+  const added = changes.filter(({ path }) => !steps.has(path.at(-1)!));
+  if (added.length === 0) return replaced;
+  const nameOf = (path: Path): string => (parent.type === 'Object' ? `${JSON.stringify(path.at(-1))}: ` : '');
+  const printed = (gap: string): string =>
+    added.map(({ path, value }) => gap + nameOf(path) + print(value, gap)).join();
+
+  const last = itemsOf(parent).at(-1);
   if (!last) {
-    const outer = parent.length === 2 ? newline + indentAt(text, parent.offset) : '';
-    const gap = outer && outer + unit;
-    return splice(text, parent.offset + 1, parent.offset + 1, gap + name + print(gap) + outer);
+    const inside = startOf(parent) + 1;
+    const outer = endOf(parent) === inside + 1 ? newline + indentAt(text, startOf(parent)) : '';
+    return [[inside, inside, printed(outer && outer + unit) + outer]];
   }
-  const gap = spaceBefore(text, last.offset).replace(/^[^]*?(?=\r?\n[ \t]*$)/, '');
+  const gap = spaceBefore(text, startOf(last)).replace(/^[^]*?(?=\r?\n[ \t]*$)/, '');
   const comma = commaAfter(text, last);
   const end = comma === undefined ? endOf(last) : comma + 1;
   // A comment at the end of the last line stays with what it is about.
   const at = end + (gap.includes('\n') ? (/^[ \t]*(\/\/.*)?(?=\r?\n)/.exec(text.slice(end))?.[0].length ?? 0) : 0);
-  const added = splice(text, at, at, gap + name + print(gap) + (comma === undefined ? '' : ','));
-  return comma === undefined ? splice(added, end, end, ',') : added;
+  if (comma !== undefined) return [...replaced, [at, at, `${printed(gap)},`]];
+  return [...replaced, [end, end, ','], [at, at, printed(gap)]];
+}
+
+function applied(
+  text: string,
+  changes: readonly Change[],
+  splicesIn: (text: string, parent: Parent, changes: readonly Change[]) => Splice[],
+): string {
+  const root = changes.length > 0 ? (treeOf(text) as Parent) : undefined;
+  const known = new Map<Parent, ReturnType<typeof byStep>>();
+  const into = (parent: Parent, step: string | number): Parent =>
+    getOrCreate(known, parent, () => byStep(parent)).get(step)!.value as Parent;
+  const siblings = [...groupBy(changes, ({ path }) => JSON.stringify(path.slice(0, -1))).values()];
+  return spliced(
+    text,
+    siblings.flatMap((some) => splicesIn(text, some[0]!.path.slice(0, -1).reduce(into, root!), some)),
+  );
+}
+
+export function editJson(text: string, changes: readonly Change[], data: unknown): string {
+  const unit = /^[ \t]+(?=["\w])/m.exec(text)?.[0] ?? '  ';
+  if (skipBlank(text, 0) === text.length) return `${text}${JSON.stringify(data, null, unit)}\n`;
+  // Removals go last, since they alone move the members of a list.
+  const grown = applied(
+    text,
+    changes.filter(({ value }) => value !== undefined),
+    (...where) => additions(...where, unit),
+  );
+  return applied(
+    grown,
+    changes.filter(({ value }) => value === undefined),
+    removals,
+  );
 }

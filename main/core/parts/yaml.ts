@@ -1,12 +1,12 @@
 // Edits YAML by splicing. Printing a parsed document would restyle the lines around an edit.
 import { isCollection, isPair, type Node, parseDocument, stringify } from 'yaml';
 import { UserError } from '../../../shared/errors';
+import { type Change, newlineOf } from './change';
 
 const STYLE = { blockQuote: false, lineWidth: 0, doubleQuotedAsJSON: true };
 
-/** Sets the value at a path whose parent is there. Undefined removes it. */
-export function withYamlValue(text: string, path: readonly (string | number)[], value: unknown): string {
-  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+function withChange(text: string, { path, value }: Change): string {
+  const newline = newlineOf(text);
   const step = path.at(-1)!;
   const asBlock = (indent: string): string =>
     stringify(typeof step === 'number' ? [value] : { [step]: value }, STYLE)
@@ -43,4 +43,10 @@ export function withYamlValue(text: string, path: readonly (string | number)[], 
   if (value !== undefined) return splice(own.start, own.end, asBlock(indent));
   const [from, to] = [lineStart(own.start), lineEnd(own.end)];
   return from === 0 ? splice(0, to + newline.length) : splice(from - newline.length, to);
+}
+
+export function editYaml(text: string, changes: readonly Change[]): string {
+  // Removals go last and from the end, since they alone move the members of a list.
+  const removals = changes.filter(({ value }) => value === undefined).reverse();
+  return [...changes.filter(({ value }) => value !== undefined), ...removals].reduce(withChange, text);
 }

@@ -13,11 +13,11 @@ import type { Link } from '../listing';
 import { sparing } from '../tree';
 import type { Writer } from '../writer';
 import { type Written } from '../writer';
-import { readPart, writePart } from './part';
+import { PartReader, writeParts } from './part';
 import { type Present, readPath } from './present';
 
 export function observe(address: Address, host: Host, rule?: LocalRule): Present {
-  return isPart(address) ? readPart(address) : readPath(address.path, host, rule);
+  return isPart(address) ? new PartReader().read(address) : readPath(address.path, host, rule);
 }
 
 export interface Manner {
@@ -74,7 +74,7 @@ export function writeAt(
 ): Written | void {
   const { writer } = tools;
   const { path: file } = address;
-  if (isPart(address)) return writePart(writer, address, expected, next);
+  if (isPart(address)) return writeParts(writer, [{ address, expected, next }]);
   if (next.kind === 'absent') return writer.remove(file, expected);
   if (next.kind === 'link') return writer.putLink(file, next.target, expected);
   if (next.kind === 'tree') return writeTree(tools, file, expected, next, manner);

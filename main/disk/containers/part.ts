@@ -1,46 +1,94 @@
-// Reads and writes one part of a file that belongs to someone else, through a link if the file is one.
-import type { PartAddress } from '../../core/address';
+// Reads and writes parts of a file that belongs to someone else, through a link if the file is one.
+import { getOrCreate } from '../../../shared/collections';
+import { UserError } from '../../../shared/errors';
+import type { EntryAddress, PartAddress } from '../../core/address';
 import { type Content, fileContent, identityOf, onlyFile } from '../../core/content';
 import { readBlock, withBlock } from '../../core/parts/block';
-import { readEntry, withEntry } from '../../core/parts/entry';
-import { realPath, realPlace } from '../files';
+import { Entries } from '../../core/parts/entry';
+import { isSystemError, realPath, realPlace } from '../files';
 import type { Writer } from '../writer';
 import { contentAt, type Present, readFile, recheck } from './present';
-
-/** The whole file. It is empty when it is not there. */
-function readWhole({ path: given }: PartAddress): { file: string; bytes: Buffer; present: Present } {
-  const file = realPath(given);
-  const present = readFile(file);
-  return { file, present, bytes: present.kind === 'file' ? onlyFile(present.content.files).bytes : Buffer.alloc(0) };
-}
-
-function partIn({ bytes, present }: ReturnType<typeof readWhole>, address: PartAddress): Present {
-  if (present.kind !== 'file') return { kind: 'absent' };
-  const { value, hollow } =
-    address.at === 'block' ? { value: readBlock(bytes, address.marker), hollow: undefined } : readEntry(bytes, address);
-  if (value) return { ...present, content: fileContent(value) };
-  return { kind: 'absent', hollow: bytes.length === 0 ? EMPTY_FILE : hollow };
-}
 
 /** As a `hollow`: the file was there, with no bytes in it. */
 const EMPTY_FILE = -1;
 
-export function readPart(address: PartAddress): Present {
-  return partIn(readWhole(address), address);
+export interface PartWrite {
+  address: PartAddress;
+  expected: Present;
+  next: Content;
 }
 
-/** The rest of the file is taken as it is now, so only a change to the part itself refuses the write. */
-export function writePart(writer: Writer, address: PartAddress, expected: Present, next: Content): void {
-  const whole = readWhole(address);
-  const identity = (present: Present): string => identityOf(contentAt(address.path, present));
-  recheck(address.path, identity(partIn(whole, address)) === identity(expected));
-  const value = 'files' in next ? onlyFile(next.files).bytes : undefined;
-  const hollow = next.kind === 'absent' ? next.hollow : undefined;
+/** One look at a whole file. It is empty when it is not there. */
+class Whole {
+  readonly file: string;
+  readonly present: Present;
+  readonly bytes: Buffer;
+  private parsed?: Entries | Error;
+
+  constructor(given: string) {
+    this.file = realPath(given);
+    this.present = readFile(this.file);
+    this.bytes = this.present.kind === 'file' ? onlyFile(this.present.content.files).bytes : Buffer.alloc(0);
+  }
+
+  part(address: PartAddress): Present {
+    const { present, bytes } = this;
+    if (present.kind !== 'file') return { kind: 'absent' };
+    const { value, hollow } =
+      address.at === 'block'
+        ? { value: readBlock(bytes, address.marker), hollow: undefined }
+        : this.entries(address).read(address);
+    if (value) return { ...present, content: fileContent(value) };
+    return { kind: 'absent', hollow: bytes.length === 0 ? EMPTY_FILE : hollow };
+  }
+
+  entries({ syntax }: EntryAddress): Entries {
+    try {
+      this.parsed ??= new Entries(this.bytes, syntax);
+    } catch (error) {
+      this.parsed = error as Error;
+    }
+    if (this.parsed instanceof Error) throw this.parsed;
+    return this.parsed;
+  }
+}
+
+/** Reads each file once, however many of its parts are asked for. Make a new one to see later changes. */
+export class PartReader {
+  private readonly files = new Map<string, Whole>();
+
+  read(address: PartAddress): Present {
+    return getOrCreate(this.files, address.path, () => new Whole(address.path)).part(address);
+  }
+}
+
+/** Writes parts of one file at once. The rest is taken as it is now, so only a change to a part itself refuses the write. */
+export function writeParts(writer: Writer, writes: readonly PartWrite[]): void {
+  const first = writes[0]!.address;
+  const whole = new Whole(first.path);
+  const identity = (present: Present): string => identityOf(contentAt(first.path, present));
+  const edits = writes.map(({ address, expected, next }) => {
+    recheck(address.path, identity(whole.part(address)) === identity(expected));
+    const value = 'files' in next ? onlyFile(next.files).bytes : undefined;
+    return { address: address as EntryAddress, value, hollow: next.kind === 'absent' ? next.hollow : undefined };
+  });
   const bytes =
-    address.at === 'block'
-      ? withBlock(whole.bytes, address.marker, value)
-      : withEntry(whole.bytes, address, value, hollow === EMPTY_FILE ? 0 : hollow);
-  const isOursAlone = bytes.length === 0 && hollow === undefined && whole.file === realPlace(address.path);
-  if (isOursAlone) writer.remove(whole.file, whole.present);
+    first.at === 'block' ? withBlock(whole.bytes, first.marker, edits[0]!.value) : whole.entries(first).with(edits);
+  const wasThere = edits.some(({ hollow }) => hollow !== undefined);
+  if (bytes.length === 0 && !wasThere && whole.file === realPlace(first.path)) writer.remove(whole.file, whole.present);
   else writer.putBytes(whole.file, bytes, whole.present);
+}
+
+/** Whether a file has nothing in it but these entries, and the `$schema` or `$version` that its harness adds unasked. */
+export function holdsOnly(addresses: readonly EntryAddress[]): boolean {
+  const first = addresses[0]!;
+  const added = ['$schema', '$version'].map((key): EntryAddress => ({ ...first, at: 'entry', key: [key] }));
+  try {
+    return (
+      new Whole(first.path).entries(first).with([...addresses, ...added].map((address) => ({ address }))).length === 0
+    );
+  } catch (error) {
+    if (error instanceof UserError || isSystemError(error)) return false;
+    throw error;
+  }
 }

@@ -1,4 +1,5 @@
 // How every command that writes is run: look, plan, write, sync, and answer. A preview is the same over an overlay.
+import type { ContextCost } from '../../../shared/commands/catalog';
 import { UserError } from '../../../shared/errors';
 import type { Outcome } from '../../../shared/status';
 import { lastAction, type ListedAction, summaryOf } from '../../disk/actions';
@@ -7,7 +8,7 @@ import { erase, realPath } from '../../disk/files';
 import { unsettledKeys } from '../index';
 import { Engine } from '../instance';
 import { Action } from './action';
-import { type Done, outcomeOf } from './outcome';
+import { costChanges, type Done, outcomeOf } from './outcome';
 import { notAsShown, perform } from './perform';
 import type { RolledBack } from './roll-back';
 import { planUndo } from './undo';
@@ -99,6 +100,7 @@ export function act(
   const { signal } = request;
   if (!despiteConfig) given.checkConfig();
   return runOrPreview(given, request, async (engine, recovered, dryRun) => {
+    let before = new Map<string, ContextCost>();
     const planAndPerform = async (attempt: number): Promise<[Action, Done]> => {
       await engine.pass({
         mode: 'capture',
@@ -109,6 +111,7 @@ export function act(
       signal?.throwIfAborted();
       if (!despiteConfig) engine.needConfig();
       const action = new Action(engine.index, await engine.findings());
+      before = engine.inspections.costs();
       try {
         await plan(action, engine);
         return [action, await perform(engine, action, dryRun ? { signal } : request)];
@@ -123,7 +126,8 @@ export function act(
       if (!done.action) stopIfCut(signal);
       signal?.throwIfAborted();
       const outcome = await outcomeOf(engine, recovered, done, dryRun);
-      for (const check of action.afterwards) check(outcome);
+      outcome.costs = costChanges(before, engine.inspections.costs());
+      for (const check of action.afterwards) check(outcome, engine.index);
       return outcome;
     } catch (error) {
       if (done.action && error instanceof UserError) await takeBack(engine, done.action);

@@ -4,11 +4,12 @@ import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import type { Outcome } from '../../../shared/status';
 import { abridged, nameKey } from '../../../shared/text';
-import { type Address, idOf, isPart } from '../../core/address';
+import { type Address, type EntryAddress, idOf, isPart } from '../../core/address';
 import { editConfigText, parseConfig } from '../../core/config';
 import { type Content, fileContent, identityOf, onlyFile } from '../../core/content';
 import type { LocalRule } from '../../core/local';
 import { IGNORE_FILE, ignoring, sortIncoming } from '../../core/local';
+import { withoutMarks } from '../../core/manual';
 import { nameProblem } from '../../core/names';
 import type { SlotRecord } from '../../core/reconcile';
 import type { Shaped } from '../../core/shape';
@@ -83,7 +84,7 @@ export class Action {
   /** Keys of skills whose loss the user accepts. */
   readonly releases = new Set<string>();
   /** Run after the action's pass, in a preview too. They may add to the outcome. If one throws, the action is taken back. */
-  readonly afterwards: ((outcome: Outcome) => void)[] = [];
+  readonly afterwards: ((outcome: Outcome, index: Index) => void)[] = [];
   memory: Partial<Memory> = {};
   /** The config after the edits so far. */
   configText: string | undefined;
@@ -142,7 +143,8 @@ export class Action {
     const place = this.libraryPath(file) && !replacesLink ? realPath(file) : realPlace(file);
     const here = new LocalRules(this.index.host).at(file, place);
     const present = lstat(place)?.isDirectory() ? (tryListing(place, here)?.local ?? []) : [];
-    const { text, rest, exposed, rule } = sortIncoming(tree, here, [...present, ...local]);
+    const unmarked = this.libraryPath(file) ? withoutMarks(tree) : tree;
+    const { text, rest, exposed, rule } = sortIncoming(unmarked, here, [...present, ...local]);
     const shapeOfPart = (isLocal: boolean): Shape | undefined =>
       shape && { ...shape, empty: shape.empty?.filter((folder) => rule.covers(folder) === isLocal) };
     if (exposed.length > 0) this.notes.push(keptLocalNote(path.basename(file), exposed));
@@ -248,6 +250,11 @@ export class Action {
     });
   }
 
+  /** Takes an entry that its owner made out of a harness's settings. */
+  removeEntry(address: EntryAddress): void {
+    this.puts.set(idOf(address), { address, name: fileHistoryName(idOf(address)), content: { kind: 'absent' } });
+  }
+
   /** Writes a slot itself, in place of leaving that to the pass. */
   putSlot(slot: string, content: Content, record: SlotRecord | undefined, item?: string): void {
     this.puts.set(slot, {
@@ -283,7 +290,7 @@ export class Action {
     const { item, name = path.basename(address.path), hub } = of;
     const known = this.index.state.record(item ?? nameKey(name))?.slots[idOf(address)];
     const project = this.index.layout.roots.get(path.dirname(address.path))?.project?.real ?? known?.project;
-    const { modeless, local, hollow } = known ?? {};
+    const { modeless, local, hollow, displaced } = known ?? {};
     const record: SlotRecord = {
       method: 'mirror',
       base: shown?.version,
@@ -293,6 +300,7 @@ export class Action {
       modeless,
       local,
       hollow,
+      displaced,
     };
     // A link is claimed whatever it shows, and on a disk without modes a version is not what was read.
     const isExact = shown && !modeless && (isPart(address) || !lstat(address.path)?.isSymbolicLink());

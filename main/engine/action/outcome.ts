@@ -1,4 +1,5 @@
 // What a writing command answers.
+import type { ContextCost } from '../../../shared/commands/catalog';
 import type { Outcome, Step } from '../../../shared/status';
 import { abridged, capitalised, count, listed } from '../../../shared/text';
 import { sha256 } from '../../core/tree';
@@ -39,6 +40,13 @@ function leftBehind({ library }: Index, steps: readonly Step[]): string[] {
   return folders.length > 0 ? [`Only a skill's text is removed, so other files stay in ${abridged(folders)}.`] : [];
 }
 
+export function costChanges(before: Map<string, ContextCost>, after: Map<string, ContextCost>): Outcome['costs'] {
+  return [...after].flatMap(([harness, { tokens, budget }]) => {
+    const earlier = before.get(harness)?.tokens ?? null;
+    return (earlier ?? 0) === tokens ? [] : { harness, before: earlier, after: tokens, budget };
+  });
+}
+
 export const digestOf = (data: unknown): string => sha256(JSON.stringify(data)).slice(0, 10);
 
 export interface Done {
@@ -68,6 +76,8 @@ export async function outcomeOf(engine: Engine, recovered: RolledBack, done: Don
     action: action && !dryRun ? summaryOf(action) : undefined,
     plan: digest + digestOf(steps.map((step) => `${step.kind} ${step.path}`).sort()),
     steps,
+    unmet: [],
+    costs: [],
     notes: [...notes, ...leftBehind(index, steps), ...advice],
   };
 }

@@ -16,7 +16,8 @@ import type { Action } from '../action/action';
 import type { Sides } from '../action/settle';
 import type { Index } from '../index';
 import { moveSkill } from '../library/relocate';
-import { planSwitch, planTarget } from '../settings/settings';
+import { planTarget } from '../settings/settings';
+import { planSwitch } from '../settings/switch';
 import { readCopy } from './context';
 
 /** The library skill that this path is, or is a slot of. */
@@ -80,13 +81,14 @@ export function planCatalogChoice(
   { choice, name }: Input<'library.resolve'>,
 ): void {
   const { index } = action;
-  const { harnesses, copy: place } = finding;
-  const skills = finding.skill === undefined ? [] : [finding.skill];
+  const { harnesses, copy: place, project } = finding;
+  const skills = finding.skills ?? (finding.skill === undefined ? [] : [finding.skill]);
   const isOn = (id: string): boolean => index.targets.some((target) => target.id === id && target.enabled);
 
   if (choice === 'keep-both') rename(action, place, name);
   else if (choice === 'fix') repair(action, place);
-  else if (choice === 'switch-off') planSwitch(action, { harnesses, on: false, skills });
+  else if (choice === 'switch-off') planSwitch(action, { harnesses, on: false, skills, project });
+  else if (choice === 'allow') planSwitch(action, { harnesses, on: true, skills, as: 'allowed' });
   else if (choice === 'mirror') for (const id of harnesses) planTarget(action, { id, mode: 'mirror' });
   else if (choice === 'remove') {
     refuseIfTracked(index, place);

@@ -7,17 +7,19 @@ import { reportOf } from '../../core/catalog/report';
 import { type Entry, groupKey, type View } from '../../core/catalog/view';
 import { didYouMean } from '../../core/suggest';
 import { isSkillFile } from '../../core/tree';
-import { expandPath, type Host } from '../../disk/host';
+import type { Account } from '../../disk/harness-settings';
+import { expandPath, type Host, isAtOrInside } from '../../disk/host';
 import { installCheck } from '../../disk/installed';
-import { projectsOf, reach } from '../../disk/projects';
+import { reach, skippedIn } from '../../disk/projects';
 import { HARNESSES } from '../../harnesses/registry';
 import type { Index } from '../index';
 import type { Handlers } from '../instance';
 import { contextOf } from './context';
 import { withoutRepeats } from './inspect';
-import { type ObservedHarness, Observer } from './observer';
+import { Observer } from './observer';
 import { unlisted } from './predict';
 import { Scope } from './scope';
+import { UsageReader } from './usage';
 
 /** The pass's findings that explain a missing or different skill. */
 const RELATED = new Set(['drift', 'conflict', 'collision', 'damaged', 'held', 'broken-link', 'unreadable']);
@@ -34,7 +36,7 @@ function folderAt(typed: string | undefined, host: Host): string | undefined {
 }
 
 /** Before the config lists any harness, those that are installed. */
-function targetsOf({ targets, host }: Index): ObservedHarness[] {
+function targetsOf({ targets, host }: Index): Account[] {
   return targets.length > 0 ? targets : HARNESSES.filter(installCheck(host)).map((facts) => unlisted(facts, host));
 }
 
@@ -45,19 +47,19 @@ function libraryRows(index: Index): LibraryRow[] {
   });
 }
 
+/** The registered project that a folder lies in, or else the folder. */
+const projectAbove = ({ layout }: Index, dir?: string): string | undefined =>
+  dir && (layout.projects.findLast(({ real }) => isAtOrInside(dir, real))?.real ?? dir);
+
 const withCatalog = (view: View): [View, Entry[]] => [view, catalogOf(view)];
 
 /** What is amiss from this folder. Only findings that `resolve` knows keep their choices, and dismissed ones stay out. */
-async function findingsAt(
-  observer: Observer,
-  dir: string | undefined,
-  index: Index,
-  open: readonly Finding[],
-): Promise<Finding[]> {
-  const context = contextOf(index, open);
+function findingsAt(observer: Observer, dir: string | undefined, index: Index, open: readonly Finding[]): Finding[] {
+  const context = contextOf(index);
   const byId = new Map(open.map((finding) => [finding.id, finding]));
-  const inScope = async (scope: Scope, start: string | undefined, isInspected: boolean): Promise<Finding[]> => {
-    scope.update(await observer.views(start), context, new Set());
+  const project = index.layout.projects.find(({ real }) => real === dir);
+  const inScope = (scope: Scope, start: string | undefined, isInspected: boolean): Finding[] => {
+    scope.update(observer.views(start), context, new Set(), project && skippedIn(project));
     const unresolvable = (finding: Finding): Finding[] =>
       isInspected ? [] : [{ ...finding, choices: [], labels: {}, comparable: false }];
     return scope.findings(context).flatMap((finding) => byId.get(finding.id) ?? unresolvable(finding));
@@ -65,11 +67,10 @@ async function findingsAt(
   const user = new Scope();
   // Nothing is inspected under a hold.
   const isWatched = index.targets.length > 0 && !open.some(({ kind }) => kind === 'held');
-  const isRegistered = projectsOf(index.config, index.host, index.places).some(({ real }) => real === dir);
   return withoutRepeats([
     ...open.filter(({ kind, winners }) => RELATED.has(kind) && !winners),
-    ...(await inScope(user, undefined, isWatched)),
-    ...(dir === undefined ? [] : await inScope(new Scope({ dir, user }), dir, isWatched && isRegistered)),
+    ...inScope(user, undefined, isWatched),
+    ...(dir === undefined ? [] : inScope(new Scope({ dir, user }), dir, isWatched && project !== undefined)),
   ]).sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
 }
 
@@ -83,9 +84,12 @@ export const commands: Handlers<'catalog'> = {
     const dir = folderAt(input.dir, engine.host);
     const { index, findings: open } = await engine.look();
     const observer = new Observer(targetsOf(index), index.host, { index, thorough: true });
-    const catalogs = (await observer.views(dir)).filter(({ enabled }) => enabled).map(withCatalog);
-    const grid = gridOf(catalogs, libraryRows(index), contextOf(index, open));
-    const findings = await findingsAt(observer, dir, index, open);
+    const catalogs = observer
+      .views(dir)
+      .filter(({ enabled }) => enabled)
+      .map(withCatalog);
+    const grid = gridOf(catalogs, libraryRows(index), contextOf(index, projectAbove(index, dir)));
+    const findings = findingsAt(observer, dir, index, open);
     const diagnosis = { dir: dir ?? null, home: index.host.home, grid, findings };
     if (input.skill === undefined)
       return { ...diagnosis, harnesses: catalogs.map(([view, entries]) => reportOf(view, entries)) };
@@ -120,8 +124,15 @@ export const commands: Handlers<'catalog'> = {
 
   async 'catalog.grid'(engine, { project }): Promise<Grid> {
     const dir = folderAt(project, engine.host);
-    const { index, findings } = await engine.look({ asksDaemon: true });
-    const views = await new Observer(targetsOf(index), index.host, { index }).views(dir);
-    return gridOf(views.map(withCatalog), libraryRows(index), contextOf(index, findings), engine.part(CellTable).cells);
+    const { index } = await engine.look({ asksDaemon: true });
+    const views = new Observer(targetsOf(index), index.host, { index }).views(dir);
+    return gridOf(
+      views.map(withCatalog),
+      libraryRows(index),
+      contextOf(index, projectAbove(index, dir)),
+      engine.part(CellTable).cells,
+    );
   },
+
+  'catalog.usage': (engine) => engine.part(UsageReader).usage(),
 };

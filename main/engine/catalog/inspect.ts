@@ -1,4 +1,6 @@
+import type { ContextCost } from '../../../shared/commands/catalog';
 import type { Finding } from '../../../shared/findings/finding';
+import { skippedIn } from '../../disk/projects';
 import type { RootSurvey } from '../../disk/root-survey';
 import type { Index } from '../index';
 import type { Inspection } from '../inspection';
@@ -29,23 +31,27 @@ function withGone(changed: ReadonlySet<string>, before: Index['skills'], { skill
 export class CatalogFindings {
   private memory?: Memory;
 
-  async inspect({ index, findings, changed }: Inspection): Promise<Finding[]> {
+  costs(): Map<string, ContextCost> {
+    return this.memory?.user.costs() ?? new Map();
+  }
+
+  inspect({ index, changed }: Inspection): Finding[] {
     const memory = changed ? this.memory : undefined;
     // Gone while it is being changed, so that a failure leaves nothing half updated.
     this.memory = undefined;
     const since = memory && { surveys: memory.surveys, changed: withGone(changed!, memory.skills, index) };
     const observer = new Observer(index.targets, index.host, { index, since });
-    const dirs = index.layout.projects.flatMap(({ real, problem }) => (problem ? [] : [real]));
-    const [userViews, ...projectViews] = await Promise.all([
-      observer.views(),
-      ...dirs.map((dir) => observer.views(dir)),
-    ]);
+    const reachable = index.layout.projects.filter(({ problem }) => !problem);
+    const dirs = reachable.map(({ real }) => real);
+    const [userViews, ...projectViews] = [observer.views(), ...dirs.map((dir) => observer.views(dir))];
 
     const user = memory?.user ?? new Scope();
     const projects = new Map(dirs.map((dir) => [dir, memory?.projects.get(dir) ?? new Scope({ dir, user })]));
-    const context = contextOf(index, findings);
+    const context = contextOf(index);
     user.update(userViews, context, observer.touched);
-    dirs.forEach((dir, at) => projects.get(dir)!.update(projectViews[at]!, context, observer.touched));
+    reachable.forEach((project, at) =>
+      projects.get(project.real)!.update(projectViews[at]!, context, observer.touched, skippedIn(project)),
+    );
     this.memory = { skills: index.skills, surveys: observer.surveys, user, projects };
     return withoutRepeats([user, ...projects.values()].flatMap((scope) => scope.findings(context)));
   }

@@ -1,36 +1,64 @@
 import { reloadNotes } from '../../../shared/findings/catalog';
 import type { Step } from '../../../shared/status';
-import { projectsOf } from '../../disk/projects';
+import { abridged } from '../../../shared/text';
+import { namesIn } from '../../disk/files';
+import { locateAll } from '../../disk/harness-settings';
+import { isInside } from '../../disk/host';
 import { known } from '../../harnesses/harness';
+import { projectRoots } from '../../harnesses/roots';
 import type { Index } from '../index';
 import type { Inspector } from '../inspection';
 import { CatalogFindings } from './inspect';
-import { locate, settingsFiles } from './observer';
 
 function notes({ targets }: Index, steps: readonly Step[]): string[] {
   const reloading = (answer: boolean, among: readonly Step[]): Index['targets'] => {
-    const ids = new Set(among.flatMap(({ skill, harnesses }) => (skill === undefined ? [] : harnesses)));
+    const ids = new Set(
+      among.flatMap(({ skill, switches, harnesses }) => (skill === undefined && !switches ? [] : harnesses)),
+    );
     return targets.filter(({ id, enabled, facts }) => enabled && ids.has(id) && facts.reloads === answer);
   };
   const arrivals = steps.filter(({ kind }) => kind === 'link' || kind === 'mirror');
   return reloadNotes(reloading(true, arrivals), reloading(false, steps));
 }
 
-/** The harnesses' own settings, plugins and roots that get no slots. Others watch the rest of the roots. */
-function watched({ targets, config, host, places }: Index): string[] {
-  const dirs = [undefined, ...projectsOf(config, host, places).map(({ real }) => real)];
-  const files = targets.flatMap((target) => {
-    const others = [known(target.facts.trust)?.file, known(target.facts.plugins)?.at].filter(
-      (file) => file !== undefined,
+/** A switch that goes by name also hides every project's own skill of that name. */
+function notesOnNames({ targets, layout }: Index, steps: readonly Step[]): string[] {
+  const isOfUser = (step: Step): boolean => !layout.projects.some(({ real }) => isInside(step.path, real));
+  return targets.flatMap(({ id, name, facts, env }) => {
+    const own = steps.filter((step) => step.switches && step.harnesses.includes(id) && isOfUser(step));
+    const skills = own.flatMap((step) =>
+      step.switches!.flatMap(({ skill, to }) => (to === 'off' || to === 'manual' ? skill : [])),
     );
-    const readOnly = target.roots.filter(({ writable }) => !writable).map(({ path }) => path);
-    const settings = dirs.flatMap((dir) => settingsFiles(target, host, dir).map(({ path }) => path));
-    return target.enabled ? [...settings, ...readOnly, ...others.map((file) => locate(target, host, file))] : settings;
+    if (skills.length === 0 || !['names', 'map'].includes(known(facts.switches)!.shape)) return [];
+    const twinned = layout.projects.filter(({ real }) => {
+      const present = new Set(projectRoots(facts, real, env).flatMap((root) => namesIn(root.path)));
+      return skills.some((skill) => present.has(skill));
+    });
+    const such = twinned.length > 0 ? `, as in ${abridged(twinned.map((project) => project.name))}` : '';
+    const which = skills.length === 1 ? `named ${skills[0]}` : 'of one of these names';
+    return `${name}'s switch goes by name, so it also applies to a project's own skill ${which}${such}.`;
+  });
+}
+
+/** Plugins, commands, and roots that get no slots. Producers watch the settings, and others the rest of the roots. */
+function watched({ targets, host, layout: { projects } }: Index): string[] {
+  const files = targets.flatMap((target) => {
+    const { trust, plugins, commands } = target.facts;
+    const spelled = [known(trust)?.file ?? [], known(plugins)?.at ?? [], known(commands) ?? []].flat();
+    const others = [undefined, ...projects].flatMap((project) => locateAll(target, host, spelled, project?.real));
+    return target.enabled
+      ? [...target.roots.filter(({ writable }) => !writable), ...others].map(({ path }) => path)
+      : [];
   });
   return [...new Set(files)];
 }
 
 export function catalogInspector(): Inspector {
   const catalog = new CatalogFindings();
-  return { inspect: (inspection) => catalog.inspect(inspection), notes, watched };
+  return {
+    inspect: (inspection) => catalog.inspect(inspection),
+    costs: () => catalog.costs(),
+    notes: (index, steps) => [...notesOnNames(index, steps), ...notes(index, steps)],
+    watched,
+  };
 }

@@ -1,27 +1,29 @@
 import path from 'node:path';
-import { groupBy } from '../../../shared/collections';
+import { getOrCreate, groupBy } from '../../../shared/collections';
 import { nameKey } from '../../../shared/text';
 import { rootsFrom, type Start, type StartRoot } from '../../core/catalog/start';
-import { type Settings, switchesOf } from '../../core/catalog/switches';
-import type { SeenRoot, View } from '../../core/catalog/view';
+import { settingAt, textsIn, valueAt } from '../../core/catalog/switches';
+import type { Command, SeenRoot, Settings, View } from '../../core/catalog/view';
 import { SKILL_FILE } from '../../core/tree';
-import { namesIn, realPath, stat, unlessFailing } from '../../disk/files';
-import { pluginFinder, SettingsReader } from '../../disk/harness-settings';
-import type { Host } from '../../disk/host';
+import { commandsIn } from '../../disk/commands';
+import { exists, namesIn, realPath, stat, unlessFailing } from '../../disk/files';
+import { type Account, HarnessFiles, locate, locateAll } from '../../disk/harness-settings';
+import { expandPath, type Host } from '../../disk/host';
+import { installedPlugins, pluginFinder, pluginsAmong } from '../../disk/plugins';
 import { type Familiar, type Guide, RootSurvey } from '../../disk/root-survey';
+import { favouritesOf } from '../../disk/usage/counter';
 import { repositoryOf } from '../../disk/working-tree';
 import { type Harness, known } from '../../harnesses/harness';
-import { type HarnessRoot, relocate, withOwnRoot } from '../../harnesses/roots';
+import type { HarnessRoot } from '../../harnesses/roots';
 import type { Index } from '../index';
-import type { Target } from '../index/layout';
-
-export type ObservedHarness = Pick<Target, 'id' | 'name' | 'enabled' | 'facts' | 'env' | 'roots'>;
 
 export interface Options {
   /** Ties what is found to the library. */
   index?: Index;
   /** Read even the slots that the pass found in step. */
   thorough?: boolean;
+  /** Passes over the library's other skills. */
+  only?: ReadonlySet<string>;
   /** An earlier observer's surveys, and the name keys of what has changed since. */
   since?: { surveys: ReadonlyMap<string, RootSurvey>; changed: ReadonlySet<string> };
 }
@@ -34,19 +36,6 @@ function startAt(given: string, host: Host): Start {
   return { dir, home: realPath(host.home), gitRoot: repository?.root, mainCheckout };
 }
 
-/** Locates a file that the registry spells from `~`, for this account of the harness. */
-export function locate({ facts, env, roots }: ObservedHarness, host: Host, spelled: string): string {
-  const ownRoot = roots.find(({ own, from }) => own && from === 'config')?.path;
-  return relocate(facts, spelled, withOwnRoot(facts, { ...host, env }, ownRoot)).path;
-}
-
-export function settingsFiles(target: ObservedHarness, host: Host, dir?: string): Omit<Settings, 'value'>[] {
-  return (known(target.facts.switches)?.files ?? []).flatMap((file): Omit<Settings, 'value'>[] => {
-    if (file.startsWith('~')) return [{ path: locate(target, host, file), scope: 'user' }];
-    return dir === undefined ? [] : [{ path: path.join(dir, file), scope: 'project' }];
-  });
-}
-
 function familiarTo(index: Index, thorough: boolean): Guide['familiar'] {
   return (place, name, real) => {
     const key = nameKey(name);
@@ -56,10 +45,12 @@ function familiarTo(index: Index, thorough: boolean): Guide['familiar'] {
     const slot = isSource || real !== undefined ? undefined : index.slots(key).find((one) => one.path === place);
     if (!isSource && !slot) return undefined;
 
-    const familiar: Familiar = { library: { key, current: slot?.inStep ?? true } };
+    const familiar: Familiar = {
+      library: { key, current: slot?.inStep ?? true, ...(slot?.marks && { marked: true }) },
+    };
     const summary = index.summary(key);
     const isMirror = slot?.method === 'mirror';
-    if (summary && !thorough && familiar.library.current && (isMirror || !summary.irregular)) {
+    if (summary && !thorough && !slot?.marks && familiar.library.current && (isMirror || !summary.irregular)) {
       familiar.content = { realFolder: isMirror ? place : skill.real, headers: summary.headers };
     }
     return familiar;
@@ -80,82 +71,106 @@ function eachOnce(searched: readonly StartRoot[]): StartRoot[] {
 
 /** Gathers what decides the harnesses' catalogs, looking at each folder once. Make a new one to see later changes. */
 export class Observer {
-  /** By real path. */
+  /** By real path, with the entry's name for a survey of one. */
   readonly surveys = new Map<string, RootSurvey>();
   /** The keys of skills that may differ from what the earlier observer saw. */
   readonly touched = new Set<string>();
   private readonly bySpelling = new Map<string, RootSurvey | undefined>();
+  readonly files: HarnessFiles;
+  private readonly commands = new Map<string, Command[]>();
   private readonly guide: Guide;
 
   constructor(
-    private readonly targets: readonly ObservedHarness[],
+    private readonly targets: readonly Account[],
     private readonly host: Host,
     private readonly options: Options = {},
   ) {
-    const { index, thorough = false } = options;
+    const { index, only, thorough = false } = options;
+    this.files = new HarnessFiles(host);
     this.guide = {
       nested: targets.some(({ facts }) => facts.nested === true),
       familiar: index ? familiarTo(index, thorough) : () => undefined,
       pluginAbove: pluginFinder(targets.flatMap(({ facts }) => known(facts.naming)?.pluginManifests ?? [])),
+      ignores: only && ((name) => index!.skills.has(nameKey(name)) && !only.has(nameKey(name))),
     };
   }
 
   /** One per target, started in `dir`, or without it in a folder that has no skills above it. */
-  views(dir?: string): Promise<View[]> {
+  views(dir?: string): View[] {
     const start = dir === undefined ? undefined : startAt(dir, this.host);
-    return Promise.all(this.targets.map((target) => this.view(target, start)));
+    return this.targets.map((target) => this.view(target, start));
   }
 
-  private survey(root: string): RootSurvey | undefined {
-    if (this.bySpelling.has(root)) return this.bySpelling.get(root);
+  private survey(root: string, only?: string): RootSurvey | undefined {
+    const suffix = only === undefined ? '' : `\0${only}`;
+    if (this.bySpelling.has(root + suffix)) return this.bySpelling.get(root + suffix);
     const real = unlessFailing(() => (stat(root)?.isDirectory() ? realPath(root) : undefined));
-    let survey = real === undefined ? undefined : this.surveys.get(real);
+    let survey = real === undefined ? undefined : this.surveys.get(real + suffix);
     if (real !== undefined && !survey) {
       const { since } = this.options;
-      const earlier = since?.surveys.get(real);
-      survey = earlier ?? new RootSurvey(real).fill(this.guide);
+      const earlier = since?.surveys.get(real + suffix);
+      survey = earlier ?? new RootSurvey(real, only).fill(this.guide);
       if (earlier && since) for (const key of earlier.update(this.guide, since.changed)) this.touched.add(key);
-      this.surveys.set(real, survey);
+      this.surveys.set(real + suffix, survey);
     }
-    this.bySpelling.set(root, survey);
+    this.bySpelling.set(root + suffix, survey);
     return survey;
   }
 
-  private async view(target: ObservedHarness, start: Start | undefined): Promise<View> {
-    const { id, name, enabled, facts } = target;
-    const { host } = this;
-    const reader = new SettingsReader();
-    const [switches, plugins, trust] = [known(facts.switches), known(facts.plugins), known(facts.trust)];
-    const words = [switches?.at[0], plugins?.enabledBy].filter((word) => word !== undefined);
-    const settings: Settings[] = [];
-    for (const file of settingsFiles(target, host, start?.dir)) {
-      settings.push({ ...file, value: await reader.read(file.path, words) });
-    }
-    const trusted =
-      start && trust && (await reader.trust(locate(target, host, trust.file), start.dir, host.env[trust.variable]));
+  /** The roots that its settings add. They follow the rules of its own root. */
+  private extraRoots({ facts }: Account, own: HarnessRoot, settings: readonly Settings[]): StartRoot[] {
+    const extra = known(facts.extraFolders);
+    const firstOf = (scope: string): number => (scope === 'user' ? own.rank : 0) - 0.5;
+    return (extra ? settings : []).flatMap(({ path: file, value, scope }) =>
+      textsIn(valueAt(value, extra!.at))
+        .filter((spelled) => (extra!.absolute ? path.isAbsolute(spelled) : !/^[!+-]|\*/.test(spelled)))
+        .map((spelled) => {
+          const folder = expandPath(spelled, this.host, path.dirname(file));
+          const rank = extra!.first ? firstOf(scope) : facts.roots.length + 1;
+          return { root: { ...own, path: folder, from: 'settings', own: false, scope, rank }, certain: true };
+        }),
+    );
+  }
 
+  private view(target: Account, start: Start | undefined): View {
+    const { id, name, enabled, facts } = target;
+    const { host, files } = this;
+    const dir = start?.dir;
+    const settings = files.settings(target, dir);
+    const trusted = dir === undefined ? undefined : files.trust(target, dir);
+    const own = target.roots.find((root) => root.own);
     const searched = [
       ...target.roots.map((root): StartRoot => ({ root, certain: true })),
       ...(start ? rootsFrom(facts, start, target.env) : []),
+      ...(own ? this.extraRoots(target, own, settings) : []),
     ]
       .filter(({ unless }) => unless === undefined || !this.survey(unless))
       .sort((a, b) => a.root.rank - b.root.rank);
     const roots: SeenRoot[] = [];
-    const see = (root: HarnessRoot, certain: boolean, more?: Partial<SeenRoot>): void => {
-      const survey = this.survey(root.path);
-      if (survey?.unreadable) reader.unreadable.push(root.path);
+    const unreadable: string[] = [];
+    const see = (root: HarnessRoot, certain: boolean, more?: Partial<SeenRoot>, only?: string): void => {
+      const survey = this.survey(root.path, only);
+      if (survey?.unreadable) unreadable.push(root.path);
       const isFirstHand = root.spec.evidence.how !== 'reported' && (!root.spec.needsTrust || trusted !== undefined);
       if (survey) roots.push({ ...root, survey, trusted, certain: certain && isFirstHand, ...more });
     };
     for (const { root, certain } of readsTwice(facts) ? searched : eachOnce(searched)) see(root, certain);
 
-    const own = target.roots.find((root) => root.own);
-    if (plugins && own) {
-      for (const plugin of await reader.plugins(plugins, locate(target, host, plugins.at), settings, start?.dir)) {
-        const prefix = plugins.prefixed ? plugin.name : undefined;
-        see({ ...own, path: path.join(plugin.folder, 'skills') }, true, { scope: 'plugin', prefix });
+    const commands = locateAll(target, host, known(facts.commands), dir).flatMap(({ path: folder, scope }) =>
+      this.commandsIn(folder, scope),
+    );
+    const { prefixed, at: registry } = known(facts.plugins) ?? {};
+    for (const { name: plugin, folder, paths } of own && registry ? this.pluginsOf(target, own, dir) : []) {
+      const more = { scope: 'plugin', plugin, prefix: prefixed ? plugin : undefined } as const;
+      for (const place of paths) {
+        if (!exists(path.join(place, SKILL_FILE))) see({ ...own!, path: place }, true, more);
+        else see({ ...own!, path: path.dirname(place) }, true, more, path.basename(place));
       }
+      if (prefixed && known(facts.commands))
+        commands.push(...this.commandsIn(path.join(folder, 'commands'), 'plugin', `${plugin}:`));
     }
+    const indexes = [registry, known(facts.trust)?.file].flatMap((file) => (file ? locate(target, host, file) : []));
+    const places = new Map<string, ReturnType<View['editable']>>();
     return {
       id,
       name,
@@ -164,14 +179,30 @@ export class Observer {
       roots,
       platform: host.platform,
       searched: [...new Set(searched.map(({ root }) => root.path))],
-      switches: switches ? switchesOf(switches, settings) : [],
-      unreadable: reader.unreadable,
+      settings,
+      switches: files.switches(target, settings),
+      editable: (scope) => getOrCreate(places, scope, () => files.editable(target, scope === 'user' ? undefined : dir)),
+      commands,
+      variable: (variable) => settingAt(settings, 'env', variable)?.toString() ?? host.env[variable],
+      favourites: () => favouritesOf(target, host),
+      unreadable: [...files.doubts([...settings.map((file) => file.path), ...indexes]), ...unreadable],
       bundled: this.bundled(target),
     };
   }
 
+  private pluginsOf(target: Account, own: HarnessRoot, dir?: string): ReturnType<typeof installedPlugins> {
+    const holders: string[] = [];
+    for (const [entry, found] of this.survey(own.path)?.byEntry ?? [])
+      if (found.some(({ parts }) => parts.length > 1)) holders.push(path.join(own.path, entry));
+    return [...installedPlugins(this.files, target, dir), ...pluginsAmong(this.files, target, holders, dir)];
+  }
+
+  private commandsIn(folder: string, scope: Command['scope'], prefix = ''): Command[] {
+    return getOrCreate(this.commands, folder, () => commandsIn(folder, scope, prefix));
+  }
+
   /** The registry's names always count, since the harness deletes and rewrites its folder while it runs. */
-  private bundled(target: ObservedHarness): View['bundled'] {
+  private bundled(target: Account): View['bundled'] {
     const { names = [], folder } = known(target.facts.bundled) ?? {};
     const bundled: View['bundled'] = new Map(names.map((name) => [name, undefined]));
     if (folder === undefined) return bundled;

@@ -1,18 +1,19 @@
 import type { HarnessCatalog } from '../../../shared/commands/catalog';
 import { catalogOf } from '../../core/catalog/catalog';
 import { reportOf } from '../../core/catalog/report';
+import type { Account } from '../../disk/harness-settings';
 import type { Host } from '../../disk/host';
 import type { Harness } from '../../harnesses/harness';
 import { userRoots } from '../../harnesses/roots';
-import { type ObservedHarness, Observer } from './observer';
+import { Observer } from './observer';
 
 /** A harness that the config need not list, as these surroundings would run it. */
-export function unlisted(facts: Harness, host: Host): ObservedHarness {
+export function unlisted(facts: Harness, host: Host): Account {
   return { id: facts.id, name: facts.name, enabled: true, facts, env: host.env, roots: userRoots(facts, host) };
 }
 
 /** What one harness loads when started in `dir`, or without it from the user's roots. Needs no config or library. */
-export async function predict(target: ObservedHarness, host: Host, dir?: string): Promise<HarnessCatalog> {
-  const [view] = await new Observer([target], host).views(dir);
+export function predict(target: Account, host: Host, dir?: string): HarnessCatalog {
+  const [view] = new Observer([target], host).views(dir);
   return reportOf(view!, catalogOf(view!));
 }

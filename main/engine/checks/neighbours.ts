@@ -7,13 +7,13 @@ import { exists, realPath } from '../../disk/files';
 import type { Host } from '../../disk/host';
 import { HARNESSES } from '../../harnesses/registry';
 import { projectRoots } from '../../harnesses/roots';
-import type { ObservedHarness } from '../catalog/observer';
 import { predict, unlisted } from '../catalog/predict';
+import type { Account } from '../../disk/harness-settings';
 import type { Index } from '../index';
 import { hasAtUserScope, hasSkill, lackOf, lacksInLibrary, missingFile } from './dependencies';
 
 /** The project roots that the harness reads along with this folder. Undefined if it does not read the folder. */
-function rootsBeside(harness: ObservedHarness, folder: string): string[] | undefined {
+function rootsBeside(harness: Account, folder: string): string[] | undefined {
   if (harness.roots.some((root) => root.path === folder)) return [];
   for (const project of [path.dirname(folder), path.dirname(path.dirname(folder))]) {
     const roots = projectRoots(harness.facts, project).map((root) => root.path);
@@ -24,8 +24,8 @@ function rootsBeside(harness: ObservedHarness, folder: string): string[] | undef
 
 /** Judges the needs of skills wherever they lie: in the library, in a harness's root, or in a plain folder. */
 export class Neighbours {
-  private readonly enabled: ObservedHarness[];
-  private readonly candidates: ObservedHarness[];
+  private readonly enabled: Account[];
+  private readonly candidates: Account[];
   private readonly provided = new Map<string, Set<string>>();
 
   constructor(
@@ -49,10 +49,10 @@ export class Neighbours {
 
   /** The harness's whole catalog has the last word, since a skill may also come with it or with a plugin. */
   private async confirmed(suspect: Lack): Promise<Lack | undefined> {
-    const without: ObservedHarness[] = [];
+    const without: Account[] = [];
     for (const harness of this.candidates.filter(({ id }) => suspect.harnesses.includes(id))) {
       if (!this.provided.has(harness.id)) {
-        const { loads, bundled } = await predict(harness, this.host);
+        const { loads, bundled } = predict(harness, this.host);
         this.provided.set(
           harness.id,
           new Set([...loads, ...bundled].map(({ name }) => nameKey(name.replace(/.*:/, '')))),

@@ -1,6 +1,7 @@
 import { highRisk, needsSkills } from '../../../shared/findings/checks';
 import type { Finding } from '../../../shared/findings/finding';
 import { nameKey } from '../../../shared/text';
+import { isGiven } from '../../core/catalog/context';
 import type { Index } from '../index';
 import { lacksInLibrary } from './dependencies';
 import type { Result } from '../../disk/check-results';
@@ -12,7 +13,7 @@ export function openFindings(index: Index, results: Iterable<Result>): Finding[]
     const skill = index.skills.get(nameKey(name));
     if (!skill) continue;
     const about = { skill: skill.name, path: skill.path };
-    const harnesses = index.targets.filter(({ id, enabled }) => enabled && index.wants(skill, id)).map(({ id }) => id);
+    const harnesses = index.targets.filter(({ id }) => isGiven(index.ruling(skill, id))).map(({ id }) => id);
     if (danger) findings.push(highRisk({ ...about, ...danger, riskScore, harnesses }));
     // A skill that the library lacks may come from a plugin, and finding that out is left to `validate`.
     const switchedOff = needs.filter((need) => index.skills.has(nameKey(need.name)));

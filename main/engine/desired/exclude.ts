@@ -4,11 +4,13 @@
 import path from 'node:path';
 import { addTo, groupBy } from '../../../shared/collections';
 import { excludeFailed } from '../../../shared/findings/projects';
+import type { EntryAddress } from '../../core/address';
 import { generated } from '../../core/content';
 import { EXCLUDE_MARKER, excludeAddress, excludeLines, excludePattern, linkPatterns } from '../../core/git-exclude';
-import { excludeKey } from '../../core/item-keys';
+import { excludeKey, SWITCHES } from '../../core/item-keys';
 import { IGNORE_FILE } from '../../core/local';
 import { withBlock } from '../../core/parts/block';
+import { holdsOnly } from '../../disk/containers/part';
 import { lstat, readBytes, unlessFailing } from '../../disk/files';
 import { type Host, isInside, relativePath } from '../../disk/host';
 import { tryListing } from '../../disk/listing';
@@ -80,7 +82,23 @@ function wantedPatterns(index: Index): Map<string, string[]> {
       addPatterns(patterns, root, inRoot, project, index.host);
     }
   }
+  for (const file of ownSettingsFiles(index)) {
+    const repository = repositoryOf(path.dirname(file), index.host);
+    const shared = repository && excludeFile(repository);
+    if (shared) addTo(patterns, shared, excludePattern(relativePath(repository.root, file)));
+  }
   return patterns;
+}
+
+/** The projects' settings files that hold nothing but Skillkeep's switches. One with more in it is its owner's to commit. */
+function ownSettingsFiles({ state, layout }: Index): string[] {
+  const excluding = new Set(layout.projects.flatMap(({ real, exclude }) => (exclude ? real : [])));
+  return [...state.others.values()].flatMap(({ key, slots }) => {
+    const records = key!.startsWith(SWITCHES) ? Object.values(slots) : [];
+    if (!excluding.has(records[0]?.project ?? '')) return [];
+    const addresses = records.map(({ address }) => address as EntryAddress);
+    return holdsOnly(addresses) ? addresses[0]!.path : [];
+  });
 }
 
 function itemFor({ host, index }: Pass, file: string, patterns: readonly string[]): Item {

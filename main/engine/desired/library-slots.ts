@@ -1,5 +1,6 @@
 // Where a library skill's slot departs from the reconciler's table: in a project, and among other people's copies.
 import { blocked } from '../../../shared/findings/slots';
+import { sameContent } from '../../core/tree';
 import { realPath } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import type { Listing } from '../../disk/listing';
@@ -24,7 +25,26 @@ export function linksOutOf({ links }: Listing, bounds: string): boolean {
   return [...links.values()].some((target) => !isAtOrInside(target, bounds));
 }
 
-export function judgeLibrarySlot(pass: Pass, item: Item, plan: SlotPlan): SlotPlan {
+/** A link, or someone's equal copy, has the skill without the marks that its slot needs. */
+function withMarksDue({ source }: Item, plan: SlotPlan): SlotPlan {
+  const { observed, record, codec, project } = plan;
+  if (codec && observed.kind === 'link' && observed.leadsTo === 'library')
+    return {
+      ...plan,
+      decision: 'replace',
+      record: record ?? { method: 'link', found: 'link', target: observed.target },
+    };
+  const isEqual =
+    observed.kind === 'folder' &&
+    !observed.hasLinks &&
+    source &&
+    sameContent(observed.content.files, source.scan.files);
+  if (!codec || record || project || !isEqual) return plan;
+  return { ...plan, decision: 'update', record: { method: 'mirror', found: 'mirror', base: observed.content.version } };
+}
+
+export function judgeLibrarySlot(pass: Pass, item: Item, decided: SlotPlan): SlotPlan {
+  const plan = withMarksDue(item, decided);
   const { observed, record, project, address } = plan;
   // A project's own copy stays the project's, even while it equals the library's.
   if (plan.decision === 'record' && project && !record && observed.kind === 'folder')

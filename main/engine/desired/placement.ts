@@ -1,13 +1,17 @@
 import path from 'node:path';
 import type { Method } from '../../../shared/status';
+import { addTo } from '../../../shared/collections';
+import { type Mark, marking } from '../../core/manual';
 import { place } from '../../core/place';
 import type { SlotRecord } from '../../core/reconcile';
+import { seesPlain } from '../../core/treatment';
 import { SKILL_FILE } from '../../core/tree';
 import { lstat, realPath, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import type { FoundSkill } from '../../disk/library';
 import type { ItemRecord, SkillSummary } from '../../disk/state';
-import { type Area, type Layout, type Root, type Target, wantedIn } from '../index/layout';
+import type { Area, Layout, Root, Target } from '../index/layout';
+import { treatmentFor, wantedIn } from '../index/rulings';
 import type { Pass, Slot } from '../sync/context';
 
 /** A root's claim to a skill. It breaks ties, except that a root whose harness owns the name is never chosen. */
@@ -92,6 +96,28 @@ function slotIn(root: Root | undefined, file: string): Slot {
   return { address: { at: 'folder', path: file }, root, readers: root?.audience ?? [], project: root?.project?.real };
 }
 
+interface Audience {
+  /** Those that get the skill as it is. */
+  wanted: Target[];
+  /** The roots that get a mirror which is marked as manual. */
+  marked: Map<Root, Mark[]>;
+}
+
+const NOBODY: Audience = { wanted: [], marked: new Map() };
+
+function audienceIn(area: Area, layout: Layout, skill: FoundSkill, summary?: SkillSummary): Audience {
+  const audience: Audience = { wanted: [], marked: new Map() };
+  for (const target of wantedIn(area, layout, skill)) {
+    const treatment = treatmentFor(layout, skill, target, summary);
+    const isOwn = ({ readers }: Root): boolean => readers.some((one) => one.target === target && one.fact.own);
+    const root = treatment.as === 'marked' ? area.roots.find(isOwn) : undefined;
+    if (seesPlain(treatment)) audience.wanted.push(target);
+    else if (treatment.as === 'marked' && root && !audience.marked.get(root)?.includes(treatment.mark))
+      addTo(audience.marked, root, treatment.mark);
+  }
+  return audience;
+}
+
 /** Every slot for one name: where the skill should be, where we put it, and where something else has its name. */
 export function librarySlotsOf(pass: Pass, key: string, skill?: FoundSkill, summary?: SkillSummary): Slot[] {
   const { layout, spellings, closed } = pass.index;
@@ -110,8 +136,8 @@ export function librarySlotsOf(pass: Pass, key: string, skill?: FoundSkill, summ
   const slots = new Map<string, Slot>();
 
   for (const area of layout.areas) {
-    const wanted = skill ? wantedIn(area, layout, skill) : [];
-    if (area.project && wanted.length === 0) continue;
+    const { wanted, marked } = skill ? audienceIn(area, layout, skill, summary) : NOBODY;
+    if (area.project && wanted.length + marked.size === 0) continue;
     const open = area.roots.filter((root) => root.role === 'ordinary' && !closed.has(root.real));
     const entries = new Map(
       open.map((root) => [root, entriesIn(pass, root, names).filter((name) => !root.isOwned(name))]),
@@ -134,14 +160,16 @@ export function librarySlotsOf(pass: Pass, key: string, skill?: FoundSkill, summ
     const chosen = wanted.length > 0 ? chooseRoots(area, layout, wanted, standing, depthIn) : [];
 
     for (const [root, present] of entries) {
-      const isChosen = chosen.includes(root) || (wanted.length > 0 && isHub(root));
+      const marks = root.isOwned(skill?.name ?? '') ? undefined : marked.get(root);
+      const isChosen = marks || chosen.includes(root) || (wanted.length > 0 && isHub(root));
       if (!isChosen && present.length === 0) continue;
-      const heard = root.readers.some(({ target }) => wanted.includes(target));
+      const heard = marks !== undefined || root.readers.some(({ target }) => wanted.includes(target));
       const filled = isChosen ? spellingToFill(skill!.name, present) : undefined;
       for (const name of new Set(filled ? [filled, ...present] : present)) {
         const file = root.real + path.sep + name;
         const method = name === filled ? methodFor(root, summary!) : undefined;
-        slots.set(file, { ...slotIn(root, file), method, heard, record: records.get(file) });
+        const form = marks && method && { method: 'mirror' as const, codec: marking(marks), remembers: { marks } };
+        slots.set(file, { ...slotIn(root, file), method, heard, record: records.get(file), ...form });
       }
     }
   }

@@ -6,29 +6,31 @@ import { notShared, ownCopies, ownDamaged } from '../../../shared/findings/proje
 import { projectOfKey, sharedKey } from '../../core/item-keys';
 import { isEmptied } from '../../core/local';
 import { place } from '../../core/place';
-import { BLANK_BYTES, hasInstructions, sameContent, skillFileOf } from '../../core/tree';
+import { treatmentOf } from '../../core/treatment';
+import { BLANK_BYTES, hasInstructions, isSkillFile, sameContent, skillFileOf } from '../../core/tree';
 import { isSystemError, linkTarget, realPath, stat } from '../../disk/files';
 import { type Host, isAtOrInside } from '../../disk/host';
 import { listTree, ruleForCopies, UnreadableTree } from '../../disk/listing';
 import { localRuleAt } from '../../disk/local-rules';
-import { type Project, reach } from '../../disk/projects';
+import { type Project, reach, skippedIn } from '../../disk/projects';
 import type { ItemRecord } from '../../disk/state';
 import { readTree, type Scan, scanTree } from '../../disk/tree';
 import { gitFolder, gitOperation, isTracked, OPERATION_MARKERS } from '../../disk/working-tree';
 import type { Index } from '../index';
 import { emptyReport } from '../index/report';
-import { boundsOf, ownSkills, readersOf, type Sighting } from '../projects/own-skills';
+import { boundsOf, ownSkills, readersOf, type Sighting, STAND_IN } from '../projects/own-skills';
 import { idsOf, type ProjectRoot, rootsOf } from '../projects/roots';
-import type { Item, Pass, Producer } from '../sync/context';
+import type { Item, Pass, Producer, Slot } from '../sync/context';
 import { readSource } from '../sync/source';
 import { linksOutOf } from './library-slots';
 import { STANDING } from './placement';
 import { judgeSharedSlot } from './shared-slots';
+import { standInRoots } from './stand-in';
 
 /** One project in one pass. */
 interface Sharing {
   pass: Pass;
-  project: Pick<Project, 'real' | 'path' | 'name' | 'share'>;
+  project: Pick<Project, 'real' | 'path' | 'name' | 'share'> & { hasStandIns?: boolean };
   roots: ProjectRoot[];
   bounds: string;
 }
@@ -51,7 +53,7 @@ function chooseOriginal({ pass }: Sharing, sightings: Sighting[], record: ItemRe
 /** `isAsPlaced` tells an entry that is just what Skillkeep would have put there. Any other stays whatever is decided. */
 function chooseSlots(
   { pass, roots }: Sharing,
-  { name }: Item,
+  { name, source }: Item,
   sightings: Sighting[],
   record: ItemRecord | undefined,
   isAsPlaced: (sighting: Sighting) => boolean,
@@ -67,8 +69,16 @@ function chooseSlots(
     const standing = STANDING[pass.request.vacated?.has(slot) ? 'vacated' : isThere ? 'placed' : 'none'];
     return { root, slot, serves, seenBy: idsOf(seeing), standing, fixed };
   });
-  return place(candidates, idsOf(roots.flatMap(({ readers }) => readers)), []);
+  // A manual or guarded skill is shared only with the harnesses that keep it so by themselves.
+  const { traits = [] } = source!.summary.headers.find(([file]) => isSkillFile(file))?.[1] ?? {};
+  const asked = { manual: false, allow: false, settings: false };
+  const all = roots.flatMap(({ readers }) => readers);
+  const safe = all.filter(({ target }) => treatmentOf(target.facts, traits, asked).as === 'plain');
+  return place(candidates, idsOf(safe), idsOf(all.filter((reader) => !safe.includes(reader))));
 }
+
+const readersIn = ({ readers }: ProjectRoot): Slot['readers'] =>
+  [...new Set(readers.map(({ target }) => target))].map(({ id, name }) => ({ id, name }));
 
 /** Where a library skill is, or is waiting to be. It goes before a link to a project's own skill, whichever came first. */
 function placesOfLibrary(index: Index, key: string): string[] {
@@ -99,6 +109,11 @@ function share(sharing: Sharing, item: Item, sightings: Sighting[], record: Item
     return matches && !isTracked(at, pass.host);
   };
 
+  for (const root of standInRoots(pass.index, project.real, key, sightings)) {
+    const address = { at: 'folder', path: path.join(root.path, name + STAND_IN) } as const;
+    item.slots.push({ address, method: 'mirror', readers: readersIn(root), project: project.real });
+  }
+  if (!project.share) return;
   const chosen = chooseSlots(sharing, item, sightings, record, isAsPlaced);
   for (const { root, slot } of chosen) {
     const staysLinked = record?.slots[slot]?.found === 'mirror' && realPath(slot) === real;
@@ -108,10 +123,7 @@ function share(sharing: Sharing, item: Item, sightings: Sighting[], record: Item
         root.method === 'mirror' &&
         !staysLinked &&
         'it needs a copy there, and links to a file outside the project';
-    const readers = [...new Set(root.readers.map(({ target }) => target))].map(({ id, name: harness }) => ({
-      id,
-      name: harness,
-    }));
+    const readers = readersIn(root);
     if (reason)
       item.report.failures.push({ folder: root.path, skill: name, reason, harnesses: [], word: item.wordFailure });
     else
@@ -143,10 +155,15 @@ function itemsOf(
   records: ReadonlyMap<string, ItemRecord>,
   isWaiting: boolean,
 ): Item[] {
-  const roots = project.share && !isWaiting ? rootsOf(pass.index, project) : [];
+  const isActive = (project.share || project.hasStandIns === true) && !isWaiting;
+  const roots = isActive ? rootsOf(pass.index, project) : [];
   const sharing = { pass, project, roots, bounds: boundsOf(pass.index, project) };
   const { skills, unreadable } = ownSkills(pass.index, project, roots);
-  const seen = new Map([...skills].map(([key, sightings]) => [sharedKey(project.real, key), sightings]));
+  const seen = new Map(
+    [...skills]
+      .filter(([key, sightings]) => project.share || standInRoots(pass.index, project.real, key, sightings).length > 0)
+      .map(([key, sightings]) => [sharedKey(project.real, key), sightings]),
+  );
   return [...new Set([...seen.keys(), ...records.keys()])].map((key) => {
     const [sightings, record] = [seen.get(key), records.get(key)];
     const { name, folder } = record ?? { name: sightings![0]!.name, folder: sightings![0]!.real };
@@ -175,7 +192,7 @@ function itemsOf(
     const base = Object.values(record?.slots ?? {})[0]?.base;
     try {
       if (hidden) return freeze(hidden.reason);
-      if (project.share && !isWaiting && base && isDamaged(folder!, pass.host)) {
+      if (isActive && base && isDamaged(folder!, pass.host)) {
         item.isFrozen = true;
         item.report.findings.push(ownDamaged({ project, item: key, skill: name, source: folder! }, base));
       } else if (sightings) share(sharing, item, sightings, record);
@@ -196,7 +213,7 @@ function foldersToWatch({ source, slots, folder }: Item): string[] {
 
 export const sharedSkills: Producer = {
   name: 'shared',
-  dependsOn: ({ layout, reports }, key) =>
+  dependsOn: ({ index: { layout, reports } }, key) =>
     layout.projects.some(
       ({ real, share: isOn }) =>
         reports.has(sharedKey(real, key)) ||
@@ -204,7 +221,9 @@ export const sharedSkills: Producer = {
     ),
   produce(pass, records) {
     const recorded = groupBy(records, ({ key }) => projectOfKey(key!));
-    const sharing = pass.index.layout.projects.filter(({ share: isOn, problem }) => isOn && !problem);
+    const sharing = pass.index.layout.projects
+      .map((project) => ({ ...project, hasStandIns: skippedIn(project).length > 0 }))
+      .filter(({ share: isOn, hasStandIns, problem }) => (isOn || hasStandIns) && !problem);
     const former = [...recorded.keys()].flatMap((real) =>
       sharing.some((project) => project.real === real)
         ? []

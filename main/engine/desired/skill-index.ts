@@ -32,7 +32,8 @@ export function setupLine(index: Index, { id, facts }: Pick<Target, 'id' | 'fact
 function linesFor(index: Index, id: string): string[] {
   return [...index.skills.values()].flatMap((skill) => {
     const [file, header] = index.summary(skill.key)?.headers.find(([name]) => isSkillFile(name)) ?? [];
-    if (!file || !header || header.traits.includes('manual-only') || !index.wants(skill, id)) return [];
+    const { wanted, treatment } = index.ruling(skill, id);
+    if (!file || !header || !wanted || treatment.as !== 'plain') return [];
     const at = portablePath(path.join(skill.path, file), index.host);
     return indexLine({ name: skill.name, description: header.description ?? '', path: at });
   });

@@ -4,7 +4,7 @@ import type { Difference } from '../../../shared/commands/harnesses';
 import { type Accounts, disagreement } from '../../core/agreement';
 import { catalogOf } from '../../core/catalog/catalog';
 import { type Entry, fileOf, isLoaded } from '../../core/catalog/view';
-import { exists, realPath } from '../../disk/files';
+import { realPath } from '../../disk/files';
 import { isInside } from '../../disk/host';
 import type { Listing, Recipe } from '../../harnesses/recipe';
 import { Observer } from '../catalog/observer';
@@ -14,7 +14,7 @@ export interface Comparison {
   differences: Difference[];
   /** Listings that there was a prediction about. */
   listed: number;
-  /** Listings from commands, extra folders and the like, about which nothing was predicted. */
+  /** Listings from commands and the like, about which nothing was predicted. */
   others: number;
 }
 
@@ -26,14 +26,14 @@ function sideOf(entry: Entry, { hiddenBy = [], listsSwitchedOff }: Recipe): 'loa
 }
 
 /** Compares what a client listed in `dir` with the prediction. A library skill matters wherever it was found. */
-export async function compareCatalog(
+export function compareCatalog(
   { id, name, facts, roots, host }: Subject,
   recipe: Recipe,
   dir: string,
   listings: readonly Listing[],
   isLibrarySkill: (name: string) => boolean = () => false,
-): Promise<Comparison> {
-  const [view] = await new Observer([{ id, name, enabled: true, facts, roots, env: host.env }], host).views(dir);
+): Comparison {
+  const [view] = new Observer([{ id, name, enabled: true, facts, roots, env: host.env }], host).views(dir);
   const byName = new Map<string, Accounts>();
   const accountsOf = (skill: string): Accounts =>
     getOrCreate(byName, skill, () => ({ skill, loads: [], doubts: [], skips: [], listed: [] }));
@@ -42,14 +42,12 @@ export async function compareCatalog(
     accountsOf(entry.name)[sideOf(entry, recipe)].push({ path: fileOf(entry), real, description: header?.description });
   }
 
-  const { searched } = view!;
+  const { searched, commands } = view!;
   const places = [...searched, ...searched.map((root) => realPath(root))];
   const isForeseen = ({ name: skill, path: file }: Listing): boolean =>
     byName.has(skill) || isLibrarySkill(skill) || places.some((root) => file && isInside(path.resolve(file), root));
   const isCommand = ({ name: skill }: Listing): boolean =>
-    recipe.alsoLists !== undefined &&
-    !byName.get(skill)?.loads.length &&
-    searched.some((root) => exists(path.join(root, '..', recipe.alsoLists!, `${skill}.md`)));
+    !byName.get(skill)?.loads.length && commands.some((command) => command.name === skill);
 
   const offered = listings.filter(({ builtin, disabled }) => !builtin && !disabled);
   const compared = offered.filter((listing) => isForeseen(listing) && !isCommand(listing));

@@ -49,7 +49,7 @@ async function tryCanaries(client: Client, scratch: string): Promise<CanaryRepor
   const version = await askVersion(question);
   const listings = await askCatalog(question);
   const names = new Set(listings.filter(({ disabled }) => !disabled).map(({ name }) => name));
-  const { differences } = await compareCatalog(subject, client.recipe, project, listings);
+  const { differences } = compareCatalog(subject, client.recipe, project, listings);
   return {
     version,
     canaries: canaries

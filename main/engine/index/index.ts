@@ -4,12 +4,16 @@ import type { Config } from '../../../shared/config/config';
 import type { Finding } from '../../../shared/findings/finding';
 import type { Hold } from '../../../shared/findings/library';
 import type { Step } from '../../../shared/status';
+import type { Ruling } from '../../core/catalog/context';
+import { PLAIN } from '../../core/treatment';
 import type { FoundSkill } from '../../disk/library';
+import type { Project } from '../../disk/projects';
 import type { SkillSummary } from '../../disk/state';
 import type { Stores } from '../stores';
-import { type Layout, type Target, wants } from './layout';
+import type { Layout, Target } from './layout';
 import type { LibraryListing } from './listing';
 import { isSettled, type PlacedSlot, type Report } from './report';
+import { rulingFor } from './rulings';
 
 interface Surveyed {
   configText?: string;
@@ -36,8 +40,8 @@ export interface Index extends Surveyed, Pick<Stores, 'host' | 'places' | 'state
   targets: Target[];
   /** The library's, by key. */
   skills: ReadonlyMap<string, FoundSkill>;
-  /** Whether the switches and sets give this skill to this harness. */
-  wants(skill: FoundSkill, harness: string): boolean;
+  /** What is meant for this skill in this harness, when that starts in the project with this real path. */
+  ruling(skill: FoundSkill, harness: string, project?: string): Ruling;
   /** Absent while the skill is unreadable or damaged. */
   summary(key: string): SkillSummary | undefined;
   /** The links and mirrors that Skillkeep looks after for this item. Paths run through the root's real path. */
@@ -50,6 +54,7 @@ export function indexOf(
 ): Index {
   const { layout, listing, reports = new Map<string, Report>() } = given;
   const targets = new Map(layout.targets.map((target) => [target.id, target]));
+  const projects = new Map<string | undefined, Project>(layout.projects.map((project) => [project.real, project]));
   return {
     spellings: new Map(),
     closed: new Map(),
@@ -65,7 +70,10 @@ export function indexOf(
     library: layout.library,
     targets: layout.targets,
     skills: listing.skills,
-    wants: (skill, id) => targets.has(id) && wants(layout, skill, targets.get(id)!),
+    ruling: (skill, id, dir) =>
+      targets.has(id)
+        ? rulingFor(layout, skill, targets.get(id)!, reports.get(skill.key)?.summary, projects.get(dir))
+        : { wanted: false, treatment: PLAIN },
     summary: (key) => reports.get(key)?.summary,
     slots: (key) => reports.get(key)?.slots ?? [],
   };

@@ -3,13 +3,12 @@ import type { Config, HarnessSettings } from '../../../shared/config/config';
 import type { Finding } from '../../../shared/findings/finding';
 import { nestedRoot, rootMoved } from '../../../shared/findings/library';
 import type { Location } from '../../../shared/status';
-import { nameKey } from '../../../shared/text';
 import { chooseMethod, type MethodChoice } from '../../core/method';
 import { type Selector, selector } from '../../core/selection';
 import { realPath, stat, unlessFailing } from '../../disk/files';
 import { defaultLibrary, expandPath, type Host, isInside, type Places } from '../../disk/host';
-import type { FoundSkill } from '../../disk/library';
 import { readOrigins } from '../../disk/origins';
+import { PluginSkills } from '../../disk/plugin-skills';
 import { type Project, projectsOf } from '../../disk/projects';
 import type { Memory } from '../../disk/state';
 import { gitRoot } from '../../disk/working-tree';
@@ -48,8 +47,6 @@ export interface Root extends MethodChoice {
 /** The user's roots, or one project's. Skills are placed in each on its own. */
 export interface Area {
   project?: Project;
-  /** The keys of the skills that the project names. */
-  chosen: Set<string>;
   roots: Root[];
   /** Most skills are in the same situation, so the roots for each situation are chosen once. */
   solved: Map<string, Root[]>;
@@ -61,6 +58,7 @@ export interface Layout {
   library: Location & { real: string };
   targets: Target[];
   selector: Selector;
+  plugins: PluginSkills;
   projects: Project[];
   areas: Area[];
   /** By real path. */
@@ -75,20 +73,6 @@ export interface Layout {
 /** The ids of a root's enabled readers. */
 export function audienceOf(root: Root | undefined): string[] {
   return root?.audience.map(({ id }) => id) ?? [];
-}
-
-export function wants({ selector }: Layout, skill: FoundSkill, target: Target): boolean {
-  return target.enabled && selector.wants(skill, target.settings);
-}
-
-/** The harnesses that should have a skill in an area. */
-export function wantedIn({ project, chosen }: Area, layout: Layout, skill: FoundSkill): Target[] {
-  if (!project) return layout.targets.filter((target) => wants(layout, skill, target));
-  if (!chosen.has(skill.key) && !layout.selector.inSets(skill, project.sets)) return [];
-  // In a project, only a harness's `skip` keeps a chosen skill from it.
-  return layout.targets.filter(
-    ({ enabled, settings }) => enabled && layout.selector.wants(skill, { skip: settings.skip, also: [skill.name] }),
-  );
 }
 
 function libraryLocation(config: Config, host: Host, places: Places): Layout['library'] {
@@ -200,11 +184,13 @@ export function buildLayout(
     }
     const own = [...folders.values()].map(({ real, readers }) => rootOf(real, readers, project));
     for (const root of own) roots.set(root.real, root);
-    return { project, chosen: new Set(project?.skills.map(nameKey)), roots: own, solved: new Map() };
+    return { project, roots: own, solved: new Map() };
   };
 
   const areas = [areaOf((target) => target.roots)];
-  for (const project of projects.filter(({ problem, skills, sets }) => !problem && skills.length + sets.length > 0)) {
+  const optsIn = ({ skills, sets, harnesses }: Project): boolean =>
+    skills.length + sets.length > 0 || Object.values(harnesses).some(({ also }) => also?.length);
+  for (const project of projects.filter((one) => !one.problem && optsIn(one))) {
     areas.push(areaOf((target) => rootsIn(project.real, target, host), project));
   }
 
@@ -218,6 +204,7 @@ export function buildLayout(
     library,
     targets,
     selector: selector(config, origins),
+    plugins: new PluginSkills(targets, host),
     projects,
     areas,
     roots,

@@ -2,6 +2,7 @@ import type { Finding } from '../../../shared/findings/finding';
 import type { Method, Step } from '../../../shared/status';
 import type { Address } from '../../core/address';
 import type { Codec } from '../../core/content';
+import type { Mark } from '../../core/manual';
 import type { SkillSummary } from '../../disk/state';
 
 export interface PlacedSlot {
@@ -12,6 +13,8 @@ export interface PlacedSlot {
   inStep: boolean;
   /** Set for a slot in a project. */
   project?: string;
+  /** Set for a mirror that was changed to keep the skill from the model. */
+  marks?: Mark[];
 }
 
 /** Something that could not be written. Those with one folder and reason become one finding. */

@@ -84,7 +84,10 @@ function harnessesOf(index: Index): HarnessStatus[] {
   ];
 }
 
-function verdictOf({ configured, paused, findings, skills, pending, harnesses }: Omit<Status, 'verdict'>): string {
+function verdictOf(
+  { configured, paused, findings, skills, pending, harnesses }: Omit<Status, 'verdict'>,
+  { reports }: Index,
+): string {
   const open = findings.filter(({ severity }) => severity !== 'info').length;
   const enabled = harnesses.filter((harness) => harness.enabled).length;
   if (findings[0]?.kind === 'held')
@@ -95,6 +98,10 @@ function verdictOf({ configured, paused, findings, skills, pending, harnesses }:
   if (attention) return attention;
   if (enabled === 0) return 'No harness is switched on';
   if (pending > 0) return `${count(pending, 'change')} waiting for a sync`;
+  // Their findings have been dismissed.
+  const differing = [...reports.values()].filter((report) => report.summary && report.disputes.length > 0).length;
+  if (differing > 0)
+    return `${count(differing, 'skill')} of ${skills} ${differing === 1 ? 'differs' : 'differ'} in a harness`;
   return skills === 0
     ? 'The library has no skills yet'
     : `${count(skills, 'skill')} in step across ${count(enabled, 'harness', 'harnesses')}`;
@@ -121,5 +128,5 @@ export function statusOf(index: Index, findings: Finding[]): Status {
     findings,
     lastAction: last ? summaryOf(last) : null,
   };
-  return { verdict: verdictOf(status), ...status };
+  return { verdict: verdictOf(status, index), ...status };
 }

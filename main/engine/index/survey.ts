@@ -8,7 +8,7 @@ import { parseConfig } from '../../core/config';
 import { onlyFile } from '../../core/content';
 import { guard } from '../../core/guard';
 import { isIgnored } from '../../core/ignored';
-import { isLibraryKey } from '../../core/item-keys';
+import { isLibraryKey, SWITCHES } from '../../core/item-keys';
 import { begunAction } from '../../disk/actions';
 import { readConfigText } from '../../disk/config';
 import { isAbsence, isSystemError, listFolder, signature, stat, unlessFailing } from '../../disk/files';
@@ -143,7 +143,8 @@ function surveySome(stores: Stores, request: PassRequest, before: Index): Survey
   if (before.hold || !isCurrent(before.layout)) return undefined;
   const scope = new Set([...request.scope!].map((name) => spell(before, name)));
   let index = before;
-  if (before.configStamp !== configStampOf(stores)) {
+  // A harness's settings say which plugins are on, and those bear on the layout.
+  if (before.configStamp !== configStampOf(stores) || scope.has(SWITCHES)) {
     const config = request.timing === 'eager' ? undefined : readConfig(stores, request, before);
     const keys = config && !config.hold && reselected(before.layout, config.layout, before.skills.values());
     if (!keys || before.configText === undefined) return undefined;

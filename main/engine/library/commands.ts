@@ -59,8 +59,17 @@ export const commands: Handlers<'library'> = {
     };
   },
 
-  'library.resolve': (engine, input) =>
-    act(engine, input, (action) => planResolve(action, input), { despiteConfig: input.choice === 'restore' }),
+  async 'library.resolve'(engine, input) {
+    const { id, choice, dryRun } = input;
+    const mayTrim = choice === 'make-manual' || choice === 'switch-off';
+    const isTrim = mayTrim && findingFor((await engine.look()).findings, id).cause === 'budget';
+    // Logs can be large, so they are read before the lock is taken.
+    const reader = isTrim ? engine.part((await import('../catalog/usage')).UsageReader) : undefined;
+    const usage = await reader?.usage({ keeps: !dryRun });
+    return act(engine, input, (action) => planResolve(action, { ...input, usage }), {
+      despiteConfig: choice === 'restore',
+    });
+  },
 
   async 'library.skill'(engine, input) {
     const index = await engine.glance([input.skill]);

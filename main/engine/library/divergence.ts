@@ -7,6 +7,7 @@ import { nameKey } from '../../../shared/text';
 import { idOf } from '../../core/address';
 import { onlyFile } from '../../core/content';
 import { isLibraryKey, projectOfKey } from '../../core/item-keys';
+import { withoutMarks } from '../../core/manual';
 import { renamed } from '../../core/names';
 import type { Tree } from '../../core/tree';
 import { gitEntriesOf } from '../../disk/clone';
@@ -114,7 +115,7 @@ function ofFolder(action: Action, finding: AboutCopy, dispute?: Dispute): Diverg
   const [skill, isOfLibrary] = [finding.skill!, isLibraryKey(item)];
   const source = finding.cause === 'second-copy' ? finding.original : dispute?.source;
   const record = state.record(item)?.slots[copy];
-  const base = recallBase(index, skill, record?.base, record?.stored);
+  const base = recallBase(index, skill, record?.renderedFrom, record?.base, record?.stored);
   const tree = source ? action.scan(source).files : (base ?? new Map());
   const isRival = isOfLibrary && finding.cause === 'second-copy';
   const read = action.scan(copy, (source || record) && !isRival ? ruleForSlots(index, item, skill, copy) : undefined);
@@ -138,7 +139,7 @@ function ofFolder(action: Action, finding: AboutCopy, dispute?: Dispute): Diverg
       path: source ?? index.library.path,
       tree,
     },
-    theirs: { label, path: copy, tree: scan.files },
+    theirs: { label, path: copy, tree: withoutMarks(scan.files) },
     base,
     take(next, isTheirs) {
       isAdopted = isTheirs;

@@ -1,24 +1,29 @@
 // Finds the finding that the user means, and plans their choice on it according to its cause.
 import path from 'node:path';
 import type { Input } from '../../../shared/commands';
+import type { Usage } from '../../../shared/commands/catalog';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import { listed, nameKey, someSkills } from '../../../shared/text';
 import { didYouMean } from '../../core/suggest';
 import { isSkillFile, treeWhere } from '../../core/tree';
 import { stat } from '../../disk/files';
+import { isInside } from '../../disk/host';
 import { readTree } from '../../disk/tree';
 import type { Action } from '../action/action';
 import { settle, type Sides } from '../action/settle';
 import { variablesNow } from '../index/layout';
 import { contextDivergence } from '../projects/context-files';
 import { planProjectChoice } from '../projects/inspector';
-import { planSwitch } from '../settings/settings';
+import { skillNamed } from '../settings/settings';
+import { planSwitch } from '../settings/switch';
+import { planUnassign } from '../sources/membership';
 import { divergenceOfCopy, settleCopy } from './divergence';
 import { planImport } from './import';
 import { planRestore, planRestoreConfig, planRestoreShared } from './restore';
 
-type Choice = Input<'library.resolve'>;
+/** `usage` is given for a choice on a budget. */
+type Choice = Input<'library.resolve'> & { usage?: Usage };
 
 /** Old ids are worth nothing once their content has changed, so the list need not grow for ever. */
 const MOST_DISMISSED = 20_000;
@@ -84,10 +89,28 @@ function planLoss(action: Action, names: readonly string[], choice: string): voi
     names.length === 0 ? 'Start an empty library' : `${choice === 'restore' ? 'Restore' : 'Remove'} ${what}`;
 }
 
+/** Follows a harness in which the user has undone one of Skillkeep's switches. */
+function planSwitchOn(action: Action, { harnesses, skill, paths: [file] }: Finding): void {
+  const { index } = action;
+  const project = index.layout.projects.findLast(({ real }) => isInside(file!, real))?.real;
+  const { wanted } = index.ruling(skillNamed(index, skill!), harnesses[0]!, project);
+  planSwitch(action, {
+    harnesses,
+    skills: [skill!],
+    on: true,
+    ...(wanted ? { as: 'allowed', force: true } : { project }),
+  });
+}
+
 async function planChoice(action: Action, finding: Finding, input: Choice): Promise<void> {
   const { index } = action;
   const { choice } = input;
+  if (choice === 'switch-on' && finding.cause !== 'catalog') return planSwitchOn(action, finding);
   switch (finding.cause) {
+    case 'budget':
+      return (await import('../catalog/trim')).planTrim(action, finding, choice, input.usage!);
+    case 'assignment':
+      return planUnassign(action, finding);
     case 'slot':
     case 'second-copy':
       return settleCopy(action, finding, divergenceOfCopy(action, finding), input);

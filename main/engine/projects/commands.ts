@@ -18,6 +18,7 @@ import type { Handlers } from '../instance';
 import { ensureConfig } from '../settings/init';
 import { skillNamed } from '../settings/settings';
 import { type Chosen, setNames, unchosen, unknownIn } from './chosen';
+import { assertProject, existingFolder } from './folder';
 import { ownSkills, readersOf } from './own-skills';
 import { idsOf, rootsOf } from './roots';
 
@@ -26,13 +27,6 @@ const absolute = (typed: string, { host }: Index): string => expandPath(typed, h
 
 function described(folders: readonly string[]): string {
   return folders.length === 1 ? path.basename(folders[0]!) : count(folders.length, 'project');
-}
-
-function existingFolder(folder: string): string {
-  const { real, problem } = reach(folder);
-  if (problem === 'ENOENT' || problem === 'ENOTDIR') throw new UserError(`There is no folder at ${folder}.`);
-  if (problem) throw new UserError(`Cannot read ${folder} (${problem}). Check its permissions.`);
-  return real;
 }
 
 /** The walk up stops at the top of the repository, so a repository inside a project is not taken for that project. */
@@ -57,15 +51,6 @@ function registeredAt(typed: string, upward: boolean | undefined, index: Index):
     projects.map((other) => other.path),
   );
   throw new UserError(`${folder} is not a registered project.${hint || ' See them with: skillkeep project list'}`);
-}
-
-function assertProject(folder: string, index: Index): void {
-  const real = existingFolder(folder);
-  if (isAtOrInside(realPath(index.host.home), real)) {
-    throw new UserError(`${folder} holds your user-level skills, so it cannot be a project. Name a repository in it.`);
-  }
-  if (isAtOrInside(real, index.library.real))
-    throw new UserError(`${folder} is in the library, so it cannot be a project.`);
 }
 
 function assertKnown({ skills = [], sets = [] }: Partial<Chosen>, index: Index): void {

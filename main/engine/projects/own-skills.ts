@@ -30,8 +30,12 @@ export function boundsOf(index: Index, project: Pick<Project, 'real'>): string {
   return top && !isAtOrInside(index.host.home, top) ? top : project.real;
 }
 
+/** Ends the name of a mirror that stands in for a project's own skill. */
+export const STAND_IN = '-project';
+
 export function isSharedSlot({ state }: Index, project: string, folder: string): boolean {
-  return state.record(sharedKey(project, path.basename(folder)))?.slots[folder] !== undefined;
+  const names = [path.basename(folder), path.basename(folder, STAND_IN)];
+  return names.some((name) => state.record(sharedKey(project, name))?.slots[folder] !== undefined);
 }
 
 /** Everything in the roots that Skillkeep did not place, that no harness owns, and that lives in the repository. */

@@ -8,7 +8,8 @@ import { sync } from '../action/sync';
 import type { Engine } from '../instance';
 import { type Handlers } from '../instance';
 import { planInit } from './init';
-import { planConfigure, planSwitch, planTarget } from './settings';
+import { planConfigure, planTarget } from './settings';
+import { planSwitch } from './switch';
 
 async function run(engine: Engine, request: WriteRequest): Promise<Outcome> {
   const isConfigured = await engine.inTurn(() => engine.memory().configured);

@@ -1,9 +1,8 @@
 import type { Input } from '../../../shared/commands';
-import type { HarnessSettings } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
-import { capitalised, count, listed, nameKey, someSkills } from '../../../shared/text';
+import { capitalised, listed, nameKey } from '../../../shared/text';
 import { unknownHarness } from '../../core/config';
-import { editHarness, without } from '../../core/config-edits';
+import { editHarness } from '../../core/config-edits';
 import { didYouMean } from '../../core/suggest';
 import { realPath } from '../../disk/files';
 import { expandPath, portablePath } from '../../disk/host';
@@ -11,6 +10,7 @@ import type { FoundSkill } from '../../disk/library';
 import { harnessById } from '../../harnesses/registry';
 import type { Action } from '../action/action';
 import type { Index } from '../index';
+import type { Target } from '../index/layout';
 import { ensureConfig, libraryFolder } from './init';
 import { planMove } from './move';
 
@@ -25,10 +25,9 @@ export function skillNamed({ skills }: Index, name: string): FoundSkill {
   );
 }
 
-function harnessNamed(
-  { targets }: Index,
-  typed: string,
-): { id: string; name: string; enabled: boolean; settings: HarnessSettings } {
+export type Named = Pick<Target, 'id' | 'name' | 'enabled' | 'settings'>;
+
+export function harnessNamed({ targets }: Index, typed: string): Named {
   const key = nameKey(typed.trim());
   const target = targets.find(({ id }) => nameKey(id) === key);
   const harness = harnessById(key);
@@ -40,34 +39,6 @@ function harnessNamed(
       targets.map(({ id }) => id),
     ),
   );
-}
-
-export function planSwitch(
-  action: Action,
-  { harnesses, on, skills: names }: Omit<Input<'sync.switch'>, 'dryRun'>,
-): void {
-  const { index } = action;
-  const targets = harnesses.map((typed) => harnessNamed(index, typed));
-  const skills = names?.map((name) => skillNamed(index, name));
-  ensureConfig(action);
-  action.editConfig((document) => {
-    for (const { id, name, enabled, settings } of targets) {
-      if (!skills) editHarness(document, id, { enabled: on });
-      else if (enabled) {
-        const [skip, also] = [without(settings.skip, names!), without(settings.also, names!)];
-        const bySets = { sets: settings.sets };
-        const exceptions = skills.filter((skill) => !on || !index.layout.selector.wants(skill, bySets));
-        (on ? also : skip).push(...exceptions.map((skill) => skill.name));
-        editHarness(document, id, { skip, also });
-      } else if (on) throw new UserError(`${name} is not switched on. Run "skillkeep enable ${id}" first.`);
-      else if (!index.targets.some((target) => target.id === id))
-        throw new UserError(`${name} is not in the config. Enable or disable it as a whole first.`);
-    }
-  });
-  const who =
-    targets.length > 3 ? count(targets.length, 'harness', 'harnesses') : listed(targets.map(({ name }) => name));
-  const what = skills?.length ? someSkills(skills.map(({ name }) => name)) : undefined;
-  action.label = what ? `Switch ${what} ${on ? 'on' : 'off'} for ${who}` : `Switch ${who} ${on ? 'on' : 'off'}`;
 }
 
 /** A change of method is the moment to try links again where they once failed. */

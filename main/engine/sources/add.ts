@@ -159,7 +159,8 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
       ) {
         continue;
       }
-      all.set(key, { ...content.origin, pinned: isFrom(known, content.origin) && known?.pinned });
+      const own = !known && offer.state === 'present';
+      all.set(key, { ...content.origin, pinned: isFrom(known, content.origin) && known?.pinned, own });
       keepTree(index.history, key, content.tree);
       if (content.left.length > 0) {
         action.notes.push(

@@ -23,6 +23,7 @@ import type { Index } from '../index';
 import type { Inspector } from '../inspection';
 import type { Engine } from '../instance';
 import { remoteOf } from '../../core/remote-address';
+import { unknownSets } from './membership';
 import { startSchedule } from './schedule';
 
 export function outdatedIn({ outdated }: Notices, origins: Origins): Notices['outdated'] {
@@ -77,7 +78,7 @@ function findingsOf(index: Index): Finding[] {
 
 export function sourceInspector(engine: Engine): Inspector {
   return {
-    inspect: ({ index }) => findingsOf(index),
+    inspect: ({ index }) => [...unknownSets(index), ...findingsOf(index)],
     watched: ({ places }) => ['conflicts', 'notices.json', 'allowed.json'].map((name) => recordsPath(places, name)),
     start: () => startSchedule(engine),
   };

@@ -41,7 +41,8 @@ function ruleFor(index: Index, key: string): LocalRule | undefined {
 function entryOf(hash: string, origin: Origin | undefined): LockEntry {
   if (!origin) return { hash };
   const edited = origin.hash !== undefined && origin.hash !== hash;
-  return { ...origin, source: parseAddress(origin.source).source, hash, edited };
+  const { own: _own, ...portable } = origin;
+  return { ...portable, source: parseAddress(origin.source).source, hash, edited };
 }
 
 function surveyLibrary(index: Index, findings: readonly Finding[], locked: Lock | undefined): Survey {

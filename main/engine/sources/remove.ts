@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { getOrCreate } from '../../../shared/collections';
 import type { Input } from '../../../shared/commands';
+import { SKILL_LISTS } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import type { Outcome } from '../../../shared/status';
 import { listed, nameKey, someSkills } from '../../../shared/text';
@@ -38,17 +39,28 @@ function forgetInConfig(action: Action, names: string[]): void {
   const { index } = action;
   const mentions = (list: readonly string[] = []): boolean => without(list, names).length < list.length;
   const sets = [...configuredSets(index.config).values()].filter(({ skills }) => mentions(skills));
-  const targets = index.targets.filter(({ settings }) => mentions(settings.skip) || mentions(settings.also));
-  const projects = projectsOf(index.config, index.host, index.places).filter(({ skills }) => mentions(skills));
+  const targets = index.targets.filter(({ settings }) => SKILL_LISTS.some((list) => mentions(settings[list])));
+  const projects = projectsOf(index.config, index.host, index.places).filter(({ skills, skip, harnesses }) =>
+    [skills, skip, ...Object.values(harnesses).flatMap(Object.values)].some(mentions),
+  );
   if (sets.length > 0) action.notes.push(`Sets affected: ${listed(sets.map(({ name }) => name))}.`);
   if (sets.length + targets.length + projects.length === 0) return;
   action.editConfig((document) => {
     for (const { name, on, skills } of sets) putSet(document, name, on, without(skills, names));
     for (const { id, settings } of targets) {
-      editHarness(document, id, { skip: without(settings.skip, names), also: without(settings.also, names) });
+      editHarness(document, id, Object.fromEntries(SKILL_LISTS.map((list) => [list, without(settings[list], names)])));
     }
     for (const project of projects) {
-      editProject(document, project.path, index, ({ skills }) => ({ skills: without(skills, names) }));
+      editProject(document, project.path, index, ({ skills, skip, harnesses }) => ({
+        skills: without(skills, names),
+        skip: without(skip, names),
+        harnesses: Object.fromEntries(
+          Object.entries(harnesses).map(([id, own]) => [
+            id,
+            { skip: without(own.skip, names), also: without(own.also, names) },
+          ]),
+        ),
+      }));
     }
   });
 }

@@ -1,55 +1,24 @@
 import type { Input, Output } from '../../../shared/commands';
 import type { SkillSet } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
-import { shellWord } from '../../../shared/quoting';
 import type { Outcome } from '../../../shared/status';
-import { byText, listed, nameKey, someSkills } from '../../../shared/text';
+import { byText, listed, someSkills } from '../../../shared/text';
 import { typicalTokens } from '../../core/catalog/cost';
 import { editHarness, including, putSet, without } from '../../core/config-edits';
-import { sourceName } from '../../core/origins';
-import { configuredSets, folderSets, selector, setKey } from '../../core/selection';
-import { redact } from '../../core/source-address';
+import { selector, setKey } from '../../core/selection';
 import { didYouMean } from '../../core/suggest';
-import type { FoundSkill } from '../../disk/library';
 import { readOrigins } from '../../disk/origins';
 import { editProject } from '../../disk/project-config';
 import { projectsOf } from '../../disk/projects';
 import { act } from '../action/act';
 import type { Action } from '../action/action';
+import { expectSwitched } from '../catalog/truth';
 import type { Index } from '../index';
+import type { Target } from '../index/layout';
 import type { Engine } from '../instance';
 import { targetNamed } from './audience';
 import { projectFolder, skillsNamed } from './library';
-
-interface Membership extends Pick<SkillSet, 'name' | 'kind' | 'on' | 'missing'> {
-  members: Set<FoundSkill>;
-  /** What the config lists. */
-  listed?: string[];
-}
-
-/** By `setKey`. */
-function setsOf(index: Index): Map<string, Membership> {
-  const sets = new Map<string, Membership>();
-  for (const [key, { name, on, skills }] of configuredSets(index.config)) {
-    const find = (skill: string): FoundSkill | undefined => index.skills.get(nameKey(skill.trim()));
-    const members = new Set(skills?.flatMap((skill) => find(skill) ?? []));
-    const missing = skills?.filter((skill) => !find(skill)) ?? [];
-    sets.set(key, { name, kind: 'named', on, members, missing, listed: skills });
-  }
-  const join = (name: string, kind: SkillSet['kind'], skill: FoundSkill): void => {
-    const set: Membership = sets.get(setKey(name)) ?? { name, kind, on: true, members: new Set(), missing: [] };
-    if (!set.listed) set.kind = kind;
-    set.members.add(skill);
-    sets.set(setKey(name), set);
-  };
-  const origins = readOrigins(index.places);
-  for (const skill of index.skills.values()) {
-    const origin = origins.get(skill.key);
-    for (const folder of folderSets(skill.group)) join(folder, 'folder', skill);
-    if (origin) join(sourceName(redact(origin.source)), 'source', skill);
-  }
-  return sets;
-}
+import { type Membership, setsOf, unassign } from './membership';
 
 function setNamed(index: Index, name: string): Membership {
   const sets = setsOf(index);
@@ -69,43 +38,54 @@ export async function listSets(engine: Engine): Promise<Output<'sources.sets'>> 
   const projects = projectsOf(index.config, index.host, index.places);
   const sets = [...setsOf(index)].sort(([a], [b]) => byText(a, b));
   return {
-    sets: sets.map(([, { name, kind, on, members, missing }]) => ({
-      name,
-      kind,
-      on,
-      skills: [...members].map((skill) => skill.name).sort(byText),
-      missing,
-      tokens: [...members].reduce(
-        (sum, skill) => sum + typicalTokens(skill, index.summary(skill.key)?.headers ?? []),
-        0,
-      ),
-      harnesses: index.targets.filter(({ settings }) => has(settings.sets, name)).map(({ id }) => id),
-      projects: projects.filter((project) => has(project.sets, name)).map((project) => project.path),
-    })),
+    sets: sets.map(([, set]) => {
+      const { name, kind, on, members, missing } = set;
+      return {
+        name,
+        kind,
+        on,
+        skills: [...members].map((skill) => skill.name).sort(byText),
+        missing,
+        tokens: [...members].reduce(
+          (sum, skill) => sum + typicalTokens(skill, index.summary(skill.key)?.headers ?? []),
+          0,
+        ),
+        harnesses: index.targets.filter(({ settings }) => has(settings.sets, name)).map(({ id }) => id),
+        projects: projects.filter((project) => has(project.sets, name)).map((project) => project.path),
+        offFor: index.targets.filter(({ settings }) => has(settings.skipSets, name)).map(({ id }) => id),
+        kept: keptIn(index, set),
+      };
+    }),
   };
 }
 
 function deleteSet(action: Action, name: string): void {
   const { index } = action;
   const set = setNamed(index, name);
-  if (set.kind !== 'named') throw new UserError(`${set.name} is the set of a ${set.kind}. Switch it off instead.`);
+  if (set.kind === 'folder' || set.kind === 'source')
+    throw new UserError(`${set.name} is the set of a ${set.kind}. Switch it off instead.`);
   action.label = `Delete the set ${set.name}`;
   action.editConfig((document) => {
     putSet(document, set.name, true, undefined);
-    for (const { id, name: harness, settings } of index.targets.filter((target) => has(target.settings.sets, name))) {
-      const sets = without(settings.sets, [name], setKey);
-      // With no set it would get either nothing or everything, and only the user knows which is meant.
-      if (sets.length === 0 && !settings.also?.length) {
-        const unassign = `skillkeep set unassign ${shellWord(set.name)} --harness ${shellWord(id)}`;
-        throw new UserError(
-          `${set.name} is the only set of ${harness}, so it was not deleted. First assign another, or give ${harness} every skill with:\n  ${unassign}`,
-        );
-      }
-      editHarness(document, id, { sets });
+    for (const target of index.targets) {
+      const { sets, skipSets } = target.settings;
+      if (has(sets, name)) unassign(action, document, target, [name]);
+      if (has(skipSets, name)) editHarness(document, target.id, { skipSets: without(skipSets, [name], setKey) });
     }
     for (const project of projectsOf(index.config, index.host, index.places).filter(({ sets }) => has(sets, name))) {
       editProject(document, project.path, index, ({ sets }) => ({ sets: without(sets, [name], setKey) }));
     }
+  });
+}
+
+/** The members that a harness gets as an exception, although the set is off for it. */
+function keptIn({ targets, layout }: Index, { name, on, members }: Membership): SkillSet['kept'] {
+  return targets.flatMap(({ id, enabled, settings }) => {
+    const isOff = enabled && settings.also && (!on || has(settings.skipSets, name));
+    const kept = [...(isOff ? members : [])].filter(
+      (skill) => layout.selector.choose(skill, settings).rule?.by === 'also',
+    );
+    return kept.length > 0 ? { harness: id, skills: kept.map((skill) => skill.name) } : [];
   });
 }
 
@@ -117,10 +97,22 @@ export function defineSet(engine: Engine, input: Input<'sources.defineSet'>): Pr
   return act(engine, input, (action) => {
     if (input.remove) return deleteSet(action, input.name);
     const { index } = action;
-    const namesOf = (typed: string[]): string[] => skillsNamed(index, typed).map(({ name }) => name);
     const set = drop.length > 0 ? setNamed(index, input.name) : setsOf(index).get(setKey(input.name));
     const name = set?.name ?? input.name.trim();
-    const before = including(skills ? namesOf(skills) : set?.listed, namesOf(add));
+    // A name that the set lists may stay, although the library has lost or renamed that skill.
+    const namesOf = (typed: string[]): string[] =>
+      typed.map((one) => (set?.missing.includes(one) ? one : skillsNamed(index, [one])[0]!.name));
+    const byThemselves = without(
+      [...(set?.members ?? [])].map((skill) => skill.name),
+      set?.listed ?? [],
+    );
+    const taken = skills ? without(byThemselves, skills) : without(byThemselves, without(byThemselves, drop));
+    if (taken.length > 0) {
+      throw new UserError(
+        `${listed(taken)} cannot leave the set ${name}, which has every skill of its folder or source. Move the skill, or switch it off.`,
+      );
+    }
+    const before = including(skills ? without(namesOf(skills), byThemselves) : set?.listed, namesOf(add));
     const unlisted = without(drop, before);
     if (unlisted.length > 0) throw new UserError(`The config does not list ${listed(unlisted)} in the set ${name}.`);
     action.label = `${set ? 'Change' : 'Create'} the set ${name}`;
@@ -128,19 +120,56 @@ export function defineSet(engine: Engine, input: Input<'sources.defineSet'>): Pr
   });
 }
 
+function harnessIn(index: Index, typed: string): Target {
+  const target = targetNamed(index, typed);
+  const ids = index.targets.map(({ id }) => id);
+  if (!target) throw new UserError(`The config has no harness called ${typed}.${didYouMean(typed, ids)}`);
+  return target;
+}
+
 export function switchSet(engine: Engine, request: Input<'sources.switchSet'>): Promise<Outcome> {
-  const { name, on } = request;
+  const { name, on, harnesses = [] } = request;
   return act(engine, request, (action) => {
     const { index } = action;
     const set = setNamed(index, name);
-    action.label = `Switch the set ${set.name} ${on ? 'on' : 'off'}`;
-    if (set.on === on) return;
-    action.editConfig((document) => putSet(document, set.name, on, set.listed));
-
-    const sets = { ...index.config.sets, [set.name]: { skills: set.listed, enabled: on } };
-    const { wants } = selector({ sets }, readOrigins(index.places));
-    const unmoved = [...set.members].filter((skill) => wants(skill, {}) !== on).map((skill) => skill.name);
-    if (unmoved.length > 0) action.notes.push(`Another set keeps ${someSkills(unmoved)} ${on ? 'off' : 'on'}.`);
+    const named = harnesses.map((typed) => harnessIn(index, typed));
+    const whom = named.length > 0 ? ` for ${listed(named.map((target) => target.name))}` : '';
+    action.label = `Switch the set ${set.name} ${on ? 'on' : 'off'}${whom}`;
+    const isOn = named.length > 0 ? set.on : on;
+    const { wants } = selector(
+      { sets: { ...index.config.sets, [set.name]: { skills: set.listed, enabled: isOn } } },
+      readOrigins(index.places),
+    );
+    const members = [...set.members];
+    const unmoved = new Set<string>();
+    action.editConfig((document) => {
+      if (isOn !== set.on) putSet(document, set.name, isOn, set.listed);
+      for (const { id, settings } of named.length > 0 ? named : index.targets) {
+        const skipSets =
+          named.length > 0 ? (on ? without : including)(settings.skipSets, [set.name], setKey) : settings.skipSets;
+        // An exception that the set has made needless would keep its skill on when the set next goes off.
+        const given = members.filter((skill) => on && wants(skill, { sets: settings.sets, skipSets }));
+        const also = without(
+          settings.also,
+          given.map((skill) => skill.name),
+        );
+        if (named.length > 0 || also.length < (settings.also?.length ?? 0))
+          editHarness(document, id, { skipSets, also });
+        for (const skill of members)
+          if (wants(skill, named.length > 0 ? { skipSets } : {}) !== on) unmoved.add(skill.name);
+      }
+    });
+    if (on && !isOn) action.notes.push(`The set ${set.name} is off for every harness.`);
+    else if (unmoved.size > 0) action.notes.push(`Another set keeps ${someSkills([...unmoved])} ${on ? 'off' : 'on'}.`);
+    if (on) return;
+    const ids = (named.length > 0 ? named : index.targets.filter(({ enabled }) => enabled)).map(({ id }) => id);
+    expectSwitched(action, { ids, keys: members.map(({ key }) => key), on });
+    action.afterwards.push(({ notes }, after) => {
+      for (const { harness, skills } of keptIn(after, setNamed(after, name)).filter((one) => ids.includes(one.harness)))
+        notes.push(
+          `${harnessIn(after, harness).name} keeps ${someSkills(skills)}, which you switched on as an exception.`,
+        );
+    });
   });
 }
 
@@ -156,16 +185,16 @@ export function assignSet(engine: Engine, input: Input<'sources.assignSet'>): Pr
       if (!on && !has(sets, name)) throw new UserError(`${owner} does not have the set ${name}.`);
       return (on ? including : without)(sets, [name], setKey);
     };
-    const ids = index.targets.map(({ id }) => id);
     action.label = `${on ? 'Assign' : 'Unassign'} the set ${name}`;
     action.editConfig((document) => {
       if (project) editProject(document, project, index, ({ sets }) => ({ sets: change(sets, project) }));
-      for (const typed of harnesses) {
-        const target = targetNamed(index, typed);
-        if (!target) throw new UserError(`The config has no harness called ${typed}.${didYouMean(typed, ids)}`);
+      for (const target of harnesses.map((typed) => harnessIn(index, typed))) {
         const sets = change(target.settings.sets, target.name);
-        editHarness(document, target.id, { sets: sets.length > 0 ? sets : undefined });
-        action.notes.push(`${target.name} gets ${sets.length > 0 ? `only ${listed(sets)}` : 'every set that is on'}.`);
+        if (!on) unassign(action, document, target, [name]);
+        else {
+          editHarness(document, target.id, { sets });
+          action.notes.push(`${target.name} gets only ${listed(sets)}.`);
+        }
       }
     });
   });

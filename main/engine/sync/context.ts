@@ -87,6 +87,8 @@ export interface Slot {
   heard?: boolean;
   project?: string;
   record?: SlotRecord;
+  /** What its record is to say besides. */
+  remembers?: Pick<SlotRecord, 'skill' | 'marks' | 'displaced'>;
 }
 
 export interface SlotPlan extends Slot {
@@ -118,6 +120,8 @@ export interface Item extends Pick<ItemRecord, 'name' | 'folder'> {
   /** Has the last word on a slot, and words its finding. By default any difference is drift. */
   judge?(plan: SlotPlan): SlotPlan;
   wordFailure?: Failure['word'];
+  /** Says what one write to a harness's settings changes. */
+  describe?(plans: readonly SlotPlan[]): Step['switches'];
 }
 
 /** Says what should be where. It writes nothing. */
@@ -125,7 +129,7 @@ export interface Producer {
   /** Its items' keys start with this and a slash. */
   name: string;
   /** Whether a pass about this library skill can change its items. Without it, every pass can. */
-  dependsOn?(index: Index, key: string): boolean;
+  dependsOn?(pass: Pass, key: string): boolean;
   /** `records` are those of its earlier items. A recorded slot that it does not return is no longer wanted. */
   produce(pass: Pass, records: readonly ItemRecord[]): { items: Item[]; watched?: string[] };
 }

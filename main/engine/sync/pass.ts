@@ -121,7 +121,7 @@ function passItem(pass: Pass, item: Item): boolean {
 function passProducer(pass: Pass, producer: Producer): void {
   const { index, scope, state } = pass;
   const isOwn = (key: string): boolean => key.startsWith(`${producer.name}/`);
-  const matters = (key: string): boolean => isOwn(key) || (isLibraryKey(key) && producer.dependsOn!(index, key));
+  const matters = (key: string): boolean => isOwn(key) || (isLibraryKey(key) && producer.dependsOn!(pass, key));
   if (producer.dependsOn && scope && index.watched.has(producer.name) && ![...scope].some(matters)) return;
   for (let tries = 0, isDone = false; !isDone && tries < ATTEMPTS; tries++) {
     const records = [...state.others.values()].filter((record) => isOwn(record.key!));

@@ -1,12 +1,15 @@
 // Looks at one slot and decides what to do about it. Nothing is written here.
 import path from 'node:path';
 import { contested } from '../../../shared/findings/slots';
+import { switchContested } from '../../../shared/findings/switches';
 import type { Step } from '../../../shared/status';
 import { isPart } from '../../core/address';
 import { isLibraryKey } from '../../core/item-keys';
 import { LocalRule } from '../../core/local';
+import { marking } from '../../core/manual';
 import { additionsIn, reconcile, type SlotRecord } from '../../core/reconcile';
 import { type FileEntry, type Manifest, type Tree, type Versioned, versionOf } from '../../core/tree';
+import type { PartReader } from '../../disk/containers/part';
 import { realPath, unlessFailing } from '../../disk/files';
 import { ruleForCopies } from '../../disk/listing';
 import { outlasts, unchangedCopies } from '../../disk/local-copies';
@@ -107,21 +110,30 @@ function ruleFor(pass: Pass, { key, name, source }: Item, { address, record }: S
   );
 }
 
-function desiredIn({ source }: Item, { codec }: Slot): Versioned | undefined {
+function desiredIn({ source }: Item, { codec, address }: Slot): Versioned | undefined {
   if (!codec) return source?.scan;
   const files = codec.render(source?.scan.files ?? new Map());
-  return { files, version: versionOf(files) };
+  return { files, version: versionOf(files), shape: address.at === 'folder' ? source!.scan.shape : undefined };
 }
 
-function decide(pass: Pass, item: Item, slot: Slot): SlotPlan {
+/** History has the skill that a marked mirror was made from, and not the mirror. */
+function markedBase({ history }: Pass, { name }: Item, record: SlotRecord): Manifest | undefined {
+  const from = history.of(name).tree(record.renderedFrom ?? '');
+  return from && marking(record.marks!).render(from);
+}
+
+function decide(pass: Pass, item: Item, slot: Slot, parts?: PartReader): SlotPlan {
   const { source } = item;
   const { address, record, method } = slot;
-  const manifest: Manifests = (version) =>
-    version === undefined ? undefined : pass.history.manifest(historyNameOf(address, item.name), version);
+  const manifest: Manifests = (version) => {
+    if (record?.marks && version === record.base) return markedBase(pass, item, record);
+    return version === undefined ? undefined : pass.history.manifest(historyNameOf(address, item.name), version);
+  };
   const orStandIn: Manifests = (version) =>
     manifest(version) ?? (version === record?.base ? manifest(record?.stored) : undefined);
   const rule = ruleFor(pass, item, slot, orStandIn);
-  let observed = readSlot(address, pass.host, rule, source?.skill.real, untouched(slot, item, manifest));
+  const known = untouched(slot, item, manifest);
+  let observed = readSlot(address, pass.host, rule, { library: source?.skill.real, known, parts });
   if (observed.kind === 'folder' && source && method === 'link') {
     const mirror = { path: address.path, original: source.skill.real, copies: record?.local };
     observed = { ...observed, leftovers: outlasts(mirror, observed.content) };
@@ -149,10 +161,12 @@ function decide(pass: Pass, item: Item, slot: Slot): SlotPlan {
   return additions.length > 0 ? { ...plan, additions } : plan;
 }
 
-export function planSlot(pass: Pass, item: Item, slot: Slot): SlotPlan {
-  const decided = decide(pass, item, slot);
+export function planSlot(pass: Pass, item: Item, slot: Slot, parts?: PartReader): SlotPlan {
+  const decided = decide(pass, item, slot, parts);
   const plan = item.judge?.(decided) ?? { ...decided, finding: findingOn(item, decided) };
   const isAskedFor = pass.mode === 'apply' && !pass.request.timing;
   if (isAskedFor || !isRepair(plan) || recentRepairs(plan.record).length < MOST_REPAIRS) return plan;
-  return { ...plan, decision: 'keep', finding: contested(placeOf(item, plan), isLibraryKey(item.key)) };
+  const place = placeOf(item, plan);
+  const finding = plan.remembers?.skill ? switchContested(place) : contested(place, isLibraryKey(item.key));
+  return { ...plan, decision: 'keep', finding };
 }

@@ -5,6 +5,7 @@ import { idOf } from '../../core/address';
 import { isLibraryKey } from '../../core/item-keys';
 import type { SlotRecord } from '../../core/reconcile';
 import type { Versioned } from '../../core/tree';
+import { PartReader } from '../../disk/containers/part';
 import type { ItemRecord } from '../../disk/state';
 import type { PlacedSlot, Report } from '../index/report';
 import { captureText, store } from './capture';
@@ -16,8 +17,19 @@ import { recordAfterLook } from './slot-records';
 import { historyNameOf } from './transaction';
 import { writeSlots } from './write-slots';
 
-export function placed({ address, readers }: Slot, { method, project }: SlotRecord, inStep: boolean): PlacedSlot {
-  return { path: address.path, method, harnesses: readers.map(({ id }) => id), inStep, project };
+export function placed(
+  { address, readers }: Slot,
+  { method, project, marks }: SlotRecord,
+  inStep: boolean,
+): PlacedSlot {
+  return {
+    path: address.path,
+    method,
+    harnesses: readers.map(({ id }) => id),
+    inStep,
+    project,
+    ...(marks && { marks }),
+  };
 }
 
 /** Git and installers overwrite a copy without a word, so an edit is stored as soon as it is seen. */
@@ -50,7 +62,8 @@ function addToReport(pass: Pass, item: Item, plan: SlotPlan, record: SlotRecord 
   const { report } = item;
   const { finding, decision, address } = plan;
   // Generated output has a name, but is no skill.
-  if (finding) report.findings.push(item.folder || isLibraryKey(item.key) ? finding : { ...finding, skill: undefined });
+  const isOfSkill = item.folder || isLibraryKey(item.key) || plan.remembers?.skill;
+  if (finding) report.findings.push(isOfSkill ? finding : { ...finding, skill: undefined });
   if (finding?.cause === 'slot') addDispute(pass, item, plan, finding, textIn(plan)!);
   const isDue = isWrite(plan) && (!isWritten || record?.pending !== undefined);
   if (isDue) report.due.push(stepOf(item, plan));
@@ -95,11 +108,12 @@ export function reconcileItem(pass: Pass, item: Item): boolean {
   const { timing, postpones, onDisplace } = pass.request;
   const record = recordOf(pass, item);
   const plans: SlotPlan[] = [];
+  const parts = new PartReader();
   report.summary = source?.summary;
   for (const slot of item.slots) {
     const isInStep = source?.isInStep?.(slot);
     if (isInStep) report.slots.push(placed(slot, slot.record!, true));
-    else plans.push(planSlot(pass, item, slot));
+    else plans.push(planSlot(pass, item, slot, parts));
     const kept = isInStep ? slot.record : recordAfterLook(item, plans.at(-1)!);
     if (kept) record.slots[idOf(slot.address)] = kept;
     if (!kept !== !slot.record && pass.mode === 'apply') onDisplace?.(item, plans.at(-1)!);

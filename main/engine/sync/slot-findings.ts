@@ -18,8 +18,8 @@ import { differingPaths, hasInstructions, skillFileOf, type Versioned } from '..
 import { contentOf } from '../../disk/slot';
 import type { Item, Slot, SlotPlan } from './context';
 
-export function placeOf({ key, name }: Pick<Item, 'key' | 'name'>, { address, readers }: Slot): SlotPlace {
-  return { item: key, id: idOf(address), skill: name, path: address.path, readers };
+export function placeOf({ key, name }: Pick<Item, 'key' | 'name'>, { address, readers, remembers }: Slot): SlotPlace {
+  return { item: key, id: idOf(address), skill: remembers?.skill ?? name, path: address.path, readers };
 }
 
 /** The text in a slot, unless it is the source's own. */
@@ -40,7 +40,8 @@ export function findingOn(item: Item, plan: SlotPlan): Finding | undefined {
   const content = textIn(plan);
   const isSkill = ({ files }: Versioned): boolean =>
     record ? hasInstructions(files) : skillFileOf(files) !== undefined;
-  const whole = content !== undefined && (codec ? codec.absorb !== undefined : isSkill(content));
+  const converted = plan.address.at !== 'folder';
+  const whole = content !== undefined && (converted ? codec?.absorb !== undefined : isSkill(content));
 
   if (observed.kind === 'unreadable') {
     const harnesses = plan.readers.map(({ id }) => id);
@@ -51,16 +52,16 @@ export function findingOn(item: Item, plan: SlotPlan): Finding | undefined {
   if (decision === 'unmanaged') return whole ? unmanaged(place, content.version) : undefined;
   if (decision !== 'drift' && decision !== 'conflict' && decision !== 'collision') return undefined;
   if (!content) return blocked(place, 'something else is in the way. Move it');
-  if (plan.address.at !== 'folder' && !(source && whole))
+  if (converted && !(source && whole))
     return outputEdited(decision === 'collision' ? decision : 'drift', place, content.version);
   if (!source || !desired) return orphaned(place, content.version, whole);
   const difference: Difference = {
     library: source.skill.path,
     versions: [source.scan.version, content.version],
-    changed: codec ? [] : differingPaths(plan.base() ?? desired.files, content.files),
+    changed: converted ? [] : differingPaths(plan.base() ?? desired.files, content.files),
     replaced: record?.method === 'link' || observed.kind === 'link',
     whole,
-    converted: codec !== undefined,
+    converted,
   };
   if (decision !== 'collision') return edited(decision, place, difference);
   return whole || plan.method ? collision(place, difference) : undefined;

@@ -11,7 +11,7 @@ import type { Item, Pass, SlotPlan } from './context';
 import { fillsWithLink, isRepair, recentRepairs } from './plan-slot';
 
 /** What a slot's record keeps through every change. */
-function lasting({ address, record, project, observed }: SlotPlan): Partial<SlotRecord> {
+function lasting({ address, record, project, observed, remembers }: SlotPlan): Partial<SlotRecord> {
   const repairs = recentRepairs(record);
   return {
     address: address.at === 'folder' ? undefined : address,
@@ -21,12 +21,19 @@ function lasting({ address, record, project, observed }: SlotPlan): Partial<Slot
     modeless: record?.modeless,
     hollow: observed.kind === 'absent' ? observed.hollow : record?.hollow,
     repairs: repairs.length > 0 ? repairs : undefined,
+    displaced: record?.displaced,
+    ...remembers,
   };
 }
 
 function ofCopy({ source, bounds }: Item, { address, codec, desired }: SlotPlan): Partial<SlotRecord> {
-  if (codec) return { renderedFrom: source?.scan.version };
-  return { stored: source!.stored, shape: copyShape(desired!), inode: bounds ? lstat(address.path)?.ino : undefined };
+  if (address.at !== 'folder') return { renderedFrom: source?.scan.version };
+  return {
+    renderedFrom: codec && source!.scan.version,
+    stored: source!.stored,
+    shape: copyShape(desired!),
+    inode: bounds ? lstat(address.path)?.ino : undefined,
+  };
 }
 
 function agreed(item: Item, plan: SlotPlan): SlotRecord {
@@ -64,7 +71,13 @@ export function recordDuringWrite({ source }: Item, plan: SlotPlan): SlotRecord 
   ];
   const link = fillsWithLink(plan) && observed.kind !== 'link' ? { target: source!.skill.path } : undefined;
   const start: SlotRecord = record ?? { ...lasting(plan), method: link ? 'link' : 'mirror' };
-  return { ...start, ...link, stamp: undefined, pending: [...new Set(pending)] };
+  return {
+    ...start,
+    ...link,
+    displaced: plan.remembers?.displaced ?? start.displaced,
+    stamp: undefined,
+    pending: [...new Set(pending)],
+  };
 }
 
 /** The stats of a mirror just written, unless someone else has touched it since. */

@@ -1,12 +1,13 @@
 // Reads an item's folder, or shows by its stamp that there is no need to.
 import path from 'node:path';
 import { readHeader } from '../../core/header';
+import { SIDECAR } from '../../core/manual';
 import { isSkillFile, skillFileOf } from '../../core/tree';
 import { linkTarget, unlessFailing } from '../../disk/files';
 import type { FoundSkill } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
 import { copyCheck } from '../../disk/stamp';
-import type { SkillSummary } from '../../disk/state';
+import { type SkillSummary, SUMMARY_EDITION } from '../../disk/state';
 import { lazyScan, type Scan, scanTree } from '../../disk/tree';
 import type { Pass, Slot, Source } from './context';
 
@@ -15,6 +16,7 @@ function recall(pass: Pass, key: string, skill: FoundSkill): Source | undefined 
   const { timing, trusts } = pass.request;
   if (last?.path !== skill.path || !last.stamp || timing === 'eager' || !pass.hasHistory(skill.key)) return undefined;
   const { summary } = last;
+  if (summary.edition !== SUMMARY_EDITION) return undefined;
   const scan = lazyScan(skill.real, pass.host, pass.rules.at(skill.path, skill.real), summary.version, last.stamp);
   if (!scan) return undefined;
   const hasStamp = copyCheck(scan);
@@ -33,14 +35,16 @@ export function scanOf(pass: Pass, skill: FoundSkill): Scan {
 }
 
 function summarise(scan: Scan, earlier?: SkillSummary): SkillSummary {
+  const sidecarOf = (file: string): Buffer | undefined => scan.files.get(path.posix.join(file, '..', SIDECAR))?.bytes;
   const headers: SkillSummary['headers'] =
-    earlier?.version === scan.version
+    earlier?.version === scan.version && earlier.edition === SUMMARY_EDITION
       ? earlier.headers
       : [...scan.files]
           .filter(([file]) => isSkillFile(path.posix.basename(file)))
-          .map(([file, { bytes }]) => [file, readHeader(bytes)]);
+          .map(([file, { bytes }]) => [file, readHeader(bytes, sidecarOf(file))]);
   const hardLinked = headers.some(([file]) => (scan.stats.get(file)?.nlink ?? 1) > 1);
   return {
+    edition: SUMMARY_EDITION,
     version: scan.version,
     headers,
     ...((scan.leftovers || scan.links.size > 0 || hardLinked) && { irregular: true }),

@@ -6,6 +6,7 @@ import type { Content } from '../../core/content';
 import { parentsOf, type Versioned } from '../../core/tree';
 import { beginAction, type StoredAction } from '../../disk/actions';
 import { type Manner, writeAt } from '../../disk/containers';
+import { type PartWrite, writeParts } from '../../disk/containers/part';
 import type { Present } from '../../disk/containers/present';
 import { removeIfEmpty, rename } from '../../disk/files';
 import { fileHistoryName, localHistoryName } from '../../disk/history';
@@ -62,19 +63,21 @@ export class Transaction {
   }
 
   write(operation: Operation): Written | void {
-    const { address, next, name, origin, standIn, ends } = operation;
+    const { address, next, name, origin, ends } = operation;
     let { expected } = operation;
-    if ('content' in expected && !operation.isDisposable) {
-      const archive = standIn ? this.stores.history.of(name) : undefined;
-      if (archive?.has(standIn!)) archive.sync();
-      else this.secure(name, expected.content, origin);
-    }
+    this.storeDisplaced(operation);
     if (!next) return;
     if (ends && expected.kind === 'folder') {
       const secure = (local: Versioned): void => this.secure(localHistoryName(name), local, origin);
       expected = { ...expected, content: withoutLocalCopies(ends, expected.content, this.stores.host, secure) };
     }
     return writeAt(this.stores, address, expected, next, operation);
+  }
+
+  /** Several parts of one file cost one write. */
+  writeParts(operations: readonly (Operation & PartWrite)[]): void {
+    for (const operation of operations) this.storeDisplaced(operation);
+    writeParts(this.stores.writer, operations);
   }
 
   /** Moves or adds what is not a skill's text. `replaced` are the local files that it overwrites. */
@@ -116,6 +119,13 @@ export class Transaction {
   private recordIntent(intent: Intent): void {
     if ('record' in intent) this.stores.state.put(intent.record);
     else beginAction(this.stores.places.state.path, intent.action);
+  }
+
+  private storeDisplaced({ expected, isDisposable, standIn, name, origin }: Operation): void {
+    if (!('content' in expected) || isDisposable) return;
+    const archive = standIn ? this.stores.history.of(name) : undefined;
+    if (archive?.has(standIn!)) archive.sync();
+    else this.secure(name, expected.content, origin);
   }
 
   private secure(name: string, content: Versioned, origin: string): void {

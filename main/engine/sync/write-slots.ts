@@ -1,10 +1,12 @@
 // Turns the plans for one item's slots into a transaction.
 import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
 import { byText } from '../../../shared/text';
-import { idOf } from '../../core/address';
-import type { Content } from '../../core/content';
+import { idOf, isPart } from '../../core/address';
+import { type Content, fileContent } from '../../core/content';
 import { mirrorShape } from '../../core/reconcile';
 import { copyShape } from '../../core/shape';
+import type { PartWrite } from '../../disk/containers/part';
 import { ChangedMeanwhile, type Present, recheck } from '../../disk/containers/present';
 import { failureReason } from '../../disk/files';
 import { UnreadableTree } from '../../disk/listing';
@@ -20,6 +22,8 @@ import { historyNameOf, type Operation, Transaction } from './transaction';
 
 function nextIn({ source, bounds }: Item, plan: SlotPlan, expected: Present): Content {
   const { address, method, desired, record } = plan;
+  if (!method && record?.displaced !== undefined)
+    return { kind: 'file', ...fileContent(Buffer.from(record.displaced)) };
   if (!method) return { kind: 'absent', hollow: record?.hollow };
   const { version, files } = desired!;
   if (address.at !== 'folder') return { kind: 'file', version, files };
@@ -49,7 +53,8 @@ function operationOf(pass: Pass, item: Item, plan: SlotPlan): Operation & { next
     origin: address.path,
     // While a busy file goes on changing, storing the base would defeat the pacing that put it off.
     standIn: pass.request.timing && decision === 'update' && isAsWritten ? record?.stored : undefined,
-    isDisposable: isAsWritten && address.at !== 'folder' && !record?.claimed && !record?.found,
+    isDisposable:
+      isAsWritten && (address.at !== 'folder' || record?.marks !== undefined) && !record?.claimed && !record?.found,
     ends:
       expected.kind === 'folder' && next.kind !== 'tree'
         ? { path: address.path, original: original(), copies: record?.local }
@@ -66,17 +71,26 @@ export function writeSlots(pass: Pass, item: Item, plans: SlotPlan[], record: It
   let again = false;
   // Removals go last, so that a skill that moves between roots is never in neither.
   const removals = plans.filter(({ method }) => !method).sort((a, b) => byText(idOf(a.address), idOf(b.address)));
-  for (const plan of [...plans.filter(({ method }) => method), ...removals]) {
-    const [id, step] = [idOf(plan.address), stepOf(item, plan)];
+  const ordered = [...plans.filter(({ method }) => method), ...removals];
+  // Only the parts of one file share a path.
+  for (const together of groupBy(ordered, ({ address }) => address.path).values()) {
+    const plan = together[0]!;
+    const step = { ...stepOf(item, plan), ...(item.describe && { switches: item.describe(together) }) };
     if (!plan.method && plan.heard && step.harnesses.some((harness) => unserved.has(harness))) continue;
     try {
       // The writer makes missing parents, and a project that was just deleted must stay so.
       if (plan.project) recheck(plan.project, !reach(plan.project).problem);
-      const operation = operationOf(pass, item, plan);
-      pass.request.onDisplace?.(item, plan);
-      const written = transaction.write(operation);
-      if (plan.method) record.slots[id] = recordAfterWrite(pass, item, plan, operation.next, written);
-      else delete record.slots[id];
+      const operations = together.map((one) => operationOf(pass, item, one));
+      const operation = operations[0]!;
+      for (const one of together) pass.request.onDisplace?.(item, one);
+      const written = isPart(plan.address)
+        ? transaction.writeParts(operations as (Operation & PartWrite)[])
+        : transaction.write(operation);
+      together.forEach((one, at) => {
+        const id = idOf(one.address);
+        if (one.method) record.slots[id] = recordAfterWrite(pass, item, one, operations[at]!.next, written);
+        else delete record.slots[id];
+      });
       if (!plan.method && plan.record?.project) transaction.tidy(plan.record.project, step.path, operation.expected);
       if (plan.decision === 'create' && plan.project) transaction.untidy(step.path, operation.expected);
       pass.steps.push(step);
@@ -91,7 +105,10 @@ export function writeSlots(pass: Pass, item: Item, plans: SlotPlan[], record: It
       }
       if (error instanceof LinksUnsupported || error instanceof ChangedMeanwhile || error instanceof UnreadableTree)
         again = true;
-      else if (record.slots[id]) record.slots[id] = { ...record.slots[id], failed };
+      else {
+        for (const id of together.map(({ address }) => idOf(address)))
+          if (record.slots[id]) record.slots[id] = { ...record.slots[id], failed };
+      }
     }
   }
   return again;

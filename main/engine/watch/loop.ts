@@ -116,6 +116,8 @@ export class Loop {
       notes: _notes,
       action: _action,
       plan: _plan,
+      unmet: _unmet,
+      costs: _costs,
       ...status
     } = outcome;
     if (steps?.length) this.emit({ event: 'steps', steps });

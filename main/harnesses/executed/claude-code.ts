@@ -39,22 +39,53 @@ export const CLAUDE_CODE = defineHarness(
     reloads: true,
     switches: {
       files: ['~/.claude/settings.json', '.claude/settings.json', '.claude/settings.local.json'],
+      local: '.claude/settings.local.json',
+      strict: true,
       at: ['skillOverrides'],
       shape: 'map',
-      off: 'off',
+      values: { on: 'on', name: 'name-only', manual: 'user-invocable-only', off: 'off' },
+      plugins: 'never',
     },
+    manual: 'flag',
+    commands: ['~/.claude/commands', '.claude/commands'],
     bundled: {
       clash: 'replaces',
       names: `
         batch claude-api code-review dataviz debug deep-research doctor fewer-permission-prompts loop
         plugin-authoring run run-skill-generator simplify update-config verify workflow-authoring`.match(/\S+/g)!,
     },
-    plugins: { at: '~/.claude/plugins/installed_plugins.json', enabledBy: 'enabledPlugins', prefixed: true },
+    plugins: {
+      registry: 'claude',
+      at: '~/.claude/plugins/installed_plugins.json',
+      manifests: ['.claude-plugin/plugin.json'],
+      lists: 'adds',
+      prefixed: true,
+    },
     prompt: {
       overhead: 5,
       description: 1536,
-      budget: { characters: 23_500, loses: 'descriptions' },
-      hides: ['manual-only', 'conditional'],
+      budget: {
+        spending: 'claude',
+        characters: 30_000,
+        // The last two have their names sure, and their descriptions only after every other skill's.
+        bundled: {
+          dataviz: 1448,
+          'update-config': 708,
+          'keybindings-help': 249,
+          'code-review': 1076,
+          simplify: 189,
+          'fewer-permission-prompts': 192,
+          loop: 345,
+          'claude-api': 1187,
+          'workflow-authoring': 253,
+          run: 369,
+          'plugin-authoring': 276,
+          init: 7,
+          'security-review': 18,
+        },
+      },
+      waitsForPaths: true,
     },
   },
+  { by: evidence('docs', 'https://code.claude.com/docs/en/hooks'), skillHooks: true },
 );

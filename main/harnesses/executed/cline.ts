@@ -29,6 +29,7 @@ export const CLINE = defineHarness(
     ignoreFiles: false,
     rootFile: 'also',
     tolerates: toleranceOf('cline'),
+    manual: 'none',
     prompt: { overhead: 2, description: 0 },
   },
 );

@@ -31,11 +31,28 @@ export const CODEX = defineHarness(
     tolerates: toleranceOf('codex'),
     reloads: true,
     switches: { files: ['~/.codex/config.toml'], at: ['skills', 'config'], shape: 'rules' },
+    manual: 'sidecar',
+    plugins: {
+      registry: 'codex',
+      at: '~/.codex/plugins/cache',
+      manifests: ['.codex-plugin/plugin.json', '.claude-plugin/plugin.json'],
+      lists: 'replaces',
+      prefixed: true,
+    },
     bundled: {
       clash: 'beside',
       folder: '~/.codex/skills/.system',
       names: ['create-statusline', 'imagegen', 'openai-docs', 'review-agent', 'skill-creator', 'skill-installer'],
     },
-    prompt: { overhead: 16, description: 0, path: 'relative', budget: { characters: 20_000, loses: 'skills' } },
+    prompt: {
+      overhead: 16,
+      description: 0,
+      path: 'relative',
+      budget: {
+        spending: 'codex',
+        characters: 21_760,
+        bundled: { imagegen: 44, 'openai-docs': 48, 'skill-creator': 52, 'skill-installer': 56 },
+      },
+    },
   },
 );

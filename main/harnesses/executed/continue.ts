@@ -23,6 +23,7 @@ export const CONTINUE = defineHarness(
     ignoreFiles: false,
     rootFile: 'ignored',
     tolerates: toleranceOf('continue'),
+    manual: 'none',
     prompt: { overhead: 23 },
   },
 );

@@ -34,7 +34,23 @@ export const OPENCLAW = defineHarness(
     rootFile: 'only',
     tolerates: toleranceOf('openclaw'),
     limits: { skillsPerRoot: 200, fileBytes: 256_000 },
-    switches: { files: ['~/.openclaw/openclaw.json'], at: ['skills', 'entries'], shape: 'map', off: false },
+    switches: {
+      files: ['~/.openclaw/openclaw.json'],
+      at: ['skills', 'entries'],
+      shape: 'map',
+      values: { on: true, off: false },
+      field: 'enabled',
+      byKey: true,
+    },
+    extraFolders: { at: ['skills', 'load', 'extraDirs'] },
+    manual: 'flag',
+    plugins: {
+      registry: 'openclaw',
+      at: '~/.openclaw/extensions',
+      manifests: ['openclaw.plugin.json', '.codex-plugin/plugin.json', '.claude-plugin/plugin.json'],
+      lists: 'replaces',
+      prefixed: false,
+    },
     bundled: {
       clash: 'replaces',
       names: `
@@ -52,8 +68,7 @@ export const OPENCLAW = defineHarness(
     prompt: {
       overhead: 97,
       path: 'absolute',
-      budget: { characters: 18_000, skills: 150, loses: 'skills' },
-      hides: ['manual-only'],
+      budget: { spending: 'in-order', characters: 18_000, skills: 150 },
     },
   },
   { by: evidence('docs', CLIENT), reloads: true },

@@ -26,19 +26,23 @@ export const QWEN = defineHarness(
     tolerates: toleranceOf('qwen'),
     switches: {
       files: ['~/.qwen/settings.json', '.qwen/settings.json'],
+      local: '.qwen/settings.json',
       at: ['skills', 'disabled'],
       shape: 'names',
-      reachesPlugins: true,
+      defaults: ['defaultDisabled', 'enabled'],
+      plugins: 'by-bare-name',
       ignoresCase: true,
     },
+    extraFolders: { at: ['skills', 'directories'] },
+    manual: 'flag',
     bundled: {
       clash: 'replaces',
       names: `
         batch browser-use computer-use dataviz extension-creator goal-draft loop new-app qc-helper review
         simplify stuck workflow-authoring workflow-creator`.match(/\S+/g)!,
     },
-    plugins: { at: '~/.qwen/extensions', manifest: 'qwen-extension.json', prefixed: true },
-    prompt: { overhead: 98, hides: ['manual-only', 'conditional'] },
+    plugins: { registry: 'extensions', at: '~/.qwen/extensions', manifests: ['qwen-extension.json'], prefixed: true },
+    prompt: { overhead: 98, waitsForPaths: true },
   },
-  { by: evidence('docs', CLIENT), reloads: true },
+  { by: evidence('docs', CLIENT), reloads: true, skillHooks: true },
 );

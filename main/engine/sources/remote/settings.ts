@@ -2,6 +2,7 @@
 // projects and everything that uses the network stay where they were set.
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
+import { SET_LISTS, SKILL_LISTS } from '../../../../shared/config/config';
 import { byText, listed } from '../../../../shared/text';
 import { editHarness, putSet, without } from '../../../core/config-edits';
 import type { Origins } from '../../../core/origins';
@@ -20,7 +21,10 @@ export const settingsSchema = z.object({
   onDrift: z.optional(z.enum(['ask', 'merge'])),
   notifications: z.optional(z.boolean()),
   sets: z.record(z.string(), z.object({ skills: names, on: z.boolean() })),
-  harnesses: z.record(z.string(), z.object({ skip: names, also: names, sets: names })),
+  harnesses: z.record(
+    z.string(),
+    z.object({ skip: names, also: names, sets: names, skipSets: names, manual: names, allow: names }),
+  ),
   origins: z.record(z.string(), originSchema),
 });
 export type Settings = z.infer<typeof settingsSchema>;
@@ -28,7 +32,7 @@ export type Settings = z.infer<typeof settingsSchema>;
 export const NO_SETTINGS: Settings = { sets: {}, harnesses: {}, origins: {} };
 
 export const settingsFormat: JsonFormat<Settings> = {
-  version: 1,
+  version: 2,
   schema: settingsSchema,
   advice: 'Repair it in the remote, or delete it there.',
 };
@@ -48,12 +52,19 @@ export function same(a: unknown, b: unknown): boolean {
 }
 
 export function settingsText(settings: Settings): string {
-  return jsonText({ version: settingsFormat.version, ...canonical(settings) });
+  // Format 2 only adds these. Without them, a machine with an earlier program can go on sharing the remote.
+  const isNew =
+    Object.values(settings.harnesses).some(({ skipSets, manual, allow }) => skipSets ?? manual ?? allow) ||
+    Object.values(settings.origins).some(({ own }) => own);
+  return jsonText({ version: isNew ? 2 : 1, ...canonical(settings) });
 }
 
+type Lists = Settings['harnesses'][string];
+const LISTS = [...SKILL_LISTS, ...SET_LISTS];
+
 /** An empty `sets` means "no set". The others mean the same empty as absent. */
-function listsOf(skip?: string[], also?: string[], sets?: string[]): Settings['harnesses'][string] {
-  return { skip: skip?.length ? skip : undefined, also: also?.length ? also : undefined, sets };
+function listsOf(listOf: (key: keyof Lists) => string[] | undefined): Lists {
+  return Object.fromEntries(LISTS.map((key) => [key, key === 'sets' || listOf(key)?.length ? listOf(key) : undefined]));
 }
 
 export function settingsOf({ config, targets }: Index, origins: Origins): Settings {
@@ -63,9 +74,7 @@ export function settingsOf({ config, targets }: Index, origins: Origins): Settin
     sets: Object.fromEntries(
       [...configuredSets(config).values()].map(({ name, on, skills }) => [name, { skills, on }]),
     ),
-    harnesses: Object.fromEntries(
-      targets.map(({ id, settings: { skip, also, sets } }) => [id, listsOf(skip, also, sets)]),
-    ),
+    harnesses: Object.fromEntries(targets.map(({ id, settings }) => [id, listsOf((key) => settings[key])])),
     origins: Object.fromEntries(
       [...origins].map(([key, origin]) => [key, tidyOrigin({ ...origin, source: redact(origin.source) })]),
     ),
@@ -99,9 +108,7 @@ export function mergeSettings(base: Settings, ours: Settings, theirs: Settings):
   }));
   const mergeHarness: Merger<Settings['harnesses'][string]> = (was, left, right) => {
     if (!left) return right;
-    const list = (key: 'skip' | 'also' | 'sets'): string[] | undefined =>
-      mergeNames(was?.[key], left[key], right?.[key]);
-    const lists = listsOf(list('skip'), list('also'), list('sets'));
+    const lists = listsOf((key) => mergeNames(was?.[key], left[key], right?.[key]));
     return same(lists, {}) ? undefined : lists;
   };
   return {
@@ -131,9 +138,8 @@ export function settingsEdits(ours: Settings, next: Settings): ((action: Action)
     if (!same(ours.sets[name], set)) edits.push((document) => putSet(document, name, set?.on ?? true, set?.skills));
   }
   for (const [id, lists] of Object.entries(ours.harnesses)) {
-    const { skip, also, sets } = next.harnesses[id] ?? {};
-    if (same(lists, { skip, also, sets })) continue;
-    edits.push((document) => editHarness(document, id, { skip, also, sets }));
+    const theirs = listsOf((key) => next.harnesses[id]?.[key]);
+    if (!same(lists, theirs)) edits.push((document) => editHarness(document, id, theirs));
   }
   const editConfig = (action: Action): void => action.editConfig((document) => edits.forEach((edit) => edit(document)));
   const replaceOrigins = (action: Action): void =>
@@ -164,7 +170,7 @@ export function settingsChanges(ours: Settings, next: Settings, arriving: Readon
     if ((was?.on ?? true) !== (is?.on ?? true)) changes.push(`the set ${name} is ${is?.on === false ? 'off' : 'on'}`);
   }
   for (const [id, lists] of Object.entries(ours.harnesses)) {
-    for (const list of ['skip', 'also', 'sets'] as const) {
+    for (const list of LISTS) {
       const [was, is] = [lists[list], next.harnesses[id]?.[list]];
       if (!same(was, is)) changes.push(`"${list}" of ${id} ${listChange(was, is) ?? (is ? 'is empty' : 'is unset')}`);
     }
