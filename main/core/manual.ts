@@ -59,7 +59,7 @@ const MARKS: Record<Mark, (tree: Tree) => Tree> = {
     const bytes = tree.get(SIDECAR)?.bytes;
     const policy = policyIn(bytes);
     const line = `policy: ${JSON.stringify({ ...policy, allow_implicit_invocation: false })}`;
-    const isBlock = policy && !/^[{[]/m.test(bytes?.toString() ?? '');
+    const isBlock = policy && !/^[{[]/m.test(new TextDecoder().decode(bytes));
     return withLine(tree, SIDECAR, line, isBlock ? /^policy *:.*(?:\r?\n(?:[ \t#].*)?$)*/m : /[^]+/);
   },
 };

@@ -10,6 +10,7 @@ import { tray, window } from './rows/desktop';
 import { idle, memory, notify, save, saveAtScale } from './rows/live';
 import { first, installers, noChange, status } from './rows/passes';
 import { soak } from './rows/soak';
+import { transcripts } from './rows/transcripts';
 import { wide } from './rows/wide';
 import { realSkills } from './support/corpus';
 import { MAIN_HEAD, markdown, number } from './support/figures';
@@ -28,6 +29,7 @@ const TABLE = {
   status,
   window,
   branch,
+  transcripts,
 };
 /** These count work and not time, and mostly wait, so they run side by side once the rest are done. */
 const LONG = { idle, soak };

@@ -37,6 +37,22 @@ test("a remote's stored settings open", async () => {
   expect(remote.git('rev-parse', 'main')).toBe(remote.first);
 });
 
+test('origins and remote settings of format 2 open, and are kept as they are', async () => {
+  const remote = tempRepository({ 'skillkeep.json': sample('remote-settings-2.json') });
+  const shared = tempHome({ config: { remote: remote.url } });
+  await shared.run('sources.syncRemote');
+  expect(shared.read('.skillkeep/config.yaml')).toMatch(/manual: \[ ?essay/);
+  expect(remote.git('rev-parse', 'main')).toBe(remote.first);
+
+  const files = { '.skillkeep/origins.json': sample('origins-2.json') };
+  const home = tempHome({ config: { sets: { 'acme/kit': false } }, library: ['paper'], files });
+  await home.sync();
+  expect([home.list('.claude/skills'), home.read('.skillkeep/origins.json')]).toEqual([
+    ['paper'],
+    sample('origins-2.json'),
+  ]);
+});
+
 // Both samples were written by version 1.5.18 of the `skills` package, for these files.
 const PDF = { 'SKILL.md': steps('pdf'), 'more.md': 'More\n' };
 const NOTES = { 'SKILL.md': steps('notes') };

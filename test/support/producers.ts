@@ -1,4 +1,4 @@
-// Producers for the kinds of slot that the engine supports and no harness uses yet.
+// The smallest producers of a converted file and of an entry, so that the engine is tested apart from any harness.
 import path from 'node:path';
 import { fileContent, onlyFile } from '../../main/core/content';
 import { entryText } from '../../main/core/parts/entry';

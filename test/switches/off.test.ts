@@ -18,6 +18,9 @@ const THEIRS = {
   openclaw: "{\n  theme: 'dark',\n  skills: { entries: { pdf: { enabled: true, apiKey: 'k' } } },\n}\n",
 };
 
+/** OpenCode reads both roots of an exposed home, and is said to find each skill twice. That is no problem. */
+const problems = (findings) => findings.filter(({ severity }) => severity !== 'info');
+
 describe.each(EIGHT)('in %s', (id) => {
   const file = SETTINGS[id];
 
@@ -26,7 +29,7 @@ describe.each(EIGHT)('in %s', (id) => {
     const before = home.contents();
     const preview = await flip(home, id, 'pdf', false, { dryRun: true });
     const { steps, unmet, findings } = await flip(home, id, 'pdf', false);
-    expect([steps, unmet, findings]).toEqual([preview.steps, [], []]);
+    expect([steps, unmet, problems(findings)]).toEqual([preview.steps, [], []]);
     expect(steps.at(-1)).toMatchObject({ path: home.path(file), switches: [{ skill: 'pdf', to: 'off' }] });
     expect(Object.entries(await sentOf(home, 'pdf')).filter(([, sent]) => sent === 'gone')).toEqual([[id, 'gone']]);
     await expectSettled(home);
@@ -48,7 +51,8 @@ describe.each(EIGHT)('in %s', (id) => {
     const { stdout } = await runCli(home, 'disable', id, '--skill', 'pdf');
     expect(stdout).toMatch(/^Falls short: [^]*cannot\s+take\s+a\s+switch/);
     expect(stdout).not.toMatch(/Done|abc/);
-    expect([home.read(file), kinds(await home.sync())]).toEqual(['{ "token": "abc", [\n', ['still-visible']]);
+    expect(home.read(file)).toBe('{ "token": "abc", [\n');
+    expect(problems((await home.sync()).findings)).toMatchObject([{ kind: 'still-visible' }]);
   });
 });
 
@@ -167,8 +171,10 @@ test.each([
 ])('a switch that is changed in the harness is drift, which %s settles', async (choice, sent) => {
   const home = await exposedHome({ harnesses: { opencode: { skip: ['pdf'] } } });
   home.write(SETTINGS.opencode, home.read(SETTINGS.opencode).replace('deny', 'allow'));
-  expect((await home.sync()).findings).toMatchObject([{ kind: 'drift', skill: 'pdf', harnesses: ['opencode'] }]);
-  expect((await resolve(home, 'drift', choice)).findings).toEqual([]);
+  expect(problems((await home.sync()).findings)).toMatchObject([
+    { kind: 'drift', skill: 'pdf', harnesses: ['opencode'] },
+  ]);
+  expect(problems((await resolve(home, 'drift', choice)).findings)).toEqual([]);
   expect(await sentOf(home, 'pdf')).toEqual({ opencode: sent });
   await home.run('library.undo');
   await findingOf(home, 'drift');

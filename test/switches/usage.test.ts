@@ -103,16 +103,16 @@ test("OpenCode's database is read while it is open, a running call waits, and a 
   const database = new DatabaseSync(home.path('.local/share/opencode/opencode.db'));
   database.exec('pragma journal_mode = wal; create table part (id text primary key, time_created integer, data text)');
   const data = (status) => JSON.stringify({ type: 'tool', tool: 'skill', state: { status, input: { name: 'notes' } } });
-  const insert = database.prepare('insert into part values (?, ?, ?)');
-  insert.run('a', Date.now() - 9, data('running'));
-  insert.run(
+  const insert = (id, time, json) => database.exec(`insert into part values ('${id}', ${time}, '${json}')`);
+  insert('a', Date.now() - 9, data('running'));
+  insert(
     'b',
     Date.now(),
     JSON.stringify({ type: 'text', text: 'Steps.\nBase directory for this skill: /a/pdf\nMore.' }),
   );
   const counts = async () => (await listed(home)).map(([, uses]) => uses);
   expect(await counts()).toEqual([0, 1]);
-  database.prepare("update part set data = ? where id = 'a'").run(data('completed'));
+  database.exec(`update part set data = '${data('completed')}' where id = 'a'`);
   database.close();
   expect([await counts(), home.list('.local/share/opencode')]).toEqual([[1, 1], ['opencode.db']]);
   home.write('.local/share/opencode/opencode.db', 'Not a database, and long enough to be read as one.');
@@ -140,6 +140,12 @@ test('a log is read once, from where it was left, and its uses outlast it', asyn
     ['pdf', 2, at(3)],
     ['notes', 1, at(1)],
   ]);
+});
+
+test('the stored record of uses opens', async () => {
+  const home = await homeWith('claude-code', {});
+  home.write(stateOf(home, 'usage.json'), fs.readFileSync(new URL('../formats/usage-1.json', import.meta.url), 'utf8'));
+  expect((await listed(home))[0]).toEqual(['notes', 2, at(2)]);
 });
 
 test('list sorts by cost, filters by text, and says which harness leaves no trace and how far a record goes', async () => {

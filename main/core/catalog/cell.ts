@@ -120,8 +120,8 @@ function ofOff({ view, entries }: Spot): Verdict {
 export function cellOf(spot: Spot, context: Context): Cell {
   const { view, key } = spot;
   const ruling = key === undefined ? undefined : context.ruling(key, view.id, context.project);
-  const loaded = loadedAt(spot, context);
   const isOff = ruling ? !ruling.wanted : !view.enabled;
+  const loaded = loadedAt(spot, context) ?? spot.entries.find(({ tied }) => isOff && tied);
   const isGone = isOff && (!loaded || (ruling !== undefined && !exceeds(loaded, 'off')));
   const [state, said, certain = true, own] = isGone
     ? ofOff(spot)

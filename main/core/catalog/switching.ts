@@ -35,7 +35,8 @@ export function needOf(entry: Entry, key: string, context: Context): Effect {
 
 /** Whether the harness makes more of an entry than it should. */
 export function exceeds(entry: Entry, need: Effect): boolean {
-  if (need === 'on' || !isLoaded(entry)) return false;
+  // Either side of a tie may be the one that loads.
+  if (need === 'on' || !(isLoaded(entry) || entry.tied)) return false;
   // Where a switch only hides a skill from the model, that is as far off as it goes.
   const isAllThereIs = need === 'manual' || known(entry.view.facts.switches)?.stillRuns === true;
   return !(isAllThereIs && isManualIn(entry));

@@ -21,7 +21,7 @@ app.whenReady().then(() => {
 });`,
 };
 
-async function setUp(stage) {
+export async function setUp(stage) {
   const library = stage.library(Math.min(100, stage.skills));
   const home = stage.home(library);
   const roots = await home.sync();
@@ -36,7 +36,7 @@ async function setUp(stage) {
       await app.stop();
     }
   };
-  return { library, roots, withApp, size: count(library.names.length, 'skill') };
+  return { library, home, roots, withApp, size: count(library.names.length, 'skill') };
 }
 
 export async function tray(stage) {

@@ -54,7 +54,7 @@ async function liveLsyncd(stage, amount) {
 }
 
 /** From just before a save until every copy holds the new bytes. It waits on events: polling would take a core. */
-async function timeSave({ library, roots }, round) {
+export async function timeSave({ library, roots }, round) {
   const name = library.names[(round * 37) % library.names.length];
   const source = path.join(library.folder, name, 'SKILL.md');
   const content = Buffer.concat([fs.readFileSync(source), Buffer.from(`Edit ${round}.\n`)]);

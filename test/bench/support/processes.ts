@@ -91,6 +91,7 @@ const field = (pid, file, name) => Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm')
 
 export const rssOf = (pid) => field(pid, 'status', 'VmRSS') / 1024;
 export const peakRssOf = (pid) => field(pid, 'status', 'VmHWM') / 1024;
+export const bytesReadBy = (pid) => field(pid, 'io', 'rchar');
 export const bytesWrittenBy = (pid) => field(pid, 'io', 'write_bytes');
 export const descriptorsOf = (pid) => fs.readdirSync(`/proc/${pid}/fd`).length;
 
