@@ -112,7 +112,7 @@ export async function tour(page: Page, home: SampleHome, stop: (name: string) =>
 
   await go('Skills');
   const cell = (skill: string, column: number): Locator =>
-    page.getByRole('row', { name: skill }).getByRole('gridcell').nth(column);
+    page.getByRole('row', { name: skill }).locator('[role=gridcell]:not(.figure)').nth(column);
   await cell('load-testing', 1).click();
   await page.keyboard.press('Space');
   await cell('load-testing', 1).getByText('Off').waitFor();

@@ -15,7 +15,7 @@ const LAUNCHES = {
   ],
   codex: (prompt, url) => [
     [
-      ...['exec', '--skip-git-repo-check', '-s', 'danger-full-access', '-c', 'model_provider="stub"', '-c'],
+      ...'exec --skip-git-repo-check -s danger-full-access -c model_provider="stub" -c'.split(' '),
       `model_providers.stub={name="stub",base_url="${url}/v1",wire_api="responses"}`,
       prompt.replace(/^\//, '$'),
     ],

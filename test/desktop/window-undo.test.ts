@@ -40,13 +40,15 @@ desktopTest('any action is undone from the list, an undo is redone, and a stale 
 });
 
 desktopTest('a preview shows the finding that will follow', async () => {
-  const home = tempHome({ config: { harnesses: { 'claude-code': true, opencode: true } }, library: ['notes'] });
+  const harnesses = { 'claude-code': true, opencode: { settings: false } };
+  const home = tempHome({ config: { harnesses }, library: ['notes'] });
+  const config = home.read('.skillkeep/config.yaml');
   const page = await (await startApp(home)).openWindow();
   await goTo(page, 'Settings');
   await goTo(page, 'Harnesses');
   await page.getByRole('switch', { name: 'OpenCode' }).click();
   await shows(page.getByRole('dialog'), /Afterwards: .*OpenCode/);
-  expect(home.read('.skillkeep/config.yaml')).toContain('opencode: true');
+  expect(home.read('.skillkeep/config.yaml')).toBe(config);
 });
 
 desktopTest('a drift that becomes a conflict while it is open offers the new version', async () => {

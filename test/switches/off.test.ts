@@ -2,7 +2,7 @@
 import { describe, expect, test } from 'vitest';
 import { on, skill } from '../catalog/support';
 import { runCli } from '../cli/run';
-import { expectSettled, findingOf, intercept, kinds, resolve, syncedHome } from '../support/engine';
+import { expectSettled, intercept, kinds, resolve, syncedHome } from '../support/engine';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 import { cellOf, EIGHT, exposedHome, flip, pluginFiles, sentOf, SETTINGS } from './support';
@@ -166,9 +166,9 @@ describe('a switch that the user set', () => {
 });
 
 test.each([
-  ['keep-library', 'gone'],
-  ['switch-on', 'full'],
-])('a switch that is changed in the harness is drift, which %s settles', async (choice, sent) => {
+  ['keep-library', 'gone', 'full'],
+  ['switch-on', 'full', 'gone'],
+])('a switch that is changed in the harness is drift, which %s settles', async (choice, sent, undone) => {
   const home = await exposedHome({ harnesses: { opencode: { skip: ['pdf'] } } });
   home.write(SETTINGS.opencode, home.read(SETTINGS.opencode).replace('deny', 'allow'));
   expect(problems((await home.sync()).findings)).toMatchObject([
@@ -177,7 +177,7 @@ test.each([
   expect(problems((await resolve(home, 'drift', choice)).findings)).toEqual([]);
   expect(await sentOf(home, 'pdf')).toEqual({ opencode: sent });
   await home.run('library.undo');
-  await findingOf(home, 'drift');
+  expect(await sentOf(home, 'pdf')).toEqual({ opencode: undone });
 });
 
 test('a switch stays while its skill is damaged, and leaves with it', async () => {
