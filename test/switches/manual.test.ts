@@ -69,6 +69,12 @@ test('the user can overrule it for one harness, and take that back', async () =>
   ]);
 });
 
+test('allowing falls short in a harness that obeys the flag itself', async () => {
+  const home = await homeWith(manual('deploy'));
+  const { unmet } = await flip(home, 'claude-code', 'deploy', true, { as: 'allowed' });
+  expect(unmet).toEqual([expect.stringContaining('Only you can start it')]);
+});
+
 test.each(EIGHT)('a skill can be made manual for %s alone, and stays so through off and on', async (id) => {
   const home = await homeWith({ 'SKILL.md': skillText('deploy') });
   const others = Object.keys(TEN).filter((other) => other !== id);

@@ -13,7 +13,7 @@ const THEIRS = {
   copilot: '// Mine.\n{ "theme": "dark", "disabledSkills": ["other",], }\n',
   gemini: '{\n\t"theme": "dark" // Mine.\n}\n',
   opencode: '{"theme":"dark","permission":{"skill":{"*":"allow","pdf":"ask"}}}',
-  qwen: '{ "theme": "dark", "skills": { "disabled": [] } }\n',
+  qwen: '{\n  "skills": {\n    "disabled": [\n      "dark" /* Mine. */ /* Too. */\n    ]\n  }\n}\n',
   pi: '{\n  "theme": "dark",\n  "skills": [\n    "!other"\n  ]\n}\n',
   openclaw: "{\n  theme: 'dark',\n  skills: { entries: { pdf: { enabled: true, apiKey: 'k' } } },\n}\n",
 };
@@ -143,6 +143,22 @@ describe('a switch that the user set', () => {
     expect(home.read(SETTINGS.gemini)).not.toContain('pdf');
     await home.run('library.undo');
     expect(await sentOf(home, 'pdf')).toEqual({ gemini: 'gone' });
+  });
+
+  test.each([
+    ['claude-code', '{"skillOverrides":{"pdf":"off"}}\n', '{"skillOverrides":{}}\n'],
+    [
+      'copilot',
+      '{\n // Mine.\n "disabledSkills":["pdf"] // Why.\n}\n',
+      '{\n // Mine.\n "disabledSkills":[] // Why.\n}\n',
+    ],
+    ['codex', '# Mine.\n[[skills.config]]\nname = "pdf"\nenabled = false\n', expect.stringContaining('# Mine.')],
+  ])('in %s goes alone, also when it is all that the file holds', async (id, theirs, left) => {
+    const home = await exposedHome({ harnesses: [id], files: { [SETTINGS[id]]: theirs } });
+    await flip(home, id, 'pdf', true, { force: true });
+    expect([home.read(SETTINGS[id]), (await cellOf(home, 'pdf', id)).state]).toEqual([left, 'loaded']);
+    await home.run('library.undo');
+    expect(await sentOf(home, 'pdf')).toEqual({ [id]: 'gone' });
   });
 
   test('by its path follows a change of method, and stops when they take it out', async () => {

@@ -41,12 +41,15 @@ export function registerSwitches(program: Parent): void {
         const as = manual ? 'manual' : allow ? 'allowed' : undefined;
         return run('sync.switch', { dryRun, harnesses, on, skills: skill, project: absolute(project), as, force });
       },
-      print: (out, outcome, _harnesses, { skill: [first] = [] }: Options) =>
+      print: (out, outcome, _harnesses, { skill: [first] = [], project }: Options) =>
         printOutcome(
           out,
           outcome,
           outcome.unmet.length > 0 &&
-            first !== undefined && [['show', first], 'See what decides it, and how to change that'],
+            first !== undefined && [
+              ['show', first, ...(project ? ['--project', project] : [])],
+              'See what decides it, and how to change that',
+            ],
         ),
     });
   }

@@ -4,6 +4,7 @@ import { getOrCreate, groupBy } from '../../../shared/collections';
 import { type Change, newlineOf, type Path, type Splice, spliced } from './change';
 
 const BLANK = /(?:\s+|\/\/.*|\/\*[^]*?\*\/)*/y;
+const LINE_END = /^(?:[ \t]|\/\*(?:(?!\*\/).)*\*\/)*(?:\/\/.*)?(?=\r?\n)/;
 
 function skipBlank(text: string, from: number): number {
   BLANK.lastIndex = from;
@@ -90,7 +91,7 @@ function additions(text: string, parent: Parent, changes: readonly Change[], uni
   const comma = commaAfter(text, last);
   const end = comma === undefined ? endOf(last) : comma + 1;
   // A comment at the end of the last line stays with what it is about.
-  const at = end + (gap.includes('\n') ? (/^[ \t]*(\/\/.*)?(?=\r?\n)/.exec(text.slice(end))?.[0].length ?? 0) : 0);
+  const at = end + (gap.includes('\n') ? (LINE_END.exec(text.slice(end))?.[0].length ?? 0) : 0);
   if (comma !== undefined) return [...replaced, [at, at, `${printed(gap)},`]];
   return [...replaced, [end, end, ','], [at, at, printed(gap)]];
 }

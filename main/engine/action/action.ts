@@ -250,9 +250,11 @@ export class Action {
     });
   }
 
-  /** Takes an entry that its owner made out of a harness's settings. */
+  /** Takes an entry that its owner made out of a harness's settings. The lists, maps and file around it are theirs. */
   removeEntry(address: EntryAddress): void {
-    this.puts.set(idOf(address), { address, name: fileHistoryName(idOf(address)), content: { kind: 'absent' } });
+    // In TOML a list of tables is written only as its members, so it cannot stay empty.
+    const content = { kind: 'absent', hollow: address.syntax === 'toml' ? 1 : address.key.length + 1 } as const;
+    this.puts.set(idOf(address), { address, name: fileHistoryName(idOf(address)), content });
   }
 
   /** Writes a slot itself, in place of leaving that to the pass. */

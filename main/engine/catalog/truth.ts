@@ -19,7 +19,7 @@ interface Expectation {
   /** Without them, every skill. */
   keys?: readonly string[];
   on: boolean;
-  isManual?: boolean;
+  as?: 'manual' | 'allowed';
   project?: string;
 }
 
@@ -63,11 +63,14 @@ function sentencesOf(spots: ReturnType<typeof cellsOf>): string[] {
 
 export function expectSwitched(action: Action, expected: Expectation): void {
   action.afterwards.push((outcome, index) => {
-    const { on, isManual } = expected;
+    const { on, as } = expected;
     // Another set may keep a skill on, which its command says.
     const spots = cellsOf(index, expected).filter(({ cell }) => cell.wanted === on);
-    const fails = ({ cell: { state } }: (typeof spots)[number]): boolean =>
-      isManual ? state !== 'manual' : on ? UNUSABLE.includes(state) : state !== 'off';
+    const fails = ({ cell: { state } }: (typeof spots)[number]): boolean => {
+      if (!on) return state !== 'off';
+      if (as === 'manual') return state !== 'manual';
+      return UNUSABLE.includes(state) || (as === 'allowed' && state === 'manual');
+    };
     outcome.unmet.push(...sentencesOf(spots.filter(fails)));
     outcome.notes.push(...sentencesOf(spots.filter((spot) => !on && !fails(spot) && !spot.cell.certain)));
   });

@@ -137,6 +137,5 @@ export function planSwitch(action: Action, request: Request): void {
   const keys = skills?.map(({ key }) => key);
   for (const address of on && force ? ownSwitches(index, ids, keys!) : []) action.removeEntry(address);
   action.label = labelOf(request, targets, skills, project);
-  if (skills || !on)
-    expectSwitched(action, { ids, keys, on, isManual: as === 'manual', project: project && realPath(project) });
+  if (skills || !on) expectSwitched(action, { ids, keys, on, as, project: project && realPath(project) });
 }
