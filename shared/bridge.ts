@@ -5,8 +5,9 @@ import type { DaemonEvent } from './status';
 /** What the window is asked to show. A `subject` that is no longer open means the plain view. */
 export type Route =
   | { view: 'attention'; subject?: string }
-  | { view: 'skills'; skill?: string }
-  | { view: 'sets' | 'settings' };
+  /** With `create`, the dialog for a new skill is open. */
+  | { view: 'skills'; skill?: string; create?: boolean }
+  | { view: 'sets' | 'activity' | 'settings' };
 
 /** What only the desktop can do. Everything else is an engine command. */
 export const requestInputs = {

@@ -42,6 +42,8 @@ export interface Status {
   /** False until a config file exists. */
   configured: boolean;
   paused: boolean;
+  /** A daemon is running: the tray app, the service or `watch`. */
+  daemon: boolean;
   /** One line. */
   verdict: string;
   home: string;
@@ -51,11 +53,13 @@ export interface Status {
   skills: number;
   /** Writes that a sync would make now. */
   pending: number;
-  settings: { mode: Mode; onDrift: 'ask' | 'merge'; notifications: boolean };
+  settings: { mode: Mode; onDrift: 'ask' | 'merge'; onNew: 'ask' | 'adopt'; notifications: boolean };
   /** Those that the config lists, then installed ones that it does not. */
   harnesses: HarnessStatus[];
   /** Errors first. Dismissed ones are left out. */
   findings: Finding[];
+  /** Findings that are still true and were dismissed. Their first choice is `reopen`. */
+  dismissed: Finding[];
   /** What `undo` would take back when given no id. */
   lastAction: ActionSummary | null;
 }
@@ -66,8 +70,19 @@ export interface Step {
   path: string;
   skill?: string;
   harnesses: string[];
+  /** For a removal: those of `harnesses` that still get the skill, from another root. */
+  keptBy?: string[];
   /** For a harness's own settings: what each skill becomes there. With `unset`, Skillkeep's switch is taken out. */
   switches?: { skill: string; to: 'on' | 'name' | 'manual' | 'off' | 'unset' }[];
+}
+
+/** The tokens of a harness's catalog before and after a command. `before` is null where that is not known. */
+export interface CostChange {
+  harness: string;
+  before: number | null;
+  after: number;
+  budget: number | null;
+  skills: { before: number | null; after: number };
 }
 
 /** What every writing command answers. */
@@ -84,8 +99,8 @@ export interface Outcome extends Status {
   steps: Step[];
   /** What was asked for and is not so, a sentence each. With any, the command is not done. */
   unmet: string[];
-  /** For each harness whose catalog it changes: the tokens before and after. `before` is null for one that was off. */
-  costs: { harness: string; before: number | null; after: number; budget: number | null }[];
+  /** For each harness whose catalog it changes. */
+  costs: CostChange[];
   /** Things to know afterwards, such as which harnesses need a new conversation. */
   notes: string[];
 }

@@ -1,9 +1,11 @@
 import * as z from 'zod/mini';
 import type { Outcome, Status } from '../status';
-import { writing } from './writing';
+import { importing, writing } from './writing';
 
 const names = z.optional(z.array(z.string()));
 const mode = z.optional(z.enum(['auto', 'link', 'mirror']));
+/** The library must be a folder that is there already. */
+const existing = z.optional(z.boolean());
 
 export const inputs = {
   'sync.status': z.object({}),
@@ -16,8 +18,11 @@ export const inputs = {
   'sync.init': z.object({
     ...writing,
     library: z.optional(z.string()),
+    existing,
     harnesses: names,
-    adopt: z.optional(z.object({ paths: z.array(z.string()) })),
+    adopt: z.optional(z.object(importing)),
+    /** Also adds the skill that teaches an agent to use Skillkeep. */
+    guide: z.optional(z.boolean()),
   }),
   /** Without `skills`, switches the harnesses themselves. With `skills` and no harness, switches them for every one. */
   'sync.switch': z.object({
@@ -36,8 +41,10 @@ export const inputs = {
   'sync.configure': z.object({
     ...writing,
     library: z.optional(z.string()),
+    existing,
     move: z.optional(z.boolean()),
     mode,
+    onNew: z.optional(z.enum(['ask', 'adopt'])),
     onDrift: z.optional(z.enum(['ask', 'merge'])),
     notifications: z.optional(z.boolean()),
   }),

@@ -7,3 +7,15 @@ export const writing = {
   /** The `plan` of a dry run. The command is refused unless it would still do exactly that. */
   plan: z.optional(z.string()),
 };
+
+/** What every command that imports takes. */
+export const importing = {
+  /** Each is a skill or a folder of skills. Of diverged copies, the one named is taken. */
+  paths: z.optional(z.array(z.string())),
+  /** Gives each skill only to the harnesses that load it now. */
+  keepReach: z.optional(z.boolean()),
+  /** The copy that is taken replaces those that differ from it, which stay in history. Otherwise they become findings. */
+  replaceOthers: z.optional(z.boolean()),
+  /** Copies that the user chose to leave as they are. They are not replaced, and are not asked about until they change. */
+  leave: z.optional(z.array(z.string())),
+};

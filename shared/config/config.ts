@@ -34,6 +34,8 @@ export const configSchema = z.strictObject({
   library: path,
   mode,
   onDrift: z.optional(z.enum(['ask', 'merge'])),
+  /** With `adopt`, the daemon imports a low-risk skill that appears in a root. */
+  onNew: z.optional(z.enum(['ask', 'adopt'])),
   notifications: z.optional(z.boolean()),
   harnesses: z.optional(z.record(z.string(), z.union([z.boolean(), harnessSettings]))),
   ...projectKeys,

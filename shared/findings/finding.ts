@@ -30,6 +30,8 @@ export interface BaseFinding {
   labels: Record<string, string>;
   /** `library.diff` has two sides to show. */
   comparable?: boolean;
+  /** The choice that loses nothing and needs no judgement, so that it can be made together with others. */
+  safe?: string;
   /** Overrides the default, which is to notify of errors and warnings. */
   notify?: boolean;
   line?: number;
@@ -135,6 +137,24 @@ export function finding(wording: Wording & Cause): Finding {
 /** Whether a choice is offered only beside the details. A merge may need picks, and consent must not be a stray click. */
 export function needsReview(choice: string): boolean {
   return ['merge', 'publish', 'allow'].includes(choice);
+}
+
+/** Whether it colours the icon and counts in the verdict. A note does neither. */
+export function needsAttention({ severity }: BaseFinding): boolean {
+  return severity !== 'info';
+}
+
+/** The input of `library.resolveAll` that makes every safe repair. */
+export function safeRepairs(findings: readonly BaseFinding[]): { id: string; choice: string }[] {
+  return findings.flatMap(({ id, safe }) => (safe === undefined ? [] : { id, choice: safe }));
+}
+
+/** The choices that can be made for all of these at once. */
+export function commonChoices(findings: readonly BaseFinding[]): string[] {
+  const isCommon = (choice: string): boolean => findings.every(({ choices }) => choices.includes(choice));
+  return (findings[0]?.choices ?? []).filter(
+    (choice) => isCommon(choice) && !needsReview(choice) && choice !== 'keep-both',
+  );
 }
 
 /** Whether a choice is shown as a preview first, since what it does cannot be told from its label. */

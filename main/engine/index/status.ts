@@ -113,6 +113,8 @@ export function statusOf(index: Index, findings: Finding[]): Status {
   const status = {
     configured: index.configText !== undefined || index.hold?.cause === 'config',
     paused: state.memory.paused,
+    daemon: false,
+    dismissed: [],
     home: host.home,
     config: places.config,
     state: places.state,
@@ -122,6 +124,7 @@ export function statusOf(index: Index, findings: Finding[]): Status {
     settings: {
       mode: config.mode ?? 'auto',
       onDrift: config.onDrift ?? 'ask',
+      onNew: config.onNew ?? 'ask',
       notifications: config.notifications ?? true,
     },
     harnesses: harnessesOf(index),
