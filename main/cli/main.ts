@@ -67,6 +67,7 @@ function explain(error: unknown): { kind: 'usage' | 'refused' | 'system' | 'bug'
     const incomplete = error.code === 'commander.help';
     return { kind: 'usage', message: incomplete ? 'a subcommand is missing' : message.replace(/^error: /, '') };
   }
-  if (error instanceof UserError) return { kind: 'refused', message };
+  if (error instanceof UserError)
+    return { kind: 'refused', message: error.advice ? `${message} ${error.advice}` : message };
   return { kind: /^E[A-Z]+$/.test(errorCode(error) ?? '') ? 'system' : 'bug', message };
 }
