@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useErrorBoundary } from 'preact/hooks';
 import { errorMessage } from '../shared/errors';
+import { Activity } from './activity/activity';
 import { Attention } from './attention/attention';
 import { FirstRun } from './first-run/first-run';
 import { Sets } from './sets/sets';
@@ -10,20 +11,12 @@ import { Skills } from './skills/skills';
 import { Sources } from './sources/sources';
 import { act } from './state/act';
 import { useKeys, withShortcutKey } from './state/keys';
-import { go, type Place, place } from './state/route';
+import { go, type Place, place, VIEWS } from './state/route';
 import { notice, status, useStatus } from './state/status';
 import { StatusBar } from './status-bar';
 import { Button } from './ui/controls';
 import { DialogHost } from './ui/dialog';
 import { Empty, Nav, Waiting } from './ui/layout';
-
-const VIEWS: { key: Place['view']; text: string }[] = [
-  { key: 'attention', text: 'Needs attention' },
-  { key: 'skills', text: 'Skills' },
-  { key: 'sets', text: 'Sets' },
-  { key: 'sources', text: 'Sources' },
-  { key: 'settings', text: 'Settings' },
-];
 
 function shortcut(event: KeyboardEvent): void {
   if (!withShortcutKey(event)) return;
@@ -50,6 +43,8 @@ function View({ at }: { at: Place }): VNode {
       return <Sets />;
     case 'sources':
       return <Sources />;
+    case 'activity':
+      return <Activity />;
     case 'settings':
       return <Settings tab={at.tab ?? 'harnesses'} />;
   }

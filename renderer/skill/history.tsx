@@ -1,21 +1,57 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { StoredVersion } from '../../shared/commands/library';
-import { versionText } from '../attention/activity';
+import { count } from '../../shared/text';
 import { DiffView } from '../diff/diff-view';
 import { act } from '../state/act';
-import { when } from '../state/format';
+import { parentOf, short, visible, when } from '../state/format';
 import { useQuery } from '../state/query';
-import { Button } from '../ui/controls';
+import { Button, Select } from '../ui/controls';
 import { Badge, Empty, Loaded, Paged } from '../ui/layout';
 
+/** What a stored version is, in a few words. */
+export function versionText({ origin, changes: { added, changed, removed } }: StoredVersion): string {
+  if (origin !== 'library') return `Copy from ${short(parentOf(origin) || origin)}`;
+  if (added.includes('SKILL.md')) return `Added, with ${count(added.length, 'file')}`;
+  const files = [...changed, ...added, ...removed];
+  if (files.length === 0) return 'Saved';
+  return `${files.length > 2 ? count(files.length, 'file') : visible(files.join(' and '))} changed`;
+}
+
 const keyOf = ({ version, at, origin }: StoredVersion): string => `${version} ${at} ${origin}`;
+/** Saves often come within one minute. */
+const timeOf = ({ at }: StoredVersion): string => when(at, 'medium');
+
+/** The chosen version against another stored one, or against what the library holds. */
+function Changes({ skill, shown, against }: { skill: string; shown: StoredVersion; against?: StoredVersion }): VNode {
+  const isSame = shown.current && !against;
+  const query = useQuery(
+    'library.version',
+    isSame ? null : { skill, version: shown.version, against: against?.version },
+  );
+  if (isSame) return <Empty icon="ok" title="The library holds this version" />;
+  return (
+    <Loaded query={query}>
+      {({ left, right, ...rest }) => (
+        <DiffView
+          comparison={{
+            ...rest,
+            left: against ? { ...left, label: timeOf(against) } : left,
+            right: { ...right, label: timeOf(shown) },
+          }}
+        />
+      )}
+    </Loaded>
+  );
+}
 
 function Versions({ skill, text, local }: { skill: string; text: StoredVersion[]; local: StoredVersion[] }): VNode {
   const versions = [...text, ...local];
   const [key, setKey] = useState(() => keyOf(text.find(({ current }) => !current) ?? versions[0]!));
+  const [otherKey, setOtherKey] = useState('');
   const shown = versions.find((version) => keyOf(version) === key) ?? versions[0]!;
-  const comparison = useQuery('library.version', shown.current ? null : { skill, version: shown.version });
+  const others = (local.includes(shown) ? local : text).filter((version) => version !== shown && !version.current);
+  const against = others.find((version) => keyOf(version) === otherKey);
   return (
     <>
       <div class="fill history">
@@ -28,34 +64,34 @@ function Versions({ skill, text, local }: { skill: string; text: StoredVersion[]
                 aria-current={version === shown}
                 onClick={() => setKey(keyOf(version))}
               >
+                <span class="row-title clip">{timeOf(version)}</span>
                 <span class="line">
-                  <span class="grow row-title">{when(version.at)}</span>
+                  <span class="grow muted small">
+                    {local.includes(version) && 'Local files: '}
+                    {versionText(version)}
+                  </span>
                   {version.current && <Badge tone="ok">Current</Badge>}
-                </span>
-                <span class="muted small">
-                  {local.includes(version) && 'Local files: '}
-                  {versionText(version)}
                 </span>
               </button>
             )}
           </Paged>
         </div>
         <div class="fill">
-          {shown.current ? (
-            <Empty
-              icon="ok"
-              title="The library holds this version"
-              about="Every earlier version that Skillkeep saw is listed here."
-            />
-          ) : (
-            <Loaded query={comparison}>{(data) => <DiffView key={key} comparison={data} />}</Loaded>
-          )}
+          <Changes key={key} {...{ skill, shown, against }} />
         </div>
       </div>
       <footer class="frame-foot">
-        <span class="grow muted small">Restoring keeps the present version in history.</span>
+        <span class="muted">Compare with</span>
+        <Select
+          label="Compare with"
+          value={against ? otherKey : ''}
+          options={[['', 'The library now'], ...others.map((other) => [keyOf(other), timeOf(other)] as const)]}
+          onChange={setOtherKey}
+        />
+        <div class="grow" />
         <Button
           kind="primary"
+          title="The present version stays in history"
           disabled={shown.current}
           onClick={() => act('library.restore', { skill, version: shown.version })}
         >

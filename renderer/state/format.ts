@@ -37,12 +37,12 @@ export function bytes(size: number): string {
 }
 
 /** A clock time and not "5 minutes ago", which would go stale in an open window. */
-export function when(iso: string): string {
+export function when(iso: string, timeStyle: 'short' | 'medium' = 'short'): string {
   const date = new Date(iso);
   if (date.toDateString() === new Date().toDateString()) {
-    return `Today, ${date.toLocaleTimeString(undefined, { timeStyle: 'short' })}`;
+    return `Today, ${date.toLocaleTimeString(undefined, { timeStyle })}`;
   }
-  return date.toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  return date.toLocaleString(undefined, { dateStyle: 'medium', timeStyle });
 }
 
 /** A copy of the list with the item in or out. */

@@ -8,10 +8,18 @@ export type SettingsTab = 'harnesses' | 'library' | 'projects' | 'machines' | 'g
 /** The desktop's routes, and those that only the window itself leads to. */
 export type Place =
   | { view: 'attention'; subject?: string }
-  | { view: 'skills'; skill?: string; tab?: SkillTab }
-  | { view: 'sets' }
-  | { view: 'sources' }
+  | { view: 'skills'; skill?: string; tab?: SkillTab; create?: boolean }
+  | { view: 'sets' | 'sources' | 'activity' }
   | { view: 'settings'; tab?: SettingsTab };
+
+export const VIEWS: { key: Place['view']; text: string }[] = [
+  { key: 'attention', text: 'Needs attention' },
+  { key: 'skills', text: 'Skills' },
+  { key: 'sets', text: 'Sets' },
+  { key: 'sources', text: 'Sources' },
+  { key: 'activity', text: 'Activity' },
+  { key: 'settings', text: 'Settings' },
+];
 
 export const place = value<Place>({ view: 'attention' });
 
