@@ -3,16 +3,18 @@ import type { Skipped } from '../../../shared/commands/checks';
 import { isPrivatePath } from '../../checks/scan/stores';
 import type { Reader, Skill } from '../../checks/skill';
 import { isConflictCopy } from '../../core/ignored';
-import { parentsOf } from '../../core/tree';
+import { parentsOf, type Tree, treeWhere } from '../../core/tree';
 import { linkTarget, realPath } from '../../disk/files';
 import { type Host, isAtOrInside } from '../../disk/host';
 import type { Skipped as Unread } from '../../disk/listing';
 import { listLocal, readLocal } from '../../disk/local-files';
-import { scanTree } from '../../disk/tree';
+import { type Scan, scanTree } from '../../disk/tree';
 import type { Index } from '../index';
 
 export interface ReadSkill extends Skill {
   version: string;
+  /** The files of its tree that are no part of its version. */
+  local: Tree;
   /** What is in its folder and not in its tree. */
   unread: Skipped[];
 }
@@ -32,7 +34,11 @@ export function readersOf(index: Index | undefined): Reader[] | undefined {
 
 /** Throws `UnreadableTree`. */
 export function readSkill(folder: string, host: Host, readers?: readonly Reader[]): ReadSkill {
-  const text = scanTree(folder, host);
+  return skillFrom(folder, scanTree(folder, host), host, readers);
+}
+
+/** Adds to a skill's text what else the checks must see: its local files and its links. */
+export function skillFrom(folder: string, text: Scan, host: Host, readers?: readonly Reader[]): ReadSkill {
   // A .gitignore must not hide a script from the checks.
   const local = listLocal(folder, text.local);
   const files = text.local.length > 0 ? new Map([...text.files, ...readLocal(folder, local, host).files]) : text.files;
@@ -59,10 +65,12 @@ export function readSkill(folder: string, host: Host, readers?: readonly Reader[
       .filter((link) => scan.links.has(link))
       .map((link) => ({ path: link, reason: 'a link to private data' })),
   ];
+  const tree = withheld.length === 0 ? scan.files : treeWhere(scan.files, (file) => !isWithheld(file));
   return {
     name: path.basename(folder),
     path: folder,
-    tree: withheld.length === 0 ? scan.files : new Map([...scan.files].filter(([file]) => !isWithheld(file))),
+    tree,
+    local: treeWhere(tree, (file) => !text.files.has(file)),
     links,
     readers,
     version: scan.version,

@@ -1,16 +1,29 @@
+import type { CheckFinding, Risk } from '../../../shared/commands/checks';
 import { nameKey } from '../../../shared/text';
 import { Slices } from '../../core/slices';
+import { versionOf } from '../../core/tree';
 import { Turns } from '../../core/turns';
+import { exists } from '../../disk/files';
 import { UnreadableTree } from '../../disk/listing';
+import type { Scan } from '../../disk/tree';
 import type { Index } from '../index';
 import type { Engine } from '../instance';
-import { readersOf, readSkill } from './read';
+import { readersOf, readSkill, skillFrom } from './read';
 import { isNotable, type Result, ResultFile } from '../../disk/check-results';
 
-/** The results of the library's skills, kept by version so that only what changed is checked again. */
+type Assessed = Risk & { findings: CheckFinding[] };
+
+/** The risk of a skill that is not in the library, from what `scanTree` read there. Throws `UnreadableTree`. */
+export function riskOutside(engine: Engine, name: string, folder: string, text: Scan): Promise<Assessed> {
+  return engine.part(Results).assess(name, folder, text);
+}
+
+/** The results of the checks, kept by version so that only what changed is checked again. */
 export class Results {
   readonly all = new Map<string, Result>();
   readonly notable = new Map<string, Result>();
+  /** By folder. Never saved: looking at a skill before the first run must write nothing. */
+  private readonly outside = new Map<string, { content: string; assessed: Promise<Assessed> }>();
   private readers: string;
   private unsaved = false;
   private readonly turns = new Turns();
@@ -30,6 +43,20 @@ export class Results {
     return this.turns.take(() => this.check(index, keys, signal));
   }
 
+  async assess(name: string, folder: string, text: Scan): Promise<Assessed> {
+    const skill = { ...skillFrom(folder, text, this.engine.host), name };
+    // Local files and links are scanned, and are no part of a skill's version.
+    const content = JSON.stringify([name, versionOf(skill.tree), skill.links]);
+    const known = this.outside.get(folder);
+    if (known?.content === content) return known.assessed;
+    const assessed = import('../../checks/scan').then(async ({ scanning }) => {
+      const { risk, riskScore, findings } = await new Slices(5).run(scanning(skill));
+      return { risk, riskScore, findings };
+    });
+    this.outside.set(folder, { content, assessed });
+    return assessed;
+  }
+
   save(): void {
     if (!this.unsaved) return;
     this.unsaved = false;
@@ -46,6 +73,7 @@ export class Results {
     // What `validate` and `lint` count depends on the harnesses. The old results stand until they are replaced.
     if (named !== this.readers) for (const [key, result] of this.all) this.all.set(key, { ...result, version: '' });
     this.readers = named;
+    for (const folder of isAll ? this.outside.keys() : []) if (!exists(folder)) this.outside.delete(folder);
 
     for (const key of new Set(isAll ? [...index.skills.keys(), ...this.all.keys()] : keys)) {
       if (signal?.aborted) break;
