@@ -34,7 +34,7 @@ export async function tour(page: Page, home: SampleHome, stop: (name: string) =>
   await click('Apply and start');
   await click('Review');
   await click("Keep the library's");
-  await at('all-well', 'Recent activity');
+  await at('all-well', 'Nothing needs attention');
 
   await go('Sets');
   await at('sets-empty', 'No sets yet');
@@ -134,4 +134,21 @@ export async function tour(page: Page, home: SampleHome, stop: (name: string) =>
     await go(tab);
     await at(`skill-${tab.toLowerCase()}`);
   }
+  await peek(button('Rename…'), 'rename', 'Rename release-notes');
+
+  await click('Back to all skills');
+  await page.getByRole('searchbox').fill('skipped');
+  await at('skills-search', 'Write for someone');
+  await peek(button('New skill…'), 'new', 'An agent picks');
+  await page.keyboard.press('Control+k');
+  await at('palette', 'Go to Activity');
+  await page.keyboard.type('remove profiling');
+  await page.getByRole('option', { name: 'Remove profiling' }).click();
+  await at('remove');
+  await confirm('Remove');
+  await go('Activity');
+  await button('Restore profiling').waitFor();
+  await at('activity');
+  await click('History of profiling');
+  await at('skill-removed', 'Restore this version');
 }

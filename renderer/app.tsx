@@ -1,16 +1,19 @@
 import type { VNode } from 'preact';
-import { useErrorBoundary } from 'preact/hooks';
+import { useErrorBoundary, useLayoutEffect, useState } from 'preact/hooks';
 import { errorMessage } from '../shared/errors';
+import { needsAttention } from '../shared/findings/finding';
 import { Activity } from './activity/activity';
 import { Attention } from './attention/attention';
 import { FirstRun } from './first-run/first-run';
+import { Palette } from './palette/palette';
 import { Sets } from './sets/sets';
 import { Settings } from './settings/settings';
 import { SkillPage } from './skill/skill-page';
+import { newSkill } from './skill/writing';
 import { Skills } from './skills/skills';
 import { Sources } from './sources/sources';
 import { act } from './state/act';
-import { useKeys, withShortcutKey } from './state/keys';
+import { shortcutOf, shortcutText, useKeys } from './state/keys';
 import { go, type Place, place, VIEWS } from './state/route';
 import { notice, status, useStatus } from './state/status';
 import { StatusBar } from './status-bar';
@@ -18,11 +21,13 @@ import { Button } from './ui/controls';
 import { DialogHost } from './ui/dialog';
 import { Empty, Nav, Waiting } from './ui/layout';
 
-function shortcut(event: KeyboardEvent): void {
-  if (!withShortcutKey(event)) return;
-  const view = event.key === ',' ? 'settings' : VIEWS[Number(event.key) - 1]?.key;
+function shortcut(event: KeyboardEvent, openPalette: () => void): void {
+  const key = shortcutOf(event);
+  const view = key === ',' ? 'settings' : VIEWS[Number(key) - 1]?.key;
   if (view) go({ view });
-  else if (event.key === 'f') document.querySelector<HTMLInputElement>('input[type=search]')?.select();
+  else if (key === 'k') openPalette();
+  else if (key === 'n') newSkill();
+  else if (key === 'f') document.querySelector<HTMLInputElement>('input[type=search]')?.select();
 }
 
 function View({ at }: { at: Place }): VNode {
@@ -53,8 +58,12 @@ function View({ at }: { at: Place }): VNode {
 function Shell(): VNode {
   const { findings, paused, pending } = useStatus();
   const at = place.use();
-  const open = findings.filter(({ severity }) => severity !== 'info').length;
-  useKeys(shortcut);
+  const open = findings.filter(needsAttention).length;
+  const [hasPalette, setPalette] = useState(false);
+  useKeys((event) => shortcut(event, () => setPalette(true)));
+  useLayoutEffect(() => {
+    if (at.view === 'skills' && at.create) newSkill();
+  }, [at]);
 
   return (
     <>
@@ -67,6 +76,9 @@ function Shell(): VNode {
           onPick={(view) => go({ view })}
         />
         <div class="grow" />
+        <Button kind="quiet" icon="search" label="Find a skill or an action" onClick={() => setPalette(true)}>
+          <kbd>{shortcutText('K')}</kbd>
+        </Button>
         {pending > 0 && (
           <Button icon="sync" onClick={() => act('sync.run', {})}>
             Sync now
@@ -84,6 +96,7 @@ function Shell(): VNode {
         <View key={at.view} at={at} />
       </main>
       <StatusBar />
+      {hasPalette && <Palette onClose={() => setPalette(false)} />}
     </>
   );
 }

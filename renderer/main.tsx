@@ -1,5 +1,6 @@
 import { render } from 'preact';
 import { App } from './app';
+import { confineTextUndo } from './state/keys';
 import { followRoutes } from './state/route';
 import { followDaemon } from './state/status';
 import { keepFocus } from './ui/focus';
@@ -7,4 +8,5 @@ import { keepFocus } from './ui/focus';
 followDaemon();
 followRoutes();
 keepFocus();
+confineTextUndo();
 render(<App />, document.body);

@@ -3,31 +3,51 @@ import { useState } from 'preact/hooks';
 import { SEVERITIES } from '../shared/findings/finding';
 import type { ActionSummary } from '../shared/status';
 import { act, cancel, running } from './state/act';
+import { failures } from './state/bridge';
 import { short } from './state/format';
-import { useKeys, withShortcutKey } from './state/keys';
-import { notice, progress, useStatus } from './state/status';
+import { isTyping, shortcutOf, useKeys } from './state/keys';
+import { type Notice, notice, progress, useStatus } from './state/status';
 import { Button } from './ui/controls';
 import { Icon } from './ui/icon';
 import { Underway } from './ui/layout';
 import { previewUndo, undoTitle, undoVerb } from './ui/plan';
 
-function Message(): VNode {
-  const { verdict, findings, paused, lastAction } = useStatus();
+/** What the last command said, unless there is later news: an action from elsewhere, a failure or a new error. */
+function useNotice(): Notice | null {
+  const { findings, lastAction } = useStatus();
   const said = notice.use();
-  const busy = running.use() > 0;
+  const failed = failures.use();
+  if (!said?.known) return said;
+  const { action, known } = said;
+  const isOvertaken =
+    (action && action.last !== lastAction?.id) ||
+    failed > known.failures ||
+    findings.some(({ severity, subject }) => severity === 'error' && !known.subjects.includes(subject));
+  return isOvertaken ? null : said;
+}
 
-  if (busy) return <Underway>Working…</Underway>;
-  // The tray or the command line may have acted since.
-  if (said && (!said.action || said.action.last === lastAction?.id)) {
+function headline({ text, action, unmet = [] }: Notice): string {
+  if (unmet.length > 0) return `Falls short: ${text}`;
+  // The label of an undo or a redo quotes the action that it is about.
+  const [, verb, about] = /^(Undo|Redo) “(.*)”$/.exec(text) ?? [];
+  if (about) return `${verb}ne: ${about}`;
+  return action ? `Done: ${text}` : text;
+}
+
+function Message({ said }: { said: Notice | null }): VNode {
+  const { verdict, findings, paused } = useStatus();
+  if (running.use() > 0) return <Underway>Working…</Underway>;
+  if (said) {
     const unmet = said.unmet ?? [];
     const tone = said.failed ? 'error' : unmet.length > 0 ? 'warning' : 'ok';
     const word = { error: 'Failed', warning: 'Falls short', ok: 'Done' }[tone];
+    // Green would say that all is well.
+    const isMuted = tone === 'ok' && findings.some(({ severity }) => severity === 'error');
     return (
       <>
-        <Icon name={tone} tone={tone} label={word} />
+        <Icon name={tone} tone={isMuted ? 'muted' : tone} label={word} />
         <span class="said">
-          {(said.action ?? unmet[0]) && `${word}: `}
-          {short(said.text)}
+          {short(headline(said))}
           {unmet.map((sentence) => ` · ${short(sentence)}`)}
           {said.notes?.map((note) => (
             <span class="muted"> · {short(note)}</span>
@@ -50,9 +70,8 @@ function Undo({ action, fresh }: { action: ActionSummary; fresh: boolean }): VNo
   const title = undoTitle(action);
   const undo = (): unknown => (fresh ? act('library.undo', { id: action.id }) : previewUndo(action));
   useKeys((event) => {
-    const typing = (event.target as Element).matches('input[type=text], input[type=search]');
-    const isItsKey = event.key.toLowerCase() === 'z' && withShortcutKey(event) && event.shiftKey === action.isUndo;
-    if (isItsKey && !typing && running.get() === 0) undo();
+    const isItsKey = shortcutOf(event) === 'z' && event.shiftKey === action.isUndo;
+    if (isItsKey && !isTyping(event) && running.get() === 0) undo();
   });
   return (
     <Button kind={fresh ? undefined : 'quiet'} icon={action.isUndo ? 'sync' : 'undo'} title={title} onClick={undo}>
@@ -71,12 +90,12 @@ function Cancel(): VNode | null {
 /** Results appear here and not in a toast, so they never cover a button and Undo never times out. */
 export function StatusBar(): VNode {
   const { lastAction } = useStatus();
-  const said = notice.use();
-  const done = said?.action?.last === lastAction?.id ? said?.action : undefined;
+  const said = useNotice();
+  const done = said?.action;
   return (
     <footer class={`status-bar ${said?.failed ? 'failed' : ''}`}>
       <div class="line grow" role="status">
-        <Message />
+        <Message said={said} />
       </div>
       {running.use() > 0 && <Cancel />}
       {done?.isUndo && <Undo action={done} fresh />}

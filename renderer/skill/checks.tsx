@@ -20,11 +20,10 @@ function CheckRow({ finding }: { finding: CheckFinding }): VNode {
     <article class="finding">
       <SeverityIcon severity={finding.severity} />
       <div class="stack tight">
-        <p>{capitalised(short(finding.reason))}</p>
+        <p>{short(finding.reason)}</p>
         {finding.excerpt && <pre class="excerpt">{visible(finding.excerpt)}</pre>}
         <p class="muted">
-          {capitalised(short(finding.fix))}{' '}
-          {finding.harnesses.length > 0 && `Affects ${harnessNames(finding.harnesses)}.`}
+          {short(finding.fix)} {finding.harnesses.length > 0 && `Affects ${harnessNames(finding.harnesses)}.`}
         </p>
       </div>
       <div class="place">
@@ -75,7 +74,7 @@ export function Checks({ results }: { results: Output<'checks.skill'> }): VNode 
         <Section title="Not read">
           <div class="card">
             <Paged items={skipped}>
-              {({ path, reason }) => <Row title={<Path path={path} />} about={capitalised(short(reason))} />}
+              {({ path, reason }) => <Row title={<Path path={path} />} about={short(reason)} />}
             </Paged>
           </div>
         </Section>

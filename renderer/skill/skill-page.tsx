@@ -1,20 +1,24 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { SkillDetail } from '../../shared/commands/library';
+import { needsAttention } from '../../shared/findings/finding';
+import { nameKey } from '../../shared/text';
 import { removeSkills } from '../skills/bulk';
 import { PinButton } from '../sources/added';
 import { UpdateSkills } from '../sources/update';
 import { ask } from '../state/act';
 import { bytes, short, visible } from '../state/format';
-import { useQuery } from '../state/query';
+import { type Query, useQuery } from '../state/query';
 import { go, place, type SkillTab } from '../state/route';
 import { Button } from '../ui/controls';
 import { openDialog } from '../ui/dialog';
 import { Icon } from '../ui/icon';
-import { Back, Badge, Heading, Loaded, Nav, Page, Paged } from '../ui/layout';
+import { Back, Badge, Banner, Heading, Loaded, Nav, Page, Paged } from '../ui/layout';
 import { Checks } from './checks';
 import { SkillHarnesses } from './harnesses';
 import { History } from './history';
 import { Markdown } from './markdown';
+import { lastRename, useSkillKeys, WritingButtons } from './writing';
 
 function Files({ skill }: { skill: SkillDetail }): VNode {
   return (
@@ -42,19 +46,58 @@ function Files({ skill }: { skill: SkillDetail }): VNode {
   );
 }
 
+function BackToSkills(): VNode {
+  return <Back label="Back to all skills" onClick={() => go({ view: 'skills' })} />;
+}
+
+/** The page of a skill that has left the library or cannot be read. Its history is the way back. */
+function Missing({ name, reason, other }: { name: string; reason: string; other?: string }): VNode {
+  const gone = useQuery('library.removed', {}).data?.skills;
+  const removed = gone?.some((skill) => nameKey(skill.name) === nameKey(name));
+  const renamed = useQuery('library.skill', other === undefined ? null : { skill: other }).data;
+  useLayoutEffect(() => {
+    if (renamed) place.set({ view: 'skills', skill: renamed.name });
+  }, [renamed]);
+
+  return (
+    <div class="frame">
+      <header class="frame-head">
+        <BackToSkills />
+        <div class="grow line">
+          <Heading>{visible(name)}</Heading>
+          {removed && <Badge>Removed</Badge>}
+        </div>
+      </header>
+      {removed === false && <Banner tone="warning">{short(reason)}</Banner>}
+      <History skill={name} />
+    </div>
+  );
+}
+
 export function SkillPage({ name, tab }: { name: string; tab: SkillTab }): VNode {
   const detail = useQuery('library.skill', { skill: name });
+  const wasThere = useRef(false);
+  wasThere.current ||= detail.data !== undefined;
+  if (!detail.error) return <Present {...{ name, tab, detail }} />;
+  // If it went while the page was open, it may be under its other name.
+  const names = wasThere.current ? lastRename.get() : [];
+  const other = names.includes(name) ? names.find((one) => one !== name) : undefined;
+  return <Missing name={name} reason={detail.error} other={other} />;
+}
+
+function Present({ name, tab, detail }: { name: string; tab: SkillTab; detail: Query<SkillDetail> }): VNode {
   const checks = useQuery('checks.skill', { skill: name });
   const source = useQuery('sources.list', {}).data?.sources.find(({ skills }) =>
     skills.some((skill) => skill.name === name),
   );
   const added = source?.skills.find((skill) => skill.name === name);
   const skill = detail.data;
+  useSkillKeys(name);
 
   return (
     <div class="frame">
       <header class="frame-head plain">
-        <Back label="Back to all skills" onClick={() => go({ view: 'skills' })} />
+        <BackToSkills />
         <div class="grow">
           <Heading>{visible(name)}</Heading>
           <p class="muted small clip">
@@ -66,12 +109,8 @@ export function SkillPage({ name, tab }: { name: string; tab: SkillTab }): VNode
         {added && !added.pinned && (
           <Button onClick={() => openDialog(<UpdateSkills skills={[name]} />)}>Update…</Button>
         )}
-        <Button disabled={!skill} onClick={() => removeSkills([name], () => place.set({ view: 'skills' }))}>
-          Remove…
-        </Button>
-        <Button icon="pencil" disabled={!skill} onClick={() => ask('editSkill', { skill: name })}>
-          Open in editor
-        </Button>
+        <Button onClick={() => removeSkills([name])}>Remove…</Button>
+        <WritingButtons skill={name} kind="primary" />
       </header>
       <Nav<SkillTab>
         label="About this skill"
@@ -81,7 +120,7 @@ export function SkillPage({ name, tab }: { name: string; tab: SkillTab }): VNode
           { key: 'text', text: 'SKILL.md' },
           { key: 'harnesses', text: 'Harnesses' },
           { key: 'files', text: 'Files', count: skill?.files.length },
-          { key: 'checks', text: 'Checks', count: checks.data?.findings.length },
+          { key: 'checks', text: 'Checks', count: checks.data?.findings.filter(needsAttention).length },
           { key: 'history', text: 'History' },
         ]}
         onPick={(next) => go({ view: 'skills', skill: name, tab: next })}

@@ -1,38 +1,44 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { GridColumn } from '../../shared/commands/catalog';
-import { count } from '../../shared/text';
+import { count, withCommas } from '../../shared/text';
 import { AddToSet } from '../sets/set-dialogs';
 import { visible } from '../state/format';
+import { place } from '../state/route';
 import { Button, Select } from '../ui/controls';
 import { openDialog } from '../ui/dialog';
 import { preview } from '../ui/plan';
 import { switchSkills } from './switching';
+import { tick } from './view';
 
-export function removeSkills(skills: string[], onDone?: () => void): void {
+/** Their ticks go with them, and so does the page of one. */
+export function removeSkills(skills: string[]): void {
   const title = `Remove ${skills.length === 1 ? visible(skills[0]!) : count(skills.length, 'skill')}`;
+  function onDone(): void {
+    tick(skills, false);
+    const at = place.get();
+    if (at.view === 'skills' && skills.some((skill) => skill === at.skill)) place.set({ view: 'skills' });
+  }
   preview('sources.remove', { skills }, { title, confirm: 'Remove', danger: true, onDone });
 }
 
-export function Bulk({
-  skills,
-  columns,
-  project,
-  onClear,
-}: {
+interface BulkProps {
   skills: string[];
+  /** How many of them the search or the filter hides. They are acted on too. */
+  hidden: number;
   columns: GridColumn[];
   project?: string;
-  onClear: () => void;
-}): VNode {
+}
+
+export function Bulk({ skills, hidden, columns, project }: BulkProps): VNode {
   const [target, setTarget] = useState('');
   const enabled = columns.filter((column) => column.enabled);
   const harnesses = target ? [target] : enabled.map(({ id }) => id);
   return (
-    <>
-      <Button kind="quiet" icon="close" label="Clear the selection" onClick={onClear} />
-      <strong class="grow clip" id="explanation">
-        {skills.length.toLocaleString('en-US')} selected
+    <div class="frame-foot bulk" role="group" aria-label="Selected skills">
+      <Button kind="quiet" icon="close" label="Clear the selection" onClick={() => tick(skills, false)} />
+      <strong class="grow clip" aria-live="polite">
+        {withCommas(skills.length)} selected{hidden > 0 && `, ${withCommas(hidden)} hidden`}
       </strong>
       <Select
         label="Harness to switch"
@@ -47,7 +53,7 @@ export function Bulk({
         </Button>
       ))}
       <Button onClick={() => openDialog(<AddToSet skills={skills} />)}>Add to set…</Button>
-      <Button onClick={() => removeSkills(skills, onClear)}>Remove…</Button>
-    </>
+      <Button onClick={() => removeSkills(skills)}>Remove…</Button>
+    </div>
   );
 }

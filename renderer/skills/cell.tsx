@@ -21,13 +21,36 @@ const STATES: Record<CellState, [IconName, Tone, string]> = {
 };
 
 /** A harness that does not read another harness's own skill is no trouble. */
-export function isTrouble({ state, wanted, rule }: Cell, row: GridRow): boolean {
+function isTrouble({ state, wanted, rule }: Cell, row: GridRow): boolean {
   if (state === 'loaded') return row.origin === 'library' && !wanted;
   if (state === 'name-only' && rule?.by === 'setting') return false;
   return !['off', 'manual', 'withheld'].includes(state) && (state !== 'not-loaded' || row.origin === 'library');
 }
 
-export function State({ cell, row, column }: { cell: Cell; row: GridRow; column: GridColumn }): VNode {
+/** How bad a cell is. Undefined for one that is as it should be. */
+export function troubleOf(cell: Cell, row: GridRow): Tone | undefined {
+  if (!isTrouble(cell, row)) return undefined;
+  return cell.state === 'loaded' ? 'warning' : STATES[cell.state][1];
+}
+
+function Trouble({ icon, tone, text }: { icon: IconName; tone: Tone; text: string }): VNode {
+  return (
+    <span class={`state badge ${tone}`}>
+      <Icon name={icon} />
+      {text}
+    </span>
+  );
+}
+
+interface StateProps {
+  cell: Cell;
+  row: GridRow;
+  column: GridColumn;
+  /** What is usual gets only a mark, with its word left to screen readers. */
+  quiet?: boolean;
+}
+
+export function State({ cell, row, column, quiet }: StateProps): VNode {
   if (isSwitching(row, column, cell)) {
     return (
       <span class="state">
@@ -36,16 +59,30 @@ export function State({ cell, row, column }: { cell: Cell; row: GridRow; column:
       </span>
     );
   }
-  const trouble = isTrouble(cell, row);
-  const [icon, tone, text]: [IconName, Tone, string] =
+  const trouble = troubleOf(cell, row);
+  const [icon, tone, word]: [IconName, Tone, string] =
     cell.state === 'loaded' && trouble ? ['warning', 'warning', 'Still loaded'] : STATES[cell.state];
+  const text = cell.certain ? word : `${word}?`;
+  if (trouble) return <Trouble icon={icon} tone={trouble} text={text} />;
+  if (quiet && (cell.state === 'loaded' || cell.state === 'not-loaded')) {
+    return (
+      <span class="state usual" title={text}>
+        <Icon name={cell.state === 'loaded' ? 'check' : 'dash'} />
+        <span class="unseen">{word}</span>
+        {!cell.certain && '?'}
+      </span>
+    );
+  }
   return (
-    <span class={`state ${trouble ? 'trouble' : ''}`}>
-      <Icon name={icon} tone={trouble || tone === 'ok' ? tone : 'muted'} />
+    <span class="state">
+      <Icon name={icon} tone={tone === 'ok' && !quiet ? tone : 'muted'} />
       {text}
-      {!cell.certain && '?'}
     </span>
   );
+}
+
+export function Tick({ on }: { on: boolean }): VNode {
+  return <span class={`tick ${on ? 'on' : ''}`}>{on && <Icon name="check" />}</span>;
 }
 
 export function CostBar({ cost, largest }: { cost: ContextCost; largest: number }): VNode {
@@ -57,9 +94,7 @@ export function CostBar({ cost, largest }: { cost: ContextCost; largest: number 
       </span>
       <span class="line">
         {cost.over && <Icon name="warning" tone="warning" label="Over budget" />}
-        {cost.budget === null
-          ? `${tokens(cost.tokens)} tokens`
-          : `${tokens(cost.tokens)} / ${tokens(cost.budget)} tokens`}
+        {tokens(cost.tokens)} {cost.budget === null ? 'tokens' : `of ${tokens(cost.budget)}`}
       </span>
     </span>
   );
@@ -78,11 +113,6 @@ export function worstResult(results: SkillResults): [IconName, Tone, string] | n
 export function CheckState({ results }: { results?: SkillResults }): VNode | null {
   if (!results) return null;
   const worst = worstResult(results);
-  if (!worst) return <span class="state">None found</span>;
-  return (
-    <span class="state trouble">
-      <Icon name={worst[0]} tone={worst[1]} />
-      {worst[2]}
-    </span>
-  );
+  if (!worst) return <span class="unseen">None found</span>;
+  return <Trouble icon={worst[0]} tone={worst[1]} text={worst[2]} />;
 }

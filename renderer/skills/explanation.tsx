@@ -4,6 +4,7 @@ import type { SkillResults } from '../../shared/commands/checks';
 import { figuresIn } from '../../shared/figures';
 import { riskText } from '../../shared/findings/checks';
 import { count } from '../../shared/text';
+import { WritingButtons } from '../skill/writing';
 import { ask } from '../state/act';
 import { short, visible } from '../state/format';
 import { go } from '../state/route';
@@ -27,6 +28,8 @@ function checksText(results: SkillResults): string {
 interface Props {
   grid: Grid;
   row: GridRow;
+  /** The row's description, or the line that a search matched. */
+  about: string;
   column: number;
   results?: SkillResults;
   usage?: Usage;
@@ -34,7 +37,7 @@ interface Props {
 }
 
 /** Says why the cell under the cursor is as it is, and offers what can be done about it. */
-export function Explanation({ grid, row, column, results, usage, project }: Props): VNode {
+export function Explanation({ grid, row, about, column, results, usage, project }: Props): VNode {
   const harness = grid.columns[column - LEADING_COLUMNS];
   const cell = harness && grid.cells[row.cells[column - LEADING_COLUMNS]!]!;
   const name = visible(row.name);
@@ -44,7 +47,7 @@ export function Explanation({ grid, row, column, results, usage, project }: Prop
   const record = usage?.harnesses.find(({ id }) => id === harness?.id);
   const figures =
     harness && figuresText(figuresIn(grid, usage)(row, harness.id), row.origin === 'library' ? record : undefined);
-  const about = column === 1 && results ? checksText(results) : visible(row.description);
+  const text = column === 1 && results ? checksText(results) : visible(about);
 
   return (
     <>
@@ -53,7 +56,7 @@ export function Explanation({ grid, row, column, results, usage, project }: Prop
           <strong>{harness ? `${name} in ${harness.name}` : name}</strong> <span class="muted small">{figures}</span>
         </div>
         <p class="muted clamp" title={cell && short(cell.reason)}>
-          {cell ? short(cell.reason) + (cell.certain ? '' : ' This is not certain.') : about}
+          {cell ? short(cell.reason) + (cell.certain ? '' : ' This is not certain.') : text}
         </p>
       </div>
       {finding && <Button onClick={() => go({ view: 'attention', subject: finding.subject })}>Review</Button>}
@@ -63,6 +66,7 @@ export function Explanation({ grid, row, column, results, usage, project }: Prop
           Switch {cell.wanted ? 'off' : 'on'} {project ? 'here' : `for ${harness.name}`}
         </Button>
       )}
+      {row.origin === 'library' && !harness && <WritingButtons skill={row.name} />}
       {row.origin === 'library' ? (
         <Button onClick={() => go({ view: 'skills', skill: row.name, tab: column === 1 ? 'checks' : 'text' })}>
           Open

@@ -2,16 +2,19 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Grid, GridRow } from '../../shared/commands/catalog';
 import type { SkillResults } from '../../shared/commands/checks';
-import type { Figures, Sort } from '../../shared/figures';
-import { withShortcutKey } from '../state/keys';
+import type { Figures } from '../../shared/figures';
+import { shortcutOf } from '../state/keys';
 import { visible } from '../state/format';
 import { go, type SkillTab } from '../state/route';
 import { offerFocus } from '../ui/focus';
-import { Icon, Spinner } from '../ui/icon';
-import { CheckState, CostBar, State } from './cell';
+import { CheckState, State, Tick } from './cell';
 import { day } from './figures';
+import { GridHead } from './grid-head';
+import { Marked } from './marked';
+import type { Found } from './search';
 import { canSwitch, switchCell, useSwitching } from './switching';
-import { HEAD_HEIGHT, ROW_HEIGHT, useVisibleRows } from './visible-rows';
+import { change, listingOf, tick, view } from './view';
+import { HEAD_HEIGHT, MATCH_HEIGHT, ROW_HEIGHT, useVisibleRows } from './visible-rows';
 
 /** The name and the checks come before the harnesses. */
 export const LEADING_COLUMNS = 2;
@@ -27,24 +30,11 @@ interface GridProps {
   results: ReadonlyMap<string, SkillResults>;
   checking: boolean;
   figuresOf: (row: GridRow) => Figures;
-  sort: Sort;
-  onSort: (sort: Sort) => void;
+  found: Found;
   /** Cells are switched only there. */
   project?: string;
-  /** Changes when the person filters differently. */
-  filtering: string;
   cursor: Cursor;
-  selected: ReadonlySet<string>;
-  onCursor: (cursor: Cursor) => void;
-  onSelect: (rows: GridRow[], on: boolean) => void;
 }
-
-/** The cursor passes over these columns. The line below the grid gives their figures. */
-const FIGURES = [
-  ['cost', 'Tokens'],
-  ['used', 'Uses'],
-  ['recent', 'Last'],
-] as const;
 
 const ORIGINS = { library: '', project: 'In project', user: 'Not in library' };
 
@@ -53,38 +43,46 @@ function open(row: GridRow, column: number): void {
   if (row.origin === 'library') go({ view: 'skills', skill: row.name, tab });
 }
 
-function Tick({ on }: { on: boolean }): VNode {
-  return <span class={`tick ${on ? 'on' : ''}`}>{on && <Icon name="check" />}</span>;
+function select(rows: GridRow[], on: boolean): void {
+  tick(
+    rows.flatMap(({ name, origin }) => (origin === 'library' ? name : [])),
+    on,
+  );
 }
 
 /** One tab stop with a cursor inside, so rows can come and go as it scrolls without taking the focus along. */
-export function SkillGrid(props: GridProps): VNode {
-  const { grid, rows, results, checking, filtering, cursor, selected, onCursor, onSelect } = props;
-  const { figuresOf, sort, onSort, project } = props;
+export function SkillGrid({ grid, rows, results, checking, figuresOf, found, project, cursor }: GridProps): VNode {
+  const current = view.use();
+  const { query, ticked } = current;
+  const isSearch = query.trim() !== '';
+  const height = isSearch ? MATCH_HEIGHT : ROW_HEIGHT;
   const scroller = useRef<HTMLDivElement>(null);
-  const { first, last, perPage } = useVisibleRows(scroller, rows.length);
+  const { first, last, perPage } = useVisibleRows(scroller, rows.length, height);
   const width = grid.columns.length + LEADING_COLUMNS;
-  const largest = Math.max(...grid.columns.map(({ cost }) => cost.budget ?? cost.tokens));
-  const allSelected = selected.size > 0 && rows.every((row) => row.origin !== 'library' || selected.has(row.name));
+  const allTicked = ticked.size > 0 && rows.every((row) => row.origin !== 'library' || ticked.has(row.name));
   const cursorId = `cell-${cursor.row}-${cursor.column}`;
 
   useLayoutEffect(() => {
     document.getElementById(cursorId)?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
     // Not when rows come and go in the background, which would pull the list from under the pointer.
-  }, [rows[cursor.row]?.path, cursor.column, filtering]);
+  }, [rows[cursor.row]?.path, cursor.column, listingOf(current)]);
 
   useLayoutEffect(() => offerFocus(scroller.current!, { preventScroll: true }), []);
   useSwitching(grid);
 
+  function moveTo({ row, column }: Cursor): void {
+    change({ path: rows[row]!.path, column });
+  }
+
   function toggle(row: GridRow, column: number): void {
     const harness = grid.columns[column - LEADING_COLUMNS];
-    if (!harness) onSelect([row], !selected.has(row.name));
+    if (!harness) select([row], !ticked.has(row.name));
     else if (canSwitch(row, harness))
       void switchCell(row, harness, grid.cells[row.cells[column - LEADING_COLUMNS]!]!, project);
   }
 
   function selectTo(index: number): void {
-    onSelect(rows.slice(Math.min(index, cursor.row), Math.max(index, cursor.row) + 1), true);
+    select(rows.slice(Math.min(index, cursor.row), Math.max(index, cursor.row) + 1), true);
   }
 
   function press(event: KeyboardEvent): void {
@@ -105,12 +103,13 @@ export function SkillGrid(props: GridProps): VNode {
       const within = (at: number, size: number): number => Math.max(0, Math.min(size - 1, at));
       const next = { row: within(cursor.row + move[0], rows.length), column: within(cursor.column + move[1], width) };
       if (event.shiftKey) selectTo(next.row);
-      onCursor(next);
+      moveTo(next);
     } else if (event.key === ' ') {
+      moveTo(cursor);
       if (!event.repeat) toggle(row, cursor.column);
     } else if (event.key === 'Enter') open(row, cursor.column);
-    else if (event.key === 'a' && withShortcutKey(event)) onSelect(rows, true);
-    else if (event.key === 'Escape') onSelect(grid.rows, false);
+    else if (shortcutOf(event) === 'a') select(rows, true);
+    else if (event.key === 'Escape') select(grid.rows, false);
     else return;
     event.preventDefault();
   }
@@ -122,7 +121,7 @@ export function SkillGrid(props: GridProps): VNode {
     else if (target.closest('.toggle')) {
       if (event.detail < 2) toggle(row, column);
     } else if (target.closest('.skill-name') || event.detail === 2) open(row, column);
-    onCursor({ row: index, column });
+    moveTo({ row: index, column });
   }
 
   function drawRow(index: number): VNode {
@@ -145,15 +144,17 @@ export function SkillGrid(props: GridProps): VNode {
         role="row"
         class="grid-row"
         aria-rowindex={index + 2}
-        aria-selected={inLibrary && selected.has(row.name)}
-        style={{ top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` }}
+        aria-selected={inLibrary && ticked.has(row.name)}
+        style={{ top: `${index * height}px`, height: `${height}px` }}
       >
         {cell(
           0,
           'rowheader',
           <>
-            <span class="toggle">{inLibrary && <Tick on={selected.has(row.name)} />}</span>
-            <span class={`clip ${inLibrary ? 'skill-name' : ''}`}>{visible(row.name)}</span>
+            <span class="toggle">{inLibrary && <Tick on={ticked.has(row.name)} />}</span>
+            <span class={`clip ${inLibrary ? 'skill-name' : ''}`} title={visible(row.name)}>
+              {visible(row.name)}
+            </span>
             <span class="clip muted small aside">{ORIGINS[row.origin] || visible(row.group)}</span>
           </>,
         )}
@@ -169,11 +170,19 @@ export function SkillGrid(props: GridProps): VNode {
             at + LEADING_COLUMNS,
             'gridcell',
             <>
-              <State cell={state} row={row} column={harness} />
+              <State cell={state} row={row} column={harness} quiet />
               {canSwitch(row, harness) && <span class={`toggle switch mini ${state.wanted ? 'on' : ''}`} />}
             </>,
           );
         })}
+        {isSearch && (
+          // A screen reader gets this from the line below the grid.
+          <div class="match muted small" aria-hidden onClick={(event) => click(event, index, 0)}>
+            <span class="clip">
+              <Marked text={found.matchOf(row)!.line} query={query} />
+            </span>
+          </div>
+        )}
       </div>
     );
   }
@@ -191,47 +200,15 @@ export function SkillGrid(props: GridProps): VNode {
       tabIndex={0}
       aria-label="Skills by harness"
       aria-multiselectable
+      aria-busy={found.pending}
       aria-rowcount={rows.length + 1}
       aria-activedescendant={rows.length > 0 ? cursorId : undefined}
       aria-describedby="explanation"
-      style={{ '--harnesses': String(grid.columns.length), '--head': `${HEAD_HEIGHT}px` }}
+      style={{ '--harnesses': String(grid.columns.length), '--head': `${HEAD_HEIGHT}px`, '--row': `${ROW_HEIGHT}px` }}
       onKeyDown={press}
     >
-      <div role="row" class="grid-head" aria-rowindex={1}>
-        <div role="columnheader">
-          <span class="toggle" title="Select all" onClick={() => onSelect(rows, !allSelected)}>
-            <Tick on={allSelected} />
-          </span>
-          <strong>Skill</strong>
-        </div>
-        <div role="columnheader">
-          <strong>Problems</strong>
-          {checking && (
-            <span class="state checking">
-              <Spinner />
-              Checking
-            </span>
-          )}
-        </div>
-        {FIGURES.map(([by, title]) => (
-          <div
-            role="columnheader"
-            class="figure"
-            aria-sort={sort === by ? 'descending' : undefined}
-            onClick={() => onSort(sort === by ? 'name' : by)}
-          >
-            <strong>{title}</strong>
-            {sort === by && <Icon name="down" tone="muted" />}
-          </div>
-        ))}
-        {grid.columns.map(({ id, name, enabled, cost }) => (
-          <div role="columnheader" key={id} title={name}>
-            <strong class="clip">{enabled ? name : `${name} (off)`}</strong>
-            <CostBar cost={cost} largest={largest} />
-          </div>
-        ))}
-      </div>
-      <div role="rowgroup" class="grid-rows" style={{ height: `${rows.length * ROW_HEIGHT}px` }}>
+      <GridHead {...{ checking, allTicked }} columns={grid.columns} onTickAll={() => select(rows, !allTicked)} />
+      <div role="rowgroup" class="grid-rows" style={{ height: `${rows.length * height}px` }}>
         {drawn.map(drawRow)}
       </div>
     </div>

@@ -2,7 +2,7 @@ import type { RequestInput, RequestName, RequestOutput } from '../../shared/brid
 import type { CommandName, Input, Output } from '../../shared/commands/index';
 import { errorMessage } from '../../shared/errors';
 import type { Outcome } from '../../shared/status';
-import { bridge } from './bridge';
+import { bridge, failures } from './bridge';
 import { notice, refresh } from './status';
 import { value } from './value';
 
@@ -16,7 +16,8 @@ export async function perform<Name extends CommandName>(name: Name, input: Input
     const output = await bridge.run(name, input);
     const said = output as Partial<Outcome>;
     const action = said.action && { ...said.action, last: said.lastAction?.id };
-    notice.set(said.summary ? { text: said.summary, notes: said.notes, unmet: said.unmet, action } : null);
+    const known = { failures: failures.get(), subjects: said.findings?.map(({ subject }) => subject) ?? [] };
+    notice.set(said.summary ? { text: said.summary, notes: said.notes, unmet: said.unmet, action, known } : null);
     return output;
   } finally {
     running.set(running.get() - 1);

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { CommandName, Input, Output } from '../../shared/commands/index';
 import { errorMessage } from '../../shared/errors';
-import { bridge } from './bridge';
+import { bridge, runInBackground } from './bridge';
 import { revision } from './status';
 
 export interface Query<Data> {
@@ -10,7 +10,7 @@ export interface Query<Data> {
 }
 
 /** The answer for `key`. When `round` changes it asks again, one call at a time, and keeps the old answer meanwhile. */
-export function useAnswer<Data>(ask: () => Promise<Data>, key: string | null, round = 0): Query<Data> {
+export function useAnswer<Data>(ask: () => Promise<Data>, key: string | null, round: number | string = 0): Query<Data> {
   const [answer, setAnswer] = useState<Query<Data> & { key?: string }>({});
   const askAgain = useRef<() => void>(undefined);
 
@@ -51,5 +51,5 @@ export function useSnapshot<Name extends CommandName>(name: Name, input: Input<N
 
 /** Stays current. A null input asks nothing. */
 export function useQuery<Name extends CommandName>(name: Name, input: Input<Name> | null): Query<Output<Name>> {
-  return useAnswer(() => bridge.run(name, input!), input && name + JSON.stringify(input), revision.use());
+  return useAnswer(() => runInBackground(name, input!), input && name + JSON.stringify(input), revision.use());
 }

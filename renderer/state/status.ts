@@ -11,12 +11,14 @@ export const progress = value<Progress | null>(null);
 /** Goes up whenever the disk may have changed, which makes open views ask again. */
 export const revision = value(0);
 
-interface Notice {
+export interface Notice {
   text: string;
   notes?: string[];
   /** What the command was asked for and could not do. */
   unmet?: string[];
   failed?: boolean;
+  /** What had gone wrong by the time it was said: the count of `failures`, and the subjects of the open findings. */
+  known?: { failures: number; subjects: string[] };
   /** The action that it reports, if that can be taken back, and the id of the one that plain Undo then stood for. */
   action?: ActionSummary & { last?: string };
 }

@@ -17,9 +17,12 @@ export function value<Type>(current: Type): Value<Type> {
     },
     use() {
       const [, redraw] = useState({});
+      const drawn = current;
       useLayoutEffect(() => {
         const listener = (): void => redraw({});
         listeners.add(listener);
+        // An earlier effect of the same draw may have set it.
+        if (current !== drawn) listener();
         return () => void listeners.delete(listener);
       }, []);
       return current;

@@ -10,6 +10,13 @@ interface PickerProps {
   onChange: (chosen: string[]) => void;
 }
 
+/** Enter in the filter box leads to what it found. The browser would press the dialog's main button. */
+function enterList(event: KeyboardEvent): void {
+  if (event.key !== 'Enter' || event.isComposing) return;
+  event.preventDefault();
+  (event.currentTarget as Element).parentElement!.querySelector<HTMLElement>('.picker input')?.focus();
+}
+
 /** Ticks library skills. Those chosen at the start come first. */
 export function SkillPicker({ chosen, onChange }: PickerProps): VNode {
   const grid = useSnapshot('catalog.grid', {});
@@ -18,7 +25,7 @@ export function SkillPicker({ chosen, onChange }: PickerProps): VNode {
   const ticked = new Set(chosen);
   return (
     <div class="stack">
-      <div class="line">
+      <div class="line" onKeyDown={enterList}>
         <Search label="Filter skills" value={query} onInput={setQuery} />
         <span class="muted small">{chosen.length} chosen</span>
       </div>

@@ -2,41 +2,10 @@ import { expect } from 'vitest';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 import { desktopTest, startApp } from './support/app';
-import { button, expectText, shows } from './window-helpers';
+import { button, expectText, keyboardOf, shows } from './window-helpers';
 
 const text = (first) => skillText('notes', `${first}\n\nUnchanged.\n`);
 const [IN_LIBRARY, MIRRORED] = [LIBRARY, '.continue/skills'].map((root) => `${root}/notes/SKILL.md`);
-
-/** Runs in the page. A heading or the page itself holds the focus without a ring. */
-function focusProblem() {
-  const focused = document.activeElement;
-  if (focused === document.body) return 'nothing has the focus';
-  const ring = focused.closest('.segments label') ?? focused.querySelector('.cursor') ?? focused;
-  const isShown = focused.matches('h1, main') || getComputedStyle(ring).outlineStyle !== 'none';
-  return isShown ? null : `no ring on ${focused.outerHTML.slice(0, 100)}`;
-}
-
-function keyboardOf(page) {
-  const hasFocus = (target) => target.evaluate((element) => element === document.activeElement);
-  const expectFocus = async () => expect(await page.evaluate(focusProblem)).toBeNull();
-  const press = (key) => page.keyboard.press(key);
-  return {
-    press,
-    expectFocus,
-    expectFocusOn: (target) => expect.poll(() => hasFocus(target)).toBe(true),
-    /** Tabs to a control and presses a key on it. */
-    async use(target, key = 'Enter') {
-      await target.and(page.locator(':not([aria-disabled=true])')).waitFor();
-      await expectFocus();
-      for (let stops = 0; !(await hasFocus(target)); stops++) {
-        if (stops > 40) throw new Error(`Tab does not reach ${target}`);
-        await press('Tab');
-      }
-      await expectFocus();
-      await press(key);
-    },
-  };
-}
 
 desktopTest('every main task can be done from the keyboard, which never loses its place', async () => {
   const home = tempHome({

@@ -19,7 +19,8 @@ desktopTest('any action is undone from the list, an undo is redone, and a stale 
   const page = await (await startApp(home)).openWindow();
   const [dialog, bar] = [page.getByRole('dialog'), page.getByRole('contentinfo')];
 
-  await button(page.getByRole('listitem').filter({ hasText: 'Remove a' }), 'Undo…').click();
+  await goTo(page, 'Activity');
+  await button(page.getByRole('main'), 'Undo: Remove a').click();
   await shows(dialog, '~/.continue/skills/a');
   await home.run('sync.switch', { harnesses: ['codex'], on: true });
   await button(dialog, 'Undo').click();
@@ -32,9 +33,10 @@ desktopTest('any action is undone from the list, an undo is redone, and a stale 
     ['a', 'b', 'c'],
   ]);
 
+  await shows(bar, 'Undone: Remove a');
   await button(bar, 'Redo').click();
   await expect.poll(() => home.list(LINK)).toEqual(['b', 'c']);
-  await shows(bar, 'Redo “Remove a”');
+  await shows(bar, 'Redone: Remove a');
   await undo(page);
   await expect.poll(() => home.list(LINK)).toEqual(['a', 'b', 'c']);
 });

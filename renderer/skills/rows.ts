@@ -1,0 +1,85 @@
+// Which rows the grid lists, and in what order.
+import { useLayoutEffect, useMemo } from 'preact/hooks';
+import type { Grid, GridRow } from '../../shared/commands/catalog';
+import type { SkillResults } from '../../shared/commands/checks';
+import { comparing, type Figures } from '../../shared/figures';
+import { running } from '../state/act';
+import { troubleOf, worstResult } from './cell';
+import type { Found } from './search';
+import { type Filter, listingOf, type View } from './view';
+
+/** All that decides a row's place in the list. */
+interface Standing extends Figures {
+  name: string;
+  rank: number;
+  trouble: number;
+}
+
+interface Known {
+  grid: Grid;
+  results: ReadonlyMap<string, SkillResults>;
+  figuresOf: (row: GridRow) => Figures;
+  found: Found;
+}
+
+/** Zero for a row that is fine. Any error outweighs all warnings. */
+function troubleIn(row: GridRow, { grid, results }: Known): number {
+  const checked = row.origin === 'library' ? results.get(row.name) : undefined;
+  const tones = [...row.cells.map((at) => troubleOf(grid.cells[at]!, row)), checked && worstResult(checked)?.[1]];
+  return tones.reduce((sum, tone) => sum + (tone === 'error' ? tones.length : tone ? 1 : 0), 0);
+}
+
+function passes(filter: Filter, row: GridRow, { uses, trouble }: Standing, { cells, columns }: Grid): boolean {
+  switch (filter) {
+    case 'all':
+      return true;
+    case 'trouble':
+      return trouble > 0;
+    case 'off':
+      return row.cells.some((index, at) => cells[index]!.state === 'off' && columns[at]!.enabled);
+    case 'unused':
+      return row.origin === 'library' && uses === 0;
+    case 'outside':
+      return row.origin !== 'library';
+  }
+}
+
+function comparer({ order, reversed }: View): (a: Standing, b: Standing) => number {
+  const byFigures = comparing(order === 'problems' ? 'name' : order);
+  return (a, b) => {
+    const first = order === 'name' ? a.rank - b.rank : order === 'problems' ? b.trouble - a.trouble : 0;
+    return (first || byFigures(a, b)) * (reversed ? -1 : 1);
+  };
+}
+
+/**
+ * Once the person acts, the rows that they see keep their places until they ask for another list. Otherwise a switch
+ * would move its own row away, and the next key or click would land on another skill.
+ */
+export function useRows(known: Known, view: View): GridRow[] {
+  const { grid, results, figuresOf, found } = known;
+  const listing = listingOf(view);
+  const held = useMemo(() => new Map<string, Standing>(), [listing]);
+
+  const listed = useMemo(() => {
+    const standingOf = (row: GridRow): Standing | undefined => {
+      const match = found.matchOf(row);
+      const now = match && { ...figuresOf(row), name: row.name, rank: match.rank, trouble: troubleIn(row, known) };
+      return now && (held.get(row.path) ?? (passes(view.filter, row, now, grid) ? now : undefined));
+    };
+    const compare = comparer(view);
+    return grid.rows
+      .flatMap((row) => {
+        const standing = standingOf(row);
+        return standing ? { row, standing } : [];
+      })
+      .sort((a, b) => compare(a.standing, b.standing));
+  }, [grid, results, figuresOf, found, listing]);
+
+  const isActing = running.use() > 0;
+  useLayoutEffect(() => {
+    if (isActing) for (const { row, standing } of listed) held.set(row.path, standing);
+  }, [isActing]);
+
+  return useMemo(() => listed.map(({ row }) => row), [listed]);
+}
