@@ -71,6 +71,11 @@ function harnessProblem({ harnesses = {} }: Config): Problem | undefined {
   return undefined;
 }
 
+function projectProblem({ projects = [] }: Config): Problem | undefined {
+  const at = projects.findIndex((entry) => typeof entry !== 'string' && !entry.path === !entry.under);
+  return at < 0 ? undefined : { at: ['projects', at], cause: 'An entry of "projects" needs either "path" or "under".' };
+}
+
 function offsetOf(document: Document, at: PropertyKey[]): number {
   for (let depth = at.length; depth > 0; depth--) {
     const parent = depth === 1 ? document.contents : document.getIn(at.slice(0, depth - 1), true);
@@ -101,6 +106,7 @@ const SETTINGS = [
   ...SET_LISTS,
   'settings',
   'path',
+  'under',
   'skills',
   'share',
   'exclude',
@@ -164,7 +170,9 @@ function parseAfresh(text: string, file: string): Config {
     fail(offsetOf(document, ['version']), `It has version ${version}, which needs a newer Skillkeep.`);
   }
   const result = configSchema.safeParse(data);
-  const problem = result.success ? harnessProblem(result.data) : explain(result.error.issues[0]!, []);
+  const problem = result.success
+    ? (harnessProblem(result.data) ?? projectProblem(result.data))
+    : explain(result.error.issues[0]!, []);
   return problem ? fail(offsetOf(document, problem.at), problem.cause) : result.data!;
 }
 

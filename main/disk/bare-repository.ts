@@ -15,6 +15,9 @@ export interface Repository extends Pick<GitOptions, 'host' | 'prompt' | 'signal
 /** The server did not answer, as opposed to refusing. */
 export class Offline extends UserError {}
 
+/** A server may say this of a repository that does not exist, too. */
+export class NoLogin extends UserError {}
+
 const SILENCE_SECONDS = 30;
 const MAX_ENTRIES = 1_000_000;
 
@@ -75,7 +78,7 @@ export function unreachable({ source }: Address, result: GitResult): UserError {
     /could not resolve|failed to connect|unable to (connect|look up)|connect to host|timed out|connection reset/i;
   const reason = gitReason(result);
   if (login.test(result.stderr)) {
-    return new UserError(`Git could not log in to ${source}: ${reason}. Check the address, and your git login for it.`);
+    return new NoLogin(`Git could not log in to ${source}: ${reason}. Check the address, and your git login for it.`);
   }
   return silent.test(result.stderr)
     ? new Offline(`Cannot reach ${source}: ${reason}. Check the address and the connection.`)
@@ -120,11 +123,8 @@ export async function fetchCommit(
   }
   if (commit) return commit;
   if (!result.ok && !isMissingRef(result)) throw unreachable(address, result);
-  throw new UserError(
-    ref === 'HEAD'
-      ? `${address.source} is empty, or has no default branch. Name one with --ref.`
-      : `${address.source} has no branch, tag or commit called ${ref}.`,
-  );
+  if (ref !== 'HEAD') throw new UserError(`${address.source} has no branch, tag or commit called ${ref}.`);
+  throw new UserError(`${address.source} is empty, or has no default branch.`, { advice: 'Name one with --ref.' });
 }
 
 /** In the order asked for. */

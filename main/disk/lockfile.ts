@@ -25,7 +25,7 @@ export type Lock = Map<string, LockEntry>;
 const format: JsonFormat<{ skills: Record<string, LockEntry> }> = {
   version: 1,
   schema: z.object({ skills: z.record(z.string(), entrySchema) }),
-  advice: 'Repair it, or delete it and run "skillkeep lock".',
+  advice: 'Repair it, or delete it and write it again.',
 };
 
 export function readLock(file: string): Lock | undefined {

@@ -1,9 +1,13 @@
 import { basename } from 'node:path';
+import type { PickedUp } from '../../shared/commands/projects';
 import type { Config } from '../../shared/config/config';
 import type { ProjectSettings } from '../../shared/config/projects';
 import { errorCode } from '../../shared/errors';
 import { fs } from './fs';
 import { expandPath, type Host, type Places } from './host';
+
+/** The `problem` of a project that git is still cloning or checking out. */
+export const UNFINISHED = 'unfinished';
 
 export interface Project {
   /** Absolute, as the config spells it. */
@@ -14,6 +18,8 @@ export interface Project {
   real: string;
   /** Why the folder cannot be used, such as `ENOENT`. Nothing may be written there, or taken as deleted. */
   problem?: string;
+  /** Set unless the config lists it. `top` is the real top of its working tree. */
+  pickedUp?: PickedUp & { top: string };
   skills: string[];
   sets: string[];
   skip: string[];
@@ -35,11 +41,10 @@ export function reach(folder: string): Pick<Project, 'real' | 'problem'> {
 }
 
 /** A folder that the config lists twice, under any spelling, is one project with everything that was asked for. */
-export function projectsOf(config: Config, host: Host, places: Places): Project[] {
+export function merged(entries: readonly ProjectSettings[], host: Host, places: Places): Project[] {
   const projects = new Map<string, Project>();
-  for (const entry of config.projects ?? []) {
-    const settings: ProjectSettings = typeof entry === 'string' ? { path: entry } : entry;
-    const path = expandPath(settings.path, host, places.folder);
+  for (const settings of entries) {
+    const path = expandPath((settings.path ?? settings.under)!, host, places.folder);
     const reached = reach(path);
     const earlier = projects.get(reached.real);
     projects.set(reached.real, {
@@ -55,6 +60,31 @@ export function projectsOf(config: Config, host: Host, places: Places): Project[
     });
   }
   return [...projects.values()];
+}
+
+export const settingsIn = (entry: string | ProjectSettings): ProjectSettings =>
+  typeof entry === 'string' ? { path: entry } : entry;
+
+/** What the config itself says: the projects that it lists, the folders that it follows, and what it leaves out. */
+export function entriesOf(
+  config: Config,
+  host: Host,
+  places: Places,
+): Record<'listed' | 'followed' | 'leftOut', Project[]> {
+  const entries = (config.projects ?? []).map(settingsIn);
+  const having = (test: (entry: ProjectSettings) => unknown): Project[] => merged(entries.filter(test), host, places);
+  const leftOut = having(({ path, enabled }) => path && enabled === false);
+  const isIn = ({ real }: Project): boolean => !leftOut.some((other) => other.real === real);
+  return {
+    listed: having(({ path, enabled }) => path && enabled !== false).filter(isIn),
+    followed: having(({ under, enabled }) => under && enabled !== false),
+    leftOut,
+  };
+}
+
+/** Whether Skillkeep may write there. */
+export function hasOptIns({ share, skills, sets, skip, harnesses }: Project): boolean {
+  return share || skills.length + sets.length + skip.length + Object.keys(harnesses).length > 0;
 }
 
 /** The skills that are off in a project, for any harness. */

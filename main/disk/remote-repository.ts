@@ -21,6 +21,28 @@ interface Outgoing {
   files: [name: string, text: string][];
 }
 
+/**
+ * Throws unless there may be a repository at this address. Returns why that cannot be told, if the server does not answer
+ * or wants a login that git lacks.
+ */
+export function askRemote(access: Access, url: string, places: Places): Promise<string | undefined> {
+  const address = locate(parseAddress(url), access.host, places.folder);
+  return git.inTemporaryRepository(access, async (local) => {
+    try {
+      const result = await git.contact(local, address, ['ls-remote'], ['HEAD']);
+      if (!result.ok) throw git.unreachable(address, result);
+      return undefined;
+    } catch (error) {
+      access.signal?.throwIfAborted();
+      if (error instanceof git.Offline || error instanceof git.NoLogin) return error.message;
+      if (!(error instanceof UserError)) throw error;
+      throw new UserError(
+        `The remote was not set. ${error.message} If the repository is yet to be made, make it first.`,
+      );
+    }
+  });
+}
+
 export class RemoteRepository {
   private readonly address: Address;
   private readonly branch: string;

@@ -141,7 +141,9 @@ export async function readSkills(snapshot: Snapshot, folders: Iterable<string>):
     }
   }
   if ([...sizes.values()].reduce((sum, size) => sum + size, 0) > MAX_BYTES) {
-    throw new UserError('The skills come to over 1,000 MB. Take fewer at a time, with --path.');
+    throw new UserError('The skills come to over 1,000 MB. Take one folder at a time.', {
+      advice: 'Name it with --path.',
+    });
   }
   const ids = [...sizes.keys()];
   const contents = new Map((await snapshot.read(ids)).map((bytes, index) => [ids[index], treeFile(bytes)]));

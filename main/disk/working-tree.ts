@@ -31,7 +31,8 @@ const STALE_LOCK_MS = 5 * 60_000;
 /** Like git itself, this takes a place that cannot be looked into for one with no repository. */
 const statOf = (file: string): Stats | undefined => unlessFailing(() => stat(file));
 
-function gitFolderOf(dir: string): string | undefined {
+/** Only of a folder that is the top of a working tree. */
+export function gitFolderOf(dir: string): string | undefined {
   const marker = path.join(dir, '.git');
   const stats = statOf(marker);
   if (!stats?.isFile()) return stats?.isDirectory() ? marker : undefined;

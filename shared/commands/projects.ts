@@ -13,14 +13,25 @@ export const inputs = {
   'projects.list': z.object({}),
   /** Repositories at or below a folder, to offer for `projects.add`. */
   'projects.find': z.object({ folder: z.string() }),
-  /** Registers folders. Nothing is written in them unless an opt-in is given too. */
-  'projects.add': z.object({ ...writing, paths, upward, share: flag, skills: names, sets: names }),
-  /** Unregisters folders, and takes away the unedited links and mirrors that Skillkeep put there. */
-  'projects.remove': z.object({ ...writing, paths, upward }),
-  /** Sets the opt-ins of a registered project. What is left out stays as it is; a list replaces the old one. */
+  /**
+   * Registers `paths`, and follows the folders in `under`: every repository there, now or later, is a project. Nothing is
+   * written in any unless an opt-in is given too.
+   */
+  'projects.add': z.object({ ...writing, paths, under: names, upward, share: flag, skills: names, sets: names }),
+  /**
+   * Takes away the unedited links and mirrors that Skillkeep put there. A project that would be picked up again is left
+   * out from now on. `under` names followed folders, and so does a path that is no project.
+   */
+  'projects.remove': z.object({ ...writing, paths, under: names, upward }),
+  /**
+   * Sets the opt-ins of a project or a followed folder. What is left out stays as it is; a list replaces the old one. A
+   * project that was picked up is registered, with the settings that it had.
+   */
   'projects.configure': z.object({
     ...writing,
     path: z.string(),
+    /** `path` means the followed folder, even if it is a project too. */
+    under: flag,
     upward,
     share: flag,
     exclude: flag,
@@ -41,12 +52,32 @@ export interface OwnSkill {
   harnesses: string[];
 }
 
+/** Where a project that the config does not list takes its settings from. */
+export interface PickedUp {
+  /** It is a worktree of the project at `from`, or a repository under the followed folder `from`. */
+  as: 'worktree' | 'repository';
+  from: string;
+}
+
+/** A folder whose repositories are projects, with the opt-ins that they get. */
+export interface FollowedFolder extends Pick<
+  ProjectStatus,
+  'path' | 'name' | 'missing' | 'share' | 'exclude' | 'skills' | 'sets'
+> {
+  /** False when it is too large for every new repository to be noticed. */
+  complete: boolean;
+}
+
 export interface ProjectStatus {
   path: string;
   /** Its folder's name. */
   name: string;
   /** The folder is not there. */
   missing: boolean;
+  /** Null for one that is registered itself. */
+  pickedUp: PickedUp | null;
+  /** Git has not finished cloning it or checking it out, so nothing is written there yet. */
+  waiting: boolean;
   /** The top of its git working tree, which is above `path` for a monorepo subfolder. */
   repository: string | null;
   /** Its own skills are made visible to every enabled harness. */
@@ -71,7 +102,8 @@ export interface FoundRepository {
 }
 
 export interface Outputs {
-  'projects.list': { projects: ProjectStatus[] };
+  /** `leftOut` are the folders that are not picked up. `projects.add` takes one back. */
+  'projects.list': { projects: ProjectStatus[]; folders: FollowedFolder[]; leftOut: string[] };
   /** `complete` is false when the folder was too large to search to the end. */
   'projects.find': { folder: string; repositories: FoundRepository[]; complete: boolean };
   'projects.add': Outcome;

@@ -33,12 +33,16 @@ export const inputs = {
   }),
   /** Added skills by source. Uses no network. */
   'sources.list': z.object({}),
-  /** Without `skills`, every added skill that is not pinned. `ref` moves the named skills to another branch or tag. */
+  /**
+   * `skills` takes the names of skills, or of sources. Without it, every added skill that is not pinned. `ref` moves the
+   * named skills to another branch or tag.
+   */
   'sources.update': z.object({ ...writing, skills: names, ref: text, allowRisky: flag, shown: text }),
   'sources.pin': z.object({ ...writing, skills: list, pinned: z.boolean() }),
   /** Any library skills, added or not. */
   'sources.remove': z.object({ ...writing, skills: list }),
   'sources.lock': z.object({ dryRun: writing.dryRun, check: flag, project: text }),
+  /** As for `sources.add`, a dry run lists what stands in the way, and a real run rejects with it. */
   'sources.install': z.object({ ...writing, project: text, allowRisky: flag, replace: flag }),
   'sources.sets': z.object({}),
   /** `skills` replaces the members, `add` and `drop` change them, and `remove` deletes the set but no skill. */
@@ -49,7 +53,10 @@ export const inputs = {
   'sources.assignSet': z.object({ ...writing, name: z.string(), harnesses: names, project: text, on: z.boolean() }),
   /** Uses no network. */
   'sources.remote': z.object({}),
-  /** `remote: null` disconnects. `auto` syncs with the remote, and `checkUpdates` asks sources, in the background. */
+  /**
+   * `remote: null` disconnects. One that does not exist is refused, and one that does not answer is set, with `unmet`.
+   * `auto` syncs with the remote, and `checkUpdates` asks sources, in the background.
+   */
   'sources.configure': z.object({
     ...writing,
     remote: z.optional(z.nullable(z.string())),
@@ -88,6 +95,27 @@ export interface Offer {
   findings: BaseFinding[];
 }
 
+/** A way past an obstacle: the input of that name, or for `update` and `import` that command. */
+export type Remedy = 'as' | 'replace' | 'except' | 'skills' | 'allowRisky' | 'update' | 'import';
+
+/** Something that stops a command. */
+export interface Obstacle {
+  skill?: string;
+  message: string;
+  /** Any one of them will do. The likeliest comes first. */
+  remedies: Remedy[];
+}
+
+/** A clash with an update or the remote that waits for a decision. */
+export interface Clash {
+  skill: string;
+  /** The id and the subject of its finding. One that a dry run would open is not there yet. */
+  finding: string;
+  subject: string;
+  /** The finding is in `dismissed`, and its choice `reopen` brings it back. */
+  dismissed: boolean;
+}
+
 export interface AddPlan {
   source: string;
   commit: string | null;
@@ -95,6 +123,8 @@ export interface AddPlan {
   offers: Offer[];
   /** One sentence for each thing that stops the command. */
   blockers: string[];
+  /** The same, with what gets past each. */
+  obstacles: Obstacle[];
 }
 
 export interface AddedSkill {
@@ -178,7 +208,7 @@ export interface Exchange {
 export interface Outputs {
   'sources.add': Outcome & AddPlan;
   'sources.list': { sources: { source: string; set: string; skills: AddedSkill[] }[] };
-  'sources.update': Outcome & { shown: string; updates: SkillUpdate[] };
+  'sources.update': Outcome & { shown: string; updates: SkillUpdate[]; clashes: Clash[] };
   'sources.pin': Outcome;
   'sources.remove': Outcome;
   /** `ok` is false when a check finds `problems`. */
@@ -195,12 +225,12 @@ export interface Outputs {
     notes: string[];
   };
   /** `problems` are locked skills that no source can rebuild. */
-  'sources.install': Outcome & { installed: string[]; problems: LockProblem[] };
+  'sources.install': Outcome & { installed: string[]; problems: LockProblem[]; obstacles: Obstacle[] };
   'sources.sets': { sets: SkillSet[] };
   'sources.defineSet': Outcome;
   'sources.switchSet': Outcome;
   'sources.assignSet': Outcome;
   'sources.remote': RemoteStatus;
   'sources.configure': Outcome;
-  'sources.syncRemote': Outcome & Exchange;
+  'sources.syncRemote': Outcome & Exchange & { clashes: Clash[] };
 }

@@ -4,7 +4,12 @@ const names = z.optional(z.array(z.string()));
 const path = z.string().check(z.minLength(1));
 
 const projectSettings = z.strictObject({
-  path,
+  /** An entry has either this or `under`. */
+  path: z.optional(path),
+  /** A folder whose repositories, present and future, are projects with these settings. */
+  under: z.optional(path),
+  /** False leaves the project out, although it would be picked up. */
+  enabled: z.optional(z.boolean()),
   /** Library skills to place in the project's roots. */
   skills: names,
   sets: names,

@@ -1,3 +1,5 @@
+import type { Obstacle, Remedy } from '../commands/sources';
+import { UserError } from '../errors';
 import { abridged, count } from '../text';
 import { finding, type Finding } from './finding';
 
@@ -31,7 +33,7 @@ export function updatesAvailable(skills: readonly string[], content: string): Fi
     harnesses: [],
     paths: [],
     title: `${count(skills.length, 'skill')} can be updated`,
-    message: `There is a newer version of ${abridged(skills)}. Nothing was changed. See what is new with "skillkeep update --dry-run".`,
+    message: `There is a newer version of ${abridged(skills)}. Nothing changes until you update.`,
     notify: true,
     content,
   });
@@ -82,4 +84,31 @@ export function remoteFailed(message: string, offline: boolean): Finding {
     message: offline ? `${message} Your changes wait here for the next sync with the remote.` : message,
     content: String(offline),
   });
+}
+
+const REMEDIES: Record<Remedy, (skill: string) => string> = {
+  as: () => 'give the new one another name with --as',
+  replace: () => 'use --replace',
+  except: () => 'leave it out with --except',
+  skills: () => 'choose with --skill',
+  allowRisky: () => 'use --allow-risky if you trust it',
+  update: (skill) => `get this version with "skillkeep update ${skill}"`,
+  import: () => 'take that copy in with "skillkeep import"',
+};
+
+/** The ways past an obstacle on the command line, as a sentence. The window offers controls instead. */
+export function adviceOn({ skill = '', remedies }: Obstacle): string {
+  const ways = remedies.map((remedy) => REMEDIES[remedy](skill)).join(', or ');
+  return ways && `${ways[0]!.toUpperCase()}${ways.slice(1)}.`;
+}
+
+export function refusal(verdict: string, reasons: readonly string[], advice?: string): UserError {
+  const more = reasons.length > 5 ? [`There are ${reasons.length - 5} more.`] : [];
+  return new UserError([verdict, ...reasons.slice(0, 5), ...more].join(' '), { advice });
+}
+
+export function blockedBy(verdict: string, obstacles: readonly Obstacle[]): UserError {
+  const advice = [...new Set(obstacles.slice(0, 5).map(adviceOn))].filter(Boolean).join(' ');
+  const reasons = obstacles.map(({ message }) => message);
+  return refusal(verdict, reasons, advice || undefined);
 }

@@ -62,7 +62,7 @@ test('the command line finds repositories under a folder, and registers them', a
   home.link('src/loop', 'src');
   expect((await runCli(home, 'project', 'find', '~/src', '--json')).json().repositories).toEqual([
     { path: home.path(SHOP), registered: true, skills: 1 },
-    { path: home.path('src/tree'), registered: false, skills: 1 },
+    { path: home.path('src/tree'), registered: true, skills: 1 },
     { path: home.path('src/work/api'), registered: false, skills: 0 },
   ]);
   expect((await runCli(home, 'project', 'add', '--under', '~/src')).code).toBe(0);

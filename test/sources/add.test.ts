@@ -131,7 +131,9 @@ test('--project places a skill in that project alone', async () => {
 test('replacing a skill and accepting a risk are separate decisions, and either stops everything', async () => {
   const source = tempRepository({ ...KIT, 'skills/pdf/SKILL.md': steps('pdf', { 2: RISKY }) }).url;
   const home = tempHome({ library: ['pdf'] });
-  await expect(home.run('sources.add', { source, replace: true })).rejects.toThrow(/--allow-risky/);
+  await expect(home.run('sources.add', { source, replace: true })).rejects.toMatchObject({
+    advice: expect.stringContaining('--allow-risky'),
+  });
   await expect(home.run('sources.add', { source, allowRisky: true })).rejects.toThrow(/has a different pdf/);
   expect([home.list(LIBRARY), home.read(`${LIBRARY}/pdf/SKILL.md`)]).toEqual([['pdf'], skillText('pdf')]);
 

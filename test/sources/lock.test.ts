@@ -127,12 +127,14 @@ test('install refuses a lockfile that is wrong in any way, and installs nothing'
   await expect(newer.run('sources.lock')).rejects.toThrow(/newer/);
   newer.write(LOCK, '{\n<<<<<<< HEAD\n');
   await expect(newer.run('sources.install')).rejects.toThrow(/conflict markers/);
-  await expect(elsewhere().run('sources.lock')).rejects.toThrow(/skillkeep install/);
+  await expect(elsewhere().run('sources.lock')).rejects.toMatchObject({
+    advice: expect.stringContaining('skillkeep install'),
+  });
 });
 
 test('a lockfile cannot accept a risk for the person who installs it', async () => {
   const home = (await locked({}, { 'pdf/SKILL.md': steps('pdf', { 2: RISKY }) })).elsewhere();
-  await expect(home.run('sources.install')).rejects.toThrow(/--allow-risky/);
+  await expect(home.run('sources.install')).rejects.toMatchObject({ advice: expect.stringContaining('--allow-risky') });
   expect((await home.run('sources.install', { allowRisky: true })).installed).toEqual(['pdf']);
 });
 

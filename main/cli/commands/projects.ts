@@ -1,3 +1,4 @@
+import { UserError } from '../../../shared/errors';
 import type { Outcome } from '../../../shared/status';
 import { count } from '../../../shared/text';
 import { command, family, repeatable, type Parent } from '../command';
@@ -13,6 +14,7 @@ interface AddOptions {
 }
 
 interface ConfigureOptions extends Omit<AddOptions, 'under'> {
+  under?: string;
   exclude?: boolean;
   dropSkill?: string[];
   dropSet?: string[];
@@ -22,27 +24,26 @@ const SHARE = "make the project's own skills visible to every enabled harness";
 const HERE = 'by default, the project that holds the current folder';
 
 /** A folder such as `~/src` was most likely meant as the repositories in it. */
-async function offerRepositories({ run, out, ask }: Context, folder: string): Promise<string[]> {
+async function meansRepositories({ run, out, ask }: Context, folder: string): Promise<boolean> {
   const found = await run('projects.find', { folder });
   const fresh = found.repositories.filter(({ registered }) => !registered);
-  if (fresh.length === 0 || found.repositories.some(({ path }) => path === folder)) return [folder];
+  if (fresh.length === 0 || found.repositories.some(({ path }) => path === folder)) return false;
   printRepositories(out, { ...found, repositories: fresh });
-  const answer = await ask(`Register ${count(fresh.length, 'repository', 'repositories')} instead? [Y/n]`);
-  return /^(y|yes|)$/i.test(answer) ? fresh.map(({ path }) => path) : [folder];
+  const answer = await ask(
+    `Register ${count(fresh.length, 'repository', 'repositories')} instead, and any that follow? [Y/n]`,
+  );
+  return /^(y|yes|)$/i.test(answer);
 }
 
 async function add(context: Context, dirs: string[], options: AddOptions): Promise<Outcome> {
   const { run, absolute, dryRun } = context;
-  const { under = [], share, skill: skills, set: sets } = options;
+  const { share, skill: skills, set: sets } = options;
+  const under = (options.under ?? []).map(absolute);
   const upward = dirs.length + under.length === 0;
   const paths = upward ? [absolute('.')] : [];
-  for (const dir of dirs.map(absolute)) {
-    paths.push(...(context.interactive ? await offerRepositories(context, dir) : [dir]));
-  }
-  for (const folder of under.map(absolute)) {
-    paths.push(...(await run('projects.find', { folder })).repositories.map(({ path }) => path));
-  }
-  return run('projects.add', { dryRun, paths, upward, share, skills, sets });
+  for (const dir of dirs.map(absolute))
+    (context.interactive && (await meansRepositories(context, dir)) ? under : paths).push(dir);
+  return run('projects.add', { dryRun, paths, under, upward, share, skills, sets });
 }
 
 export function register(program: Parent): void {
@@ -54,11 +55,12 @@ export function register(program: Parent): void {
 
   command(project, 'add', {
     summary: 'Register a project',
-    details: 'It may be a repository, a worktree, a folder of a monorepo or a plain folder.',
+    details:
+      'It may be a repository, a worktree, a folder of a monorepo or a plain folder. Its worktrees are picked up, and take its settings.',
     writes: true,
     arguments: [['[dir...]', 'by default, the repository that holds the current folder']],
     options: [
-      repeatable('--under <dir>', 'every repository under this folder'),
+      repeatable('--under <dir>', 'every repository under this folder, now or later'),
       ['--share', SHARE],
       repeatable('--skill <skill>', 'place this library skill there'),
       repeatable('--set <set>', 'place the skills of this set there'),
@@ -69,20 +71,28 @@ export function register(program: Parent): void {
   });
 
   command(project, 'remove', {
-    summary: 'Unregister a project',
+    summary: 'Unregister a project, or leave out one that was picked up',
     details: 'The links and unedited mirrors that Skillkeep placed there are removed. Nothing else is.',
     writes: true,
     arguments: [['[dir...]', HERE]],
-    examples: ['project remove ~/src/shop'],
-    run: ({ run, absolute, dryRun }, dirs: string[]) =>
-      run('projects.remove', { dryRun, paths: (dirs.length > 0 ? dirs : ['.']).map(absolute), upward: !dirs.length }),
+    options: [repeatable('--under <dir>', 'stop following this folder')],
+    examples: ['project remove ~/src/shop', 'project remove --under ~/src'],
+    run({ run, absolute, dryRun }, dirs: string[], { under = [] }: Pick<AddOptions, 'under'>) {
+      const upward = dirs.length + under.length === 0;
+      return run('projects.remove', {
+        dryRun,
+        paths: (upward ? ['.'] : dirs).map(absolute),
+        under: under.map(absolute),
+        upward,
+      });
+    },
     print: (out, outcome) => printOutcome(out, outcome),
   });
 
   command(project, 'list', {
-    summary: 'List the registered projects',
+    summary: 'List the projects, registered or picked up',
     run: ({ run }) => run('projects.list', {}),
-    print: (out, { projects }) => printProjects(out, projects),
+    print: printProjects,
   });
 
   command(project, 'find', {
@@ -102,6 +112,7 @@ export function register(program: Parent): void {
     writes: true,
     arguments: [['[dir]', HERE]],
     options: [
+      ['--under <dir>', 'for the repositories under this followed folder'],
       ['--share', SHARE],
       ['--no-share', 'stop that, and remove the links and mirrors'],
       repeatable('--skill <skill>', 'place this library skill there'),
@@ -112,16 +123,19 @@ export function register(program: Parent): void {
       ['--no-exclude', 'let git see it, so that it can be committed'],
     ],
     examples: ['project configure ~/src/shop --share', 'project configure ~/src/shop --skill notes'],
-    run: ({ run, absolute, dryRun }, dir: string | undefined, options: ConfigureOptions) =>
-      run('projects.configure', {
+    run({ run, absolute, dryRun }, dir: string | undefined, options: ConfigureOptions) {
+      if (dir !== undefined && options.under !== undefined) throw new UserError('Give a folder or --under, not both.');
+      return run('projects.configure', {
         dryRun,
-        path: absolute(dir ?? '.'),
-        upward: dir === undefined,
+        path: absolute(dir ?? options.under ?? '.'),
+        under: options.under !== undefined,
+        upward: (dir ?? options.under) === undefined,
         share: options.share,
         exclude: options.exclude,
         add: { skills: options.skill, sets: options.set },
         drop: { skills: options.dropSkill, sets: options.dropSet },
-      }),
+      });
+    },
     print: (out, outcome) => printOutcome(out, outcome),
   });
 }

@@ -1,4 +1,5 @@
 import { hasErrors } from '../../../shared/findings/finding';
+import { blockedBy } from '../../../shared/findings/sources';
 import { command, family, type Parent, repeatable } from '../command';
 import type { Context } from '../context';
 import { printOutcome } from '../print/outcome';
@@ -60,9 +61,9 @@ export function register(program: Parent): void {
     group,
     summary: 'Fetch newer versions and merge them with your edits',
     writes: true,
-    arguments: [['[skill...]', 'these skills, or else all that are not pinned']],
+    arguments: [['[skill...]', 'these skills, or those of these sources; or else all that are not pinned']],
     options: [['--ref <ref>', 'follow this branch, tag or commit from now on'], ALLOW_RISKY],
-    examples: ['update --dry-run', 'update pdf'],
+    examples: ['update --dry-run', 'update pdf', 'update anthropics/skills'],
     run: ({ run, dryRun }, skills: string[], options: { ref?: string; allowRisky?: boolean }) =>
       run('sources.update', { ...options, dryRun, skills }),
     print: printUpdate,
@@ -125,8 +126,12 @@ export function register(program: Parent): void {
     writes: true,
     options: [PROJECT, ['--replace', 'overwrite skills that differ from the lockfile'], ALLOW_RISKY],
     examples: ['install', 'install --project .'],
-    run: (context, options: { project?: string; replace?: boolean; allowRisky?: boolean }) =>
-      context.run('sources.install', withProject(context, options)),
+    async run(context, options: { project?: string; replace?: boolean; allowRisky?: boolean }) {
+      const result = await context.run('sources.install', withProject(context, options));
+      // A dry run is refused as the real one would be.
+      if (result.obstacles.length > 0) throw blockedBy(result.summary, result.obstacles);
+      return result;
+    },
     print(out, result) {
       printProblems(out, result.problems);
       printOutcome(out, result);

@@ -1,8 +1,9 @@
 import type { Output as Result } from '../../../shared/commands/index';
-import type { LockProblem, Offer, Risk, SkillUpdate } from '../../../shared/commands/sources';
+import type { Clash, LockProblem, Offer, Risk, SkillUpdate } from '../../../shared/commands/sources';
 import { tally } from '../../../shared/findings/finding';
+import { adviceOn } from '../../../shared/findings/sources';
 import { count } from '../../../shared/text';
-import type { Output } from '../output';
+import type { Hint, Output } from '../output';
 import { bold, dim, green, red, yellow, type Style, type Text } from '../text';
 import { printComparison } from './comparison';
 import { printFindings } from './findings';
@@ -36,7 +37,7 @@ function offerRow({ name, path, files, selected, state, reason, risk, findings }
 }
 
 export function printAdd(out: Output, result: Result<'sources.add'>): void {
-  const { source, commit, offers, blockers, dryRun } = result;
+  const { source, commit, offers, obstacles, dryRun } = result;
   out.line(bold(source), commit && dim(` at ${short(commit)}`));
   const shown = dryRun ? offers : offers.filter(({ selected }) => selected);
   out.table(shown.map(offerRow), { head: ['', 'Skill', 'Files', 'Risk', 'Checks', 'Folder'], indent: 2, right: [2] });
@@ -47,9 +48,17 @@ export function printAdd(out: Output, result: Result<'sources.add'>): void {
     ),
   );
   printFindings(out, worthReading, { resolvable: false, perKind: dryRun ? Infinity : 3 });
-  if (blockers.length === 0) return printOutcome(out, result);
+  if (obstacles.length === 0) return printOutcome(out, result);
   out.heading(result.summary);
-  for (const blocker of blockers) out.paragraph(blocker, 2);
+  for (const obstacle of obstacles) out.paragraph(`${obstacle.message} ${adviceOn(obstacle)}`.trim(), 2);
+}
+
+/** An open clash is printed with its choices. A dismissed one has to be reopened first. */
+export function reopening(clashes: readonly Clash[]): Hint[] {
+  return clashes.map(
+    ({ skill, finding, dismissed }): Hint =>
+      dismissed && [['resolve', finding, 'reopen'], `Reopen the clash in ${skill}`],
+  );
 }
 
 export function printUpdate(out: Output, result: Result<'sources.update'>): void {
@@ -67,7 +76,13 @@ export function printUpdate(out: Output, result: Result<'sources.update'>): void
   const current = result.updates.length - news.length;
   out.table(news.map(({ state, message }) => [UPDATE_STYLES[state](state), message]));
   if (news.length > 0 && current > 0) out.line(dim(`${count(current, 'other skill')} up to date.`));
-  printWholeOutcome(out, result);
+  const risky = result.updates.filter(({ state }) => state === 'risky').map(({ skill }) => skill);
+  printWholeOutcome(
+    out,
+    result,
+    ...reopening(result.clashes),
+    risky.length > 0 && [['update', ...risky, '--allow-risky'], 'Take it, if you trust it'],
+  );
 }
 
 export function printSources(out: Output, { sources }: Result<'sources.list'>): void {

@@ -10,7 +10,6 @@ import { skillFileOf } from '../../core/tree';
 import { lstat, realPath, realPlace } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import type { FoundSkill } from '../../disk/library';
-import { projectsOf } from '../../disk/projects';
 import { gitRoot, isTracked } from '../../disk/working-tree';
 import type { Action } from '../action/action';
 import type { Sides } from '../action/settle';
@@ -29,8 +28,8 @@ function librarySkillAt(index: Index, place: string): FoundSkill | undefined {
 }
 
 /** Renaming or removing a repository's own skill is a change for its authors to commit. */
-function refuseIfTracked({ config, host, places }: Index, place: string): void {
-  const tops = projectsOf(config, host, places).map(({ real }) => gitRoot(real, host) ?? real);
+function refuseIfTracked({ layout, host }: Index, place: string): void {
+  const tops = layout.projects.map(({ real }) => gitRoot(real, host) ?? real);
   if (tops.some((top) => isAtOrInside(realPlace(place), top)) && isTracked(place, host)) {
     throw new UserError(
       `Git tracks ${place}, and Skillkeep never changes a tracked file. Change it in the repository.`,

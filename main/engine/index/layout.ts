@@ -8,8 +8,9 @@ import { type Selector, selector } from '../../core/selection';
 import { realPath, stat, unlessFailing } from '../../disk/files';
 import { defaultLibrary, expandPath, type Host, isInside, type Places } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
+import { hasLeft, type Pickings, pickUp } from '../../disk/pick-up';
 import { PluginSkills } from '../../disk/plugin-skills';
-import { type Project, projectsOf } from '../../disk/projects';
+import { hasOptIns, type Project } from '../../disk/projects';
 import type { Memory } from '../../disk/state';
 import { gitRoot } from '../../disk/working-tree';
 import type { Harness } from '../../harnesses/harness';
@@ -59,7 +60,9 @@ export interface Layout {
   targets: Target[];
   selector: Selector;
   plugins: PluginSkills;
+  /** Those that the config lists, and those that were picked up. */
   projects: Project[];
+  pickings: Omit<Pickings, 'projects'>;
   areas: Area[];
   /** By real path. */
   roots: Map<string, Root>;
@@ -132,16 +135,17 @@ function refuseNested(library: string, roots: Layout['roots']): Finding[] {
   return findings;
 }
 
+/** With `search`, followed folders are searched for new repositories. */
 export function buildLayout(
   config: Config,
   host: Host,
   places: Places,
   memory: Memory,
-  origins = readOrigins(places),
+  { origins = readOrigins(places), search = false } = {},
 ): Layout {
   const library = libraryLocation(config, host, places);
   const targets = targetsOf(config, host, places, memory.environment);
-  const projects = projectsOf(config, host, places);
+  const { projects, ...pickings } = pickUp(config, { host, places, library: library.real }, search);
   const findings = targets.flatMap((target) => moved(target, host));
   const libraryIdentity = identity(library.real);
   const roots = new Map<string, Root>();
@@ -206,6 +210,7 @@ export function buildLayout(
     selector: selector(config, origins),
     plugins: new PluginSkills(targets, host),
     projects,
+    pickings,
     areas,
     roots,
     ways,
@@ -215,7 +220,10 @@ export function buildLayout(
 }
 
 /** Whether the library and each root still lead where they did. Writing through a stale real path could hit the library. */
-export function isCurrent({ ways }: Layout): boolean {
+export function isCurrent({ ways, projects }: Layout): boolean {
+  // Repairing a slot would make the folder of a deleted worktree again, or write into a new clone in its place.
+  if (projects.some((project) => project.pickedUp && !project.problem && hasOptIns(project) && hasLeft(project)))
+    return false;
   return ways.every((way) => {
     const now = identity(way.path);
     if (now !== way.identity && realPath(way.path) === way.real) way.identity = now;

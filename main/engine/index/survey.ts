@@ -100,10 +100,13 @@ function readConfig(
     ) {
       throw new UserError(`${file}:1: It lists no harnesses any more. If you mean that, write "harnesses: {}".`);
     }
-    return { layout: buildLayout(config, host, places, state.memory), configStamp, configText };
+    // A command about one skill takes the followed folders to be as the last sync found them.
+    const search = before !== undefined || !(request.scope || request.isLibraryOnly);
+    return { layout: buildLayout(config, host, places, state.memory, { search }), configStamp, configText };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
-    const layout = before?.layout ?? buildLayout(lastWorkingConfig(stores), host, places, state.memory, new Map());
+    const layout =
+      before?.layout ?? buildLayout(lastWorkingConfig(stores), host, places, state.memory, { origins: new Map() });
     return { layout, configStamp, configText, hold: { cause: 'config', reason: error.message } };
   }
 }

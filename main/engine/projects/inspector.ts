@@ -3,11 +3,13 @@ import { projectMissing, unknownChoices } from '../../../shared/findings/project
 import { editProject, removeProject } from '../../disk/project-config';
 import type { Action } from '../action/action';
 import type { Inspector } from '../inspection';
+import type { Engine } from '../instance';
 import { unchosen, unknownIn } from './chosen';
+import { noticeComings } from './comings';
 import { contextFindings } from './context-files';
 import { watchedPaths } from './watched';
 
-export function projectInspector(): Inspector {
+export function projectInspector(engine: Engine): Inspector {
   let inFiles: Finding[] = [];
   return {
     inspect({ index, changed }) {
@@ -15,7 +17,11 @@ export function projectInspector(): Inspector {
       // A change in a project asks for a full pass, so a save in the library need not look at the projects again.
       if (!changed)
         inFiles = projects.flatMap((project) =>
-          project.problem ? projectMissing(project, project.problem) : contextFindings(index, project),
+          project.problem
+            ? project.pickedUp
+              ? []
+              : projectMissing(project, project.problem)
+            : contextFindings(index, project),
         );
       const unknown = unknownIn(index);
       const inConfig = projects.flatMap((project) => {
@@ -25,6 +31,7 @@ export function projectInspector(): Inspector {
       return [...inFiles, ...inConfig];
     },
     watched: watchedPaths,
+    start: () => noticeComings(engine),
   };
 }
 

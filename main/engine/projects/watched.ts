@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { isAtOrInside } from '../../disk/host';
-import { type Project, projectsOf } from '../../disk/projects';
+import type { Project } from '../../disk/projects';
 import { gitRoot } from '../../disk/working-tree';
 import { CONTEXT_FILES, SHARED_CONTEXT_FILE } from '../../harnesses/context-files';
 import type { Index } from '../index';
@@ -15,7 +15,7 @@ function levelsOf({ real }: Project, { host }: Index): string[] {
 }
 
 export function watchedPaths(index: Index): string[] {
-  const projects = projectsOf(index.config, index.host, index.places);
+  const projects = index.layout.projects.filter(({ pickedUp, problem }) => !(pickedUp && problem));
   const contextFiles = [SHARED_CONTEXT_FILE, ...CONTEXT_FILES.map(({ name }) => name)];
   const paths = projects.flatMap((project) => [
     ...levelsOf(project, index).flatMap((level) => enabledRoots(index, level).map(({ root }) => root.path)),

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import type { Input, Output } from '../../../shared/commands';
-import type { AddPlan, Offer } from '../../../shared/commands/sources';
+import type { AddPlan, Obstacle, Offer, Remedy } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
+import { blockedBy } from '../../../shared/findings/sources';
 import { listed, nameKey, someSkills } from '../../../shared/text';
 import { validateSkill } from '../../checks/validate';
 import { renamed } from '../../core/names';
@@ -20,7 +21,7 @@ import type { Index } from '../index';
 import type { Engine } from '../instance';
 import { ensureConfig } from '../settings/init';
 import { type Arrival, giveToHarnesses, giveToProject } from './audience';
-import { placeClaimer, projectFolder, putFromSource, refusal, unfitName } from './library';
+import { placeClaimer, projectFolder, putFromSource, unfitName } from './library';
 import { candidatesIn, pick } from './offers';
 import { editOrigins } from './origins';
 import { dropConflict } from './records';
@@ -39,7 +40,7 @@ interface Item {
 async function fetchItems(
   engine: Engine,
   input: Request,
-): Promise<Omit<AddPlan, 'offers' | 'blockers' | 'shown'> & { items: Item[] }> {
+): Promise<Omit<AddPlan, 'offers' | 'blockers' | 'obstacles' | 'shown'> & { items: Item[] }> {
   const { host } = engine;
   const access = { host, prompt: true, signal: input.signal };
   const pointer = parsePointer(input.source, (folder) => exists(expandPath(folder, host, host.home)));
@@ -58,7 +59,7 @@ async function fetchItems(
     const chosen = names.length > 0 ? pick(all, names, source) : new Set(all.filter(({ aside }) => !aside));
     for (const candidate of pick(all, input.except ?? [], source)) chosen.delete(candidate);
     if (input.as !== undefined && chosen.size !== 1)
-      throw new UserError('--as names one skill. Choose it with --skill.');
+      throw new UserError('Only one skill at a time can be given another name.', { advice: 'Choose it with --skill.' });
     const shown = names.length > 0 ? [...chosen] : all;
     const skills = await readSkills(snapshot, new Set(shown.map((candidate) => candidate.path)));
 
@@ -99,23 +100,25 @@ function isFrom(known: Origin | undefined, { source, path: folder }: Origin): bo
 }
 
 /** Sets each offer's state against the library, and returns what stands in the way of the selected ones. */
-function weigh(index: Index, origins: Origins, items: Item[], input: Request): string[] {
-  const blockers: string[] = [];
+function weigh(index: Index, origins: Origins, items: Item[], input: Request): Obstacle[] {
+  const obstacles: Obstacle[] = [];
   const claim = placeClaimer(index);
   const taken = new Map<string, string>();
   for (const { offer, content } of items) {
     const { name, selected } = offer;
     const key = nameKey(name);
-    const block = (reason: string): void => void (selected && blockers.push(reason));
+    const block = (message: string, ...remedies: Remedy[]): void =>
+      void (selected && obstacles.push({ skill: name, message, remedies }));
     const skill = index.skills.get(key);
     if (!content) {
-      block(`${name} cannot be added: ${offer.reason}. Leave it out with --except.`);
+      block(`${name} cannot be added: ${offer.reason}.`, 'except');
       continue;
     }
-    if (selected && taken.has(key)) block(`${taken.get(key)} and ${offer.path} are both called ${name}. Choose one.`);
+    if (selected && taken.has(key))
+      block(`${taken.get(key)} and ${offer.path} are both called ${name}. Choose one.`, 'skills');
     else if (selected && !skill) {
       const obstacle = claim(name);
-      if (obstacle) block(`${name} cannot be added: ${obstacle}. Give it another name with --as.`);
+      if (obstacle) block(`${name} cannot be added: ${obstacle}.`, 'as');
     }
     if (selected) taken.set(key, offer.path);
     if (skill) {
@@ -125,15 +128,18 @@ function weigh(index: Index, origins: Origins, items: Item[], input: Request): s
       const { ours, theirs } = versus(index, skill.path, content.tree);
       offer.state = onlyEdited || (input.replace ? sameBytes : sameContent)(ours, theirs) ? 'present' : 'clash';
       if (offer.state === 'present') continue;
-      const way = again
-        ? `Get this version with "skillkeep update ${name}"`
-        : 'Give the new one another name with --as';
-      if (!input.replace) block(`The library has a different ${name}. ${way}, or use --replace.`);
+      if (!input.replace)
+        block(
+          `The library has a different ${name}${again ? ', from the same source' : ''}.`,
+          again ? 'update' : 'as',
+          'replace',
+        );
     }
-    if (offer.risk.high && !input.allowRisky) block(tooRisky(name, content.scanned));
+    if (selected && offer.risk.high && !input.allowRisky) obstacles.push(tooRisky(name, content.scanned));
   }
-  if (!items.some(({ offer }) => offer.selected)) blockers.push('No skill is selected. Name one with --skill.');
-  return blockers;
+  if (!items.some(({ offer }) => offer.selected))
+    obstacles.push({ message: 'No skill is selected.', remedies: ['skills'] });
+  return obstacles;
 }
 
 function plan(action: Action, items: Item[], input: Request, project: string | undefined): void {
@@ -180,17 +186,17 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
 }
 
 /** The destinations that the pass could not fill. */
-function unreached(before: readonly Finding[], after: readonly Finding[], items: Item[]): string[] {
+function unreached(before: readonly Finding[], after: readonly Finding[], items: Item[]): Obstacle[] {
   const keys = new Set(items.filter(({ offer }) => offer.selected).map(({ offer }) => nameKey(offer.name)));
   const known = new Set(before.map(({ subject }) => subject));
-  return after.flatMap(({ kind, severity, subject, skill, paths, message, comparable, winners }) => {
+  return after.flatMap(({ kind, severity, subject, skill, paths, message, comparable, winners }): Obstacle[] => {
     if (skill ? !keys.has(nameKey(skill)) : known.has(subject)) return [];
     // The finding goes on to promise another try, which a refused add does not get.
-    if (kind === 'write-failed') return [message.replace(/ Nothing was lost.*/, '')];
+    if (kind === 'write-failed') return [{ skill, message: message.replace(/ Nothing was lost.*/, ''), remedies: [] }];
     // A namesake that is bundled with a harness, or in another root, does not occupy the slot.
     if (kind !== 'collision' || severity !== 'error' || winners || known.has(subject)) return [];
-    if (!comparable) return [message];
-    return [`${paths[0]} holds a different ${skill}. Import that first, or give the new one another name with --as.`];
+    if (!comparable) return [{ skill, message, remedies: ['as'] }];
+    return [{ skill, message: `${paths[0]} holds a different ${skill}.`, remedies: ['import', 'as'] }];
   });
 }
 
@@ -200,20 +206,21 @@ export async function add(engine: Engine, input: Request): Promise<Output<'sourc
   const upstreams = (some: Item[]): Tree[] => some.flatMap(({ content }) => (content ? [content.upstream] : []));
   refuseIfMoved(input.shown, upstreams(items.filter(({ offer }) => offer.selected)));
 
-  let blockers: string[] = [];
+  let obstacles: Obstacle[] = [];
   const outcome = await act(engine, input, (action) => {
-    blockers = weigh(action.index, readOrigins(engine.places), items, input);
+    obstacles = weigh(action.index, readOrigins(engine.places), items, input);
     const refuse = (): void => {
-      if (blockers.length > 0 && !input.dryRun) throw refusal('Nothing was added.', blockers);
+      if (obstacles.length > 0 && !input.dryRun) throw blockedBy('Nothing was added.', obstacles);
     };
-    if (blockers.length > 0) return refuse();
+    if (obstacles.length > 0) return refuse();
     plan(action, items, input, project);
     action.afterwards.push(({ findings }) => {
-      blockers = unreached(action.findings, findings, items);
+      obstacles = unreached(action.findings, findings, items);
       refuse();
     });
   });
-  const summary = blockers.length > 0 ? 'Nothing can be added yet.' : outcome.summary;
+  const summary = obstacles.length > 0 ? 'Nothing can be added yet.' : outcome.summary;
   const offers = items.map(({ offer }) => offer);
-  return { ...outcome, summary, ...fetched, shown: shownOf(upstreams(items)), offers, blockers };
+  const blockers = obstacles.map(({ message }) => message);
+  return { ...outcome, summary, ...fetched, shown: shownOf(upstreams(items)), offers, blockers, obstacles };
 }

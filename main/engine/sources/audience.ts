@@ -42,7 +42,8 @@ function harnessIds(listed: Map<string, HarnessSettings>, typed: readonly string
     if (key === 'all') return [...listed.keys()].filter(isOn);
     const id = [...listed.keys()].find((other) => nameKey(other) === key) ?? harnessById(key)?.id;
     if (!id) throw new UserError(unknownHarness(name, [...listed.keys()]));
-    if (!isOn(id)) throw new UserError(`${id} is switched off. Switch it on with "skillkeep enable ${id}" first.`);
+    if (!isOn(id))
+      throw new UserError(`${id} is switched off. Switch it on first.`, { advice: `Run "skillkeep enable ${id}".` });
     return [id];
   };
   return new Set(typed.flatMap(idsOf));

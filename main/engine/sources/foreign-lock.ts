@@ -79,16 +79,14 @@ function projectLockAbove(folder: string, host: Host): string | undefined {
  * imported from: a copy in a project answers to that project's lockfile alone.
  */
 export function adoptOrigins(action: Action, names: readonly string[], from: readonly string[] = []): void {
-  const { host, config, places } = action.index;
+  const { host, layout } = action.index;
   const stateHome = host.env.XDG_STATE_HOME;
   const userLocks = [
     ...(stateHome ? [path.join(stateHome, 'skills/.skill-lock.json')] : []),
     path.join(host.home, '.agents/.skill-lock.json'),
     path.join(host.home, FOREIGN_PROJECT_LOCK),
   ];
-  const projects = (config.projects ?? []).map((project) =>
-    expandPath(typeof project === 'string' ? project : project.path, host, places.folder),
-  );
+  const projects = layout.projects.map((project) => project.path);
   const locksFor = (folder: string | undefined): string[] => {
     if (!folder) return [...userLocks, ...projects.map((project) => path.join(project, FOREIGN_PROJECT_LOCK))];
     const own = projectLockAbove(path.dirname(folder), host);

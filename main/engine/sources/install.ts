@@ -1,7 +1,8 @@
 import path from 'node:path';
 import type { Input, Output } from '../../../shared/commands';
-import type { LockProblem } from '../../../shared/commands/sources';
+import type { LockProblem, Obstacle } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
+import { blockedBy, refusal } from '../../../shared/findings/sources';
 import { nameKey, someSkills } from '../../../shared/text';
 import type { Origin } from '../../core/origins';
 import { isFolderSource, parseAddress, redact } from '../../core/source-address';
@@ -17,7 +18,7 @@ import type { Action } from '../action/action';
 import type { Index } from '../index';
 import type { Engine } from '../instance';
 import { ensureConfig } from '../settings/init';
-import { placeClaimer, projectFolder, putFromSource, refusal, unfitName } from './library';
+import { placeClaimer, projectFolder, putFromSource, unfitName } from './library';
 import { editOrigins } from './origins';
 import { rootsIn, unfitCopy } from './project-copies';
 import { dropConflict } from './records';
@@ -67,7 +68,8 @@ function projectFolders(index: Index, project: string): (name: string, entry: Lo
       if (hashAt(index, own, [hash]) === hash) return [];
       throw new UserError(
         `${NOTHING} ${copy} links to the library's ${name}, which differs from the lockfile. Update that, lock it, ` +
-          `or take it out of the project with "skillkeep project configure --drop-skill ${name}" and install again.`,
+          'or take it out of the project and install again.',
+        { advice: `Take it out with "skillkeep project configure --drop-skill ${name}".` },
       );
     });
     return [...new Set(folders)];
@@ -146,11 +148,12 @@ function plan(
   needs: Need[],
   trees: Map<string, Tree>,
   input: Request,
-): { installed: string[]; problems: LockProblem[] } {
+): { installed: string[]; problems: LockProblem[]; obstacles: Obstacle[] } {
   const { host, places, history } = action.index;
   const installed: string[] = [];
   const problems: LockProblem[] = [];
-  const blockers: string[] = [];
+  const obstacles: Obstacle[] = [];
+  const writes: (() => void)[] = [];
   const origins = readOrigins(places);
   for (const need of needs) {
     const { name, entry, folders, occupied, other, sound } = need;
@@ -170,39 +173,47 @@ function plan(
       continue;
     }
     if (occupied && !input.replace)
-      blockers.push(`${occupied} differs from the lockfile. Use --replace to overwrite it.`);
+      obstacles.push({
+        skill: name,
+        message: `${occupied} differs from the lockfile, and would have to be replaced.`,
+        remedies: ['replace'],
+      });
     const scanned = sound || input.allowRisky ? undefined : assess(name, folders[0]!, tree);
-    if (scanned?.risk.high) blockers.push(tooRisky(name, scanned));
+    if (scanned?.risk.high) obstacles.push(tooRisky(name, scanned));
     const known = origins.get(nameKey(name));
-    for (const folder of folders) putFromSource(action, folder, tree, known);
-    if (other ?? occupied) {
+    writes.push(() => {
+      for (const folder of folders) putFromSource(action, folder, tree, known);
       const unpinned = input.project === undefined && known?.pinned && !entry.pinned;
-      action.notes.push(`${name} is replaced by the locked version${unpinned ? ', and is no longer pinned' : ''}.`);
-    }
+      if (other ?? occupied)
+        action.notes.push(`${name} is replaced by the locked version${unpinned ? ', and is no longer pinned' : ''}.`);
+    });
     installed.push(name);
   }
-  if (blockers.length > 0) throw refusal(NOTHING, blockers);
+  if (obstacles.length > 0 && !input.dryRun) throw blockedBy(NOTHING, obstacles);
+  if (obstacles.length > 0) return { installed: [], problems, obstacles };
+  for (const write of writes) write();
   for (const [name, tree] of trees) keepTree(history, nameKey(name), tree);
   action.label = `Install ${someSkills(installed)}`;
-  return { installed, problems };
+  return { installed, problems, obstacles };
 }
 
 export async function install(engine: Engine, input: Request): Promise<Output<'sources.install'>> {
   const project = input.project === undefined ? undefined : projectFolder(engine, input.project);
   const base = project ?? engine.places.folder;
   const lock = readLock(path.join(base, LOCKFILE));
-  if (!lock) throw new UserError(`There is no ${path.join(base, LOCKFILE)}. Write one with "skillkeep lock".`);
+  if (!lock)
+    throw new UserError(`There is no ${path.join(base, LOCKFILE)}.`, { advice: 'Write one with "skillkeep lock".' });
   const wanted = needsOf(await engine.glance(), lock, project).flatMap((need) => {
     const origin = need.sound || need.folders.length === 0 || isLeftAlone(need, input) ? undefined : rebuildable(need);
     return origin ? [{ name: need.name, origin }] : [];
   });
   const trees = await fetchLocked(engine, base, wanted, input.signal);
 
-  let result: ReturnType<typeof plan> = { installed: [], problems: [] };
+  let result: ReturnType<typeof plan> = { installed: [], problems: [], obstacles: [] };
   const outcome = await act(engine, input, (action) => {
     const needs = needsOf(action.index, lock, project, project ? action : undefined);
     result = plan(action, needs, trees, input);
-    if (project) return;
+    if (project || result.obstacles.length > 0) return;
     ensureConfig(action);
     editOrigins(action, (origins) => {
       for (const need of needs) {
@@ -215,6 +226,13 @@ export async function install(engine: Engine, input: Request): Promise<Output<'s
       }
     });
   });
+  if (result.obstacles.length > 0)
+    return {
+      ...outcome,
+      ...result,
+      summary: 'Nothing can be installed yet.',
+      unmet: result.obstacles.map(({ message }) => message),
+    };
   const idle = result.problems.length > 0 ? NOTHING : 'Everything in the lockfile is installed.';
   return { ...outcome, ...result, summary: result.installed.length > 0 ? outcome.summary : idle };
 }

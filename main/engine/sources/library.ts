@@ -73,11 +73,6 @@ export function projectFolder({ host }: Pick<Index, 'host'>, typed: string): str
   return folder;
 }
 
-export function refusal(verdict: string, reasons: readonly string[]): UserError {
-  const more = reasons.length > 5 ? [`There are ${reasons.length - 5} more.`] : [];
-  return new UserError([verdict, ...reasons.slice(0, 5), ...more].join(' '));
-}
-
 /** Replaces a skill with a source's version. A link in the library is replaced too, and its folder is left alone. */
 export function putFromSource(action: Action, folder: string, tree: Tree, known: Origin | undefined): void {
   const base = keptTree(action.index.history, nameKey(path.basename(folder)), known?.hash);

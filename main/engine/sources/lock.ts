@@ -4,6 +4,7 @@ import type { Input, Output } from '../../../shared/commands';
 import type { LockProblem } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
+import { refusal } from '../../../shared/findings/sources';
 import { abridged, count, nameKey, someSkills } from '../../../shared/text';
 import type { LocalRule } from '../../core/local';
 import type { Origin } from '../../core/origins';
@@ -21,7 +22,7 @@ import type { Index } from '../index';
 import type { Engine } from '../instance';
 import { isSharedSlot } from '../projects/own-skills';
 import { FOREIGN_PROJECT_LOCK, readForeignLock } from './foreign-lock';
-import { projectFolder, refusal, refuseIfHeld } from './library';
+import { projectFolder, refuseIfHeld } from './library';
 import { copiesIn, type Copy } from './project-copies';
 import { hashAt } from './versus';
 
@@ -171,7 +172,9 @@ export async function lock(engine: Engine, input: Input<'sources.lock'>): Promis
     );
   }
   if (locked?.size && survey.lock.size === 0) {
-    throw new UserError(`${file} lists skills, and none is here. Run "skillkeep install" first, or delete the file.`);
+    throw new UserError(`${file} lists skills, and none is here. Install them first, or delete the file.`, {
+      advice: 'Run "skillkeep install".',
+    });
   }
   const text = lockText(survey.lock);
   const changed = !locked || lockText(locked) !== text;

@@ -69,8 +69,10 @@ export function candidateFinder(candidates: readonly Candidate[]): (typed: strin
 export function pick(candidates: readonly Candidate[], names: readonly string[], source: string): Set<Candidate> {
   const find = candidateFinder(candidates);
   const unknown = (typed: string): never => {
-    const hint = didYouMean(typed, new Set(candidates.map(({ name }) => name))) || ' List them with --dry-run.';
-    throw new UserError(`${source} has no skill called ${typed}.${hint}`);
+    const hint = didYouMean(typed, new Set(candidates.map(({ name }) => name)));
+    throw new UserError(`${source} has no skill called ${typed}.${hint}`, {
+      advice: hint ? undefined : 'List them with --dry-run.',
+    });
   };
   return new Set(names.map((typed) => find(typed) ?? unknown(typed)));
 }

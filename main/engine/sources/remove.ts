@@ -11,8 +11,7 @@ import { isSkillFile } from '../../core/tree';
 import { readBytes, realPath, realPlace, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { type FoundSkill, isSkillFolder } from '../../disk/library';
-import { editProject } from '../../disk/project-config';
-import { projectsOf } from '../../disk/projects';
+import { editEveryProject } from '../../disk/project-config';
 import { act } from '../action/act';
 import type { Action } from '../action/action';
 import type { Index } from '../index';
@@ -40,28 +39,23 @@ function forgetInConfig(action: Action, names: string[]): void {
   const mentions = (list: readonly string[] = []): boolean => without(list, names).length < list.length;
   const sets = [...configuredSets(index.config).values()].filter(({ skills }) => mentions(skills));
   const targets = index.targets.filter(({ settings }) => SKILL_LISTS.some((list) => mentions(settings[list])));
-  const projects = projectsOf(index.config, index.host, index.places).filter(({ skills, skip, harnesses }) =>
-    [skills, skip, ...Object.values(harnesses).flatMap(Object.values)].some(mentions),
-  );
   if (sets.length > 0) action.notes.push(`Sets affected: ${listed(sets.map(({ name }) => name))}.`);
-  if (sets.length + targets.length + projects.length === 0) return;
+  if (sets.length + targets.length === 0 && !index.config.projects?.length) return;
   action.editConfig((document) => {
     for (const { name, on, skills } of sets) putSet(document, name, on, without(skills, names));
     for (const { id, settings } of targets) {
       editHarness(document, id, Object.fromEntries(SKILL_LISTS.map((list) => [list, without(settings[list], names)])));
     }
-    for (const project of projects) {
-      editProject(document, project.path, index, ({ skills, skip, harnesses }) => ({
-        skills: without(skills, names),
-        skip: without(skip, names),
-        harnesses: Object.fromEntries(
-          Object.entries(harnesses).map(([id, own]) => [
-            id,
-            { skip: without(own.skip, names), also: without(own.also, names) },
-          ]),
-        ),
-      }));
-    }
+    editEveryProject(document, ({ skills, skip, harnesses }) => ({
+      skills: without(skills, names),
+      skip: without(skip, names),
+      harnesses: Object.fromEntries(
+        Object.entries(harnesses).map(([id, own]) => [
+          id,
+          { skip: without(own.skip, names), also: without(own.also, names) },
+        ]),
+      ),
+    }));
   });
 }
 

@@ -5,7 +5,7 @@ import { abridged, nameKey } from '../../../shared/text';
 import { ignoreFilesFor } from '../../core/local';
 import { renamed } from '../../core/names';
 import type { Tree } from '../../core/tree';
-import { keptTree, openNotices, readConflict } from '../../disk/source-records';
+import { type Conflict, keptTree, openNotices, readConflict } from '../../disk/source-records';
 import { readTree } from '../../disk/tree';
 import type { Action } from '../action/action';
 import { type Divergence, freeName, type Sides } from '../action/settle';
@@ -14,10 +14,13 @@ import { editOrigins } from './origins';
 import { allow, dropConflict, putRecord } from './records';
 import { versus, withLocal } from './versus';
 
-function keptOrGone({ history }: Index, skill: string, hash: string, command: string): Tree {
+function keptOrGone({ history }: Index, skill: string, hash: string, kind: Conflict['kind']): Tree {
   const tree = keptTree(history, nameKey(skill), hash);
   if (tree) return tree;
-  throw new UserError(`The other version of ${skill} is no longer stored. Fetch it with "skillkeep ${command}".`);
+  throw new UserError(
+    `The other version of ${skill} is no longer stored. ${kind === 'update' ? 'Update the skill' : 'Sync with the remote'} to fetch it again.`,
+    { advice: `Run "skillkeep ${kind === 'update' ? 'update' : 'remote sync'}".` },
+  );
 }
 
 function noticeOn<Notice extends { key: string }>(notices: readonly Notice[] | undefined, { skill }: Finding): Notice {
@@ -28,7 +31,7 @@ function noticeOn<Notice extends { key: string }>(notices: readonly Notice[] | u
 
 export function waitingSides(index: Index, finding: FindingOf<'crossing'>): Sides {
   const { remote } = openNotices(index.places).data;
-  const tree = keptOrGone(index, finding.skill!, noticeOn(remote?.waiting, finding).other!, 'remote sync');
+  const tree = keptOrGone(index, finding.skill!, noticeOn(remote?.waiting, finding).other!, 'remote');
   const ours = index.skills.has(nameKey(finding.skill!)) ? readTree(finding.folder, index.host) : new Map();
   return {
     ours: { label: 'Library', path: finding.folder, tree: ours },
@@ -64,12 +67,7 @@ export function upstreamDivergence(action: Action, { skill, folder, record }: Fi
   const { kind, key, source } = conflict;
   const isUpdate = kind === 'update';
   const common = keptTree(index.history, key, conflict.base);
-  const sides = versus(
-    index,
-    folder,
-    keptOrGone(index, skill!, conflict.other, isUpdate ? 'update' : 'remote sync'),
-    common,
-  );
+  const sides = versus(index, folder, keptOrGone(index, skill!, conflict.other, kind), common);
   return {
     ours: { label: 'Library', path: folder, tree: sides.ours },
     theirs: { label: isUpdate ? 'Upstream' : 'Remote', path: source, tree: sides.theirs },

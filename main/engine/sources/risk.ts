@@ -1,5 +1,5 @@
 import { type CheckFinding, HIGH_RISK } from '../../../shared/commands/checks';
-import type { Risk } from '../../../shared/commands/sources';
+import type { Obstacle, Risk } from '../../../shared/commands/sources';
 import { scanSkill } from '../../checks/scan';
 import type { Tree } from '../../core/tree';
 
@@ -27,8 +27,8 @@ export function riskOf({ risk, findings }: Assessment): string {
   return `has a high risk, ${risk.score} of 100 (${some})`;
 }
 
-export function tooRisky(name: string, assessment: Assessment): string {
-  return `${name} ${riskOf(assessment)}. Read it, and use --allow-risky if you trust it.`;
+export function tooRisky(skill: string, assessment: Assessment): Obstacle {
+  return { skill, message: `${skill} ${riskOf(assessment)}. Read it before you allow it.`, remedies: ['allowRisky'] };
 }
 
 /** A risk that was accepted before needs no second decision, unless the new version adds to it. */

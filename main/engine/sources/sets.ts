@@ -8,8 +8,7 @@ import { editHarness, including, putSet, without } from '../../core/config-edits
 import { selector, setKey } from '../../core/selection';
 import { didYouMean } from '../../core/suggest';
 import { readOrigins } from '../../disk/origins';
-import { editProject } from '../../disk/project-config';
-import { projectsOf } from '../../disk/projects';
+import { editEveryProject, editProject } from '../../disk/project-config';
 import { act } from '../action/act';
 import type { Action } from '../action/action';
 import { expectSwitched } from '../catalog/truth';
@@ -24,9 +23,10 @@ function setNamed(index: Index, name: string): Membership {
   const sets = setsOf(index);
   const set = sets.get(setKey(name));
   if (set) return set;
-  throw new UserError(
-    `There is no set called ${name}.${didYouMean(name, sets.keys()) || ' See "skillkeep set list".'}`,
-  );
+  const hint = didYouMean(name, sets.keys());
+  throw new UserError(`There is no set called ${name}.${hint}`, {
+    advice: hint ? undefined : 'See "skillkeep set list".',
+  });
 }
 
 function has(sets: readonly string[] | undefined, name: string): boolean {
@@ -35,7 +35,7 @@ function has(sets: readonly string[] | undefined, name: string): boolean {
 
 export async function listSets(engine: Engine): Promise<Output<'sources.sets'>> {
   const { index } = await engine.look();
-  const projects = projectsOf(index.config, index.host, index.places);
+  const { projects } = index.layout;
   const sets = [...setsOf(index)].sort(([a], [b]) => byText(a, b));
   return {
     sets: sets.map(([, set]) => {
@@ -72,9 +72,7 @@ function deleteSet(action: Action, name: string): void {
       if (has(sets, name)) unassign(action, document, target, [name]);
       if (has(skipSets, name)) editHarness(document, target.id, { skipSets: without(skipSets, [name], setKey) });
     }
-    for (const project of projectsOf(index.config, index.host, index.places).filter(({ sets }) => has(sets, name))) {
-      editProject(document, project.path, index, ({ sets }) => ({ sets: without(sets, [name], setKey) }));
-    }
+    editEveryProject(document, ({ sets }) => ({ sets: without(sets, [name], setKey) }));
   });
 }
 

@@ -1,12 +1,15 @@
 import type { Input, Output } from '../../../shared/commands';
 import type { SkillUpdate } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
-import { count, someSkills } from '../../../shared/text';
+import { count, nameKey, someSkills } from '../../../shared/text';
 import { compareExactly } from '../../core/compare';
 import { mergeExactly } from '../../core/merge';
-import type { Origin, Origins } from '../../core/origins';
-import { checkRef, redact } from '../../core/source-address';
+import { renamed } from '../../core/names';
+import { contentHash, type Origin, type Origins, sourceName } from '../../core/origins';
+import { checkRef, redact, sameSource } from '../../core/source-address';
+import { didYouMean } from '../../core/suggest';
 import { sameBytes, type Tree } from '../../core/tree';
+import { expandPath, portablePath } from '../../disk/host';
 import type { FoundSkill } from '../../disk/library';
 import { readOrigins } from '../../disk/origins';
 import { conflictPath, keepTree, keptForms, keptTree } from '../../disk/source-records';
@@ -15,6 +18,7 @@ import { act, type WriteRequest } from '../action/act';
 import type { Action } from '../action/action';
 import type { Index } from '../index';
 import type { Engine } from '../instance';
+import { clashesOf, unmetClashes } from './clashes';
 import { skillsNamed } from './library';
 import { editOrigins } from './origins';
 import { dropConflict, putRecord } from './records';
@@ -33,6 +37,24 @@ export function addedSkills(index: Index, origins: Origins, names: readonly stri
     const origin = origins.get(skill.key);
     if (!origin && names.length > 0) throw new UserError(`${skill.name} was not added from a source.`);
     return origin ? [{ ...skill, origin }] : [];
+  });
+}
+
+/** Takes a source's name or address for the skills that came from it. A skill of that name goes first. */
+function skillsMeant(index: Index, origins: Origins, names: readonly string[] = []): string[] {
+  const all = addedSkills(index, origins);
+  return names.flatMap((typed) => {
+    const key = nameKey(typed.trim());
+    if (index.skills.has(key) && origins.has(key)) return typed;
+    const folder = portablePath(expandPath(typed, index.host, process.cwd()), index.host);
+    const isMeant = (source: string): boolean =>
+      [sourceName(source), sourceName(source).split('/').at(-1)!].some((name) => nameKey(name) === key) ||
+      [typed.trim(), folder].some((address) => sameSource(source, address));
+    const from = all.filter(({ origin }) => isMeant(redact(origin.source)));
+    if (from.length > 0) return from.map(({ name }) => name);
+    if (index.skills.has(key)) return typed;
+    const known = new Set(all.flatMap(({ name, origin }) => [name, sourceName(redact(origin.source))]));
+    throw new UserError(`There is no skill or source called ${redact(typed)}.${didYouMean(typed, known)}`);
   });
 }
 
@@ -57,12 +79,18 @@ async function findBases(engine: Engine, upstreams: Map<Added, Upstream>): Promi
     else lacking.push(skill);
   }
   const reach = reachOf(engine);
-  const byCommit = lacking.filter(({ origin }) => origin.commit);
-  for (const [skill, old] of await fetchUpstreams(reach, byCommit, ({ commit }) => commit)) {
-    if ('tree' in old && old.origin.hash === skill.origin.hash) bases.set(skill, old.tree);
+  // The hash may be from before the skill was renamed, so the source's version is tried under its own name too.
+  const byCommit = lacking.flatMap((skill) =>
+    skill.origin.commit ? { skill, name: skill.name, origin: { ...skill.origin, as: undefined } } : [],
+  );
+  const named = ({ name, origin }: Added, tree: Tree): Tree => (origin.as ? renamed(tree, name) : tree);
+  for (const [{ skill }, old] of await fetchUpstreams(reach, byCommit, ({ commit }) => commit)) {
+    const forms = 'tree' in old ? [named(skill, old.tree), old.tree] : [];
+    if (forms.some((tree) => contentHash(tree) === skill.origin.hash)) bases.set(skill, forms[0]!);
   }
   const foreign = lacking.filter(({ origin }) => origin.foreignHash);
-  return new Map([...bases, ...(await findForeignBases(reach, foreign))]);
+  for (const [skill, tree] of await findForeignBases(reach, foreign)) bases.set(skill, named(skill, tree));
+  return bases;
 }
 
 /** A hash leaves out line endings, so after an undo the skill may hold an earlier form of the version that was kept. */
@@ -111,7 +139,7 @@ function planUpdate(
     },
   };
   if (addsHighRisk(before, after) && !input.allowRisky) {
-    return { ...shown, state: 'risky', message: `The new version of ${tooRisky(name, after)}` };
+    return { ...shown, state: 'risky', message: `The new version of ${tooRisky(name, after).message}` };
   }
 
   const { tree } = mergeExactly(ours, sides.theirs, sides.base);
@@ -140,10 +168,12 @@ function planUpdate(
 }
 
 export async function update(engine: Engine, input: Request): Promise<Output<'sources.update'>> {
-  if (input.ref !== undefined && !input.skills?.length) throw new UserError('Name the skills that --ref is for.');
+  if (input.ref !== undefined && !input.skills?.length)
+    throw new UserError('Name the skills, or the source, that should follow that branch or tag.');
   const ref = input.ref === undefined ? undefined : checkRef(input.ref);
   const index = await engine.glance();
-  const skills = addedSkills(index, readOrigins(engine.places), input.skills).map((skill) =>
+  const known = readOrigins(engine.places);
+  const skills = addedSkills(index, known, skillsMeant(index, known, input.skills)).map((skill) =>
     ref ? { ...skill, origin: { ...skill.origin, ref } } : skill,
   );
   const fetched = skills.filter(({ key, origin }) => !origin.pinned && index.summary(key));
@@ -157,7 +187,8 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
   const bases = await findBases(engine, upstreams);
 
   let updates: SkillUpdate[] = [];
-  let taken: string[] = [];
+  const having = (...states: SkillUpdate['state'][]): string[] =>
+    updates.filter(({ state }) => states.includes(state)).map(({ skill }) => skill);
   const outcome = await act(engine, input, (action) => {
     editOrigins(action, (origins) => {
       const verdictOn = (skill: Added, upstream: Upstream | undefined): Verdict => {
@@ -188,18 +219,22 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
         };
       });
     });
-    const having = (...states: string[]): string[] =>
-      updates.filter(({ state }) => states.includes(state)).map(({ skill }) => skill);
-    taken = having('updated', 'merged');
-    const clashing = having('conflict');
+    const [taken, clashing] = [having('updated', 'merged'), having('conflict')];
     action.label =
       taken.length > 0
         ? `Update ${someSkills(taken)}`
         : `Fetch ${someSkills(clashing.length > 0 ? clashing : having('current'))}`;
   });
 
-  const allCurrent = updates.every(({ state }) => state === 'current');
-  const idle =
-    skills.length === 0 ? 'No skill was added from a source.' : allCurrent ? 'Up to date.' : 'Nothing was updated.';
-  return { ...outcome, summary: taken.length > 0 ? outcome.summary : idle, shown: shownOf(trees), updates };
+  const clashing = having('conflict');
+  const clashes = clashesOf(outcome, 'update', clashing);
+  const stopped = updates.filter(({ state }) => state === 'risky' || state === 'failed');
+  const unmet = [...unmetClashes(clashing, clashes, 'the update'), ...new Set(stopped.map(({ message }) => message))];
+  const idle = (): string => {
+    if (skills.length === 0) return 'No skill was added from a source.';
+    if (clashing.length > 0) return `The update of ${someSkills(clashing)} waits for you to settle a clash.`;
+    return updates.every(({ state }) => state === 'current') ? 'Up to date.' : 'Nothing was updated.';
+  };
+  const summary = having('updated', 'merged').length > 0 ? outcome.summary : idle();
+  return { ...outcome, summary, unmet, shown: shownOf(trees), updates, clashes };
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import { renamed } from '../../core/names';
@@ -37,7 +38,9 @@ async function foldersOf(snapshot: Snapshot, wanted: readonly Wanted[]): Promise
   const isThere = (folder: string): boolean => isSkill(folderAt(snapshot.listing, folder));
   if (folders.every(isThere)) return folders;
   const find = candidateFinder(await candidatesIn(snapshot, wanted[0]!.origin.source));
-  return folders.map((folder, index) => (isThere(folder) ? folder : find(wanted[index]!.name)?.path));
+  // One that was given another name here is not known by it there.
+  const nameThere = ({ name, origin }: Wanted): string => (origin.as ? path.posix.basename(origin.path) : name);
+  return folders.map((folder, index) => (isThere(folder) ? folder : find(nameThere(wanted[index]!))?.path));
 }
 
 /** Fetches each source once, at the ref that `refOf` gives. A source that fails does not stop the others. */

@@ -12,6 +12,7 @@ import { basesOfSources } from '../../disk/source-records';
 import { TICK_MS } from '../../disk/stamp';
 import { indexedAs } from '../index/dirty';
 import { isSettled, type Report } from '../index/report';
+import { recordPickings } from '../projects/gone';
 import type { Pass } from './context';
 import { Transaction } from './transaction';
 
@@ -49,6 +50,7 @@ export function prepare(pass: Pass): void {
     if (pass.request.configText !== undefined) return;
     new Transaction(pass).makeFolder(layout.library.real);
     pass.state.remember({ configured: true, environment: layout.environment });
+    recordPickings(pass);
     pass.history.keep(fileHistoryName(pass.places.config.path), fileContent(Buffer.from(configText!)), LIBRARY_ORIGIN);
   });
 }

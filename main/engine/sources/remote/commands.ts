@@ -1,18 +1,23 @@
 import type { Input, Output } from '../../../../shared/commands';
 import { UserError } from '../../../../shared/errors';
 import type { Outcome } from '../../../../shared/status';
-import { count, listed, someSkills } from '../../../../shared/text';
+import { listed, someSkills } from '../../../../shared/text';
 import { mapAt, without } from '../../../core/config-edits';
 import { checkRef, parsePointer, redact } from '../../../core/source-address';
 import { expandPath, portablePath } from '../../../disk/host';
+import { askRemote } from '../../../disk/remote-repository';
 import { openNotices } from '../../../disk/source-records';
 import { act, type WriteRequest } from '../../action/act';
 import type { Engine } from '../../instance';
 import { ensureConfig } from '../../settings/init';
+import { clashesOf, unmetClashes } from '../clashes';
 import { refuseIfHeld } from '../library';
 import { DEFAULT_BRANCH, remoteOf } from '../../../core/remote-address';
 import { forgetSettings } from './agreement';
 import { exchange } from './exchange';
+
+const noRemote = (): UserError =>
+  new UserError('No remote is set.', { advice: 'Set one with "skillkeep remote set URL".' });
 
 export async function status(engine: Engine): Promise<Output<'sources.remote'>> {
   const { config } = await engine.glance();
@@ -39,11 +44,15 @@ function addressToStore({ host }: Engine, typed: string): { url: string; branch?
   return { url: source, branch: ref };
 }
 
-export function configure(engine: Engine, input: Input<'sources.configure'>): Promise<Outcome> {
+export async function configure(engine: Engine, input: Input<'sources.configure'> & WriteRequest): Promise<Outcome> {
   const { checkUpdates } = input;
   const given = typeof input.remote === 'string' ? addressToStore(engine, input.remote) : undefined;
   const typedBranch = input.branch === undefined ? given?.branch : checkRef(input.branch);
+  const { host, places } = engine;
+  const silence = given && (await askRemote({ host, prompt: true, signal: input.signal }, given.url, places));
   return act(engine, input, (action) => {
+    if (silence)
+      action.afterwards.push(({ unmet }) => unmet.push(`The remote is set, but may not be there. ${silence}`));
     ensureConfig(action);
     const before = remoteOf(action.index.config);
     if (given && !before) forgetSettings(engine.places);
@@ -56,7 +65,7 @@ export function configure(engine: Engine, input: Input<'sources.configure'>): Pr
       else if (checkUpdates === false) document.delete('checkUpdates');
       if (input.remote === null) return void document.delete('remote');
       if (!changesRemote) return;
-      if (!url) throw new UserError('No remote is set. Set one with "skillkeep remote set URL".');
+      if (!url) throw noRemote();
       const branch = typedBranch ?? before?.branch ?? DEFAULT_BRANCH;
       const auto = input.auto ?? before?.auto ?? false;
       const entry = mapAt(document, document, 'remote');
@@ -77,7 +86,7 @@ export async function sync(
   const before = await engine.look();
   refuseIfHeld(before.findings);
   const remote = remoteOf(before.index.config);
-  if (!remote) throw new UserError('No remote is set. Set one with "skillkeep remote set URL".');
+  if (!remote) throw noRemote();
   const { outcome, notes, ...moved } = await exchange(engine, remote, { dryRun, request, allowRisky });
   const { removed, settingsChanged, conflicts, withheld, waiting } = moved;
   const [pulled, pushed] = [without(moved.pulled, removed.here), without(moved.pushed, removed.there)];
@@ -88,12 +97,25 @@ export async function sync(
     settingsChanged.length > 0 && `${did('Changed', 'change')} settings: ${settingsChanged.join('; ')}.`,
     pushed.length > 0 && `${did('Pushed', 'push')} ${someSkills(pushed)}.`,
     removed.there.length > 0 && `${did('Removed', 'remove')} ${listed(removed.there)} from the remote.`,
-    conflicts.length > 0 && `${count(conflicts.length, 'conflict')} to settle.`,
+    conflicts.length > 0 && `A clash in ${someSkills(conflicts)} waits for you.`,
     withheld.length > 0 && `${did('Withheld', 'withhold')} ${someSkills(withheld)}, which may hold something private.`,
     waiting.length > 0 && `${did('Did not pull', 'not pull')} ${someSkills(waiting)} without your consent.`,
   ].filter(Boolean);
   // The push came after the action's pass, so its findings are newer than that outcome.
-  const findings = dryRun ? outcome!.findings : (await engine.look()).findings;
+  if (!dryRun) await engine.look();
+  const { findings, dismissed, verdict } = dryRun ? outcome! : await engine.status();
+  const clashes = clashesOf({ findings, dismissed }, 'remote', conflicts);
+  const unmet = unmetClashes(conflicts, clashes, "another machine's");
   const summary = parts.join(' ') || (notes.length > 0 ? 'Nothing was exchanged.' : `In step with ${remote.shown}.`);
-  return { ...outcome!, ...moved, findings, summary, notes: [...notes, ...outcome!.notes] };
+  return {
+    ...outcome!,
+    ...moved,
+    findings,
+    dismissed,
+    verdict,
+    summary,
+    unmet,
+    clashes,
+    notes: [...notes, ...outcome!.notes],
+  };
 }

@@ -118,7 +118,7 @@ async function planRound(
   const known = index.skills.size;
   if (signal && guard({ missing: false, known, present: known - vanished.length, vanished })) {
     throw new UserError(
-      `The remote would remove ${someSkills(vanished)} here. If that is right, run "skillkeep remote sync".`,
+      `The remote would remove ${someSkills(vanished)} here. If that is right, sync with it yourself.`,
     );
   }
 
