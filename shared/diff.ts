@@ -15,6 +15,8 @@ export interface Clash {
   id: string;
   /** Set where only this side changed it, so a merge takes it without a pick. */
   auto?: Side;
+  /** It cannot take `both`, which would write a frontmatter key twice. */
+  oneSide?: boolean;
   /** Null for a whole file. `at` is the stretch's first line on each side. */
   lines: {
     at: Record<Side, number>;

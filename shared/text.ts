@@ -27,8 +27,9 @@ export function someSkills(names: readonly string[], most = 3): string {
   return names.length > 0 && names.length <= most ? listed(names) : count(names.length, 'skill');
 }
 
+/** A first word that looks like the name of a file or a skill keeps its case. */
 export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return /^\S*([/\\_\d-]|\.\S)/.test(text) ? text : text.charAt(0).toUpperCase() + text.slice(1);
 }
 
 /** Code-unit order, which unlike `localeCompare` is the same on every machine. */
@@ -52,4 +53,9 @@ export function escapeRegExp(text: string): string {
 /** Writes the home folder as `~` wherever it starts a path in the text. */
 export function withTilde(text: string, home: string): string {
   return text.replace(new RegExp(`(?<=^|[\\s("'“])${escapeRegExp(home)}(?=[/\\\\]|$)`, 'g'), '~');
+}
+
+/** `path.dirname` for any system's paths, since this folder cannot import Node. */
+export function folderOf(file: string): string {
+  return file.replace(/[/\\][^/\\]*$/, '');
 }

@@ -1,6 +1,6 @@
 // Edits to the config's document that keep its comments.
-import { type Document, isMap, isScalar, isSeq, type YAMLMap } from 'yaml';
-import type { HarnessSettings } from '../../shared/config/config';
+import { type Document, isMap, isScalar, isSeq, type Scalar, type YAMLMap } from 'yaml';
+import { type Config, type HarnessSettings, SKILL_LISTS } from '../../shared/config/config';
 import { nameKey } from '../../shared/text';
 
 /** The map at `key`, made if need be. `grow` says what a short form such as `codex: true` stands for. */
@@ -69,4 +69,30 @@ export function putSet(document: Document, name: string, on: boolean, skills: re
     else entry.set('enabled', false);
   }
   if (sets.items.length === 0) document.delete('sets');
+}
+
+/** Renames skills in every list that names them. `names` gives the new name by the old one's key. */
+export function renameInLists(document: Document, names: ReadonlyMap<string, string>): void {
+  const visitList = (list: unknown): void => {
+    if (!isSeq(list)) return;
+    const keyOf = (item: unknown): string => (isScalar(item) ? nameKey(String(item.value).trim()) : '');
+    const renamed = list.items.filter((item) => names.has(keyOf(item))) as Scalar[];
+    for (const item of renamed) item.value = names.get(keyOf(item));
+    const keys = new Set(renamed.map(keyOf));
+    list.items = list.items.filter((item) => renamed.includes(item as Scalar) || !keys.has(keyOf(item)));
+  };
+  const at = (node: unknown, key: string): unknown => (isMap(node) ? node.get(key, true) : undefined);
+  const within = (node: unknown): unknown[] =>
+    isMap(node) ? node.items.map(({ value }) => value) : isSeq(node) ? node.items : [];
+  const top = document.contents;
+  const owners = [top, ...within(at(top, 'projects'))].flatMap((one) => [one, ...within(at(one, 'harnesses'))]);
+  const sets = within(at(top, 'sets'));
+  const lists = [...owners, ...sets].flatMap((owner) => ['skills', ...SKILL_LISTS].map((key) => at(owner, key)));
+  new Set([...sets, ...lists]).forEach(visitList);
+}
+
+/** What the config says of a harness, in the long form. */
+export function settingsIn({ harnesses = {} }: Config, id: string): HarnessSettings {
+  const entry = harnesses[id] ?? {};
+  return typeof entry === 'boolean' ? { enabled: entry } : entry;
 }

@@ -2,7 +2,17 @@ import { diff3MergeRegions, diffComm, diffIndices } from 'node-diff3';
 import { groupBy } from '../../shared/collections';
 import type { Clash, Picks, Side } from '../../shared/diff';
 import { linesOf, withoutEnding } from './lines';
-import { allPaths, type FileEntry, isBinary, parentsOf, sameFile, type Tree, type TreeFile, treeFile } from './tree';
+import {
+  allPaths,
+  type FileEntry,
+  isBinary,
+  isSkillFile,
+  parentsOf,
+  sameFile,
+  type Tree,
+  type TreeFile,
+  treeFile,
+} from './tree';
 
 type Stretch = Clash & { path: string };
 
@@ -22,6 +32,16 @@ interface Region {
 }
 
 const CONTEXT_LINES = 3;
+
+/** No frontmatter is longer, which spares a long body the look at each stretch. */
+const FRONTMATTER_LINES = 500;
+
+/** Of the frontmatter's top-level keys. The text may end inside it. */
+function repeatsKey(text: string): boolean {
+  const [, frontmatter = ''] = /^\uFEFF?---[ \t]*(\n[^]*?)(?:\n---|$)/.exec(text) ?? [];
+  const keys = frontmatter.match(/^[\w-]+(?=:)/gm) ?? [];
+  return new Set(keys).size < keys.length;
+}
 
 const sameLines = (a: string[], b: string[]): boolean => a.length === b.length && a.every((line, at) => line === b[at]);
 
@@ -77,7 +97,7 @@ export function mergeTrees(library: Tree, other: Tree, base: Tree | undefined, p
   const pick = (stretch: Stretch): Picks[string] => {
     const picked = Object.hasOwn(picks, stretch.id) ? picks[stretch.id] : (stretch.auto ?? picks['*']);
     merge.stretches.push(stretch);
-    if (!picked || (picked === 'both' && !stretch.lines)) merge.clashes.push(stretch);
+    if (!picked || (picked === 'both' && (!stretch.lines || stretch.oneSide))) merge.clashes.push(stretch);
     return picked ?? 'library';
   };
 
@@ -98,7 +118,10 @@ export function mergeTrees(library: Tree, other: Tree, base: Tree | undefined, p
         after: regions[index + 1]?.library.slice(0, CONTEXT_LINES).map(withoutEnding) ?? [],
       };
       const auto = hasBase ? changedSide(sameLines, region.library, region.base, region.other) : undefined;
-      const side = pick({ id: `${path}#${++number}`, path, auto, lines });
+      const both = (): string =>
+        [...regions.slice(0, index), region].flatMap((one) => one.library).join('') + region.other.join('');
+      const oneSide = isSkillFile(path) && at.library < FRONTMATTER_LINES && repeatsKey(both());
+      const side = pick({ id: `${path}#${++number}`, path, auto, lines, ...(oneSide && { oneSide }) });
       if (side !== 'both') return region[side].join('');
       return region.library.join('').replace(/(?<=[^\n])$/, '\n') + region.other.join('');
     });
@@ -119,6 +142,10 @@ export function mergeTrees(library: Tree, other: Tree, base: Tree | undefined, p
       return { ...whole(changedSide(Object.is, ours.textDigest, common?.textDigest, theirs.textDigest))!, ...modes };
     }
     const text = mergeLines(path, common ? threeWay(left, middle, right) : twoWay(left, right), common !== undefined);
+    // Each side may have added the same key at another line.
+    const isUndecided = merge.clashes.some((clash) => clash.path === path);
+    if (isSkillFile(path) && !isUndecided && repeatsKey(text) && ![left, right].some((one) => repeatsKey(one.join(''))))
+      return whole();
     // A result that is one side's text keeps that side's bytes, mixed line endings included.
     const unmixed = text === left.join('') ? ours : text === right.join('') ? theirs : undefined;
     const usesCrlf = ours.digest !== ours.textDigest;

@@ -17,6 +17,24 @@ export function checkSkillName(name: string, platform: string): void {
   if (problem) throw new UserError(`"${name}" cannot name a skill: ${problem}.`);
 }
 
+/** Throws unless every harness takes this for a skill's name, as the specification has it. */
+export function checkNewName(name: string, platform: string): void {
+  const words =
+    name
+      .normalize('NFKD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [];
+  const plain = words.join('-').slice(0, 64).replace(/-$/, '');
+  if (name !== plain || !name) {
+    const such = plain ? `, as in "${plain}"` : '';
+    throw new UserError(
+      `"${name}" cannot name a skill. Use up to 64 lowercase letters and digits, joined by single hyphens${such}.`,
+    );
+  }
+  checkSkillName(name, platform);
+}
+
 /** The skill under another name. Most harnesses go by the frontmatter's `name`, so that changes, and nothing else. */
 export function renamed(tree: Tree, name: string): Tree {
   const path = skillFileOf(tree);

@@ -41,6 +41,8 @@ export interface Entry extends Particulars {
   at: number;
   /** `library`, or the path of the copy. */
   origin: string;
+  /** The name that the skill had until now, under which its earlier versions are. */
+  was?: string;
 }
 
 /** A file's bytes are asked for only if the archive lacks them. */

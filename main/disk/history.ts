@@ -112,6 +112,22 @@ export class History {
     archive.sync(version);
   }
 
+  /** Ties a renamed skill to its earlier versions. They stay where they are, since undo knows them by the old name. */
+  noteRename(from: string, to: string): void {
+    const archive = this.of(to);
+    const latest = archive.latest(LIBRARY_ORIGIN);
+    if (latest && nameKey(from) !== nameKey(to))
+      archive.append({ ...latest, at: Date.now(), was: from }, archive.manifest(latest.version)!);
+  }
+
+  /** A skill's names, the present one first, each with the time until which it had that name. */
+  lineage(skill: string, until = Infinity, names = new Map<string, number>()): Map<string, number> {
+    if (names.has(nameKey(skill))) return names;
+    names.set(nameKey(skill), until);
+    for (const { was, at } of this.of(skill).entries.toReversed()) if (was && at <= until) this.lineage(was, at, names);
+    return names;
+  }
+
   erase(skill: string): void {
     const file = this.fileOf(nameKey(skill));
     for (const suffix of ['', '.damaged', '.tmp']) fs.rmSync(file + suffix, { force: true });

@@ -16,8 +16,8 @@ export function isLocked(file: string): boolean {
   return fs.existsSync(file) && unlessFailing(() => withFile(file, 'r+', 0, isTaken)) === true;
 }
 
-/** A lock that says "a daemon has dealt with every change that it has heard of". It costs no write to the disk. */
-export class SettledLock {
+/** A lock by which a daemon tells other processes something. It costs no write to the disk, and dies with its holder. */
+export class Beacon {
   private descriptor?: number;
 
   constructor(private readonly file: string) {}
@@ -27,10 +27,10 @@ export class SettledLock {
     return this.descriptor !== undefined || isLocked(this.file);
   }
 
-  set(isSettled: boolean): void {
-    if (isSettled === (this.descriptor !== undefined)) return;
-    if (isSettled) this.descriptor = unlessFailing(() => fs.openSync(this.file, 'a', 0o600));
-    if (this.descriptor === undefined || (isSettled && native().tryLock(this.descriptor))) return;
+  set(isOn: boolean): void {
+    if (isOn === (this.descriptor !== undefined)) return;
+    if (isOn) this.descriptor = unlessFailing(() => fs.openSync(this.file, 'a', 0o600));
+    if (this.descriptor === undefined || (isOn && native().tryLock(this.descriptor))) return;
     fs.closeSync(this.descriptor);
     this.descriptor = undefined;
   }

@@ -12,6 +12,7 @@ import { skillIndexes } from './desired/skill-index';
 import { harnessSwitches } from './desired/switches';
 import { harnessInspector } from './harnesses/inspector';
 import { Engine, type EngineOptions } from './instance';
+import { offerInspector } from './library/offers';
 import { projectInspector } from './projects/inspector';
 import { sourceInspector } from './sources/inspector';
 
@@ -31,7 +32,14 @@ const AREAS: Record<string, () => Promise<{ commands: object }>> = {
 
 /** In the order in which they run. Switches make up for what is placed, and an exclude block lists what the others have placed. */
 const PRODUCERS = [sharedSkills, harnessSwitches, manualCommands, excludeBlocks, skillIndexes];
-const INSPECTORS = [sourceInspector, projectInspector, harnessInspector, catalogInspector, checkInspector];
+const INSPECTORS = [
+  sourceInspector,
+  projectInspector,
+  harnessInspector,
+  catalogInspector,
+  checkInspector,
+  offerInspector,
+];
 
 export function newEngine({ host = currentHost(), producers = [], ...rest }: Partial<EngineOptions> = {}): Engine {
   return new Engine({ ...rest, host, producers: [...PRODUCERS, ...producers], inspectors: INSPECTORS });

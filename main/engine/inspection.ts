@@ -18,6 +18,8 @@ export interface Inspection {
 export interface Inspector {
   /** All of its open findings. */
   inspect(inspection: Inspection): Finding[] | Promise<Finding[]>;
+  /** Has the last word on all the findings, those of the pass included. */
+  revise?(index: Index, findings: Finding[]): Finding[] | Promise<Finding[]>;
   /** Things to tell the user after these steps. */
   notes?(index: Index, steps: readonly Step[]): string[];
   /** By harness id: what its catalog cost at the last inspection. */

@@ -10,11 +10,11 @@ import { begunAction } from '../disk/actions';
 import { readConfigText } from '../disk/config';
 import type { History } from '../disk/history';
 import type { Host, Places } from '../disk/host';
-import { lockFile, SettledLock, withLock } from '../disk/lock';
+import { Beacon, lockFile, withLock } from '../disk/lock';
 import type { Memory } from '../disk/state';
 import { rollBack, type RolledBack } from './action/roll-back';
 import type { Index } from './index';
-import { inOrder, passFindings, withoutDerived } from './index/findings';
+import { passFindings, sortFindings, withoutDerived } from './index/findings';
 import { statusOf } from './index/status';
 import { Inspections, type Inspector } from './inspection';
 import { openStores, type Stores } from './stores';
@@ -52,7 +52,9 @@ export class Engine {
   readonly history: History;
   readonly stores: Stores;
   readonly inspections: Inspections;
-  readonly settled: SettledLock;
+  /** Held by a daemon while it runs, and while it has dealt with every change that it has heard of. */
+  readonly alive: Beacon;
+  readonly settled: Beacon;
   /** One for each command that is running. */
   readonly running = new Set<AbortController>();
   live?: Live;
@@ -66,7 +68,8 @@ export class Engine {
   constructor(readonly options: EngineOptions) {
     this.stores = openStores(options.host);
     ({ host: this.host, places: this.places, history: this.history } = this.stores);
-    this.settled = new SettledLock(path.join(this.places.state.path, 'settled'));
+    this.alive = new Beacon(path.join(this.places.state.path, 'daemon'));
+    this.settled = new Beacon(path.join(this.places.state.path, 'settled'));
     this.inspections = new Inspections(options.inspectors.map((make) => make(this)));
   }
 
@@ -168,18 +171,21 @@ export class Engine {
 
   /** The open findings: errors first, and none that was dismissed. */
   async findings(): Promise<Finding[]> {
+    return (await this.sorted()).findings;
+  }
+
+  /** Every finding that is true, as open or dismissed. */
+  async sorted(): Promise<Pick<Status, 'findings' | 'dismissed'>> {
     // Under a hold, what the inspectors would say is an effect of it.
     const found = this.index.hold ? [] : await this.inspections.findings(() => this.index);
-    const all = [...withoutDerived(found, this.index), ...passFindings(this.index), ...(this.live?.findings() ?? [])];
-    const dismissed = new Set(this.stores.state.memory.dismissed);
-    return inOrder(
-      [...new Map(all.map((finding) => [finding.id, finding])).values()].filter(({ id }) => !dismissed.has(id)),
-    );
+    let all = [...withoutDerived(found, this.index), ...passFindings(this.index), ...(this.live?.findings() ?? [])];
+    for (const inspector of this.inspections.inspectors) all = (await inspector.revise?.(this.index, all)) ?? all;
+    return sortFindings(all, this.stores.state.memory.dismissed);
   }
 
   async status(): Promise<Status> {
-    const findings = await this.findings();
-    return statusOf(this.index, findings);
+    const sorted = await this.sorted();
+    return statusOf(this.index, { ...sorted, daemon: this.live !== undefined || this.alive.isHeld() });
   }
 
   /** Says that an inspector's findings are out of date. */

@@ -111,14 +111,14 @@ export interface SkillDetail {
 }
 
 export interface Outputs {
-  /** `libraries` is filled only before there is a config, the likeliest first. */
+  /** `libraries` is filled only while the library is empty, the likeliest first. */
   'library.candidates': { candidates: Candidate[]; libraries: LibrarySuggestion[] };
   'library.offer': Offer;
   /** `file` is the path of its `SKILL.md`. */
   'library.new': Outcome & { skill: string; file: string };
   'library.guide': Outcome;
   'library.rename': Outcome & { skill: string };
-  /** `excerpt` is the first line that matches, unless the name or description does. Untrusted. */
+  /** `excerpt` is the first line that matches, unless the name or group does. Untrusted. */
   'library.search': { matches: { name: string; excerpt?: string }[] };
   /** Newest first. `at` is the ISO time of its last stored version. */
   'library.removed': { skills: { name: string; at: string }[] };

@@ -1,5 +1,5 @@
 import { groupBy } from '../collections';
-import { abridged, count, listed } from '../text';
+import { abridged, count, folderOf, listed } from '../text';
 import { type CatalogKind, type Cause, type Finding, finding, type Winner } from './finding';
 
 export interface Named {
@@ -23,6 +23,8 @@ export interface Verdict {
 
 export interface Rivalry {
   skill: string;
+  /** The name that they all answer to, which need not be any folder's. */
+  claim: string;
   /** The first is the one that a choice acts on, and the second differs from it. */
   copies: Copy[];
   /** Every path at which a harness meets one of them. */
@@ -106,7 +108,7 @@ function winnerOf({ harness, outcome, loads, rule }: Verdict): Winner {
 
 /** `project` is the real path of the one that it is seen from. */
 export function rivalry(
-  { skill, copies, places, verdicts, movable, isOffHere, content }: Rivalry,
+  { skill, claim, copies, places, verdicts, movable, isOffHere, content }: Rivalry,
   project?: string,
 ): Finding {
   const has = (...outcomes: Verdict['outcome'][]): boolean =>
@@ -117,10 +119,11 @@ export function rivalry(
   const where = whereIn(project);
   const all = copies.map(({ path, origin }) => (origin === 'library' ? `${path} (from the library)` : path));
   const titles = {
-    shadowed: `${skill} is shadowed`,
-    collision: `Different skills are named ${skill}`,
-    duplicate: `${skill} has a duplicate`,
+    shadowed: `${claim} is shadowed`,
+    collision: `Different skills are named ${claim}`,
+    duplicate: `${claim} has a duplicate`,
   };
+  const folders = [...new Set(copies.map(({ path }) => folderOf(path)))];
   return finding({
     kind,
     cause: 'catalog',
@@ -133,7 +136,7 @@ export function rivalry(
     paths: [...new Set([...copies.map(({ path }) => path), ...places])],
     title: titles[kind] + where,
     message: [
-      `Different skills are named ${skill}${where}.`,
+      `Different skills are named ${claim}${where}.`,
       ...verdictSentences(verdicts, copies),
       `The copies are ${some(all)}. Rename one, or keep only one.`,
     ].join(' '),
@@ -148,6 +151,16 @@ export function rivalry(
               : "Use the project's skill here",
         }),
     },
+    // A new skill often starts as a copy of another.
+    passing: folders.length === 1 || copies.every(({ origin }) => origin === 'library'),
+    // Copies in one folder share a name by chance, and those in two because one folder repeats the other.
+    ...(folders.length > 1 && {
+      alike: {
+        key: [...folders, ...ids(concerned), where].join(),
+        title: `${doing(concerned, 'find')} different copies of %${where}`,
+        message: `${listed(folders)} hold different copies of %, and ${doing(concerned, 'see')} more than one of each. Keep one of each, or rename the others.`,
+      },
+    }),
     comparable: true,
     winners: verdicts.map(winnerOf),
     content,
@@ -202,6 +215,13 @@ export function refusal({ skill, copy, refusers, line, advice, repairs, content 
       ...(repairs.length > 0 && { fix: `Fix it: ${listed(repairs)}` }),
       ...(copy.origin === 'library' && switchOff(refusers)),
     },
+    passing: true,
+    safe: repairs.length > 0 && copy.origin !== 'project' ? 'fix' : undefined,
+    alike: {
+      key: [...ids(refusers), refusers[0]!.reason, repairs.length > 0, copy.origin].join(),
+      title: `${names(refusers)} will not load %`,
+      message: `${doing(refusers, 'skip')} %, because in each ${refusers[0]!.reason}.`,
+    },
     content,
   });
 }
@@ -229,18 +249,17 @@ export function unreached(shared: Shared, remedy: 'mirror' | 'link' | 'move' | '
     severity: 'warning',
     title: `${names(harnesses)} will ${certain ? '' : 'probably '}not load ${subjectOf(shared)}`,
     message: `${names(harnesses)} will ${certain ? '' : 'probably '}not load ${some(skills)} from ${listed(roots)}, because ${skills.length > 1 ? 'for each, ' : ''}${reason}. ${remedies[remedy]}`,
-    choices: remedy === 'mirror' ? { mirror: `Use mirrors for ${names(harnesses)}` } : {},
+    ...(remedy === 'mirror' && { choices: { mirror: `Use mirrors for ${names(harnesses)}` }, safe: 'mirror' }),
   });
 }
 
-/** `reason` is what the harness does about it. */
 export function repeated(shared: Shared): Finding {
-  const { skills, harnesses, roots, reason } = shared;
+  const { skills, harnesses, roots } = shared;
   return finding({
     ...sharedFinding('duplicate', shared),
     severity: 'info',
     title: `${doing(harnesses, 'find')} ${subjectOf(shared)} twice`,
-    message: `${doing(harnesses, 'find')} ${some(skills)} more than once, in ${listed(roots)}. The content is the same, and ${reason}.`,
+    message: `${doing(harnesses, 'find')} ${some(skills)} more than once, in ${listed(roots)}. The content is the same, and each listing costs context.`,
   });
 }
 
@@ -262,6 +281,11 @@ export function nested(skill: string, path: string, inner: readonly (Named & { p
     title: `${names(inner)} will list skills inside ${skill}`,
     message: `${skill} holds other SKILL.md files, which a harness that scans recursively takes for separate skills. ${sentences.join(' ')} Rename or move those that are not meant as skills.`,
     choices: switchOff(inner),
+    alike: {
+      key: ids(inner).join(),
+      title: `${names(inner)} will list skills inside %`,
+      message: `% hold other SKILL.md files, which ${doing(inner, 'take')} for separate skills. Rename or move those that are not meant as skills.`,
+    },
     content: sentences.join(),
   });
 }
@@ -281,10 +305,6 @@ export function hiddenCommand(skill: string, copy: Copy, command: string, harnes
   });
 }
 
-/** Who sees a change when. Harnesses about which nothing is known are left out. */
-export function reloadNotes(live: readonly Named[], stale: readonly Named[]): string[] {
-  return [
-    ...(stale.length > 0 ? [`${doing(stale, 'need')} a new conversation or a reload to see this.`] : []),
-    ...(live.length > 0 ? [`${doing(live, 'see')} new skills in a running conversation.`] : []),
-  ];
+export function reloadNote(harnesses: readonly Named[]): string {
+  return `${doing(harnesses, 'need')} a new conversation or a reload to see a new skill.`;
 }

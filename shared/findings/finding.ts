@@ -9,6 +9,11 @@ export interface Winner {
   rule: string;
 }
 
+/** `twins` are equal copies of one skill. Otherwise `title` and `message` have `%` for the skills. */
+export type Likeness =
+  | { key: string; twins: true }
+  | { key: string; twins?: undefined; title: string; message: string };
+
 /** What every finding says. A check's finding has no more than this and its own details. */
 export interface BaseFinding {
   /** The subject plus the content shown, so a choice made on an old id is refused. */
@@ -34,6 +39,12 @@ export interface BaseFinding {
   safe?: string;
   /** Overrides the default, which is to notify of errors and warnings. */
   notify?: boolean;
+  /** It often goes by itself, as when someone is still typing, so its notification waits until its skill is left alone. */
+  passing?: boolean;
+  /** Findings that give the same value have one cause, and are told as one. */
+  alike?: Likeness;
+  /** The findings that this one stands for. A choice is made for all of them, and each can be settled by its own id. */
+  members?: Finding[];
   line?: number;
   winners?: Winner[];
 }
@@ -62,7 +73,12 @@ export type Cause =
   /** `record` is the file that holds the clash with an update or the remote. */
   | { cause: 'upstream'; kind: 'conflict'; folder: string; record: string }
   | { cause: 'crossing'; kind: 'secret-withheld' | 'pull-waiting'; folder: string }
-  | { cause: 'unmanaged'; kind: 'unmanaged'; copy: string }
+  | { cause: 'unmanaged'; kind: 'unmanaged'; copy: string; version: string }
+  /** Copies of one name that are not in the library and differ. `offers` gives the copy that each choice imports. */
+  | { cause: 'candidates'; kind: 'unmanaged'; offers: Record<string, string> }
+  /** It only stands for its members. */
+  | { cause: 'many'; kind: string; members: Finding[] }
+  | { cause: 'check'; kind: 'high-risk' | 'dependency-missing'; needs?: string[] }
   | { cause: 'dead-link'; kind: 'broken-link'; copy: string }
   | { cause: 'unwritten'; kind: 'contested' | 'write-failed' }
   | { cause: 'hold'; kind: 'held' }
@@ -73,7 +89,7 @@ export type Cause =
   | { cause: 'catalog'; kind: CatalogKind; copy: string; other?: string; skills?: string[]; project?: string }
   | { cause: 'budget'; kind: 'over-budget'; project?: string }
   | { cause: 'assignment'; kind: 'unknown-set'; sets: string[] }
-  /** It can only be dismissed. */
+  /** Skillkeep cannot cure it. */
   | { cause?: undefined; kind: NoticeKind };
 
 export type CatalogKind = 'shadowed' | 'collision' | 'duplicate' | 'not-loaded' | 'still-visible' | 'nested-skill';
@@ -130,13 +146,22 @@ export function baseFinding({ choices, lasting, content = '', sameTroubleAs, ...
   return { id, subject: named(sameTroubleAs ?? rest.kind), ...rest, choices: Object.keys(labels), labels };
 }
 
+/** A warning that offers no fix is a note. An error cannot be, so it offers another look once its cause is dealt with. */
 export function finding(wording: Wording & Cause): Finding {
-  return baseFinding(wording) as Finding;
+  const { severity, choices = {} } = wording;
+  if (Object.keys(choices).length > 0 || severity === 'info') return baseFinding(wording) as Finding;
+  const change = severity === 'error' ? { choices: { retry: 'Check again' } } : { severity: 'info' as const };
+  return baseFinding({ ...wording, ...change }) as Finding;
+}
+
+/** The findings that a list stands for, one by one. */
+export function unfolded(findings: readonly Finding[]): Finding[] {
+  return findings.flatMap((one) => (one.members ? unfolded(one.members) : one));
 }
 
 /** Whether a choice is offered only beside the details. A merge may need picks, and consent must not be a stray click. */
-export function needsReview(choice: string): boolean {
-  return ['merge', 'publish', 'allow'].includes(choice);
+export function needsReview(choice: string, about?: BaseFinding): boolean {
+  return ['merge', 'publish', 'allow'].includes(choice) || (about?.kind === 'unmanaged' && choice.startsWith('adopt'));
 }
 
 /** Whether it colours the icon and counts in the verdict. A note does neither. */

@@ -32,6 +32,7 @@ export function indexBlocked({ id, name }: Named, path: string, cause: 'newer' |
   return finding({
     kind: 'index-blocked',
     severity: 'warning',
+    choices: { retry: 'Check again' },
     harnesses: [id],
     paths: [path],
     title: `${name}'s skill index is out of date`,
@@ -50,7 +51,7 @@ export function verifyAgain({ id, name }: Named, program: string, version: strin
     harnesses: [id],
     paths: [program],
     title: `${name} changed since it was verified`,
-    message: `${name} was verified at version ${version}, and its program or roots have changed since. Run skillkeep verify ${id}.`,
+    message: `${name} was verified at version ${version}, and its program or roots have changed since. Verify it again.`,
     content: at,
   });
 }

@@ -1,4 +1,4 @@
-import { abridged, count, listed, nameKey } from '../text';
+import { abridged, count, folderOf, listed, nameKey } from '../text';
 import { type Finding, finding } from './finding';
 
 export type Hold =
@@ -20,10 +20,7 @@ function holdWords(hold: Hold, path: string): [title: string, message: string] {
         `A git ${hold.operation} is under way in ${path}. Finish or abort it.`,
       ];
     case 'interrupted':
-      return [
-        'An action was interrupted',
-        `“${hold.label}” was interrupted half way. Run "skillkeep sync" to take it back.`,
-      ];
+      return ['An action was interrupted', `“${hold.label}” was interrupted half way. The next sync takes it back.`];
     case 'missing':
       return [
         'The library is missing',
@@ -59,6 +56,7 @@ export function held(hold: Hold, path: string): Finding {
     message: `${message} Nothing is written to any harness until this is settled.`,
     choices: holdChoices(hold, vanished),
     lasting: true,
+    passing: hold.cause === 'config',
     // Whoever is running git knows it, and most operations end within a second.
     ...(hold.cause === 'git' && { notify: false }),
     content: [hold.cause, ...vanished].join('\0'),
@@ -79,6 +77,7 @@ export function damaged(skill: string, path: string, version: string, emptied = 
     title: emptied ? `The SKILL.md of ${skill} was emptied` : `${skill} lost its SKILL.md`,
     message: `${path} ${cause}, so harnesses cannot load it. Its mirrors are frozen. Restore it from history, or accept that it is no longer a skill.`,
     choices: { restore: 'Restore it', accept: 'Remove it from harnesses' },
+    passing: emptied,
     lasting: true,
     content: version,
   });
@@ -87,7 +86,7 @@ export function damaged(skill: string, path: string, version: string, emptied = 
 export function unmerged(skill: string, path: string, files: readonly string[]): Finding {
   return finding({
     kind: 'unmerged',
-    severity: 'warning',
+    severity: 'info',
     skill,
     harnesses: [],
     paths: [path],
@@ -113,11 +112,17 @@ export function unreadable(skill: string | undefined, path: string, reason: stri
   return finding({
     kind: 'unreadable',
     severity: skill === undefined ? 'warning' : 'error',
+    choices: { retry: 'Check again' },
     skill,
     harnesses,
     paths: [path],
     title: `${skill ?? 'A folder'} cannot be read`,
     message: `${path} cannot be read: ${reason}. It is left as it is until that is fixed.`,
+    alike: {
+      key: folderOf(path) + reason.split(/[:,]/)[0],
+      title: '% cannot be read',
+      message: `% cannot be read, and are left as they are until that is fixed. For the first: ${reason}.`,
+    },
     content: reason,
   });
 }
@@ -150,7 +155,7 @@ export function leftOut(
   const what = abridged(files.map((file) => `${file.path} (${SKIPPED[file.reason]})`));
   return finding({
     kind: 'left-out',
-    severity: 'warning',
+    severity: 'info',
     skill,
     harnesses: [],
     paths: [path],
@@ -190,6 +195,13 @@ export function sameName(skill: string, used: string, unused: string, versions: 
       ...(!identical && { 'keep-both': 'Rename the second' }),
       'keep-library': 'Remove the second',
     },
+    passing: true,
+    safe: identical ? 'keep-library' : undefined,
+    alike: {
+      key: [used, unused].map(folderOf).join(),
+      title: 'The library has % twice',
+      message: `${folderOf(used)} and ${folderOf(unused)} both have %${identical ? ', with the same content' : ''}, and a root has one slot for each name. Harnesses get the first.`,
+    },
     comparable: !identical,
     content: versions.join(),
   });
@@ -223,7 +235,7 @@ export function rootMoved(harness: { id: string; name: string }, variables: stri
 export function stateDamaged(path: string, at: number): Finding {
   return finding({
     kind: 'state-damaged',
-    severity: 'warning',
+    severity: 'info',
     harnesses: [],
     paths: [path],
     title: 'The state file was damaged',
@@ -235,7 +247,7 @@ export function stateDamaged(path: string, at: number): Finding {
 export function watchLimit(path: string, code: string): Finding {
   return finding({
     kind: 'watch-limit',
-    severity: 'warning',
+    severity: 'info',
     harnesses: [],
     paths: [path],
     title: 'Changes are noticed late',

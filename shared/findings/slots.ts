@@ -1,5 +1,5 @@
-import { abridged, count, listed, someSkills } from '../text';
-import { type Finding, finding } from './finding';
+import { abridged, count, folderOf, listed, someSkills } from '../text';
+import { type Finding, finding, type FindingOf } from './finding';
 
 /** One slot, as a finding speaks of it. */
 export interface SlotPlace {
@@ -23,6 +23,11 @@ function aboutSlot(
   return { cause: 'slot', item, copy: id, version };
 }
 
+/** An installer leaves one content in several roots. */
+function twinned({ item }: SlotPlace, version: string): Pick<Finding, 'alike'> {
+  return { alike: { key: item + version, twins: true } };
+}
+
 export function whereIs({ readers }: Pick<SlotPlace, 'readers'>): string {
   const names = readers.map(({ name }) => name);
   if (names.length === 0) return 'a harness folder';
@@ -39,6 +44,8 @@ export interface Difference {
   versions: [library: string, slot: string];
   /** The files that were changed in the slot. */
   changed: string[];
+  /** They are all files that only the slot has. */
+  onlyAdded: boolean;
   /** A folder or another link stands where our link was. */
   replaced: boolean;
   /** It has a SKILL.md, so it could be a skill of its own. */
@@ -65,7 +72,9 @@ export function edited(kind: 'drift' | 'conflict', place: SlotPlace, difference:
   return finding({
     kind,
     sameTroubleAs: 'drift',
+    passing: difference.onlyAdded,
     ...aboutSlot(place, difference.versions[1]),
+    ...(!difference.converted && twinned(place, difference.versions[1])),
     severity: 'error',
     ...about(place, difference.library),
     title: both
@@ -83,8 +92,9 @@ export function collision(place: SlotPlace, difference: Difference): Finding {
     kind: 'collision',
     severity: 'error',
     ...aboutSlot(place, difference.versions[1]),
+    ...(!difference.converted && twinned(place, difference.versions[1])),
     ...about(place, difference.library),
-    title: `${whereIs(place)} has another ${place.skill}`,
+    title: `${whereIs(place)} ${place.readers.length > 1 ? 'have' : 'has'} another ${place.skill}`,
     message: `${place.path} was not placed by Skillkeep and differs from the library's ${place.skill}${files(difference.changed)}. It stays as it is until you choose what to keep.`,
     choices: sides(place, difference, 'keep-library'),
     comparable: true,
@@ -108,12 +118,18 @@ export function outputEdited(kind: 'drift' | 'collision', place: SlotPlace, vers
 }
 
 export function blocked(place: SlotPlace, reason: string): Finding {
+  const folder = folderOf(place.path);
   return finding({
     kind: 'collision',
     severity: 'error',
     ...about(place),
     title: `${place.skill} cannot be placed for ${whereIs(place)}`,
     message: `${place.skill} cannot be placed at ${place.path}: ${reason}.`,
+    alike: {
+      key: folder + reason,
+      title: `% cannot be placed for ${whereIs(place)}`,
+      message: `% cannot be placed in ${folder}. For each, ${reason}.`,
+    },
   });
 }
 
@@ -121,6 +137,7 @@ export function orphaned(place: SlotPlace, version: string, whole: boolean): Fin
   return finding({
     kind: 'drift',
     ...aboutSlot(place, version),
+    ...twinned(place, version),
     severity: 'error',
     ...about(place),
     title: `${place.skill} was edited in ${whereIs(place)}`,
@@ -136,13 +153,39 @@ export function unmanaged(place: SlotPlace, version: string): Finding {
     kind: 'unmanaged',
     cause: 'unmanaged',
     copy: place.path,
+    version,
+    ...twinned({ ...place, item: place.skill }, version),
     severity: 'info',
     notify: true,
+    passing: true,
     ...about(place),
     title: `${place.skill} is only in ${whereIs(place)}`,
     message: `${place.path} is a skill that is not in the library. Import it to give it to every harness.`,
     choices: { adopt: 'Import' },
     content: version,
+  });
+}
+
+export function candidates(members: FindingOf<'unmanaged'>[], places: Pick<Finding, 'harnesses' | 'paths'>): Finding {
+  const skill = members[0]!.skill!;
+  const offers = members.map(({ copy }, at) => [at === 0 ? 'adopt' : `adopt-${at + 1}`, copy] as const);
+  return finding({
+    kind: 'unmanaged',
+    cause: 'candidates',
+    offers: Object.fromEntries(offers),
+    members,
+    severity: 'info',
+    notify: true,
+    passing: true,
+    skill,
+    ...places,
+    title: `${skill} has ${members.length} different copies`,
+    message: `${skill} is not in the library, and ${abridged(members.map(({ copy }) => copy))} differ. The one that you import replaces the others, which stay in history.`,
+    choices: Object.fromEntries(
+      offers.map(([choice, copy]) => [choice, `Import the one in ${copy.split(/[/\\]/).slice(-3, -1).join('/')}`]),
+    ),
+    comparable: true,
+    content: members.map(({ id }) => id).join(),
   });
 }
 
@@ -156,6 +199,12 @@ export function brokenLink(place: SlotPlace, target: string, inLibrary: boolean)
     title: `${place.skill} is a dead link in ${whereIs(place)}`,
     message: `${place.path} links to ${target}, which is missing. Skillkeep did not make this link, so it is left alone.`,
     choices: inLibrary ? { 'keep-library': "Use the library's" } : { remove: 'Remove the link' },
+    safe: inLibrary ? 'keep-library' : 'remove',
+    alike: {
+      key: folderOf(target) + inLibrary,
+      title: 'The links to % are dead',
+      message: `The links to % lead into ${folderOf(target)}, where they are missing. Skillkeep did not make these links, so they are left alone.`,
+    },
     content: target,
   });
 }
@@ -174,6 +223,12 @@ export function mirrorIncomplete(
     paths: mirrors,
     title: `${skill} may not run in ${whereIs({ readers })}`,
     message: `${abridged(lacking)} of ${skill} is not copied to ${abridged(mirrors)}: installed packages and very large local folders never are. If its scripts need that, install it there too.`,
+    alike: {
+      key: readers.map(({ id }) => id).join(),
+      title: `% may not run in ${whereIs({ readers })}`,
+      message:
+        'The mirrors of % lack installed packages or very large local folders, which are never copied. If their scripts need those, install them there too.',
+    },
     content: lacking.join(),
   });
 }
@@ -187,6 +242,11 @@ export function contested(place: SlotPlace, canSwitchOff: boolean): Finding {
     title: `${place.skill} keeps being removed from ${whereIs(place)}`,
     message: `${place.path} was removed and put back three times in ten minutes, so Skillkeep has stopped. Put it back${canSwitchOff ? ', or switch it off there' : ''}.`,
     choices: { repair: 'Put it back', ...(canSwitchOff && { 'switch-off': 'Switch it off there' }) },
+    alike: {
+      key: folderOf(place.path),
+      title: `% keep being removed from ${whereIs(place)}`,
+      message: `% were removed from ${folderOf(place.path)} and put back three times in ten minutes, so Skillkeep has stopped.`,
+    },
   });
 }
 

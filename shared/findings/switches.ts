@@ -60,6 +60,11 @@ export function switchEdited(place: SlotPlace, version: string): Finding {
     title: `${place.skill} was switched in ${whereIs(place)}`,
     message: `The switch that Skillkeep set for ${place.skill} in ${place.path} has been changed there. It stays as it is until you choose.`,
     choices: { 'switch-on': 'Switch it on here too', 'keep-library': 'Set it again' },
+    alike: {
+      key: place.path,
+      title: `% were switched in ${whereIs(place)}`,
+      message: `The switches that Skillkeep set for % in ${place.path} have been changed there. They stay as they are until you choose.`,
+    },
     content: place.id + version,
   });
 }
@@ -73,6 +78,11 @@ export function switchContested(place: SlotPlace): Finding {
     title: `${place.skill} keeps being switched on in ${whereIs(place)}`,
     message: `The switch for ${place.skill} in ${place.path} was taken out and put back three times in ten minutes, so Skillkeep has stopped.`,
     choices: { 'switch-on': 'Switch it on here too', repair: 'Set it again' },
+    alike: {
+      key: place.path,
+      title: `% keep being switched on in ${whereIs(place)}`,
+      message: `The switches for % in ${place.path} were taken out and put back three times in ten minutes, so Skillkeep has stopped.`,
+    },
   });
 }
 

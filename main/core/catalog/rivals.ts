@@ -78,6 +78,7 @@ export function rivalryOf(contests: readonly Entry[][], entries: readonly Entry[
   const key = distinct.map(libraryKeyOf).find((one) => one !== undefined);
   return {
     skill: (key !== undefined && context.skill(key)?.name) || claimOf(first),
+    claim: claimOf(first),
     copies: distinct.map(copyOf),
     places: sorted.map(placeOf),
     verdicts,

@@ -1,14 +1,12 @@
 import { groupBy } from '../../../shared/collections';
 import { nested, repeated, type Shared, unreached } from '../../../shared/findings/catalog';
 import type { Finding } from '../../../shared/findings/finding';
+import { MOST_APART } from '../../../shared/findings/fold';
 import { stillOffered, stillVisible } from '../../../shared/findings/switches';
 import { byText } from '../../../shared/text';
 import type { Context } from './context';
 import type { Sighting } from './troubles';
 import { placeOf, type View } from './view';
-
-/** Up to this many skills get a finding each, with its own choices. More share one. */
-const MOST_APART = 5;
 
 const distinct = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
 const rootsOf = ({ entries }: Sighting): string[] => distinct(entries.map(({ root }) => root.path));

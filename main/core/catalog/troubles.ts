@@ -52,11 +52,9 @@ function needFor(entry: Entry, context: Context): Effect {
 const isWanted = (entry: Entry, context: Context): boolean => entry.view.enabled && needFor(entry, context) !== 'off';
 
 function repeatOf(contest: Entry[], context: Context): Sighting[] {
-  const isListedTwice = contest.filter(isLoaded).length > 1;
-  const isOurs = context.project === undefined && contest.every((entry) => libraryKeyOf(entry) !== undefined);
-  if (!(isListedTwice || isOurs) || contest.some((entry) => context.reported(slotOf(entry)))) return [];
-  const reason = isListedTwice ? 'each listing costs context' : 'it makes no difference which one loads';
-  return [{ kind: 'repeated', skill: skillOf(contest[0]!, context), entries: contest, reason }];
+  // Where a harness lists only one of two equal copies, it makes no difference which.
+  if (contest.filter(isLoaded).length < 2 || contest.some((entry) => context.reported(slotOf(entry)))) return [];
+  return [{ kind: 'repeated', skill: skillOf(contest[0]!, context), entries: contest, reason: '' }];
 }
 
 /** A skill that a harness should not have, or should not offer to its model, and does. */

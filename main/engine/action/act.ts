@@ -1,16 +1,21 @@
 // How every command that writes is run: look, plan, write, sync, and answer. A preview is the same over an overlay.
 import type { ContextCost } from '../../../shared/commands/catalog';
 import { UserError } from '../../../shared/errors';
+import { type Finding, unfolded } from '../../../shared/findings/finding';
 import type { Outcome } from '../../../shared/status';
 import { lastAction, type ListedAction, summaryOf } from '../../disk/actions';
 import { ChangedMeanwhile } from '../../disk/containers/present';
-import { erase, realPath } from '../../disk/files';
+import { erase, realPath, realPlace } from '../../disk/files';
+import { costsUnder } from '../catalog/predict';
 import { unsettledKeys } from '../index';
+import { withDismissed } from '../index/findings';
+import { announcedAfter } from '../index/topics';
 import { Engine } from '../instance';
 import { Action } from './action';
 import { costChanges, type Done, outcomeOf } from './outcome';
 import { notAsShown, perform } from './perform';
 import type { RolledBack } from './roll-back';
+import { followMoves } from './sync';
 import { planUndo } from './undo';
 
 /** What every such command is given. */
@@ -63,7 +68,9 @@ export function runOrPreview(
     } catch (error) {
       engine.live?.refresh();
       const { notes } = recovered;
-      throw error instanceof UserError && notes.length > 0 ? new UserError([...notes, error.message].join(' ')) : error;
+      throw error instanceof UserError && notes.length > 0
+        ? new UserError([...notes, error.message].join(' '), error)
+        : error;
     } finally {
       release?.();
     }
@@ -91,6 +98,15 @@ async function takeBack(engine: Engine, done: ListedAction): Promise<void> {
   if (undo && !done.reverses) erase(undo.file);
 }
 
+/** The user has just chosen between these copies and others, and is not asked again until one changes. */
+async function dismissLeft(engine: Engine, left: ReadonlySet<string>): Promise<void> {
+  const isSettled = ({ kind, paths }: Finding): boolean =>
+    ['unmanaged', 'collision', 'shadowed', 'duplicate'].includes(kind) && paths.some((one) => left.has(realPlace(one)));
+  const { state } = engine.stores;
+  const ids = unfolded(await engine.findings()).flatMap((one) => (isSettled(one) ? one.id : []));
+  state.remember({ dismissed: withDismissed(state.memory, ids) });
+}
+
 export function act(
   given: Engine,
   request: WriteRequest,
@@ -101,6 +117,7 @@ export function act(
   if (!despiteConfig) given.checkConfig();
   return runOrPreview(given, request, async (engine, recovered, dryRun) => {
     let before = new Map<string, ContextCost>();
+    const earlier = { steps: [...recovered.steps], notes: [...recovered.notes] };
     const planAndPerform = async (attempt: number): Promise<[Action, Done]> => {
       await engine.pass({
         mode: 'capture',
@@ -110,10 +127,12 @@ export function act(
       });
       signal?.throwIfAborted();
       if (!despiteConfig) engine.needConfig();
+      await followMoves(engine, earlier);
       const action = new Action(engine.index, await engine.findings());
       before = engine.inspections.costs();
       try {
         await plan(action, engine);
+        if (action.index.configText === undefined && action.configText) before = costsUnder(action.configText, engine);
         return [action, await perform(engine, action, dryRun ? { signal } : request)];
       } catch (error) {
         const isConfig = error instanceof ChangedMeanwhile && error.file === realPath(engine.places.config.path);
@@ -125,9 +144,13 @@ export function act(
     try {
       if (!done.action) stopIfCut(signal);
       signal?.throwIfAborted();
-      const outcome = await outcomeOf(engine, recovered, done, dryRun);
+      if (action.leaves.size > 0) await dismissLeft(engine, action.leaves);
+      const outcome = await outcomeOf(engine, earlier, done, dryRun);
       outcome.costs = costChanges(before, engine.inspections.costs());
       for (const check of action.afterwards) check(outcome, engine.index);
+      const { state } = engine.stores;
+      if (state.memory.configured)
+        state.remember({ announced: announcedAfter(state.memory.announced, action.findings, outcome.findings) });
       return outcome;
     } catch (error) {
       if (done.action && error instanceof UserError) await takeBack(engine, done.action);

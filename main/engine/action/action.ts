@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Document } from 'yaml';
+import type { Config } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
 import type { Outcome } from '../../../shared/status';
@@ -14,7 +15,7 @@ import { nameProblem } from '../../core/names';
 import type { SlotRecord } from '../../core/reconcile';
 import type { Shaped } from '../../core/shape';
 import { type Manifest, parentsOf, type Shape, type Tree, treeWhere, versionOf } from '../../core/tree';
-import type { Change, ListedAction } from '../../disk/actions';
+import type { ListedAction } from '../../disk/actions';
 import { contentAt, readFile, recheck } from '../../disk/containers/present';
 import { lstat, realPath, realPlace } from '../../disk/files';
 import { fileHistoryName } from '../../disk/history';
@@ -25,34 +26,7 @@ import type { Memory } from '../../disk/state';
 import { digestAt, type Transfer } from '../../disk/transfer';
 import { type Scan, scanTree } from '../../disk/tree';
 import type { Index } from '../index';
-
-/** One write that an action asks for. */
-export interface Put {
-  /** Its path is a real place, with no link above it. */
-  address: Address;
-  /** Whose history holds its content. */
-  name: string;
-  /** The key of the item whose slot it is, unless that is the library skill called `name`. */
-  item?: string;
-  /** The library's own path for it, if it is a library skill. It differs from the address for a link. */
-  library?: string;
-  /** Absent for a slot that is only handed over to the pass. */
-  content?: Content;
-  /** What its planner saw there. Absent where the plan does not rest on that. */
-  seen?: Seen;
-  /** It is a slot: links inside it are not written through, and this becomes its record. */
-  slot?: { record: SlotRecord | undefined };
-  /** The change that it takes back. */
-  undoes?: Change;
-}
-
-/** `identity` is the content's, or `NO_SKILL`. `rule` told its text from its local files. */
-export interface Seen {
-  identity: string;
-  rule?: LocalRule;
-}
-
-export const NO_SKILL = 'no skill';
+import { NO_SKILL, type Put, type Seen } from './put';
 
 /** What comes with a tree that is put in a skill's folder. */
 interface Incoming {
@@ -83,6 +57,10 @@ export class Action {
   readonly transfers: Transfer[] = [];
   /** Keys of skills whose loss the user accepts. */
   readonly releases = new Set<string>();
+  /** The skills that it renames, by name. Their history follows. */
+  readonly renames: [from: string, to: string][] = [];
+  /** Copies that the user has chosen to leave as they are, so that what its pass finds about them is not news. */
+  readonly leaves = new Set<string>();
   /** Run after the action's pass, in a preview too. They may add to the outcome. If one throws, the action is taken back. */
   readonly afterwards: ((outcome: Outcome, index: Index) => void)[] = [];
   memory: Partial<Memory> = {};
@@ -269,10 +247,17 @@ export class Action {
     });
   }
 
+  /** The config after the edits so far. Each of several choices in one action builds on the last. */
+  config(): Config {
+    const { configText, config, places } = this.index;
+    return this.configText === configText ? config : parseConfig(this.configText!, places.config.path);
+  }
+
   /** Edits the config, keeping its comments. The result must be valid. */
   editConfig(edit: (document: Document) => void): void {
     const file = this.index.places.config.path;
-    if (this.configText === undefined) throw new UserError(`There is no ${file} yet. Run "skillkeep init" first.`);
+    if (this.configText === undefined)
+      throw new UserError(`There is no ${file} yet.`, { advice: 'Run "skillkeep init" first.' });
     const text = editConfigText(this.configText, edit);
     parseConfig(text, file);
     if (text !== this.configText) this.putFile(file, text);
@@ -322,7 +307,7 @@ export class Action {
     const names = [...this.puts.values()].flatMap(({ library, slot, item, name }) =>
       (library ?? slot) ? (item ?? name) : [],
     );
-    return [...names, ...this.transfers.flatMap(({ name }) => name ?? []), ...this.releases];
+    return [...names, ...this.transfers.flatMap(({ name }) => name ?? []), ...this.releases, ...this.renames.flat()];
   }
 
   private note(place: string, seen: Seen): void {

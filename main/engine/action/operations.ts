@@ -33,7 +33,7 @@ import type { Index } from '../index';
 import { originalOf, ruleForSlots } from '../sync/rules';
 import { historyNameOf, type Operation } from '../sync/transaction';
 import type { Action } from './action';
-import { NO_SKILL, type Put } from './action';
+import { NO_SKILL, type Put } from './put';
 import { plannedTransfer, transferSteps } from './transfers';
 
 /** What an action comes to. */

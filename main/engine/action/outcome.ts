@@ -1,13 +1,16 @@
 // What a writing command answers.
+import { dirname } from 'node:path';
 import type { ContextCost } from '../../../shared/commands/catalog';
 import type { Outcome, Step } from '../../../shared/status';
-import { abridged, capitalised, count, listed } from '../../../shared/text';
+import { abridged, capitalised, count, listed, nameKey } from '../../../shared/text';
+import { isGiven } from '../../core/catalog/context';
 import { sha256 } from '../../core/tree';
 import { type ListedAction, summaryOf } from '../../disk/actions';
 import { lstat, unlessFailing } from '../../disk/files';
 import { isInside } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import type { Index } from '../index';
+import { audienceOf } from '../index/layout';
 import type { Engine } from '../instance';
 import type { RolledBack } from './roll-back';
 
@@ -40,10 +43,29 @@ function leftBehind({ library }: Index, steps: readonly Step[]): string[] {
   return folders.length > 0 ? [`Only a skill's text is removed, so other files stay in ${abridged(folders)}.`] : [];
 }
 
+/** A slot is often removed only because its harnesses get the skill from another root now. */
+function withKeepers(index: Index, step: Step): Step {
+  const skill = step.kind === 'remove' && index.skills.get(nameKey(step.skill ?? ''));
+  if (!skill) return step;
+  const { roots } = index.layout;
+  const project = roots.get(dirname(step.path))?.project?.real;
+  const others = index.slots(skill.key).filter((slot) => slot.project === undefined || slot.project === project);
+  const served = [...others.flatMap(({ harnesses }) => harnesses), ...audienceOf(roots.get(dirname(skill.real)))];
+  const keptBy = step.harnesses.filter((id) => served.includes(id) && isGiven(index.ruling(skill, id, project)));
+  return keptBy.length > 0 ? { ...step, keptBy } : step;
+}
+
 export function costChanges(before: Map<string, ContextCost>, after: Map<string, ContextCost>): Outcome['costs'] {
-  return [...after].flatMap(([harness, { tokens, budget }]) => {
-    const earlier = before.get(harness)?.tokens ?? null;
-    return (earlier ?? 0) === tokens ? [] : { harness, before: earlier, after: tokens, budget };
+  return [...after].flatMap(([harness, { tokens, budget, skills }]) => {
+    const earlier = before.get(harness);
+    if ((earlier?.tokens ?? 0) === tokens && (earlier?.skills ?? 0) === skills) return [];
+    return {
+      harness,
+      before: earlier?.tokens ?? null,
+      after: tokens,
+      budget,
+      skills: { before: earlier?.skills ?? null, after: skills },
+    };
   });
 }
 
@@ -61,7 +83,7 @@ export interface Done {
 export async function outcomeOf(engine: Engine, recovered: RolledBack, done: Done, dryRun = false): Promise<Outcome> {
   const { label, digest = '', action } = done;
   const [steps, notes] = [
-    [...recovered.steps, ...done.steps],
+    [...recovered.steps, ...done.steps].map((step) => withKeepers(engine.index, step)),
     [...recovered.notes, ...done.notes],
   ];
   const status = await engine.status();

@@ -12,6 +12,7 @@ import { isInside } from '../../disk/host';
 import { originsPath } from '../../disk/origins';
 import { unsettledKeys } from '../index';
 import type { Engine } from '../instance';
+import type { Stores } from '../stores';
 import type { PassRequest } from '../sync/context';
 import type { Action } from './action';
 import { commit } from './commit';
@@ -31,6 +32,12 @@ async function withdraw(engine: Engine, action: Action): Promise<Step[]> {
   for (const { name, key } of state.all()) state.put({ name, key, slots: {} });
   action.memory = { configured: false, environment: {}, indexed: undefined };
   return steps;
+}
+
+/** A skill whose folder was moved by hand is not lost, and its old slots may go. */
+function release({ state }: Stores, name: string): void {
+  const record = state.skills.get(nameKey(name));
+  if (record?.library) state.put({ ...record, library: undefined, dirty: true });
 }
 
 /** The keys that an action makes dirty, or undefined for all. The survey works out those of a config edit itself. */
@@ -95,7 +102,9 @@ export async function perform(
   try {
     const listed = await commit(stores, action, planned, signal);
     removeIfEmpty(action.prunes);
+    for (const [from] of action.renames) release(stores, from);
     const { steps } = (await engine.pass(request))!;
+    for (const [from, to] of action.renames) stores.history.noteRename(from, to);
     removeIfEmpty(action.prunes);
     const complete = listed && {
       ...listed,

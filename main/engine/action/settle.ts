@@ -75,10 +75,12 @@ export function comparisonOf({ ours, theirs, base }: Sides, mergeable = false): 
 }
 
 /** The given name, or a free one made from `stem`, for a new skill in a folder. */
-export function freeName({ index }: Action, folder: string, stem: string, given?: string): string {
+export function freeName({ index, puts }: Action, folder: string, stem: string, given?: string): string {
   const isInLibrary = isAtOrInside(folder, index.library.real);
   const isFree = (name: string): boolean =>
-    !(isInLibrary && index.skills.has(nameKey(name))) && !lstat(path.join(folder, name));
+    !(isInLibrary && index.skills.has(nameKey(name))) &&
+    !lstat(path.join(folder, name)) &&
+    !puts.has(path.join(folder, name));
   let name = given?.trim() ?? stem;
   for (let number = 2; given === undefined && !isFree(name); number++) name = `${stem}-${number}`;
   checkSkillName(name, index.host.platform);

@@ -1,5 +1,6 @@
 import { UserError } from '../../../shared/errors';
 import type { FindingOf } from '../../../shared/findings/finding';
+import type { Outcome } from '../../../shared/status';
 import { hasInstructions } from '../../core/tree';
 import type { Engine } from '../instance';
 import type { PassRequest } from '../sync/context';
@@ -21,33 +22,63 @@ async function planCleanMerge(action: Action, finding: FindingOf<'slot'>): Promi
   return true;
 }
 
-/** A pass, and then what `onDrift: merge` asks for. The caller is in turn, and holds the lock unless it only plans. */
-export async function sync(
-  engine: Engine,
-  request: PassRequest,
-): Promise<Pick<PassResult, 'steps' | 'scope'> & { notes: string[] }> {
-  const { steps, scope, mode, index } = (await engine.pass(request))!;
-  const notes: string[] = [];
-  const tried = new Set(index.state.memory.dismissed);
-  const merges = mode === 'apply' && index.config.onDrift === 'merge' && !request.signal?.aborted;
-  for (const key of merges ? [...index.reports.keys()] : []) {
+/** What Skillkeep has done by itself. */
+type Tally = Pick<Outcome, 'steps' | 'notes'>;
+
+/** Plans and performs an action that nobody is waiting for. Says false if it was refused. */
+async function attempt(engine: Engine, tally: Tally, plan: (action: Action) => Promise<boolean>): Promise<boolean> {
+  try {
+    const action = new Action(engine.index, []);
+    if (!(await plan(action))) return true;
+    tally.steps.push(...(await perform(engine, action)).steps);
+    tally.notes.push(`${action.label}.`, ...action.notes);
+    return true;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    tally.notes.push(error.message);
+    return false;
+  }
+}
+
+/** Has the switches, sets, source and history of each skill that was renamed by hand follow it. */
+export async function followMoves(engine: Engine, tally: Tally): Promise<void> {
+  if (engine.index.listing.moves.size === 0 || engine.index.hold) return;
+  const { planMoves } = await import('../library/rename');
+  const follow = (withSettings: boolean): Promise<boolean> =>
+    attempt(engine, tally, async (action) => planMoves(action, withSettings));
+  // A config that cannot be written must not keep the skill from every harness.
+  if (!(await follow(true))) await follow(false);
+}
+
+/** A finding that cannot be merged stays open, so the user is asked after all. */
+async function mergeEdits(engine: Engine, tally: Tally): Promise<void> {
+  const tried = new Set(engine.index.state.memory.dismissed);
+  for (const key of [...engine.index.reports.keys()]) {
     // Each merge changes the source, and with it the ids of the item's other findings.
     for (;;) {
       const { findings = [], disputes = [] } = engine.index.reports.get(key) ?? {};
       const finding = findings.find(({ id }) => !tried.has(id) && disputes.some(({ mergeable }) => mergeable === id));
       if (finding?.cause !== 'slot') break;
       tried.add(finding.id);
-      try {
-        const action = new Action(engine.index, []);
-        if (!(await planCleanMerge(action, finding))) continue;
-        steps.push(...(await perform(engine, action)).steps);
-        notes.push(`${action.label}.`);
-      } catch (error) {
-        // The finding stays open, so the user is asked after all.
-        if (!(error instanceof UserError)) throw error;
-        notes.push(error.message);
-      }
+      await attempt(engine, tally, (action) => planCleanMerge(action, finding));
     }
   }
-  return { steps, scope, notes };
+}
+
+/**
+ * A pass, and then what follows from it unasked: renames, and what `onDrift` and `onNew` say. The caller is in turn, and
+ * holds the lock unless it only plans.
+ */
+export async function sync(engine: Engine, request: PassRequest): Promise<Tally & Pick<PassResult, 'scope'>> {
+  const { steps, scope, mode, index } = (await engine.pass(request))!;
+  const tally: Tally = { steps, notes: [] };
+  if (mode !== 'apply' || request.signal?.aborted) return { ...tally, scope };
+  // Until the library is quiet, a folder that has gone may still come back.
+  if (request.timing !== 'settled') await followMoves(engine, tally);
+  if (index.config.onDrift === 'merge') await mergeEdits(engine, tally);
+  if (index.config.onNew === 'adopt') {
+    const { planAdoption } = await import('../library/adopt');
+    await attempt(engine, tally, (action) => planAdoption(action, engine, request.timing !== undefined));
+  }
+  return { ...tally, scope };
 }

@@ -29,9 +29,9 @@ import type { Memory } from '../../disk/state';
 import { carriedBack, type Carry, digestAt, isLibraryMove } from '../../disk/transfer';
 import { holdsText } from '../../disk/tree';
 import type { Index } from '../index';
-import type { Action } from './action';
-import { keptLocalNote, type Put } from './action';
+import { type Action, keptLocalNote } from './action';
 import { ruleOf } from './operations';
+import type { Put } from './put';
 import { recalled } from './roll-back';
 import { type StoredTransfer, transferredBack } from './transfers';
 
@@ -66,10 +66,11 @@ function refusal(
   fits: (change: Change) => boolean,
 ): UserError {
   const later = laterThan(places, undone).find(({ changes }) => changes.some(fits));
-  const advice = later
-    ? `Undo “${later.label}” (${later.id}) first.`
+  const way = later
+    ? `Undo “${later.label}” first.`
     : 'Other actions still can be, and history has each version of a skill.';
-  return new UserError(`“${undone.label}” cannot be undone: ${reason}. ${advice}`);
+  const advice = later && `Run "skillkeep undo ${later.id}".`;
+  return new UserError(`“${undone.label}” cannot be undone: ${reason}. ${way}`, { advice });
 }
 
 function laterThan({ state }: Places, { file }: ListedAction): ListedAction[] {

@@ -15,6 +15,7 @@ import type { Action } from '../action/action';
 import type { Sides } from '../action/settle';
 import type { Index } from '../index';
 import { moveSkill } from '../library/relocate';
+import { renameSkill } from '../library/rename';
 import { planTarget } from '../settings/settings';
 import { planSwitch } from '../settings/switch';
 import { readCopy } from './context';
@@ -58,6 +59,7 @@ function rename(action: Action, place: string, given: string | undefined): void 
   checkSkillName(name, index.host.platform);
   if (!isFree(name)) throw new UserError(`"${name}" is taken. Choose another name.`);
   if (name === folder) action.putTree(from, renamed(tree, name));
+  else if (skill) renameSkill(action, skill, name);
   else moveSkill(action, from, at(name), scan, renamed(tree, name));
   action.label = `Rename ${folder} to ${name}`;
 }
@@ -68,7 +70,7 @@ function repair(action: Action, place: string): void {
   // Through a link, so that the link stays one.
   const folder = skill?.path ?? realPath(place);
   if (!skill) refuseIfTracked(index, folder);
-  const repaired = repairSkill(action.scan(folder).files);
+  const repaired = repairSkill(action.scan(folder).files, path.basename(place));
   if (!repaired) throw new UserError(`${place} has changed, and has nothing left to repair.`);
   action.putTree(folder, repaired.tree);
   action.label = `Fix ${path.basename(place)}: ${listed(repaired.repairs)}`;

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { getOrCreate } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import { refusal } from '../../../shared/findings/catalog';
@@ -86,7 +87,7 @@ export function explainRefusal({ skill, copy, entries }: Refused): Finding {
     refusers: entries.map(({ view, reason }) => ({ id: view.id, name: view.name, reason: reason! })),
     line: unquoted?.line ?? problem?.line,
     advice: unquoted ? quoting(unquoted) : problem && `YAML says that ${problem.cause}.`,
-    repairs: repairSkill(tree)?.repairs ?? [],
+    repairs: repairSkill(tree, path.basename(copy.path))?.repairs ?? [],
     // The frontmatter alone, so that a dismissed finding does not return with each edit of the body.
     content: frontmatter.text.slice(0, frontmatter.bodyOffset),
   });

@@ -1,4 +1,4 @@
-import { reloadNotes } from '../../../shared/findings/catalog';
+import { reloadNote } from '../../../shared/findings/catalog';
 import type { Step } from '../../../shared/status';
 import { abridged } from '../../../shared/text';
 import { namesIn } from '../../disk/files';
@@ -10,15 +10,16 @@ import type { Index } from '../index';
 import type { Inspector } from '../inspection';
 import { CatalogFindings } from './inspect';
 
+/** Said only of a harness that gains a skill, which is when people look for it and do not find it. */
 function notes({ targets }: Index, steps: readonly Step[]): string[] {
-  const reloading = (answer: boolean, among: readonly Step[]): Index['targets'] => {
-    const ids = new Set(
-      among.flatMap(({ skill, switches, harnesses }) => (skill === undefined && !switches ? [] : harnesses)),
-    );
-    return targets.filter(({ id, enabled, facts }) => enabled && ids.has(id) && facts.reloads === answer);
-  };
-  const arrivals = steps.filter(({ kind }) => kind === 'link' || kind === 'mirror');
-  return reloadNotes(reloading(true, arrivals), reloading(false, steps));
+  const moved = new Set(steps.flatMap(({ skill, keptBy = [] }) => keptBy.map((id) => `${id}/${skill}`)));
+  const gaining = new Set(
+    steps.flatMap(({ kind, skill, harnesses }) =>
+      kind === 'link' || kind === 'mirror' ? harnesses.filter((id) => !moved.has(`${id}/${skill}`)) : [],
+    ),
+  );
+  const stale = targets.filter(({ id, enabled, facts }) => enabled && gaining.has(id) && facts.reloads === false);
+  return stale.length > 0 ? [reloadNote(stale)] : [];
 }
 
 /** A switch that goes by name also hides every project's own skill of that name. */

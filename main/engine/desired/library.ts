@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type { Finding } from '../../../shared/findings/finding';
 import { damaged, leftOut, sameName, tooLarge, unmerged, unreadable } from '../../../shared/findings/library';
+import type { Step } from '../../../shared/status';
 import { lstat } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import type { FoundSkill } from '../../disk/library';
@@ -71,10 +72,12 @@ function passLibrarySkill(pass: Pass, skill: FoundSkill, read?: Source): Report 
     const { scan, summary } = source;
     if (pass.request.timing === 'eager' && mayBeMidSave(pass, skill, scan.files)) return emptyReport();
     const harm = harmTo(pass, source);
-    if (harm) {
-      const item = { key, name, origin: LIBRARY_ORIGIN, report: frozen(pass, key, [harm]) };
+    if (harm || pass.index.listing.moves.has(key)) {
+      const item = { key, name, origin: LIBRARY_ORIGIN, report: frozen(pass, key, harm ? [harm] : []) };
       if (pass.mode !== 'plan') reportingFailure(pass, item, () => captureText(pass, item, source));
-      return item.report;
+      // A renamed skill is placed once its switches have followed it, so that it never reaches a harness that it is off for.
+      const due: Step[] = [{ kind: 'write', path: skill.path, skill: name, harnesses: [] }];
+      return harm ? item.report : { ...item.report, summary, due };
     }
 
     const report = emptyReport();
@@ -106,7 +109,8 @@ function passOnce(pass: Pass, key: string, read?: Source): Report | undefined {
     return frozen(pass, key, [damaged(name, last.path, last.summary.version)]);
   // A skill that has left the library keeps its slots under a hold, and until the library has been quiet.
   const mayReturn = timing === 'eager' || (last !== undefined && (hold !== undefined || timing === 'settled'));
-  if (listing.frozen.has(key) || mayReturn) return frozen(pass, key, []);
+  const isMoved = listing.moves.size > 0 && [...listing.moves.values()].includes(name);
+  if (listing.frozen.has(key) || mayReturn || isMoved) return frozen(pass, key, []);
   return reconcileSkill(pass, key, name, emptyReport());
 }
 

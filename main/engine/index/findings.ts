@@ -1,9 +1,12 @@
 import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
 import { type Finding, SEVERITIES } from '../../../shared/findings/finding';
+import { asDismissed, folded } from '../../../shared/findings/fold';
 import { held, stateDamaged } from '../../../shared/findings/library';
 import { writeFailed } from '../../../shared/findings/slots';
+import type { Status } from '../../../shared/status';
 import { byText } from '../../../shared/text';
+import type { Memory } from '../../disk/state';
 import type { Index } from './index';
 
 /** What passes have found, as opposed to the inspectors. */
@@ -28,7 +31,7 @@ export function passFindings({ places, state, hold, layout, listing, reports, cl
 
 /** A skill that cannot be read has one finding, and not one more for each effect of that in its slots. */
 export function withoutDerived(findings: Finding[], { listing, reports, slots }: Index): Finding[] {
-  const emptied = [...reports.values()].flatMap(({ findings: [first] }) => (first?.kind === 'damaged' ? first : []));
+  const emptied = [...reports.values()].flatMap(({ findings: [first] }) => (first?.cause === 'loss' && first.kind === 'damaged' ? first : []));
   const keys = [...listing.frozen.keys(), ...emptied.map(({ item }) => item)];
   const places = new Set([
     ...keys.flatMap((key) => slots(key).map((slot) => slot.path)),
@@ -39,7 +42,28 @@ export function withoutDerived(findings: Finding[], { listing, reports, slots }:
   return places.size === 0 ? findings : findings.filter(({ paths }) => !paths.some(isInOne));
 }
 
-export function inOrder(findings: Finding[]): Finding[] {
+function inOrder(findings: Finding[]): Finding[] {
   const rank = ({ severity, kind }: Finding): number => (kind === 'held' ? -1 : SEVERITIES.indexOf(severity));
-  return findings.sort((a, b) => rank(a) - rank(b) || byText(a.skill ?? '', b.skill ?? '') || byText(a.id, b.id));
+  return findings.sort(
+    (a, b) =>
+      rank(a) - rank(b) ||
+      byText(a.skill ?? '', b.skill ?? '') ||
+      byText(a.paths[0] ?? '', b.paths[0] ?? '') ||
+      byText(a.id, b.id),
+  );
+}
+
+/** A dismissal holds for the findings that were open then, so one more of the same cause is told by itself. */
+export function sortFindings(all: readonly Finding[], ids: readonly string[]): Pick<Status, 'findings' | 'dismissed'> {
+  const dismissed = new Set(ids);
+  const sides = groupBy(new Map(all.map((one) => [one.id, one])).values(), ({ id }) => dismissed.has(id));
+  const told = (side: boolean): Finding[] => inOrder(folded(inOrder(sides.get(side) ?? [])));
+  return { findings: told(false), dismissed: told(true).map(asDismissed) };
+}
+
+/** Old ids are worth nothing once their content has changed, so the list need not grow for ever. */
+const MOST_DISMISSED = 20_000;
+
+export function withDismissed({ dismissed }: Pick<Memory, 'dismissed'>, ids: readonly string[]): string[] {
+  return [...dismissed, ...ids].slice(-MOST_DISMISSED);
 }

@@ -3,6 +3,7 @@ import type { Config, HarnessSettings } from '../../../shared/config/config';
 import type { Finding } from '../../../shared/findings/finding';
 import { nestedRoot, rootMoved } from '../../../shared/findings/library';
 import type { Location } from '../../../shared/status';
+import { settingsIn } from '../../core/config-edits';
 import { chooseMethod, type MethodChoice } from '../../core/method';
 import { type Selector, selector } from '../../core/selection';
 import { realPath, stat, unlessFailing } from '../../disk/files';
@@ -90,8 +91,8 @@ export function variablesNow({ facts }: Pick<Target, 'facts'>, host: Host): Reco
 }
 
 export function targetsOf(config: Config, host: Host, places: Places, recorded: Memory['environment']): Target[] {
-  return Object.entries(config.harnesses ?? {}).map(([id, entry]) => {
-    const settings = typeof entry === 'boolean' ? { enabled: entry } : entry;
+  return Object.keys(config.harnesses ?? {}).map((id) => {
+    const settings = settingsIn(config, id);
     const facts = harnessById(settings.like ?? id) ?? customHarness(id);
     // A login item lacks the shell's variables, and must not move skills for that.
     const env = Object.hasOwn(recorded, id) ? recorded[id]! : variablesNow({ facts }, host);

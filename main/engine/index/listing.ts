@@ -7,14 +7,15 @@ import { nameKey } from '../../../shared/text';
 import type { LibraryCondition } from '../../core/guard';
 import { LIMITS } from '../../core/limits';
 import { isAbsence, isSystemError, stat, unlessFailing } from '../../disk/files';
-import { type Host, isAtOrInside, isInside } from '../../disk/host';
+import { isAtOrInside, isInside } from '../../disk/host';
 import { findSkills, type FoundSkill, isSkillFolder, type Search } from '../../disk/library';
 import { tryListing } from '../../disk/listing';
 import { localRuleAt } from '../../disk/local-rules';
-import type { ItemRecord } from '../../disk/state';
 import { isVacant } from '../../disk/tree';
 import { ownedIn } from '../../harnesses/roots';
+import type { Stores } from '../stores';
 import type { Layout } from './layout';
+import { movesIn } from './moves';
 
 export interface LibraryListing extends LibraryCondition {
   /** By key. */
@@ -25,12 +26,14 @@ export interface LibraryListing extends LibraryCondition {
   rivals: Map<string, FoundSkill[]>;
   /** Known skills that cannot be read as skills, yet are not gone. Their slots stay as they are. */
   frozen: Map<string, 'damaged' | 'unreadable'>;
+  /** By key: skills that have been renamed by hand, with the former name, which is still among `vanished`. */
+  moves: Map<string, string>;
   links: string[];
   findings: Finding[];
 }
 
 export function noListing(): LibraryListing {
-  const maps = { skills: new Map(), keys: new Map(), rivals: new Map(), frozen: new Map() };
+  const maps = { skills: new Map(), keys: new Map(), rivals: new Map(), frozen: new Map(), moves: new Map() };
   return { ...maps, links: [], findings: [], missing: false, present: 0, known: 0, vanished: [] };
 }
 
@@ -42,12 +45,9 @@ function lacksSkillFile(folder: string): boolean {
  * Lists the library, and accounts for every skill that it used to have. A skill whose record `stands` is taken to be a skill
  * still, if its folder is there.
  */
-export function listLibrary(
-  layout: Layout,
-  records: ReadonlyMap<string, ItemRecord>,
-  host: Host,
-  stands?: (key: string) => boolean,
-): LibraryListing {
+export function listLibrary(stores: Stores, layout: Layout, stands?: (key: string) => boolean): LibraryListing {
+  const { host } = stores;
+  const records = stores.state.skills;
   const { real } = layout.library;
   const isOwned = [...layout.roots.values()].find(({ role }) => role === 'library')?.isOwned ?? ownedIn(real);
   const listing = noListing();
@@ -95,6 +95,7 @@ export function listLibrary(
     if (rival) addTo(listing.rivals, skill.key, rival);
   }
   listing.links = search.links;
+  listing.moves = movesIn(stores, real, listing);
   listing.present = listing.skills.size + listing.frozen.size;
 
   const copies = search.conflictCopies.map((file) => ({
@@ -114,8 +115,8 @@ export function listLibrary(
 
 /** Keys of the skills that came, went or moved between two listings. */
 export function movedSkills(before: LibraryListing, after: LibraryListing): string[] {
-  const place = ({ skills, rivals, frozen }: LibraryListing, key: string): string =>
-    `${skills.get(key)?.path} ${skills.get(key)?.real} ${rivals.get(key)?.map((rival) => rival.path)} ${frozen.get(key)}`;
+  const place = ({ skills, rivals, frozen, moves }: LibraryListing, key: string): string =>
+    `${skills.get(key)?.path} ${skills.get(key)?.real} ${rivals.get(key)?.map((rival) => rival.path)} ${frozen.get(key)} ${moves.get(key)}`;
   const keys = [before, after].flatMap(({ skills, frozen }) => [...skills.keys(), ...frozen.keys()]);
   return [...new Set(keys)].filter((key) => place(before, key) !== place(after, key));
 }

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { getOrCreate } from '../../../shared/collections';
-import type { Finding } from '../../../shared/findings/finding';
+import { needsAttention } from '../../../shared/findings/finding';
 import type { HarnessStatus, Location, Method, RootStatus, Status } from '../../../shared/status';
 import { count } from '../../../shared/text';
 import { lastAction, summaryOf } from '../../disk/actions';
@@ -85,10 +85,10 @@ function harnessesOf(index: Index): HarnessStatus[] {
 }
 
 function verdictOf(
-  { configured, paused, findings, skills, pending, harnesses }: Omit<Status, 'verdict'>,
+  { configured, paused, findings, dismissed, skills, pending, harnesses }: Omit<Status, 'verdict'>,
   { reports }: Index,
 ): string {
-  const open = findings.filter(({ severity }) => severity !== 'info').length;
+  const open = findings.filter(needsAttention).length;
   const enabled = harnesses.filter((harness) => harness.enabled).length;
   if (findings[0]?.kind === 'held')
     return `On hold: ${findings[0].title.replace(/^./, (first) => first.toLowerCase())}`;
@@ -102,19 +102,19 @@ function verdictOf(
   const differing = [...reports.values()].filter((report) => report.summary && report.disputes.length > 0).length;
   if (differing > 0)
     return `${count(differing, 'skill')} of ${skills} ${differing === 1 ? 'differs' : 'differ'} in a harness`;
+  const stillSo = dismissed.filter(needsAttention).length;
+  if (stillSo > 0) return `${count(skills, 'skill')} synced, with ${count(stillSo, 'dismissed finding')}`;
   return skills === 0
     ? 'The library has no skills yet'
     : `${count(skills, 'skill')} in step across ${count(enabled, 'harness', 'harnesses')}`;
 }
 
-export function statusOf(index: Index, findings: Finding[]): Status {
+export function statusOf(index: Index, known: Pick<Status, 'findings' | 'dismissed' | 'daemon'>): Status {
   const { host, places, state, config, library } = index;
   const last = lastAction(places.state.path);
   const status = {
     configured: index.configText !== undefined || index.hold?.cause === 'config',
     paused: state.memory.paused,
-    daemon: false,
-    dismissed: [],
     home: host.home,
     config: places.config,
     state: places.state,
@@ -128,7 +128,7 @@ export function statusOf(index: Index, findings: Finding[]): Status {
       notifications: config.notifications ?? true,
     },
     harnesses: harnessesOf(index),
-    findings,
+    ...known,
     lastAction: last ? summaryOf(last) : null,
   };
   return { verdict: verdictOf(status, index), ...status };

@@ -32,7 +32,9 @@ export function configStampOf({ places }: Pick<Stores, 'places'>): string {
 }
 
 function holdOn({ host }: Stores, layout: Layout, listing: LibraryListing): Hold | undefined {
-  return guard({ ...listing, gitOperation: gitOperation(layout.library.real, host) });
+  const moved = new Set(listing.moves.values());
+  const vanished = listing.vanished.filter((name) => !moved.has(name));
+  return guard({ ...listing, vanished, gitOperation: gitOperation(layout.library.real, host) });
 }
 
 export function isCandidate(root: Root, name: string): boolean {
@@ -90,7 +92,7 @@ function readConfig(
   try {
     configText = request.configText ?? readConfigText(file);
     if (configText === undefined && state.memory.configured)
-      throw new UserError(`${file} is missing. Put it back, or run "skillkeep init".`);
+      throw new UserError(`${file} is missing. Put it back, or restore it from history.`);
     const config = configText === undefined ? {} : parseConfig(configText, file);
     // An editor that has truncated the file, or a lost list, must not read as "switch everything off".
     if (
@@ -113,7 +115,7 @@ function readConfig(
 
 /** A new index. For a process's first pass, if that is scoped, it starts from the records that still stand. */
 function surveyAnew(stores: Stores, request: PassRequest, before?: Index): Survey {
-  const { host, places, state } = stores;
+  const { places, state } = stores;
   const config = readConfig(stores, request, before);
   const { layout } = config;
   // Under a wrong config the last one that worked still says where the library is.
@@ -122,7 +124,7 @@ function surveyAnew(stores: Stores, request: PassRequest, before?: Index): Surve
   const named = new Set([...(request.scope ?? [])].map(nameKey));
   const recalls = request.scope && !before && !config.hold && state.memory.indexed === indexedAs({ ...config, places });
   const stands = (key: string): boolean => !named.has(key) && !state.skills.get(key)!.dirty;
-  const listing = listLibrary(layout, state.skills, host, recalls ? stands : undefined);
+  const listing = listLibrary(stores, layout, recalls ? stands : undefined);
   if (config.hold) return { index: indexOf(stores, { ...config, listing }), scope: null };
   // A default library that never held anything is not lost, only not made yet.
   if (listing.known === 0 && (request.configText || layout.library.path === defaultLibrary(places)))
@@ -162,7 +164,7 @@ function surveySome(stores: Stores, request: PassRequest, before: Index): Survey
   };
   if (request.relist || before.listing.vanished.length > 0 || [...scope].some(hasGone)) {
     const stands = (key: string): boolean => !scope.has(key) && before.summary(key) !== undefined;
-    const listing = listLibrary(index.layout, stores.state.skills, stores.host, stands);
+    const listing = listLibrary(stores, index.layout, stands);
     for (const key of [...movedSkills(before.listing, listing), ...listing.vanished.map(nameKey)]) scope.add(key);
     index = indexOf(stores, { ...index, listing });
   }

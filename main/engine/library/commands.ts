@@ -1,75 +1,124 @@
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
+import type { Finding } from '../../../shared/findings/finding';
+import type { Outcome } from '../../../shared/status';
 import { nameKey } from '../../../shared/text';
-import { allPaths, skillFileOf, type Tree } from '../../core/tree';
+import { isLibraryKey } from '../../core/item-keys';
+import { allPaths, SKILL_FILE, skillFileOf, type Tree } from '../../core/tree';
 import { storedActions, summaryOf } from '../../disk/actions';
 import { isSkillHistory } from '../../disk/history';
-import { expandPath } from '../../disk/host';
+import { expandPath, type Host } from '../../disk/host';
 import { isSkillFolder } from '../../disk/library';
 import { listLocal, readLocal } from '../../disk/local-files';
 import { isLibraryMove } from '../../disk/transfer';
 import { readTree } from '../../disk/tree';
-import { act } from '../action/act';
+import { act, type WriteRequest } from '../action/act';
 import { Action } from '../action/action';
 import { comparisonOf, type Side } from '../action/settle';
 import { actionNamed, planUndo } from '../action/undo';
-import type { Handlers } from '../instance';
+import type { Engine, Handlers } from '../instance';
 import { ensureConfig, firstConfig } from '../settings/init';
+import { suggestLibraries } from '../settings/library-folder';
 import { skillNamed } from '../settings/settings';
-import { localVersionsOf, storedTree, versionsOf } from './history';
+import { planChoices } from './choose';
+import { localVersionsOf, type Recalled, removedSkills, storedTree, versionsOf } from './history';
 import { candidatesIn, planImport } from './import';
-import { findingFor, planResolve, sidesOf } from './resolve';
+import { offerAt } from './offers';
+import { type Choice, findingFor, sidesOf } from './resolve';
 import { planRestore } from './restore';
+
+function skillAt(typed: string, host: Host): string {
+  const folder = expandPath(typed, host, host.home);
+  if (!isSkillFolder(folder)) throw new UserError(`${folder} is not a skill.`);
+  return folder;
+}
+
+async function resolve(engine: Engine, request: WriteRequest, choices: readonly Choice[]): Promise<Outcome> {
+  const trims = choices.filter(({ choice }) => choice === 'make-manual' || choice === 'switch-off');
+  const known = trims.length > 0 ? await everyFinding(engine) : [];
+  const isTrim = trims.some(({ id }) => findingFor(known, id).cause === 'budget');
+  // Logs can be large, so they are read before the lock is taken.
+  const reader = isTrim ? engine.part((await import('../catalog/usage')).UsageReader) : undefined;
+  const usage = await reader?.usage({ keeps: !request.dryRun });
+  const inputs = choices.map((choice) => ({ ...choice, usage }));
+  // What a finding asks to be checked again may be anywhere.
+  if (choices.some(({ choice }) => choice === 'retry')) engine.invalidate();
+  return act(engine, request, (action, running) => planChoices(action, running, inputs), {
+    despiteConfig: choices.some(({ choice }) => choice === 'restore'),
+  });
+}
+
+/** Open or dismissed. */
+async function everyFinding(engine: Engine): Promise<Finding[]> {
+  await engine.look();
+  return Object.values(await engine.sorted()).flat();
+}
 
 export const commands: Handlers<'library'> = {
   async 'library.candidates'(engine, choice) {
     const { index } = await engine.look();
     const config = index.configText === undefined && firstConfig(engine.host, engine.places, choice);
-    return { candidates: candidatesIn(config ? await engine.inTurn(() => engine.indexFor(config)) : index) };
+    return {
+      candidates: await candidatesIn(engine, config ? await engine.inTurn(() => engine.indexFor(config)) : index),
+      libraries: config || index.skills.size === 0 ? suggestLibraries(index) : [],
+    };
   },
 
+  'library.offer': (engine, input) => offerAt(engine, skillAt(input.path, engine.host)),
+
   async 'library.import'(given, input) {
-    const { paths, all } = input;
-    const isPreview = !all && !paths?.length;
-    let planned: ReturnType<typeof planImport> | undefined;
+    const isPreview = !input.all && !input.paths?.length;
+    let planned: Awaited<ReturnType<typeof planImport>> | undefined;
     const outcome = await act(given, { ...input, dryRun: input.dryRun || isPreview }, async (action, engine) => {
       ensureConfig(action);
       const isFirstRun = action.index.configText === undefined && action.configText;
       const index = isFirstRun ? await engine.indexFor(action.configText!) : action.index;
-      planned = planImport(action, index, { paths, all: all || isPreview });
+      planned = await planImport(action, engine, index, { ...input, all: input.all || isPreview });
     });
     return { ...outcome, ...planned! };
   },
 
+  async 'library.new'(engine, input) {
+    const [{ planNew }, name] = [await import('./create'), input.name.trim()];
+    let file = '';
+    const plan = (action: Action): void => void (file = planNew(action, { ...input, name }));
+    const outcome = await act(engine, input, plan, { about: [name].filter(isLibraryKey) });
+    return { ...outcome, skill: name, file };
+  },
+
+  async 'library.guide'(engine, input) {
+    const { GUIDE, planGuide } = await import('./create');
+    return act(engine, input, planGuide, { about: [GUIDE] });
+  },
+
+  async 'library.rename'(engine, input) {
+    const [{ planRename }, name] = [await import('./rename'), input.name.trim()];
+    const about = [input.skill, name].filter(isLibraryKey);
+    return { ...(await act(engine, input, (action) => planRename(action, input.skill, name), { about })), skill: name };
+  },
+
+  'library.search': async (engine, { text }) => (await import('./search')).search(await engine.glance([]), text),
+
+  'library.removed': async (engine) => ({ skills: removedSkills(await engine.glance([])) }),
+
   async 'library.compare'({ host }, { left, right }) {
     const side = (typed: string): Side => {
-      const folder = expandPath(typed, host, process.cwd());
-      if (!isSkillFolder(folder)) throw new UserError(`${folder} is not a skill.`);
+      const folder = skillAt(typed, host);
       return { label: path.dirname(folder), path: folder, tree: readTree(folder, host) };
     };
     return comparisonOf({ ours: side(left), theirs: side(right) });
   },
 
   async 'library.diff'(engine, { id }) {
-    const { index, findings } = await engine.look();
+    const findings = await everyFinding(engine);
     const finding = findingFor(findings, id);
-    return {
-      finding,
-      ...comparisonOf(await sidesOf(new Action(index, findings), finding), finding.choices.includes('merge')),
-    };
+    const sides = await sidesOf(new Action(engine.index, findings), finding);
+    return { finding, ...comparisonOf(sides, finding.choices.includes('merge')) };
   },
 
-  async 'library.resolve'(engine, input) {
-    const { id, choice, dryRun } = input;
-    const mayTrim = choice === 'make-manual' || choice === 'switch-off';
-    const isTrim = mayTrim && findingFor((await engine.look()).findings, id).cause === 'budget';
-    // Logs can be large, so they are read before the lock is taken.
-    const reader = isTrim ? engine.part((await import('../catalog/usage')).UsageReader) : undefined;
-    const usage = await reader?.usage({ keeps: !dryRun });
-    return act(engine, input, (action) => planResolve(action, { ...input, usage }), {
-      despiteConfig: choice === 'restore',
-    });
-  },
+  'library.resolve': (engine, input) => resolve(engine, input, [input]),
+
+  'library.resolveAll': (engine, input) => resolve(engine, input, input.choices),
 
   async 'library.skill'(engine, input) {
     const index = await engine.glance([input.skill]);
@@ -78,6 +127,7 @@ export const commands: Handlers<'library'> = {
     return {
       name: skill.name,
       path: skill.path,
+      file: path.join(skill.path, skillFileOf(tree) ?? SKILL_FILE),
       text: tree.get(skillFileOf(tree) ?? '')?.bytes.toString() ?? '',
       files: allPaths(tree).map((file) => ({
         path: file,
@@ -99,17 +149,23 @@ export const commands: Handlers<'library'> = {
 
   async 'library.version'(engine, input) {
     const index = await engine.glance([input.skill]);
-    const {
-      entry: { version },
-      tree,
-      isLocal,
-    } = storedTree(index, input.skill, input.version);
+    const stored = storedTree(index, input.skill, input.version);
     const skill = index.skills.get(nameKey(input.skill));
     const folder = skill?.path ?? path.join(index.library.path, input.skill);
     const read = (at: string): Tree =>
-      isLocal ? readLocal(at, listLocal(at, [...tree.keys()]), engine.host).files : readTree(at, engine.host);
-    const ours = { label: 'Library now', path: folder, tree: skill ? read(skill.path) : new Map() };
-    return comparisonOf({ ours, theirs: { label: `Version ${version.slice(0, 8)}`, path: folder, tree } });
+      stored.isLocal
+        ? readLocal(at, listLocal(at, [...stored.tree.keys()]), engine.host).files
+        : readTree(at, engine.host);
+    const sideOf = ({ entry, tree }: Recalled): Side => ({
+      label: `Version ${entry.version.slice(0, 8)}`,
+      path: folder,
+      tree,
+    });
+    const ours =
+      input.against === undefined
+        ? { label: 'Library now', path: folder, tree: skill ? read(skill.path) : new Map() }
+        : sideOf(storedTree(index, input.skill, input.against));
+    return comparisonOf({ ours, theirs: sideOf(stored) });
   },
 
   'library.restore': (engine, input) =>

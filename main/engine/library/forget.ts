@@ -82,15 +82,19 @@ export async function forget(engine: Engine, skill: string, dryRun: boolean): Pr
   const { places, host } = engine;
   const work = async (): Promise<Forgotten> => {
     const [own, all] = [archiveOf(index, skill), [...index.history.all()]];
-    const archives = archivesOf(engine, own, all);
+    // A name that another skill has since taken is not this one's to erase.
+    const former = [...index.history.lineage(own.name).keys()].slice(1).filter((key) => !index.skills.has(key));
+    const archives = [own, ...former.map((key) => index.history.of(key))].flatMap((one) =>
+      archivesOf(engine, one, all),
+    );
     const isPushed = await remoteHasHad(places, host, own.name);
     const remote = isPushed ? (remoteOf(index.config)?.shown ?? 'that was set before') : null;
     const notes = [
       remote &&
         `The remote ${remote} has versions of ${own.name} in its git history, and so does every machine that syncs with it. Skillkeep cannot erase those, and the next "remote sync" fetches them again. Change the secret.`,
-      ...formerNames(engine, own, all).map(
-        (name) => `History also has ${name}, which looks like an earlier name of ${own.name}. Forget that too.`,
-      ),
+      ...formerNames(engine, own, all)
+        .filter((name) => !former.includes(nameKey(name)))
+        .map((name) => `History also has ${name}, which looks like an earlier name of ${own.name}. Forget that too.`),
       index.skills.has(nameKey(own.name)) &&
         `${own.name} is still in the library, so the next sync stores it as it is now.`,
     ].filter((note) => typeof note === 'string');
@@ -100,7 +104,15 @@ export async function forget(engine: Engine, skill: string, dryRun: boolean): Pr
         engine.memory();
         eraseAll(engine, own.name, archives);
       });
-    return { skill: own.name, versions: own.entries.length, bytes, remote, notes };
+    return {
+      skill: own.name,
+      versions: archives
+        .filter(({ name }) => isSkillHistory(name))
+        .flatMap(({ entries }) => entries.filter(({ was }) => !was)).length,
+      bytes,
+      remote,
+      notes,
+    };
   };
   return dryRun || !hasRemoteCopy(places) ? work() : withRemoteLock(places, work);
 }

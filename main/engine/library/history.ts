@@ -1,14 +1,31 @@
 import type { StoredVersion } from '../../../shared/commands/library';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
+import { renamed } from '../../core/names';
 import { didYouMean } from '../../core/suggest';
-import { allPaths, EMPTY_VERSION, type Manifest, type Tree } from '../../core/tree';
+import { allPaths, EMPTY_VERSION, type Manifest, sameContent, type Tree } from '../../core/tree';
 import type { Archive, Entry } from '../../disk/archive';
 import { isSkillHistory, LIBRARY_ORIGIN, localHistoryName } from '../../disk/history';
 import type { Index } from '../index';
 
 function skillArchives({ history }: Index): Archive[] {
   return [...history.all()].filter(({ name }) => isSkillHistory(name));
+}
+
+/** The part of an archive that is one skill's. */
+interface Stretch {
+  archive: Archive;
+  entries: Entry[];
+}
+
+const whole = (archive: Archive): Stretch => ({ archive, entries: archive.entries });
+
+/** What history has of a skill under each of its names, the oldest name first. */
+function stretchesOf({ history }: Index, skill: string, named = (name: string): string => name): Stretch[] {
+  return [...history.lineage(skill)].reverse().map(([name, until]) => {
+    const archive = history.of(named(name));
+    return { archive, entries: archive.entries.filter(({ at }) => at <= until) };
+  });
 }
 
 export function archiveOf(index: Index, skill: string): Archive {
@@ -37,40 +54,61 @@ function changesBetween(before: Manifest, after: Manifest): StoredVersion['chang
 /** Newest first. */
 export function versionsOf(index: Index, skill: string | undefined, limit = skill ? Infinity : 50): StoredVersion[] {
   const isUnsynced = skill !== undefined && index.skills.has(nameKey(skill));
-  const archives =
-    skill === undefined ? skillArchives(index) : [isUnsynced ? index.history.of(skill) : archiveOf(index, skill)];
-  return versionsIn(index, archives, limit);
+  if (skill === undefined) return versionsIn(index, skillArchives(index).map(whole), limit);
+  const { name } = isUnsynced ? index.history.of(skill) : archiveOf(index, skill);
+  return versionsIn(index, stretchesOf(index, skill), limit, name);
+}
+
+/** The skills that have left the library, and not for another name. */
+export function removedSkills(index: Index): { name: string; at: string }[] {
+  const archives = skillArchives(index);
+  const lastOf = (archive: Archive): number => archive.latest(LIBRARY_ORIGIN)?.at ?? 0;
+  const renamedAt = new Map<string, number>();
+  for (const { was, at } of archives.flatMap(({ entries }) => entries))
+    if (was) renamedAt.set(nameKey(was), Math.max(at, renamedAt.get(nameKey(was)) ?? 0));
+  const isHere = (name: string): boolean => index.skills.has(nameKey(name));
+  const isRemoved = (archive: Archive): boolean => {
+    const { was } = archive.latest(LIBRARY_ORIGIN) ?? {};
+    const isRenameUndone = was !== undefined && isHere(was);
+    return !isHere(archive.name) && !isRenameUndone && lastOf(archive) > (renamedAt.get(nameKey(archive.name)) ?? 0);
+  };
+  return archives
+    .filter(isRemoved)
+    .sort((a, b) => lastOf(b) - lastOf(a))
+    .map((archive) => ({ name: archive.name, at: new Date(lastOf(archive)).toISOString() }));
 }
 
 /** What history has of a skill's local files, newest first. */
 export function localVersionsOf(index: Index, skill: string, limit = 10): StoredVersion[] {
-  const archive = index.history.of(localHistoryName(skill));
-  const versions = versionsIn(index, [archive], Infinity).filter(({ version }) => version !== EMPTY_VERSION);
-  return versions.slice(0, limit).map((stored) => ({ ...stored, skill }));
+  const versions = versionsIn(index, stretchesOf(index, skill, localHistoryName), Infinity, skill);
+  return versions.filter(({ version }) => version !== EMPTY_VERSION).slice(0, limit);
 }
 
-function versionsIn(index: Index, archives: Archive[], limit: number): StoredVersion[] {
-  const all = archives.flatMap((archive) => {
-    const previous = new Map<string, Entry>();
-    return archive.entries.flatMap((entry, order) => {
+/** With `skill`, all the stretches are that one skill's. */
+function versionsIn(index: Index, stretches: Stretch[], limit: number, skill?: string): StoredVersion[] {
+  const previous = new Map<string, { archive: Archive; entry: Entry }>();
+  const all = stretches.flatMap(({ archive, entries }) => {
+    if (skill === undefined) previous.clear();
+    return entries.flatMap((entry, order) => {
       const before = previous.get(LIBRARY_ORIGIN) ?? previous.get(entry.origin);
-      previous.set(entry.origin, entry);
-      // An entry that only notes new modes or a new place is no new version.
-      return entry.origin === before?.origin && entry.version === before.version
+      previous.set(entry.origin, { archive, entry });
+      // An entry that only notes new modes, a new place or a new name is no new version.
+      return entry.origin === before?.entry.origin && entry.version === before.entry.version
         ? []
         : { archive, entry, before, order };
     });
   });
   all.sort((a, b) => b.entry.at - a.entry.at || b.order - a.order);
-  const marked = new Set<Archive>();
+  const marked = new Set<string>();
   return all.slice(0, limit).map(({ archive, entry: { version, at, origin }, before }) => {
-    const current = index.summary(nameKey(archive.name))?.version === version && !marked.has(archive);
-    if (current) marked.add(archive);
+    const name = skill ?? archive.name;
+    const current = index.summary(nameKey(name))?.version === version && !marked.has(name);
+    if (current) marked.add(name);
     const changes = changesBetween(
-      (before && archive.manifest(before.version)) ?? new Map(),
+      before?.archive.manifest(before.entry.version) ?? new Map(),
       archive.manifest(version)!,
     );
-    return { skill: archive.name, version, at: new Date(at).toISOString(), origin, current, changes };
+    return { skill: name, version, at: new Date(at).toISOString(), origin, current, changes };
   });
 }
 
@@ -89,19 +127,38 @@ export function recallEntry(archive: Archive, entry: Entry): Recalled {
 
 /** A stored version by the start of its id. */
 export function storedTree(index: Index, skill: string, typed: string): Recalled {
-  const archives = [archiveOf(index, skill), index.history.of(localHistoryName(skill))];
+  const { name } = archiveOf(index, skill);
   const matches = new Map(
-    archives.flatMap((archive) =>
-      archive.entries
+    [...stretchesOf(index, name), ...stretchesOf(index, name, localHistoryName)].flatMap(({ archive, entries }) =>
+      entries
         .filter(({ version }) => version.startsWith(typed.toLowerCase()))
         .map((entry) => [entry.version, { archive, entry }] as const),
     ),
   );
   const [match] = matches.values();
   if (!match || matches.size > 1) {
-    throw new UserError(
-      `"${typed}" names ${match ? 'more than one' : 'no'} version of ${skill}. "skillkeep history ${skill}" lists them.`,
-    );
+    throw new UserError(`"${typed}" names ${match ? 'more than one' : 'no'} version of ${skill}.`, {
+      advice: `"skillkeep history ${skill}" lists them.`,
+    });
   }
-  return recallEntry(match.archive, match.entry);
+  return underName(name, match.archive, match.entry);
+}
+
+/** An old version would otherwise bring back the name that the skill had then. */
+function underName(name: string, archive: Archive, entry: Entry): Recalled {
+  const recalled = recallEntry(archive, entry);
+  const isOwn = recalled.isLocal || nameKey(archive.name) === nameKey(name);
+  return isOwn ? recalled : { ...recalled, tree: renamed(recalled.tree, name) };
+}
+
+/** The newest version under an earlier name that differs from the present one by more than that name. */
+export function beforeRename(index: Index, name: string, present: Manifest): Recalled | undefined {
+  for (const { archive, entries } of stretchesOf(index, name).slice(0, -1).reverse()) {
+    for (const entry of entries.toReversed()) {
+      if (entry.origin !== LIBRARY_ORIGIN || !archive.isSkill(entry.version)) continue;
+      const recalled = underName(name, archive, entry);
+      if (![recalled.tree, archive.manifest(entry.version)!].some((old) => sameContent(old, present))) return recalled;
+    }
+  }
+  return undefined;
 }

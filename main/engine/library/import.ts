@@ -1,7 +1,9 @@
 import path from 'node:path';
+import type { Input } from '../../../shared/commands';
+import type { Risk } from '../../../shared/commands/checks';
 import type { Candidate, Variant } from '../../../shared/commands/library';
 import { UserError } from '../../../shared/errors';
-import { byText, nameKey, someSkills } from '../../../shared/text';
+import { abridged, byText, nameKey, someSkills } from '../../../shared/text';
 import { differingPaths, type Manifest, parentsOf, sameContent } from '../../core/tree';
 import { lstat, namesIn, realPath, realPlace, stat } from '../../disk/files';
 import { expandPath, isAtOrInside, isInside, relativePath } from '../../disk/host';
@@ -14,8 +16,11 @@ import { skillsAt } from '../desired/unmanaged';
 import type { Index } from '../index';
 import { audienceOf } from '../index/layout';
 import { isCandidate } from '../index/survey';
+import type { Engine } from '../instance';
 import { adoptOrigins } from '../sources/foreign-lock';
 import type { Arriving } from './in-place';
+import { offerAt } from './offers';
+import { keepReach } from './reach';
 import { takeAll, type Taken } from './take';
 
 interface Copy extends Arriving {
@@ -52,7 +57,7 @@ function foundInRoots(index: Index): Omit<Copy, 'scan'>[] {
 }
 
 function skillsNamed(typed: string, index: Index): Omit<Copy, 'scan'>[] {
-  const given = expandPath(typed, index.host, process.cwd());
+  const given = expandPath(typed, index.host, index.host.home);
   const stats = stat(given);
   if (!stats) throw new UserError(`${given} does not exist.`);
   const folder = stats.isFile() ? path.dirname(given) : given;
@@ -96,19 +101,29 @@ function groupsOf(index: Index, found: Omit<Copy, 'scan'>[], notes: string[]): G
   return [...groups.values()].sort((a, b) => byText(a.name, b.name));
 }
 
-function candidateOf({ name, library, variants }: Group): Candidate {
-  const variantOf = (copies: Copy[]): Variant => ({
-    version: copies[0]!.scan.version,
-    files: copies[0]!.scan.files.size,
-    modified: new Date(newest(copies)).toISOString(),
-    copies: copies.map((copy) => ({ path: copy.path, harnesses: audienceOf(copy.root) })),
-    differs: differingPaths(variants[0]![0]!.scan.files, copies[0]!.scan.files),
-  });
-  return { name, taken: library !== undefined, variants: variants.map(variantOf) };
+async function riskOf(engine: Engine, { path: folder, scan }: Arriving): Promise<Risk> {
+  const { risk, riskScore } = await offerAt(engine, folder, scan);
+  return { risk, riskScore };
 }
 
-export function candidatesIn(index: Index): Candidate[] {
-  return groupsOf(index, foundInRoots(index), []).map(candidateOf);
+async function candidatesOf(engine: Engine, groups: readonly Group[]): Promise<Candidate[]> {
+  const candidates: Candidate[] = [];
+  for (const { name, library, variants } of groups) {
+    const variantOf = async (copies: Copy[]): Promise<Variant> => ({
+      version: copies[0]!.scan.version,
+      files: copies[0]!.scan.files.size,
+      modified: new Date(newest(copies)).toISOString(),
+      copies: copies.map((copy) => ({ path: copy.path, harnesses: audienceOf(copy.root) })),
+      differs: differingPaths(variants[0]![0]!.scan.files, copies[0]!.scan.files),
+      ...(await riskOf(engine, copies[0]!)),
+    });
+    candidates.push({ name, taken: library !== undefined, variants: await Promise.all(variants.map(variantOf)) });
+  }
+  return candidates;
+}
+
+export function candidatesIn(engine: Engine, index: Index): Promise<Candidate[]> {
+  return candidatesOf(engine, groupsOf(index, foundInRoots(index), []));
 }
 
 /** A grouping folder comes along, unless a skill has its name. */
@@ -121,12 +136,39 @@ function destinationOf({ library }: Action, name: string, group: string, arrivin
   return path.join(library, group && !parentsOf(`${group}/`).some(isBlocked) ? group : '', name);
 }
 
-/** Takes the named copies, and with `all` every name that has just one content. */
-export function planImport(
+/** An import must not hand a high-risk skill to harnesses that did not have it. */
+async function limitReach(
   action: Action,
+  engine: Engine,
   index: Index,
-  { paths = [], all }: { paths?: string[]; all?: boolean },
-): { imported: string[]; left: Candidate[] } {
+  taken: Taken[],
+  keepsAll = false,
+): Promise<void> {
+  const risky: string[] = [];
+  for (const { name, copies } of keepsAll ? [] : taken)
+    if (copies.some(({ root }) => root) && (await riskOf(engine, copies[0]!)).risk === 'high') risky.push(name);
+  const names = keepsAll ? taken.map(({ name }) => name) : risky;
+  if (names.length > 0) keepReach(action, index, names);
+  if (risky.length > 0)
+    action.notes.push(
+      `High risk, and so given to no further harness: ${abridged(risky, 10)}. Read the scan before you switch one on.`,
+    );
+}
+
+function labelOf(imported: readonly string[], left: readonly Group[]): string {
+  if (imported.length > 0) return `Import ${someSkills(imported)}`;
+  const names = someSkills(left.map(({ name }) => name));
+  return left.length > 0 ? `Nothing imported: choose between the different copies of ${names}` : 'Nothing to import';
+}
+
+/** Takes the named copies, and with `all` every name that has just one content. */
+export async function planImport(
+  action: Action,
+  engine: Engine,
+  index: Index,
+  { paths = [], all, leave = [], replaceOthers, ...choice }: Omit<Input<'library.import'>, 'dryRun' | 'plan'>,
+): Promise<{ imported: string[]; left: Candidate[] }> {
+  for (const typed of leave) action.leaves.add(realPlace(expandPath(typed, index.host, index.host.home)));
   // A skill that arrives in an emptied library would end the hold, and the lost ones would leave every harness.
   if (index.hold)
     throw new UserError(`Nothing can be imported while writes are on hold. ${action.findings[0]?.message ?? ''}`);
@@ -140,8 +182,10 @@ export function planImport(
   const found = [...[...named].filter((folder) => !known.has(folder)).map((folder) => given.get(folder)!), ...inRoots];
 
   const taken: Taken[] = [];
-  const left: Candidate[] = [];
-  const wanted = found.filter((copy) => all || keys.has(nameKey(path.basename(copy.path))));
+  const left: Group[] = [];
+  const isWanted = ({ path: folder }: Omit<Copy, 'scan'>): boolean =>
+    !action.leaves.has(folder) && (all === true || keys.has(nameKey(path.basename(folder))));
+  const wanted = found.filter(isWanted);
   const groups = groupsOf(index, wanted, action.notes);
   for (const group of groups) {
     const picked = group.variants.filter((copies) => copies.some((copy) => named.has(copy.path)));
@@ -151,10 +195,14 @@ export function planImport(
       const problem = `${group.name} cannot be imported while ${destination} is there and is not a skill. Rename one of them.`;
       if (picked.length > 0 && keys.size === 1) throw new UserError(problem);
       action.notes.push(problem);
-    } else if (group.library || rivals.length > 0) left.push(candidateOf(group));
-    else taken.push({ name: group.name, destination, copies: copies! });
+    } else if (group.library || rivals.length > 0) left.push(group);
+    else {
+      const replaced = replaceOthers ? group.variants.filter((other) => other !== copies).flat() : [];
+      taken.push({ name: group.name, destination, copies: copies!, replaced });
+    }
   }
   takeAll(action, index, taken);
+  await limitReach(action, engine, index, taken, choice.keepReach);
   const imported = taken.map(({ name }) => name);
   if (taken.length > 0)
     adoptOrigins(
@@ -162,6 +210,6 @@ export function planImport(
       imported,
       taken.map(({ copies }) => copies[0]!.path),
     );
-  action.label = taken.length === 0 ? 'Nothing to import' : `Import ${someSkills(imported)}`;
-  return { imported, left };
+  action.label = labelOf(imported, left);
+  return { imported, left: await candidatesOf(engine, left) };
 }

@@ -4,14 +4,13 @@ import type { Input } from '../../../shared/commands';
 import type { Usage } from '../../../shared/commands/catalog';
 import { UserError } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
-import { listed, nameKey, someSkills } from '../../../shared/text';
-import { didYouMean } from '../../core/suggest';
+import { nameKey, someSkills } from '../../../shared/text';
 import { isSkillFile, treeWhere } from '../../core/tree';
 import { stat } from '../../disk/files';
 import { isInside } from '../../disk/host';
 import { readTree } from '../../disk/tree';
 import type { Action } from '../action/action';
-import { settle, type Sides } from '../action/settle';
+import { settle, type Side, type Sides } from '../action/settle';
 import { variablesNow } from '../index/layout';
 import { contextDivergence } from '../projects/context-files';
 import { planProjectChoice } from '../projects/inspector';
@@ -19,17 +18,23 @@ import { skillNamed } from '../settings/settings';
 import { planSwitch } from '../settings/switch';
 import { planUnassign } from '../sources/membership';
 import { divergenceOfCopy, settleCopy } from './divergence';
-import { planImport } from './import';
 import { planRestore, planRestoreConfig, planRestoreShared } from './restore';
 
 /** `usage` is given for a choice on a budget. */
-type Choice = Input<'library.resolve'> & { usage?: Usage };
+export type Choice = Input<'library.resolve'> & { usage?: Usage };
 
-/** Old ids are worth nothing once their content has changed, so the list need not grow for ever. */
-const MOST_DISMISSED = 20_000;
+const withMembers = (findings: readonly Finding[]): Finding[] =>
+  findings.flatMap((one) => [one, ...withMembers(one.members ?? [])]);
 
-/** Finds an open finding by its id, or by a start of it that names only one. */
-export function findingFor(findings: readonly Finding[], typed: string): Finding {
+/** Finds a finding, or a member of one, by its id or by a start of it that names only one. */
+export function findingFor(shown: readonly Finding[], typed: string): Finding {
+  const findings = [
+    ...new Map(
+      withMembers(shown)
+        .toReversed()
+        .map((one) => [one.id, one]),
+    ).values(),
+  ];
   const id = typed.trim().toLowerCase();
   const matches = findings.filter((finding) => id.length >= 4 && finding.id.startsWith(id));
   if (matches.length === 1) return matches[0]!;
@@ -43,18 +48,25 @@ export function findingFor(findings: readonly Finding[], typed: string): Finding
   throw new UserError(
     matches.length > 1
       ? `"${typed}" starts more than one finding's id.`
-      : `No open finding has the id "${typed}". It may be settled already; "skillkeep status" lists the open ones.`,
+      : `No open finding has the id "${typed}". It may be settled already.`,
+    { advice: '"skillkeep status" lists the open ones.' },
   );
 }
 
 export async function sidesOf(action: Action, finding: Finding): Promise<Sides> {
-  if (finding.cause === 'unmanaged' && stat(finding.copy)) {
-    const theirs = {
-      label: path.dirname(finding.copy),
-      path: finding.copy,
-      tree: readTree(finding.copy, action.index.host),
+  const sideAt = (copy: string): Side => ({
+    label: path.dirname(copy),
+    path: copy,
+    tree: readTree(copy, action.index.host),
+  });
+  if (finding.cause === 'unmanaged' && stat(finding.copy))
+    return {
+      ours: { label: 'Library', path: action.index.library.path, tree: new Map() },
+      theirs: sideAt(finding.copy),
     };
-    return { ours: { label: 'Library', path: action.index.library.path, tree: new Map() }, theirs };
+  if (finding.cause === 'candidates') {
+    const [ours, theirs] = Object.values(finding.offers).map(sideAt);
+    return { ours: ours!, theirs: theirs! };
   }
   if (finding.comparable) {
     const { cause } = finding;
@@ -102,11 +114,16 @@ function planSwitchOn(action: Action, { harnesses, skill, paths: [file] }: Findi
   });
 }
 
-async function planChoice(action: Action, finding: Finding, input: Choice): Promise<void> {
+/** For one finding, and a choice that is its own. */
+export async function planChoice(action: Action, finding: Finding, input: Choice): Promise<void> {
   const { index } = action;
   const { choice } = input;
-  if (choice === 'switch-on' && finding.cause !== 'catalog') return planSwitchOn(action, finding);
+  if (choice === 'switch-on' && (finding.cause === 'slot' || finding.cause === 'unwritten'))
+    return planSwitchOn(action, finding);
+  if (choice === 'retry') return void (action.syncs = 'despite-pause');
   switch (finding.cause) {
+    case 'check':
+      return (await import('../checks/choices')).planCheckChoice(action, finding, choice);
     case 'budget':
       return (await import('../catalog/trim')).planTrim(action, finding, choice, input.usage!);
     case 'assignment':
@@ -124,8 +141,6 @@ async function planChoice(action: Action, finding: Finding, input: Choice): Prom
       return (await import('../catalog/choices')).planCatalogChoice(action, finding, input);
     case 'project':
       return planProjectChoice(action, finding);
-    case 'unmanaged':
-      return void planImport(action, index, { paths: [finding.copy] });
     case 'dead-link':
       return action.claim({ at: 'folder', path: finding.copy });
     case 'hold':
@@ -138,7 +153,11 @@ async function planChoice(action: Action, finding: Finding, input: Choice): Prom
         : planRestoreShared(action, finding);
     case 'moved-root': {
       const target = index.targets.find(({ id }) => id === finding.harness)!;
-      action.memory.environment = { ...index.state.memory.environment, [target.id]: variablesNow(target, index.host) };
+      action.memory.environment = {
+        ...index.state.memory.environment,
+        ...action.memory.environment,
+        [target.id]: variablesNow(target, index.host),
+      };
       return;
     }
     case 'unwritten':
@@ -146,20 +165,4 @@ async function planChoice(action: Action, finding: Finding, input: Choice): Prom
         return planSwitch(action, { harnesses: finding.harnesses, on: false, skills: [finding.skill!] });
       action.syncs = 'despite-pause';
   }
-}
-
-export async function planResolve(action: Action, input: Choice): Promise<void> {
-  const finding = findingFor(action.findings, input.id);
-  const { choice } = input;
-  if (!finding.choices.includes(choice)) {
-    const offered =
-      finding.choices.length > 0 ? `Its choices are ${listed(finding.choices)}.` : 'It clears when its cause goes.';
-    throw new UserError(
-      `"${choice}" is not a choice for this finding.${didYouMean(choice, finding.choices)} ${offered}`,
-    );
-  }
-  action.label = `${finding.labels[choice]}: ${finding.title}`;
-  if (choice === 'dismiss')
-    action.memory.dismissed = [...action.index.state.memory.dismissed, finding.id].slice(-MOST_DISMISSED);
-  else await planChoice(action, finding, input);
 }

@@ -24,7 +24,7 @@ import type { Action } from '../action/action';
 import type { Index } from '../index';
 import { lastWorkingConfigText } from '../index/survey';
 import { ruleForSlots } from '../sync/rules';
-import { archiveOf, recallEntry, storedTree } from './history';
+import { archiveOf, beforeRename, recallEntry, storedTree } from './history';
 
 /** Local files can be the first to go, which leaves no trace in the skill's own versions. */
 const SLOW_DELETION_MS = 60_000;
@@ -145,8 +145,11 @@ export function planRestore(action: Action, skill: string, typed?: string): void
   const { folder } = home;
   const scan = isSkillFolder(folder) ? action.scan(folder) : undefined;
   const present = scan && hasInstructions(scan.files) ? scan : undefined;
-  const chosen = typed === undefined ? defaultEntry(index, archive, home, present) : undefined;
-  const { entry, tree, isLocal } = chosen ? recallEntry(archive, chosen.entry) : storedTree(index, skill, typed!);
+  const isAsRenamed = typed === undefined && archive.entries.every(({ version }) => version === present?.version);
+  const earlier = isAsRenamed ? beforeRename(index, name, present!.files) : undefined;
+  const chosen = typed === undefined && !earlier ? defaultEntry(index, archive, home, present) : undefined;
+  const { entry, tree, isLocal } =
+    earlier ?? (chosen ? recallEntry(archive, chosen.entry) : storedTree(index, skill, typed!));
   const { version, shape, links } = entry;
   action.label = `Restore ${isLocal ? 'the local files of ' : ''}${name} to version ${version.slice(0, 8)}`;
   if (isLocal) {
@@ -178,7 +181,8 @@ export function planRestore(action: Action, skill: string, typed?: string): void
 
 export function planRestoreConfig(action: Action): void {
   const text = lastWorkingConfigText(action.index);
-  if (!text) throw new UserError('History has no copy of the config. Run "skillkeep init" to write a new one.');
+  if (!text)
+    throw new UserError('History has no copy of the config.', { advice: 'Run "skillkeep init" to write a new one.' });
   action.putFile(action.index.places.config.path, text);
   action.label = 'Restore the config';
 }

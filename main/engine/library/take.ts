@@ -3,6 +3,7 @@ import path from 'node:path';
 import { addTo } from '../../../shared/collections';
 import { abridged, nameKey, someSkills } from '../../../shared/text';
 import { Dependence } from '../../core/neighbours';
+import { gitEntriesOf } from '../../disk/clone';
 import { hasSameBytes, lstat } from '../../disk/files';
 import { localContent } from '../../disk/local-files';
 import { readTree } from '../../disk/tree';
@@ -16,6 +17,8 @@ export interface Taken {
   destination: string;
   /** Of equal text. The first gives the modes and empty folders. */
   copies: Arriving[];
+  /** Copies with another text, which the user has chosen against. */
+  replaced: Arriving[];
 }
 
 const isSlot = ({ path: folder, root }: Arriving): boolean =>
@@ -46,6 +49,16 @@ function copyIn(action: Action, { destination, copies }: Taken): void {
     action.carry(folder, destination, entries, twins);
     for (const entry of entries) givers.set(entry, path.join(folder, entry));
   }
+}
+
+/** A clone has commits that history would not hold, and a copy in a grouping folder is no slot. */
+function replace(action: Action, copy: Arriving): void {
+  if (isSlot(copy) && (isLink(copy) || gitEntriesOf(copy.scan).length === 0))
+    return action.claim({ at: 'folder', path: copy.path }, copy.scan);
+  action.leaves.add(copy.path);
+  action.notes.push(
+    `${copy.path} stays as it is, since it ${isSlot(copy) ? 'is a clone' : 'is not where the library’s would go'}.`,
+  );
 }
 
 function noteHomes({ notes }: Action, homes: ReadonlyMap<string, Home>): void {
@@ -84,6 +97,7 @@ export function takeAll(action: Action, index: Index, taken: readonly Taken[]): 
           hub: isReliedOn(copy, staying.get(copy.root!.real) ?? []),
         });
     }
+    for (const copy of one.replaced) replace(action, copy);
   }
   noteHomes(action, linked);
 }

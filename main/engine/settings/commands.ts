@@ -3,10 +3,10 @@ import type { Outcome } from '../../../shared/status';
 import { readConfigText } from '../../disk/config';
 import { act, runOrPreview, stopIfCut, type WriteRequest } from '../action/act';
 import type { Action } from '../action/action';
-import { outcomeOf } from '../action/outcome';
+import { costChanges, outcomeOf } from '../action/outcome';
 import { sync } from '../action/sync';
-import type { Engine } from '../instance';
-import { type Handlers } from '../instance';
+import { costsUnder } from '../catalog/predict';
+import type { Engine, Handlers } from '../instance';
 import { planInit } from './init';
 import { planConfigure, planTarget } from './settings';
 import { planSwitch } from './switch';
@@ -19,10 +19,13 @@ async function run(engine: Engine, request: WriteRequest): Promise<Outcome> {
   if (!isConfigured) engine.checkConfig();
   const { signal } = request;
   return runOrPreview(engine, request, async (running, recovered, dryRun) => {
+    const configText = !isConfigured && readConfigText(running.places.config.path);
+    const before = configText ? costsUnder(configText, running) : undefined;
     const done = await sync(running, { mode: 'apply', signal });
     stopIfCut(signal);
     running.needConfig();
-    return outcomeOf(running, recovered, done, dryRun);
+    const outcome = await outcomeOf(running, recovered, done, dryRun);
+    return before ? { ...outcome, costs: costChanges(before, running.inspections.costs()) } : outcome;
   });
 }
 
@@ -39,19 +42,31 @@ export const commands: Handlers<'sync'> = {
   'sync.run': run,
   'sync.init': (given, input) =>
     act(given, input, async (action, engine) => {
-      const { adopt } = input;
+      const { adopt, guide } = input;
       if (action.configText === undefined) planInit(action, input);
       else if (input.harnesses)
-        throw new UserError(`${engine.places.config.path} exists already. Use "enable" and "disable".`);
+        throw new UserError(`${engine.places.config.path} exists already.`, { advice: 'Use "enable" and "disable".' });
       else if (input.library) planConfigure(action, input);
       else action.label = 'Already set up';
       const { label } = action;
-      if (!adopt) action.syncs = 'nothing';
-      else (await import('../library/import')).planImport(action, await engine.indexFor(action.configText!), adopt);
-      action.label = label;
+      const index = adopt || guide ? await engine.indexFor(action.configText!) : undefined;
+      if (!index) action.syncs = 'nothing';
+      const { imported = [] } = adopt
+        ? await (await import('../library/import')).planImport(action, engine, index!, adopt)
+        : {};
+      if (guide) (await import('../library/create')).offerGuide(action, index!, imported);
+      action.label = label === 'Already set up' && index ? action.label : label;
     }),
   'sync.switch': (engine, input) => act(engine, input, (action) => planSwitch(action, input), { about: input.skills }),
-  'sync.configure': (engine, input) => act(engine, input, (action) => planConfigure(action, input)),
+  'sync.configure': (given, input) =>
+    act(given, input, async (action, engine) => {
+      planConfigure(action, input);
+      const { label } = action;
+      // The next pass would import them anyway, and here a preview shows it.
+      if (input.onNew === 'adopt' && !input.library && !action.index.hold)
+        await (await import('../library/adopt')).planAdoption(action, engine, false);
+      action.label = label;
+    }),
   'sync.target': (engine, input) => act(engine, input, (action) => planTarget(action, input)),
   'sync.cancel': async (engine) => ({ cancelled: engine.cancel() }),
   'sync.pause': (engine, { paused }) =>

@@ -4,25 +4,24 @@ import { UserError } from '../../../shared/errors';
 import { listed } from '../../../shared/text';
 import { unknownHarness } from '../../core/config';
 import { detectHarnesses } from '../../disk/detect';
-import { realPath, stat } from '../../disk/files';
-import { defaultLibrary, expandPath, type Host, type Places, portablePath } from '../../disk/host';
+import { defaultLibrary, type Host, type Places, portablePath } from '../../disk/host';
 import { harnessById } from '../../harnesses/registry';
 import type { Action } from '../action/action';
+import { libraryFolder } from './library-folder';
 
-export function libraryFolder(typed: string, host: Host): string {
-  const folder = expandPath(typed, host, process.cwd());
-  if (stat(folder)?.isDirectory() === false)
-    throw new UserError(`${folder} is a file, and the library must be a folder.`);
-  if (realPath(folder) === realPath(host.home))
-    throw new UserError('The library cannot be the home folder itself. Choose a folder in it.');
-  return folder;
+interface Choice {
+  library?: string;
+  existing?: boolean;
+  harnesses?: string[];
 }
 
-export function firstConfig(host: Host, places: Places, choice: { library?: string; harnesses?: string[] }): string {
+export function firstConfig(host: Host, places: Places, choice: Choice): string {
   const ids = choice.harnesses ?? detectHarnesses(host).map(({ id }) => id);
   const unknown = ids.find((id) => !harnessById(id));
   if (unknown) throw new UserError(unknownHarness(unknown));
-  const library = choice.library ? libraryFolder(choice.library, host) : defaultLibrary(places);
+  const library = choice.library
+    ? libraryFolder(choice.library, { host, places }, choice.existing)
+    : defaultLibrary(places);
   const document = new Document({
     version: CONFIG_VERSION,
     library: portablePath(library, host),
@@ -38,15 +37,15 @@ export function firstConfig(host: Host, places: Places, choice: { library?: stri
   return document.toString();
 }
 
-export function planInit(action: Action, choice: { library?: string; harnesses?: string[] }): void {
+export function planInit(action: Action, choice: Choice): void {
   const { host, places } = action.index;
   const harnesses = choice.harnesses ?? detectHarnesses(host).map(({ id }) => id);
   action.putFile(places.config.path, firstConfig(host, places, { ...choice, harnesses }));
-  if (choice.library) action.createLibrary(libraryFolder(choice.library, host));
+  if (choice.library) action.createLibrary(libraryFolder(choice.library, action.index));
   else action.createLibrary(defaultLibrary(places));
   const names = harnesses.map((id) => harnessById(id)!.name);
   action.label = names.length > 0 ? `Set up Skillkeep for ${listed(names)}` : 'Set up Skillkeep';
-  if (names.length === 0) action.notes.push('No harness was found. Switch one on with "skillkeep enable HARNESS".');
+  if (names.length === 0) action.notes.push('No harness was found. Switch one on, and it gets the library’s skills.');
 }
 
 /** On a machine with no config, makes `init` part of this action. */

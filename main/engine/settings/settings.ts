@@ -11,7 +11,8 @@ import { harnessById } from '../../harnesses/registry';
 import type { Action } from '../action/action';
 import type { Index } from '../index';
 import type { Target } from '../index/layout';
-import { ensureConfig, libraryFolder } from './init';
+import { ensureConfig } from './init';
+import { libraryFolder } from './library-folder';
 import { planMove } from './move';
 
 export function skillNamed({ skills }: Index, name: string): FoundSkill {
@@ -48,19 +49,21 @@ function retryLinks(action: Action): void {
 
 export function planConfigure(
   action: Action,
-  { library, move, mode, onDrift, notifications }: Input<'sync.configure'>,
+  { library, existing, move, mode, onDrift, onNew, notifications }: Input<'sync.configure'>,
 ): void {
   const { host } = action.index;
-  const folder = library === undefined ? undefined : libraryFolder(library, host);
+  const folder = library === undefined ? undefined : libraryFolder(library, action.index, existing);
   const changes = Object.entries({
     library: folder && portablePath(folder, host),
     mode,
     onDrift,
+    onNew,
     notifications,
   }).filter(([, value]) => value !== undefined);
   ensureConfig(action);
   action.editConfig((document) => changes.forEach(([key, value]) => document.set(key, value)));
-  if (move && !folder) throw new UserError('Say where to move the library, with --library.');
+  if (move && !folder)
+    throw new UserError('Say where to move the library.', { advice: 'Name the folder with --library.' });
   const isMove = move && folder !== undefined && realPath(folder) !== action.library;
   if (isMove) planMove(action, folder);
   else if (folder) action.createLibrary(folder);
@@ -72,6 +75,7 @@ export function planConfigure(
         : `use ${portablePath(folder, host)} as the library`),
     mode && { auto: 'choose links or mirrors for each root', link: 'use links', mirror: 'use mirrors' }[mode],
     onDrift && { ask: 'ask about edits in a harness', merge: 'merge clean edits from a harness' }[onDrift],
+    onNew && { ask: 'ask about new skills in a harness', adopt: 'import new low-risk skills from a harness' }[onNew],
     notifications !== undefined && `switch notifications ${notifications ? 'on' : 'off'}`,
   ];
   action.label = capitalised(listed(said.filter((part) => typeof part === 'string')));
@@ -95,7 +99,7 @@ export function planTarget(action: Action, { id, root, like, mode, remove }: Inp
     if (remove) return void (document.hasIn(['harnesses', target.id]) && document.deleteIn(['harnesses', target.id]));
     editHarness(document, target.id, {
       ...(like && { like }),
-      ...(root !== undefined && { root: root ? portablePath(expandPath(root, host, process.cwd()), host) : undefined }),
+      ...(root !== undefined && { root: root ? portablePath(expandPath(root, host, host.home), host) : undefined }),
       ...(mode && { mode: mode === 'auto' && (action.index.config.mode ?? 'auto') === 'auto' ? undefined : mode }),
     });
   });

@@ -4,7 +4,7 @@ import type { Document } from 'yaml';
 import type { Input } from '../../../shared/commands';
 import { UserError } from '../../../shared/errors';
 import { count, listed, someSkills } from '../../../shared/text';
-import { editHarness, including, without } from '../../core/config-edits';
+import { editHarness, including, settingsIn, without } from '../../core/config-edits';
 import { realPath } from '../../disk/files';
 import { expandPath } from '../../disk/host';
 import type { FoundSkill } from '../../disk/library';
@@ -31,7 +31,7 @@ function isHeldByItself(index: Index, skill: FoundSkill, id: string): boolean {
 function switchSkills(
   index: Index,
   document: Document,
-  { id, settings }: Named,
+  { id, settings }: Pick<Named, 'id' | 'settings'>,
   skills: FoundSkill[],
   { on, as }: Request,
 ): void {
@@ -101,9 +101,10 @@ export function planSwitch(action: Action, request: Request): void {
   const { index } = action;
   const { harnesses, on, as, force } = request;
   const skills = request.skills?.map((name) => skillNamed(index, name));
-  const project = request.project === undefined ? undefined : expandPath(request.project, index.host, process.cwd());
-  if (!skills && (project || as || force)) throw new UserError('Name a skill with --skill.');
-  if (!skills && harnesses.length === 0) throw new UserError('Name a harness, or a skill with --skill.');
+  const project = request.project === undefined ? undefined : expandPath(request.project, index.host, index.host.home);
+  if (!skills && (project || as || force))
+    throw new UserError('That needs a skill.', { advice: 'Name one with --skill.' });
+  if (!skills && harnesses.length === 0) throw new UserError('Name a harness or a skill.');
   if (project && (as || force)) throw new UserError('In a project, a skill can only be switched on or off.');
   if (project) assertProject(project, index);
   const targets: Named[] =
@@ -112,7 +113,7 @@ export function planSwitch(action: Action, request: Request): void {
       : index.targets.filter(({ enabled }) => enabled);
   if (harnesses.length + targets.length === 0) throw new UserError('No harness is switched on.');
   for (const { id, name } of skills ? targets.filter(({ enabled }) => !enabled) : []) {
-    if (on) throw new UserError(`${name} is not switched on. Run "skillkeep enable ${id}" first.`);
+    if (on) throw new UserError(`${name} is not switched on.`, { advice: `Run "skillkeep enable ${id}" first.` });
     if (!index.targets.some((target) => target.id === id))
       throw new UserError(`${name} is not in the config. Enable or disable it as a whole first.`);
   }
@@ -120,9 +121,12 @@ export function planSwitch(action: Action, request: Request): void {
   const ids = targets.map(({ id }) => id);
   const enabled = targets.filter((target) => target.enabled);
   ensureConfig(action);
+  const config = action.config();
   action.editConfig((document) => {
     if (!skills) for (const id of ids) editHarness(document, id, { enabled: on });
-    else if (!project) for (const target of enabled) switchSkills(index, document, target, skills, request);
+    else if (!project)
+      for (const { id } of enabled)
+        switchSkills(index, document, { id, settings: settingsIn(config, id) }, skills, request);
     else
       editProject(document, project, index, (current) =>
         projectLists(

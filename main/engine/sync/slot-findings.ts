@@ -55,10 +55,13 @@ export function findingOn(item: Item, plan: SlotPlan): Finding | undefined {
   if (converted && !(source && whole))
     return outputEdited(decision === 'collision' ? decision : 'drift', place, content.version);
   if (!source || !desired) return orphaned(place, content.version, whole);
+  const base = plan.base() ?? desired.files;
+  const changed = converted ? [] : differingPaths(base, content.files);
   const difference: Difference = {
     library: source.skill.path,
     versions: [source.scan.version, content.version],
-    changed: converted ? [] : differingPaths(plan.base() ?? desired.files, content.files),
+    changed,
+    onlyAdded: changed.length > 0 && changed.every((file) => !base.has(file)),
     replaced: record?.method === 'link' || observed.kind === 'link',
     whole,
     converted,

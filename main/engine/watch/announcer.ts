@@ -1,16 +1,17 @@
-import type { Finding } from '../../../shared/findings/finding';
+import { getOrCreate } from '../../../shared/collections';
+import { type Finding, needsAttention } from '../../../shared/findings/finding';
 import type { Announcement, DaemonEvent, Status } from '../../../shared/status';
-import { count, withTilde } from '../../../shared/text';
+import { count, nameKey, withTilde } from '../../../shared/text';
+import { noteworthy, topicsOf } from '../index/topics';
 import type { Engine } from '../instance';
 import type { Schedule } from './schedule';
 
+/** How long a finding must have been open. One that is `passing` must also have stayed the same. */
+const PAUSE_MS = { lasting: 1000, passing: 5000 };
 /** Findings that follow a notification this closely wait, and share the next. */
 const GAP_MS = 2000;
-
-/** The findings that deserve a notification. */
-function noteworthy(findings: readonly Finding[]): Finding[] {
-  return findings.filter(({ notify, severity }) => notify ?? severity !== 'info');
-}
+/** A trouble that went by itself is no news if it is back within this time. */
+const LINGER_MS = 10 * 60_000;
 
 /** One notification, however many findings are new. */
 function announcementOf(findings: Finding[], home: string): Announcement {
@@ -19,42 +20,85 @@ function announcementOf(findings: Finding[], home: string): Announcement {
     return { title: first.title, body: withTilde(first.message, home), subject: first.subject, findings };
   const lines = findings.slice(0, 3).map(({ title }) => title);
   if (findings.length > 3) lines.push(`and ${findings.length - 3} more`);
-  return { title: `${count(findings.length, 'finding')} need attention`, body: lines.join('\n'), findings };
+  const pressing = findings.filter(needsAttention).length;
+  const title =
+    pressing > 0
+      ? `${count(pressing, 'finding needs', 'findings need')} attention`
+      : count(findings.length, 'new note');
+  return { title, body: lines.join('\n'), findings };
 }
 
-/** Announces each subject once for as long as it is open, across restarts and across daemons. */
+/** Announces each topic once, after a pause, across restarts and across daemons. */
 export class Announcer {
-  /** The last call put something off, so another is due. */
-  owed = false;
   private lastAt = 0;
+  private timer?: NodeJS.Timeout;
+  /** When each finding that has not been announced was first seen as it is now. */
+  private waiting = new Map<string, number>();
+  /** When each announced topic was first seen to have gone. */
+  private closed = new Map<string, number>();
 
+  /** `again` is called when something that was put off is due. */
   constructor(
     private readonly engine: Engine,
     private readonly schedule: Schedule,
     private readonly emit: (event: DaemonEvent) => void,
+    private readonly again: () => void,
   ) {}
+
+  stop(): void {
+    clearTimeout(this.timer);
+  }
 
   async announce({ findings, settings, configured }: Status): Promise<void> {
     const { engine } = this;
-    const { state } = engine.stores;
+    if (!configured) return;
     const open = noteworthy(findings);
-    const subjects = open.map(({ subject }) => subject);
-    this.owed = false;
-    if (!configured || state.memory.announced.join() === subjects.join()) return;
-    const isMidBurst = !this.schedule.isIdle() && engine.index.listing.vanished.length > 0;
-    this.owed = isMidBurst || Date.now() - this.lastAt < GAP_MS;
-    if (this.owed) return;
+    const stored = engine.stores.state.memory.announced;
+    const expired = this.expired(stored, new Set(topicsOf(open)));
+    const known = new Set(stored.filter((topic) => !expired.has(topic)));
+    const isIn = (topics: ReadonlySet<string>) => (one: Finding) => topicsOf([one]).some((topic) => topics.has(topic));
+    const due = this.due(open.filter((one) => !isIn(known)(one)));
+    const told = topicsOf([...open.filter(isIn(known)), ...due]);
+    if (expired.size === 0 && told.every((topic) => known.has(topic))) return;
 
     await engine.locked(() => {
-      const known = new Set(engine.memory().announced);
-      const fresh = open.filter(({ subject }) => !known.has(subject));
+      // Another daemon, or a command, may have told of them meanwhile.
+      const now = new Set(engine.memory().announced.filter((topic) => !expired.has(topic)));
+      const fresh = due.filter((one) => !isIn(now)(one));
       if (fresh.length > 0 && settings.notifications) {
         this.lastAt = Date.now();
         this.emit({ event: 'announce', ...announcementOf(fresh, engine.host.home) });
       }
-      // A hold hides other findings without settling them.
-      const announced = engine.index.hold ? [...known, ...fresh.map(({ subject }) => subject)] : subjects;
-      state.remember({ announced });
+      engine.stores.state.remember({ announced: [...new Set([...now, ...told])] });
     });
+  }
+
+  private expired(announced: readonly string[], open: ReadonlySet<string>): Set<string> {
+    const now = Date.now();
+    // A hold hides other findings without settling them.
+    if (this.engine.index.hold) return new Set();
+    const expired = new Set(announced.filter((topic) => now - (this.closed.get(topic) ?? now) > LINGER_MS));
+    const gone = announced.filter((topic) => !open.has(topic) && !expired.has(topic));
+    this.closed = new Map(gone.map((topic) => [topic, this.closed.get(topic) ?? now]));
+    return expired;
+  }
+
+  /** Those that have waited long enough. It comes back for the rest. */
+  private due(fresh: readonly Finding[]): Finding[] {
+    const { index } = this.engine;
+    const now = Date.now();
+    const isMidBurst = !this.schedule.isIdle() && index.listing.vanished.length > 0;
+    const earliest = Math.max(this.lastAt + GAP_MS, isMidBurst ? now + PAUSE_MS.lasting : 0);
+    const [earlier, waiting] = [this.waiting, (this.waiting = new Map<string, number>())];
+    const times = fresh.map(({ id, subject, skill = '', passing }) => {
+      const state = passing ? id + index.summary(nameKey(skill))?.version : subject;
+      const since = getOrCreate(waiting, state, () => earlier.get(state) ?? now);
+      return Math.max(earliest, since + PAUSE_MS[passing ? 'passing' : 'lasting']);
+    });
+    const next = times.reduce((soonest, at) => (at > now ? Math.min(soonest, at) : soonest), Infinity);
+    clearTimeout(this.timer);
+    if (next < Infinity) this.timer = setTimeout(this.again, next - now).unref();
+    // What one change has caused arrives within a moment, and shares a notification.
+    return times.some((at) => at <= now) ? fresh.filter((_, at) => times[at]! <= now + PAUSE_MS.lasting / 2) : [];
   }
 }

@@ -41,7 +41,9 @@ export class Loop {
     private readonly engine: Engine,
     private readonly emit: (event: DaemonEvent) => void,
   ) {
-    this.announcer = new Announcer(engine, this.schedule, emit);
+    this.announcer = new Announcer(engine, this.schedule, emit, () =>
+      this.guarded(async () => this.announcer.announce(await engine.status())),
+    );
   }
 
   async start(): Promise<void> {
@@ -71,11 +73,13 @@ export class Loop {
   async stop(): Promise<void> {
     this.stopped = true;
     this.schedule.stop();
+    this.announcer.stop();
     for (const stop of this.stops) stop();
     while (this.tasks.size > 0) await Promise.allSettled(this.tasks);
     await this.engine.inTurn(() => {});
     await this.watches.update([]);
     this.engine.settled.set(false);
+    this.engine.alive.set(false);
   }
 
   /** Until it is, nothing is written, not even the lock or the log. */
@@ -104,7 +108,9 @@ export class Loop {
       !this.watches.limit &&
       this.schedule.isQuiet() &&
       this.passes + this.engine.running.size === 0;
-    this.engine.settled.set(isCurrent && this.isSetUp());
+    const isSetUp = this.isSetUp();
+    this.engine.alive.set(isSetUp && !this.stopped);
+    this.engine.settled.set(isSetUp && isCurrent);
   }
 
   private afterCommand(outcome: Status & Partial<Outcome>): void {
@@ -223,7 +229,6 @@ export class Loop {
     if (isDue) this.lastFull.at = now;
     const hasGitFinished = (): boolean => hold?.cause === 'git' && !gitOperation(layout.library.real, this.engine.host);
     if (isDue || hasGitFinished()) this.schedule.settle();
-    else if (this.announcer.owed) await this.announcer.announce(await this.engine.status());
     await this.watches.check();
     this.vouch();
   }

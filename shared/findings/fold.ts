@@ -1,0 +1,73 @@
+// One cause gives one finding, however many skills or harnesses it touches.
+import { groupBy } from '../collections';
+import { abridged, count } from '../text';
+import { commonChoices, type Finding, finding, type FindingOf } from './finding';
+import { candidates } from './slots';
+
+/** Up to this many skills get a finding each. */
+export const MOST_APART = 2;
+
+const distinct = (items: readonly string[]): string[] => [...new Set(items)];
+
+function placesOf(members: readonly Finding[]): Pick<Finding, 'harnesses' | 'paths'> {
+  return {
+    harnesses: distinct(members.flatMap(({ harnesses }) => harnesses)),
+    paths: distinct([...members.flatMap(({ paths }) => paths.slice(0, 1)), ...members.flatMap(({ paths }) => paths)]),
+  };
+}
+
+function ofTwins(members: Finding[]): Finding {
+  const [first, ...others] = members as [Finding, ...Finding[]];
+  const message = `${first.message} The same copy is in ${abridged(others.map(({ paths }) => paths[0]!))}.`;
+  return { ...first, ...placesOf(members), message, members };
+}
+
+function ofMany(members: Finding[], wording: { title: string; message: string }): Finding {
+  const [{ kind, severity, labels, safe, notify, passing }] = members as [Finding];
+  const skills = distinct(members.map(({ skill, paths }) => skill ?? paths[0]!));
+  const labelOf = (choice: string): string =>
+    members.every((one) => one.labels[choice] === labels[choice]) ? labels[choice]! : choice.replace('-', ' ');
+  const choices = commonChoices(members).filter((choice) => choice !== 'dismiss');
+  return finding({
+    cause: 'many',
+    kind,
+    severity,
+    notify,
+    passing,
+    members,
+    ...placesOf(members),
+    title: wording.title.replace('%', () => count(skills.length, 'skill')),
+    message: wording.message.replace('%', () => abridged(skills, 5, 3)),
+    choices: Object.fromEntries(choices.map((choice) => [choice, `For all ${skills.length}: ${labelOf(choice)}`])),
+    safe: members.every((one) => one.safe === safe) ? safe : undefined,
+    lasting: !members.every((one) => one.choices.includes('dismiss')),
+    content: members.map(({ id }) => id).join(),
+  });
+}
+
+function foldAlike(members: Finding[]): Finding[] {
+  const { alike } = members[0]!;
+  if (!alike || members.length === 1) return members;
+  if (alike.twins) return [ofTwins(members)];
+  return members.length > MOST_APART ? [ofMany(members, alike)] : members;
+}
+
+export function folded(findings: readonly Finding[]): Finding[] {
+  const causeOf = ({ alike, kind, severity, id }: Finding): string => (alike ? kind + severity + alike.key : id);
+  const byCause = [...groupBy(findings, causeOf).values()].flatMap(foldAlike);
+  const nameOf = (one: Finding): unknown => (one.cause === 'unmanaged' ? one.skill!.toLowerCase() : one);
+  return [...groupBy(byCause, nameOf).values()].map((copies) =>
+    copies.length > 1 ? candidates(copies as FindingOf<'unmanaged'>[], placesOf(copies)) : copies[0]!,
+  );
+}
+
+/** A dismissed finding as it is listed. */
+export function asDismissed(one: Finding): Finding {
+  const { dismiss: _dismiss, ...labels } = one.labels;
+  return {
+    ...one,
+    safe: undefined,
+    choices: ['reopen', ...Object.keys(labels)],
+    labels: { reopen: 'Reopen', ...labels },
+  };
+}
