@@ -16,7 +16,7 @@ import { go, type SettingsTab, VIEWS } from '../state/route';
 import { matcher } from '../ui/controls';
 import { openDialog } from '../ui/dialog';
 import type { IconName } from '../ui/icon';
-import { preview, previewUndo, undoTitle } from '../ui/plan';
+import { preview, previewUndo, undoTitle, undoVerb } from '../ui/plan';
 
 export interface Entry {
   icon: IconName;
@@ -24,6 +24,10 @@ export interface Entry {
   /** Shown after the text. Untrusted. */
   about?: string;
   keys?: string;
+  /** A query has to start with one of these, so that a skill's name leads to the skill and not to an action on it. */
+  words?: string;
+  /** It matched what was typed earlier, and may not match now. */
+  isUnsure?: boolean;
   run: () => unknown;
 }
 
@@ -46,16 +50,16 @@ const SETTINGS: [SettingsTab, string][] = [
   ['log', 'Log'],
 ];
 
-/** Each starts with its verb. */
-const FOR_A_SKILL: { icon: IconName; verb: string; keys?: string; run: (skill: string) => unknown }[] = [
-  { icon: 'pencil', verb: 'Edit', keys: shortcutText('E'), run: editSkill },
-  { icon: 'pencil', verb: 'Rename', keys: 'F2', run: renameSkill },
-  { icon: 'clock', verb: 'History of', run: (skill) => go({ view: 'skills', skill, tab: 'history' }) },
-  { icon: 'close', verb: 'Remove', run: (skill) => removeSkills([skill]) },
-];
+const FOR_A_SKILL: { icon: IconName; verb: string; words?: string; keys?: string; run: (skill: string) => unknown }[] =
+  [
+    { icon: 'pencil', verb: 'Edit', words: 'open in editor', keys: shortcutText('E'), run: editSkill },
+    { icon: 'pencil', verb: 'Rename', keys: 'F2', run: renameSkill },
+    { icon: 'clock', verb: 'History of', run: (skill) => go({ view: 'skills', skill, tab: 'history' }) },
+    { icon: 'close', verb: 'Remove', run: (skill) => removeSkills([skill]) },
+  ];
 
-function forSkill({ icon, verb, run }: (typeof FOR_A_SKILL)[number], skill: string): Entry {
-  return { icon, text: `${verb} ${visible(skill)}`, run: () => run(skill) };
+function forSkill({ icon, verb, words = verb, run }: (typeof FOR_A_SKILL)[number], skill: string): Entry {
+  return { icon, text: `${verb} ${visible(skill)}`, words, run: () => run(skill) };
 }
 
 function actions({ status, sets, newest, inView }: Known): Entry[] {
@@ -65,6 +69,7 @@ function actions({ status, sets, newest, inView }: Known): Entry[] {
   const takeBack = (action: ActionSummary): Entry => ({
     icon: action.isUndo ? 'sync' : 'undo',
     text: undoTitle(action),
+    words: undoVerb(action),
     run: () => previewUndo(action),
   });
   const offered: (Entry | false | null | undefined)[] = [
@@ -89,7 +94,7 @@ function actions({ status, sets, newest, inView }: Known): Entry[] {
     { icon: 'layers', text: 'New set…', run: () => openDialog(<EditSet others={sets} />) },
     ...sets.map(({ name, on }): Entry => {
       const text = `Switch ${on ? 'off' : 'on'} the set ${visible(name)}`;
-      return { icon: 'layers', text, run: () => act('sources.switchSet', { name, on: !on }) };
+      return { icon: 'layers', text, words: 'switch set', run: () => act('sources.switchSet', { name, on: !on }) };
     }),
     ...SETTINGS.map(([tab, text]): Entry => {
       return { icon: 'forward', text: `Settings: ${text}`, run: () => go({ view: 'settings', tab }) };
@@ -108,7 +113,9 @@ export function entriesFor(typed: string, known: Known, { matchOf, pending }: Fo
     .flatMap((row) => {
       const match = matchOf(row);
       const run = (): void => go({ view: 'skills', skill: row.name });
-      return match ? { rank: match.rank, icon: 'file' as const, text: visible(row.name), about: match.line, run } : [];
+      if (!match) return [];
+      const { rank, line: about, isUnsure } = match;
+      return { rank, icon: 'file' as const, text: visible(row.name), about, isUnsure, run };
     })
     .sort((a, b) => a.rank - b.rank);
 
@@ -119,7 +126,7 @@ export function entriesFor(typed: string, known: Known, { matchOf, pending }: Fo
 
   const entries = [
     ...skills.filter(({ rank }) => rank === 0),
-    ...actions(known).filter(({ text }) => matches(text)),
+    ...actions(known).filter(({ text, words = text }) => matcher(word)(words) && matches(`${words} ${text}`)),
     ...verbs.flatMap((verb) => named.map(({ name }) => forSkill(verb, name))),
     ...skills.filter(({ rank }) => rank > 0),
   ];

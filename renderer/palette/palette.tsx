@@ -27,13 +27,19 @@ export function Palette({ onClose }: { onClose: () => void }): VNode {
   const [inView] = useState(skillInView);
   const status = useStatus();
   const grid = useQuery('catalog.grid', {});
-  const sets = useQuery('sources.sets', {}).data?.sets ?? [];
-  const newest = useQuery('library.actions', {}).data?.actions[0];
+  const sets = useQuery('sources.sets', {});
+  const actions = useQuery('library.actions', {});
   const found = useSearch(query);
-  const isListed = grid.data !== undefined || grid.error !== undefined;
+  const isListed = [grid, sets, actions].every(({ data, error }) => data ?? error);
   const pending = found.pending || !isListed;
 
-  const known = { status, rows: grid.data?.rows ?? [], sets, newest, inView };
+  const known = {
+    status,
+    rows: grid.data?.rows ?? [],
+    sets: sets.data?.sets ?? [],
+    newest: actions.data?.actions[0],
+    inView,
+  };
   const entries = entriesFor(query, known, { ...found, pending }).slice(0, MOST_SHOWN);
   const at = Math.max(
     0,
@@ -44,9 +50,9 @@ export function Palette({ onClose }: { onClose: () => void }): VNode {
   useLayoutEffect(() => {
     document.getElementById(`entry-${at}`)?.scrollIntoView({ block: 'nearest' });
   }, [at, query]);
-  // An Enter that comes before the skills do waits for them.
+  // An Enter that comes before the results do waits for them.
   useLayoutEffect(() => {
-    if (isEntered && isListed && entries[at]) run(entries[at]);
+    if (isEntered && isListed && entries[at] && !entries[at].isUnsure) run(entries[at]);
   });
 
   function close(): void {

@@ -7,7 +7,7 @@ import { act } from '../state/act';
 import { parentOf, short, visible, when } from '../state/format';
 import { useQuery } from '../state/query';
 import { Button, Select } from '../ui/controls';
-import { Badge, Empty, Loaded, Paged } from '../ui/layout';
+import { Empty, Loaded, Paged } from '../ui/layout';
 
 /** What a stored version is, in a few words. */
 export function versionText({ origin, changes: { added, changed, removed } }: StoredVersion): string {
@@ -65,12 +65,10 @@ function Versions({ skill, text, local }: { skill: string; text: StoredVersion[]
                 onClick={() => setKey(keyOf(version))}
               >
                 <span class="row-title clip">{timeOf(version)}</span>
-                <span class="line">
-                  <span class="grow muted small">
-                    {local.includes(version) && 'Local files: '}
-                    {versionText(version)}
-                  </span>
-                  {version.current && <Badge tone="ok">Current</Badge>}
+                <span class="muted small">
+                  {version.current && <strong>Current · </strong>}
+                  {local.includes(version) && 'Local files: '}
+                  {versionText(version)}
                 </span>
               </button>
             )}
@@ -85,7 +83,10 @@ function Versions({ skill, text, local }: { skill: string; text: StoredVersion[]
         <Select
           label="Compare with"
           value={against ? otherKey : ''}
-          options={[['', 'The library now'], ...others.map((other) => [keyOf(other), timeOf(other)] as const)]}
+          options={[
+            ['', 'The library now'],
+            ...others.map((other) => [keyOf(other), `${timeOf(other)} · ${versionText(other)}`] as const),
+          ]}
           onChange={setOtherKey}
         />
         <div class="grow" />

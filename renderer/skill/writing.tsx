@@ -13,7 +13,7 @@ import { Button, Field, Select } from '../ui/controls';
 import { Dialog, openDialog } from '../ui/dialog';
 import { preview } from '../ui/plan';
 
-const NAME_HINT = 'Lower-case letters, digits and hyphens.';
+const NAME_HINT = 'Lowercase letters, digits and hyphens.';
 
 /** The two names of the skill that was renamed last, so that its page can follow an undo or a redo. */
 export const lastRename = value<string[]>([]);

@@ -11,6 +11,8 @@ export interface Match {
   rank: number;
   /** The text to show beside the skill. Untrusted. */
   line: string;
+  /** It rests on the answer for what was typed a moment ago. */
+  isUnsure?: boolean;
 }
 
 export interface Found {
@@ -44,7 +46,7 @@ export function useSearch(typed: string): Found {
       if (matches(name)) return { rank: name.toLowerCase() === text.toLowerCase() ? 0 : 1, line: description };
       if (matches(`${name} ${group} ${description}`)) return { rank: 2, line: description };
       if (origin !== 'library' || !excerpts.has(name)) return undefined;
-      return { rank: 3, line: excerpts.get(name) ?? description };
+      return { rank: 3, line: excerpts.get(name) ?? description, isUnsure: data!.asked !== text };
     }
     return { matchOf, pending: text !== '' && data?.asked !== text && !error, error };
   }, [text, data, error]);

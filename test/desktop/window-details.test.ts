@@ -17,7 +17,7 @@ async function atGrid(home) {
   return {
     app,
     page,
-    bar: page.getByRole('contentinfo'),
+    bar: page.locator('.status-bar'),
     search: page.getByRole('searchbox'),
     /** Column 0 is Problems. */
     cell: (skill, column) => page.getByRole('row', { name: skill }).locator('[role=gridcell]:not(.figure)').nth(column),

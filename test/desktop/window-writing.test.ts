@@ -190,6 +190,9 @@ desktopTest('by keyboard alone, the palette finds skills by their text and runs 
   await button(page, 'Resume').waitFor();
   await type('pdf\n');
   await onPageOf('pdf');
+  await type('pd');
+  await expect.poll(() => page.getByRole('option').locator('span:first-of-type').allTextContents()).toEqual(['pdf']);
+  await press('Escape');
 
   await type('Meeting Minutes');
   await page.getByRole('option', { name: 'New skill “meeting-minutes”' }).waitFor();
