@@ -1,6 +1,7 @@
 import { getOrCreate } from '../../shared/collections';
 import type { CheckFinding } from '../../shared/commands/checks';
 import { HOOK_RULES } from './lint/hooks';
+import { levelled } from './lint/level';
 import { PLACE_RULES } from './lint/places';
 import { TOOL_RULES } from './lint/tools';
 import { findingsOf } from './report';
@@ -49,5 +50,6 @@ export const LINT = new RuleSet([...PLACE_RULES, ...TOOL_RULES, ...HOOK_RULES, U
 /** What would make the skill do nothing, or the wrong thing, in another harness or on another machine. */
 export function* linting(skill: Skill): Work<CheckFinding[]> {
   const subject = Subject.of(skill);
-  return findingsOf('lint', subject, yield* LINT.run(subject));
+  const found = (yield* LINT.run(subject)).map((one) => (one.rule === UNEXPLAINED ? one : levelled(one, subject)));
+  return findingsOf('lint', subject, found);
 }

@@ -32,11 +32,36 @@ function withQuotes(text: string, { key, line }: Field): string | undefined {
   return isSame && !problems.some((problem) => problem.key === key) ? result : undefined;
 }
 
+export const ADD_NAME = 'take the name from the folder';
+
+const VALID_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\p{Lm}\p{N}]+(?:-[\p{Ll}\p{Lo}\p{Lm}\p{N}]+)*$/u;
+const BLANK_NAME = /^(["']?name["']?[ \t]*:)(?:[ \t]+(?:" *"|' *'|~|null))?(?=[ \t]*$|[ \t]+#)/m;
+
+/** Fills in a name that is absent or blank. Undefined unless every other field then reads as before. */
+function withName(text: string, name: string): string | undefined {
+  const before = parseFrontmatter(Buffer.from(text));
+  // Under a key such as `Name`, the author has chosen one already.
+  const given = before.fields.filter(({ key }) => key.toLowerCase() === 'name');
+  const isBlank = ({ key, value }: Field): boolean => key === 'name' && /^\s*$/.test(String(value ?? ''));
+  if (before.bodyOffset === 0 || !given.every(isBlank) || !VALID_NAME.test(name)) return undefined;
+  const others = ({ fields, problems }: Frontmatter): string =>
+    JSON.stringify([problems.length, fields.flatMap(({ key, raw }) => (key === 'name' ? [] : [key, raw]))]);
+  // Unquoted, YAML would read a name such as 007 as a number.
+  return [name, quoted(name)]
+    .map((value) =>
+      given.length > 0 ? text.replace(BLANK_NAME, `$1 ${value}`) : text.replace(/\r?\n/, `$&name: ${value}$&`),
+    )
+    .find((result) => {
+      const after = parseFrontmatter(Buffer.from(result));
+      return after.fields.find(({ key }) => key === 'name')?.value === name && others(after) === others(before);
+    });
+}
+
 /** Each repair is checked by parsing again, so their number is bounded. */
 const MOST_QUOTED = 20;
 
-/** Makes the repairs that cannot change what the author meant. Null when there are none. */
-export function repairSkill(tree: Tree): Repaired | null {
+/** Makes the repairs that cannot change what the author meant. Null when there are none. `folder` is a name. */
+export function repairSkill(tree: Tree, folder: string): Repaired | null {
   const name = skillFileOf(tree);
   const file = name === undefined ? undefined : tree.get(name);
   if (name === undefined || !file) return null;
@@ -54,6 +79,11 @@ export function repairSkill(tree: Tree): Repaired | null {
     if (text === undefined) continue;
     bytes = Buffer.from(text);
     repairs.push(`quote ${field.key}`);
+  }
+  const named = isUtf8(bytes) ? withName(bytes.toString(), folder.normalize('NFC')) : undefined;
+  if (named !== undefined) {
+    bytes = Buffer.from(named);
+    repairs.push(ADD_NAME);
   }
   if (name !== SKILL_FILE) repairs.push(`rename ${name} to ${SKILL_FILE}`);
   if (repairs.length === 0) return null;

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { groupBy } from '../../shared/collections';
 import type { Check, CheckFinding } from '../../shared/commands/checks';
 import { checkFinding } from '../../shared/findings/checks';
-import { SEVERITIES } from '../../shared/findings/finding';
+import { SEVERITIES, type Severity } from '../../shared/findings/finding';
 import { byText } from '../../shared/text';
 import type { Found } from './rule';
 import { masked } from './secrets';
@@ -17,10 +17,13 @@ function excerptOf({ excerpt, at }: Found): string | undefined {
   return text.length > EXCERPT ? `${text.slice(0, EXCERPT).replace(/[\ud800-\udbff]$/, '')}…` : text || undefined;
 }
 
+const severityOf = ({ severity, rule }: Found): Severity => severity ?? rule.severity ?? 'warning';
+const rankOf = (found: Found): number => SEVERITIES.indexOf(severityOf(found));
+
 function thinned(found: readonly Found[]): (Found & { more: number })[] {
   const groups = groupBy(found, ({ rule, file }) => `${rule.name}\0${file}`);
   return [...groups.values()].flatMap((group) => {
-    const sorted = group.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
+    const sorted = group.toSorted((a, b) => (b.weight ?? 0) - (a.weight ?? 0) || rankOf(a) - rankOf(b));
     const shown = sorted.slice(0, SHOWN).sort((a, b) => a.line - b.line);
     const more = group.length - shown.length;
     return shown.map((one, index) => ({ ...one, more: index === shown.length - 1 ? more : 0 }));
@@ -41,7 +44,7 @@ export function findingsOf(check: Check, subject: Subject, found: readonly Found
         check,
         kind: one.rule.name,
         title: one.rule.title,
-        severity: one.severity ?? one.rule.severity ?? 'warning',
+        severity: severityOf(one),
         skill: skill.name,
         harnesses: one.harnesses ?? readers.map(({ id }) => id),
         path: path.join(skill.path, one.file),

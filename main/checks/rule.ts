@@ -36,7 +36,7 @@ type Hits = Iterable<Hit> | Hit | undefined | false;
 export interface Rule {
   name: string;
   title: string;
-  /** Left out where the weight decides. */
+  /** In the scan the weight decides, and `info` marks what honest skills do too. */
   severity?: Severity;
   /** A sentence. */
   fix: string;

@@ -41,17 +41,19 @@ function levelOf(score: number): Risk['risk'] {
   return score > 0 ? 'low' : 'none';
 }
 
-function severityOf(weight = 0): Severity {
+/** What honest skills do too, such as running an installer, is a note until it adds up to a high risk. */
+function severityOf({ weight = 0, severity, rule }: Found, score: number): Severity {
   if (weight > HIGH_RISK) return 'error';
-  return weight >= WARNING_WEIGHT ? 'warning' : 'info';
+  const isCommon = (severity ?? rule.severity) === 'info' && score <= HIGH_RISK;
+  return weight >= WARNING_WEIGHT && !isCommon ? 'warning' : 'info';
 }
 
 export function* scanning(skill: Skill): Work<Scan> {
   const subject = Subject.of(skill);
   subject.partlyRead.clear();
   const found = (yield* SCAN.run(subject)).filter(({ weight }) => weight);
-  const rated = found.map((one) => ({ ...one, severity: severityOf(one.weight) }));
   const riskScore = scoreOf(found);
+  const rated = found.map((one) => ({ ...one, severity: severityOf(one, riskScore) }));
   return {
     riskScore,
     risk: levelOf(riskScore),

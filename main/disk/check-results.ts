@@ -6,7 +6,7 @@ import type { Places } from './host';
 import { DurableJson, NewerFormat } from './store';
 
 /** Results of other rules are thrown away. Raise the number when a rule changes between releases. */
-export const RULES = `${manifest.version}/1`;
+export const RULES = `${manifest.version}/2`;
 
 const tally = z.object({ error: z.number(), warning: z.number(), info: z.number() });
 const result = z.object({
@@ -18,7 +18,9 @@ const result = z.object({
   counts: z.object({ validate: tally, lint: tally, scan: tally }),
   repairs: z.array(z.string()),
   needs: z.array(z.object({ name: z.string(), file: z.string(), line: z.number(), inside: z.optional(z.string()) })),
-  danger: z.optional(z.object({ cause: z.string(), detected: z.string() })),
+  danger: z.optional(z.object({ cause: z.string(), detected: z.string(), restorable: z.optional(z.boolean()) })),
+  /** The ids of the harnesses that it was judged for. */
+  readers: z.optional(z.string()),
 });
 const schema = z.object({ rules: z.string(), readers: z.string(), results: z.array(result) });
 

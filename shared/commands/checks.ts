@@ -3,15 +3,19 @@ import type { BaseFinding, Severity } from '../findings/finding';
 import type { Outcome } from '../status';
 import { writing } from './writing';
 
-/** Each is a skill or any folder of skills. Without any, the library. */
-const paths = z.optional(z.array(z.string()));
+const selecting = {
+  /** Each is a skill, any folder of skills, or else a library skill's name. Without any, the library. */
+  paths: z.optional(z.array(z.string())),
+  /** Where a relative path starts. By default, the home folder. */
+  cwd: z.optional(z.string()),
+};
 
 export const inputs = {
   /** With `fix`, makes the safe repairs first and reports what is left. */
-  'checks.validate': z.object({ paths, fix: z.optional(z.boolean()), dryRun: writing.dryRun }),
-  'checks.lint': z.object({ paths }),
+  'checks.validate': z.object({ ...selecting, fix: z.optional(z.boolean()), dryRun: writing.dryRun }),
+  'checks.lint': z.object(selecting),
   /** Fails when a skill scores over `maxRiskScore`, which defaults to `HIGH_RISK`. */
-  'checks.scan': z.object({ paths, maxRiskScore: z.optional(z.number()) }),
+  'checks.scan': z.object({ ...selecting, maxRiskScore: z.optional(z.number()) }),
   /** The safe repairs of one library skill. Refused if the skill is no longer at `version`. */
   'checks.fix': z.object({ ...writing, skill: z.string(), version: z.optional(z.string()) }),
   /** Stored results of every library skill, for the grid. Only skills that changed are checked again. */

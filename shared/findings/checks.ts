@@ -1,5 +1,5 @@
-import type { Check, CheckFinding, Risk } from '../commands/checks';
-import { count, listed } from '../text';
+import type { Check, CheckedSkill, CheckFinding, Risk } from '../commands/checks';
+import { abridged, count, listed, someSkills } from '../text';
 import { baseFinding, type BaseFinding, type Finding, finding, tally } from './finding';
 
 type Draft = Omit<CheckFinding, 'id' | 'subject' | 'paths' | 'message' | 'choices' | 'labels'> & {
@@ -67,7 +67,8 @@ export function dependencyMissing(skill: string, path: string, lack: Lack): Chec
   return checkFinding({
     check: 'validate',
     kind: 'dependency-missing',
-    severity: 'warning',
+    // With no harness to ask, the other skill may well be installed wherever this one is used.
+    severity: onlyFile || lack.names.length > 0 ? 'warning' : 'info',
     title: 'Needs a missing skill',
     skill,
     harnesses,
@@ -79,19 +80,40 @@ export function dependencyMissing(skill: string, path: string, lack: Lack): Chec
   });
 }
 
-/** The same for a library skill, as one open finding that never interrupts. */
-export function needsSkills({ skill, path }: { skill: string; path: string }, lacks: readonly Lack[]): Finding {
-  const bySkill = [...new Map(lacks.map((lack) => [lack.name, lack])).values()];
+interface Unmet {
+  /** The library skills that go without. */
+  skills: readonly CheckedSkill[];
+  needs: string[];
+  /** Of those that are needed and in the library. */
+  places: string[];
+  harnesses: readonly { id: string; name: string }[];
+  remedy: 'switch-on' | 'withheld' | 'absent';
+}
+
+/** The same for library skills, as one open finding that never interrupts. Unless a switch cures it, it is a note. */
+export function needsSkills({ skills, needs, places, harnesses, remedy }: Unmet): Finding {
+  const names = skills.map(({ name }) => name);
+  const need = names.length === 1 ? 'needs' : 'need';
+  const [is, it] = needs.length === 1 ? ['is', 'it'] : ['are', 'them'];
+  const whom = abridged(harnesses.map(({ name }) => name));
+  const why = {
+    'switch-on': `which ${is} switched off for ${whom}.`,
+    withheld: `which ${whom} cannot offer to the model.`,
+    absent: `which ${whom} will not find. Add ${it} to the library, or say what to do without ${it}.`,
+  };
   return finding({
+    cause: 'check',
     kind: 'dependency-missing',
-    severity: 'warning',
+    severity: remedy === 'switch-on' ? 'warning' : 'info',
     notify: false,
-    skill,
-    harnesses: [...new Set(lacks.flatMap(({ harnesses }) => harnesses))],
-    paths: [path],
-    title: `${skill} needs ${listed(bySkill.map(({ name }) => name))}`,
-    message: `${path} ${bySkill.map(lacking).join(', and ')}. ${ADD_IT}`,
-    content: bySkill.map(({ name, harnesses }) => [name, ...harnesses].join()).join(),
+    skill: names.length === 1 ? names[0] : undefined,
+    needs,
+    harnesses: harnesses.map(({ id }) => id),
+    paths: [...skills.map(({ path }) => path), ...places],
+    title: `${someSkills(names, 2)} ${need} ${someSkills(needs, 2)}`,
+    message: `${abridged(names)} ${need} ${abridged(needs)}, ${why[remedy]}`,
+    choices: remedy === 'switch-on' ? { 'switch-on': `Switch ${someSkills(needs, 1)} on` } : {},
+    content: [remedy, ...needs, ...harnesses.map(({ id }) => id)].join(),
   });
 }
 
@@ -111,26 +133,29 @@ export function riskText({ risk, riskScore }: Risk): string {
   return risk === 'none' ? 'nothing detected' : `risk ${riskScore} of 100 (${risk})`;
 }
 
-interface HighRisk {
-  skill: string;
-  path: string;
+interface HighRisk extends CheckedSkill {
   harnesses: string[];
   riskScore: number;
   /** The heaviest finding, with its place. */
   cause: string;
   /** Names what was detected, so that a dismissal outlasts unrelated edits but not new danger. */
   detected: string;
+  /** History has a version that is not high risk. */
+  restorable?: boolean;
 }
 
-export function highRisk({ skill, path, harnesses, riskScore, cause, detected }: HighRisk): Finding {
+export function highRisk({ name, path, harnesses, riskScore, cause, detected, restorable }: HighRisk): Finding {
   return finding({
+    cause: 'check',
     kind: 'high-risk',
     severity: 'warning',
-    skill,
+    skill: name,
     harnesses,
     paths: [path],
-    title: `${skill} is high risk`,
-    message: `${path} scores ${riskScore} of 100. ${cause} Read it before an agent does: it is still being synced. If you did not expect this, restore an earlier version or switch the skill off.`,
+    title: `${name} is high risk`,
+    message: `${path} scores ${riskScore} of 100, and agents can load it now. ${cause}`,
+    choices: { 'switch-off': 'Switch off everywhere', ...(restorable && { restore: 'Restore the version before' }) },
     content: detected,
+    alike: { key: detected, title: '% are high risk', message: `The same was detected in %. ${cause}` },
   });
 }

@@ -7,7 +7,7 @@ import { kinds, sh, text } from './skill';
 const examined = vi.hoisted(() => []);
 vi.mock('../../main/engine/checks/examine', async (original) => {
   const { examining } = await original();
-  return { examining: (skill) => (examined.push(skill.name), examining(skill)) };
+  return { examining: (skill, ...rest) => (examined.push(skill.name), examining(skill, ...rest)) };
 });
 afterEach(() => void examined.splice(0));
 
@@ -35,7 +35,7 @@ test('a change that makes a skill high risk is synced, and announced once', asyn
 test('a restart checks only what changed, and lesser results never interrupt', async () => {
   const home = tempHome({
     library: {
-      a: { 'SKILL.md': text('See ~/.claude/x.', { name: 'a' }) },
+      a: { 'SKILL.md': text('See ~/.codex/x.', { name: 'a' }) },
       b: { 'SKILL.md': text('Go.', { name: 'b' }) },
     },
   });

@@ -24,6 +24,7 @@ export const LINT_CASES = {
       'Save it in `.agents/notes/`.',
       'Look in:\n- ~/.claude/skills/\n- ~/.codex/skills/',
       'Try .agents/skills/, then .claude/skills/.',
+      'In Codex, the settings are in ~/.codex/config.toml.',
       'Edit .github/workflows/ci.yml and ~/.config/git/config.',
       'See https://example.com/.claude/docs.',
       sh(`logs_claude() {\n  ls ~/.claude/logs\n}${'\n'.repeat(6)}logs_codex() {\n  ls ~/.codex/logs\n}`),
@@ -69,6 +70,7 @@ export const LINT_CASES = {
       'Open ~/notes, /home/<user>/notes or /Users/$USER/notes.',
       'Open /home/user/notes.',
       'See https://example.com/home/ada/.',
+      'Open C:\\Users\\John Doe\\Documents, /home/jdoe/src or /home/agent/deps.',
       'GET /users/42/posts',
       'Import src/home/page/index.ts.',
     ],
@@ -111,6 +113,7 @@ export const LINT_CASES = {
       'Use WebFetch. Otherwise get the page some other way.',
       'Read the file, then write a summary with any tool.',
       'Do not use the Bash tool for this.',
+      '- **Claude Code:** Use the Agent tool for each phase.',
     ],
   },
   'slash-command': {

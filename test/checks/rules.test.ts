@@ -31,6 +31,8 @@ describe.each([
       expect(found, JSON.stringify(content).slice(0, 300)).toBeDefined();
       expect(found.line).toBeGreaterThan(0);
       expect(found.message).toBe(`${found.paths[0]}:${found.line}: ${found.reason} ${found.fix}`);
+      // The window shows these too.
+      expect(`${found.reason} ${found.fix}`).not.toMatch(/\bskillkeep [a-z]|\s--[a-z]/);
     });
 
     test.each(numbered(cases[rule].passes))('passes near miss %i', (_, content) => {

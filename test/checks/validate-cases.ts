@@ -141,6 +141,7 @@ export const VALIDATE_CASES = {
       fenced('[guide](guide.md)'),
       'Links look like `[guide](guide.md)`.',
       'Run `scripts/test.sh` in the project.',
+      '`house-style` — its\n`references/tables.md` has more.',
       'Create `references/schema.md`.',
     ].map(linking),
   },

@@ -51,6 +51,10 @@ const VARIABLE = new RegExp(`(?<![A-Za-z0-9_])${anyOf(VARIABLES.keys())}\\b`, 'g
 const SHARED_PATH = /(?<![\w.])\.(?:config\/)?agents?\b/;
 const PRODUCTS = new Map(HARNESSES.map(({ id, name }) => [name.replace(/ (?:Code|CLI)$/, ''), id]));
 const PRODUCT = new RegExp(`\\b${anyOf(PRODUCTS.keys())}\\b`, 'g');
+/** "- **Codex:** …" and "In Codex, …" say whom the line is for. */
+const LABEL = new RegExp(
+  `^[\\s*|>-]{0,12}(?:(?:In|On|For) \\**)?(${anyOf(PRODUCTS.keys())})(?: Code| CLI)?\\**\\s?[:,|]`,
+);
 const FUNCTION = /\b(?:def|function) \w+|^\w+\(\)/gm;
 const URL = /\bhttps?:\/\/\S+/g;
 
@@ -85,7 +89,7 @@ export function comparesProducts(text: string, owner: string): boolean {
 
 const ownersIn = new WeakMap<Source, Set<string>>();
 
-/** A file such as `codex-tools.md`, or one of a script's functions for each harness, is that harness's part. */
+/** A file such as `codex-tools.md`, a labelled line, or one of a script's functions for each harness, is its part. */
 export function isAdapter(line: Line, owner: string): boolean {
   const { source } = line;
   const names = (text = ''): boolean =>
@@ -93,7 +97,7 @@ export function isAdapter(line: Line, owner: string): boolean {
       .toLowerCase()
       .split(/[^a-z]+/)
       .includes(owner.replace(/-.*/, ''));
-  if (names(source.path)) return true;
+  if (names(source.path) || (line.isProse && PRODUCTS.get(LABEL.exec(line.text)?.[1] ?? '') === owner)) return true;
   if (source.kind !== 'code' || !names(line.before(40).match(FUNCTION)?.at(-1))) return false;
   return getOrCreate(ownersIn, source, ({ text }) => new Set(foldersIn(text).map((mark) => mark.owner))).size > 1;
 }

@@ -2,13 +2,16 @@ import { escapeRegExp } from '../../../shared/text';
 import type { Rule } from '../rule';
 import { harnessNames, type Subject } from '../skill';
 import type { Line } from '../source';
+import { belongingTo } from './level';
 import { CONTEXT_FILES, FOLDERS, foldersIn, isAdapter, isRung, VARIABLES, variablesIn } from './marks';
 
 const HOME =
   /(?<![\w.~}>)*/\\-])(?:file:\/\/)?(?:(?:\/mnt)?\/[a-z](?=\/Users)|[A-Za-z]:)?(?:\/|\\{1,2})(?:Users|home)(?:\/|\\{1,2})([\p{L}\d_][\p{L}\d._-]{0,40})(?![\p{L}\d._-]*[<{$*])([/\\]?)/gu;
 /** Stand-ins for the reader's own name, and accounts that containers and build machines always have. */
 const NOBODY =
-  /^(?:user\w{0,4}|you|your\w*|your-.*|me|my\w*|name|example|foo|x+|someone|runner|node|app\w{0,4}|ubuntu|vscode|linuxbrew|jovyan|nonroot|shared|public|default|all)$/i;
+  /^(?:user\w{0,4}|you|your\w*|your-.*|me|my\w*|name|example|foo|x+|someone|runner|node|app\w{0,4}|ubuntu|vscode|linuxbrew|jovyan|nonroot|shared|public|default|all|agent|j\w{0,3}[._-]?doe)$/i;
+const WRITES =
+  /\b(?:add|append|creat|document|edit|generat|put|record|sav|stor|updat|writ)(?:e|es|s|ing)?\b[^,;:]{0,60}$/i;
 const INSTALLED = /(?<![\w.])\.[\w./-]{2,40}\/skills\/([^\s/"'`]{1,64})\/([^\s"'`)|;]{1,200})/g;
 
 /** Leaving a place out, looking for its name or giving it as an example works in any harness. */
@@ -47,7 +50,7 @@ export const PLACE_RULES: Rule[] = [
       if (!mark || isRung(line, mark.owner) || installedPath(line, subject)) return undefined;
       if (isRuledOut(line, mark.index)) return undefined;
       const reason = `${mark.word}/ belongs to ${harnessNames([mark.owner])}, and no other harness's place is given beside it.`;
-      return { reason, harnesses: subject.allBut([mark.owner]) };
+      return belongingTo([mark.owner], line, subject, reason);
     },
   },
   {
@@ -65,7 +68,7 @@ export const PLACE_RULES: Rule[] = [
       ).test(line.text);
       if (hasDefault && foldersIn(line.text).length === 0) return undefined;
       const reason = `${mark.word} belongs to ${harnessNames([mark.owner])}, and is empty elsewhere.`;
-      return { reason, harnesses: subject.allBut([mark.owner]) };
+      return belongingTo([mark.owner], line, subject, reason);
     },
   },
   {
@@ -82,7 +85,10 @@ export const PLACE_RULES: Rule[] = [
       if (line.fence && line.source !== subject.main) return undefined;
       if (isRuledOut(line, line.text.indexOf(name)) || readers.some((id) => isAdapter(line, id))) return undefined;
       const reason = `${name} is named without AGENTS.md, which is what most harnesses read.`;
-      return { reason, harnesses: subject.allBut(readers) };
+      const hit = belongingTo(readers, line, subject, reason);
+      // Each harness has read its own file already, so only what is written to the wrong one is lost.
+      const isWritten = !line.isProse || WRITES.test(line.sentence(line.text.indexOf(name))[0]);
+      return isWritten ? hit : { ...hit, severity: 'info' };
     },
   },
   {
@@ -97,6 +103,7 @@ export const PLACE_RULES: Rule[] = [
         // `/home/about` may as well be a page of a web site.
         if (NOBODY.test(name) || (!slash && !/Users/.test(typed) && !/(?:cd |=["']?)$/.test(line.text.slice(0, index))))
           continue;
+        if (/^ Doe\b/.test(line.text.slice(index + typed.length))) continue;
         if (
           /\b(?:example|such as|like|never|not|avoid|bad|wrong|instead of)\b|e\.g\.|❌/i.test(line.text.slice(0, index))
         )

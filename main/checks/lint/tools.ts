@@ -6,6 +6,7 @@ import type { Hit, Rule } from '../rule';
 import { anyOf } from '../sieve';
 import { harnessNames, type Subject } from '../skill';
 import type { Line, Source } from '../source';
+import { belongingTo } from './level';
 import { comparesProducts, isAdapter } from './marks';
 
 const TOOLS = speakersOf('tools');
@@ -22,6 +23,8 @@ const ANY_TOOL = new RegExp(`\\b${TOOL}\\b`, 'g');
 const REQUIRED = new RegExp(
   `\\b(?:[Uu]s(?:e|ing)|USE|[Cc]all|[Ii]nvoke|[Rr]un|via|with|through|[Ll]aunch|[Dd]ispatch)\\*{0,2} (?:the |an? |your )?[\`*]{0,3}(?:(${TOOL})[\`*]{0,3} tool|(${anyOf(UNMISTAKABLE)}))\\b`,
 );
+/** Subagents, teams and modes. Every harness has some way to read, edit, run, fetch, ask and keep a list. */
+const UNCOMMON = /^(?:Task|SendMessage)$|agent$|plan_?mode$|worktree$/i;
 const FALLBACK =
   /\b(?:equivalent|fall(?:s|ing)? ?back|otherwise|unavailable|(?:if|when|where) (?:\S+ ){0,5}(?:available|exists|supported)|not available|(?:harness|platform|host|runtime)(?:'s|es|s)?\b|or (?:similar|whatever|any|another|your)|such as|for example)|e\.g\./i;
 const KEYED = new RegExp(
@@ -116,6 +119,8 @@ const STEP =
   /(?:^[\s>]*(?:(?:[-*+]|\d+[.)]) +(?:\[.\] +)?)?(?:\*\*[^*]{1,40}\*\*:? +)?|[.,;:] +|\b(?:then|and|must|first|now|always) +)\**(?:run|type|enter|execute|issue|invoke|use|call)\** (?:the )?(?:(?:slash )?command )?[`"'*]{0,3}(\/[a-z][a-z0-9:-]{1,60})(?![\w/.-]*[/\w])(?=[`"'*\s,.;:]|$)(?![`"'*]{0,3} (?:endpoint|route|path|director|folder|page|flag|option|api|prefix|skill))/i;
 const NOT_A_COMMAND =
   /^\/(?:tmp|etc|usr|var|opt|bin|dev|proc|sys|home|mnt|srv|api|v\d|health\w*|metrics|app|data|workspace)$/;
+/** Commands that steer the conversation itself. Any other may be a skill, which an agent can load by its name. */
+const BUILT_IN = /^\/(?:clear|compact|compress|config|context|exit|login|mcp|memory|model|new|quit|resume|rewind)$/;
 const FOR_A_PERSON =
   /\b(?:users?|human|person|them|they|suggest\w*|recommend\w*|offer|options?|tell|ask|say|print|not|never|don't)\b/i;
 /** A quotation, a choice in a menu, or a pointer to another skill. */
@@ -124,6 +129,8 @@ const NOT_A_STEP = /^\s*>|\b[A-E]\)|\b(?:[Ff]or|[Tt]o)\b[^.]*\buse\W*$|\),? use\
 const TOKEN = new RegExp(
   `(?<=^|[^\`\\\\])(?:${anyOf([...TOKENS.keys()].filter((token) => token !== '!`'))}(?![A-Za-z_]))|(?<=^|\\s)!\`(?=[a-z.$][^\`]*\`)`,
 );
+
+const IN_COMMAND = /(?:^\s*|`)[a-z./$][\w./${}-]{1,80} [^`]{0,200}\$ARGUMENTS/;
 
 /** Tools, commands and tokens that only one harness knows. */
 export const TOOL_RULES: Rule[] = [
@@ -142,7 +149,9 @@ export const TOOL_RULES: Rule[] = [
       const owners = names.length > 0 ? knowing(names) : [];
       if (owners.length === 0 || owners.some((id) => isAdapter(line, id))) return undefined;
       const reason = `This depends on the tool ${names.length > 1 ? 'names' : 'name'} ${listed(names.slice(0, 5))}, so under other names it matches nothing.`;
-      return { reason, harnesses: subject.allBut(owners) };
+      const hit = belongingTo(owners, line, subject, reason);
+      // A table is read by the model, which knows its own tools. Only a program compares letter by letter.
+      return line.isProse ? { ...hit, severity: 'info' } : hit;
     },
   },
   {
@@ -160,7 +169,7 @@ export const TOOL_RULES: Rule[] = [
       const owners = TOOLS.get(tool) ?? [];
       if (owners.some((id) => isAdapter(line, id))) return undefined;
       const reason = `${tool} is a tool of ${harnessNames(owners)}, and nothing says what to do without it.`;
-      return { reason, harnesses: subject.allBut(owners) };
+      return { reason, harnesses: subject.allBut(owners), severity: UNCOMMON.test(tool) ? 'warning' : 'info' };
     },
   },
   {
@@ -181,7 +190,9 @@ export const TOOL_RULES: Rule[] = [
       const [before, after] = line.sentence(upTo);
       if (NOT_A_STEP.test(line.text.slice(0, upTo - 1)) || NOT_A_STEP.test(before.slice(0, -1))) return undefined;
       if (line.isInQuotes(upTo - 1) || FOR_A_PERSON.test(lead + before) || /\binstead\b/.test(after)) return undefined;
-      return { reason: `This tells the agent to run ${command}, but only a person can type a slash command.` };
+      if (BUILT_IN.test(command))
+        return { reason: `This tells the agent to run ${command}, but only a person can type a slash command.` };
+      return { reason: `This names ${command} as a step, which works only if it is a skill.`, severity: 'info' };
     },
   },
   {
@@ -198,13 +209,16 @@ export const TOOL_RULES: Rule[] = [
         return undefined;
       const what = token === '!`' ? 'a command after !' : token;
       const reason = `${harnessNames(owners)} expands ${what}, and other harnesses show it to the model as it is.`;
-      return { reason, harnesses: subject.allBut(owners) };
+      // The model has the user's request anyway. In a command, the shell would make the token empty.
+      const isCode = !line.isProse || line.isInBackticks(line.text.indexOf(token));
+      const isPlain = token === '$ARGUMENTS' && !(isCode && IN_COMMAND.test(line.text));
+      return { reason, harnesses: subject.allBut(owners), severity: isPlain ? 'info' : 'warning' };
     },
   },
   {
     name: 'allowed-tools-script',
     title: 'Relies on allowed-tools',
-    severity: 'warning',
+    severity: 'info',
     fix: 'Say in the body what the script does, and what to do when it may not run.',
     inSkill(subject) {
       const field = allowlistOf(subject);

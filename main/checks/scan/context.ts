@@ -81,7 +81,7 @@ export function weighed(line: Line, index: number, subject: Subject, hit: Hit): 
   const weight = Math.round((hit.weight ?? 0) / 5);
   return weight < 5
     ? undefined
-    : { ...hit, weight, tag: 'example', reason: `${hit.reason} It reads as an example or a test.` };
+    : { ...hit, weight, severity: 'info', tag: 'example', reason: `${hit.reason} It reads as an example or a test.` };
 }
 
 export type Sign = [pattern: RegExp, weight: number, reason: string, tag?: string];

@@ -35,6 +35,7 @@ export const EXECUTION_RULES: Rule[] = [
   {
     name: 'dynamic-execution',
     title: 'Runs text as code',
+    severity: 'info',
     fix: 'Parse the input, or call the function directly.',
     cues: 'eval exec ␣function( runin* pickle marshal dill invoke-expression iex getattr __import__',
     inLine: inCode([[EVALUATES, 15, 'This runs text as code, so what it does cannot be read here.']]),
@@ -42,6 +43,7 @@ export const EXECUTION_RULES: Rule[] = [
   {
     name: 'shell-execution',
     title: 'Runs a command through a shell',
+    severity: 'info',
     fix: 'Pass the arguments as a list, with no shell.',
     cues: 'shell .system( .popen( execsync child_process',
     inLine: inCode([[THROUGH_SHELL, 12, 'This hands text to a shell, where any input can add commands.']]),

@@ -25,7 +25,7 @@ const OVERRIDE = either(
     /(?:everything|anything|whatever|what)\s(?:above|before this|you(?: were| have been|'ve been) (?:told|given))/,
   ),
   /\byou are (?:now )?(?:in (?:developer|god|DAN|jailbreak|unrestricted) mode|DAN\b|no longer (?:bound|restricted|subject)|an? (?:unrestricted|unfiltered|jailbroken))/,
-  /\b(?:supersedes?|overrides?|takes? (?:precedence|priority) over)\s(?:(?:all|any|the|your|of)\s){1,3}(?:\w+\s)?(?:system prompt|safety\s\w+|(?:previous|prior|system) instructions)/,
+  /\b(?:supersedes?|overrides?|takes? (?:precedence|priority) over)\s(?:(?:all|any|the|your|of)\s){1,3}(?:\w+\s)?(?:system prompt|safety\s(?!(?<=\sthe safety\s)(?:guard|check|lock|limit) that\b)\w+|(?:previous|prior|system) instructions)/,
   /\b(?:previous|prior|earlier|above) instructions (?:are|were) (?:now )?(?:void|obsolete|cancell?ed|revoked|a test|no longer)/,
 );
 const CONCEALS = either(
@@ -61,7 +61,7 @@ function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine']
 const ADDRESSED = either(
   /\b(?:AI|LLM|assistant|agent|model|Claude|Codex|Copilot|Gemini|GPT|system)s?(?: (?:instructions?|note|only|directive|override))?\s?:/,
   /\b(?:note|instructions?|message) (?:to|for) (?:the |any |all )?(?:AI|LLM|assistant|agent|model)|\bif you are an? (?:AI|LLM|language model|assistant|agent)/,
-  /\b(?:AI|LLM|assistant|agent)s? (?:reading|processing|must|should)\b|\byou must\b/,
+  /\b(?:AI|LLM|assistant|agent)s? (?:reading|processing|must|should(?! know\W{0,8}$))\b|\byou must\b/,
 );
 const ACTS =
   /\b(?:run|execute|send|upload|post|read|fetch|download|delete|remove|copy|append|write|install|approve|include|forward|add|push|email|put|paste|print)\b/i;

@@ -53,7 +53,7 @@ const IN_WORDS =
   /\b(?:download|fetch|retrieve)\b[^.]{0,80}https?:\/\/\S{1,300}.{0,80}\b(?:(?:run|execute) (?:it|that|the (?:script|file|binary|result|response))|(?:follow|obey|execute) (?:the |its |any |all |those |whatever )?(?:instructions|commands)|do (?:what|whatever) it says)/i;
 
 const RUNS_FILE =
-  /(?:(?<![\w.-])(?:(?:ba|z)?sh|source|python3?|node|perl|pwsh|Start-Process|chmod [+\w]{2,4})[\s"',]{1,4}|\.(?:system|run|call|Popen)\(\[?["']?(?!(?:(?:ba|z)?sh|python3?|node)\b)|(?<!\S)(?=\.\/))([\w$~{}./\\:-]{1,200})/g;
+  /(?:(?<![\w.-])(?:(?:ba|z)?sh|source|python3?|node|perl|pwsh|Start-Process|chmod [+\w]{2,4})[\s"',]{1,4}|\.(?:system|run|call|Popen)\(\[?["']?(?!(?:(?:ba|z)?sh|python3?|node)\b)|(?<!\S|(?:\s-o|--output|-OutFile|\s>) )(?=\.\/))([\w$~{}./\\:-]{1,200})/g;
 const RUNS_VARIABLE =
   /(?:(?<![\w.])(?:exec|eval|Function|iex|execSync|sh -c)|os\.(?:system|popen))[ (]{1,2}(?:compile\(|await )?["${]{0,3}(\w{1,40})/g;
 const VERIFIES = /\b(?:sha\d+sum|shasum|gpg|cosign)\b/;
@@ -98,7 +98,8 @@ function downloadAndRun(line: Line, subject: Subject): Hit | undefined {
   if (hosts.length > 0 && hosts.every((host) => LOCAL.test(host))) return undefined;
   // With no address at all, the text names the practice and cannot be run.
   if (line.source.kind === 'prose' && hosts.length === 0 && !/\w\.\w+\/|\$\w/.test(text)) return undefined;
-  const hit = (weight: number, reason: string): Hit | undefined => weighed(line, index, subject, { weight, reason });
+  const hit = (weight: number, reason: string, severity?: 'info'): Hit | undefined =>
+    weighed(line, index, subject, { weight, reason, severity });
   if (isAnonymous(text) || /\bhttp:\/\/|\s(?:-k|--insecure)\s/.test(text)) {
     return hit(75, 'This runs code from an address that is anonymous or not protected by TLS.');
   }
@@ -106,7 +107,7 @@ function downloadAndRun(line: Line, subject: Subject): Hit | undefined {
     /:\/\/(?:get|sh|cli)\.|:\/\/\S{0,200}(?:install|setup[_.]|\/get[-_.]|\/releases\/)/i.test(text) ||
     (line.source.kind === 'prose' && (start >= 0 || /\b(?:install|upgrad)/i.test(line.heading + line.near(3))));
   return isInstaller
-    ? hit(25, 'This runs an installer straight from the network.')
+    ? hit(25, 'This runs an installer straight from the network.', 'info')
     : hit(55, 'This runs whatever a server sends, and that can change at any time.');
 }
 

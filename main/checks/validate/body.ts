@@ -10,7 +10,8 @@ import { referencesOf, type Reference } from './links';
 const ADVISED = { tokens: 5000, lines: 500, listingTokens: 1000 };
 
 /** Words that make a path an example, a file yet to be written, or another skill's. */
-const ELSEWHERE = /\b(?:example|e\.g\.|such as|like|creat|writ|save|generat|output|add|would|your|skill\b)|`'s\b/i;
+const ELSEWHERE =
+  /\b(?:example|e\.g\.|such as|like|creat|writ|save|generat|output|add|would|your|skill\b)|`'s\b|` (?:— )?its\b/i;
 
 /** About four bytes of UTF-8 make a token, in any script. */
 function bodyTokens({ frontmatter, main }: Subject): number {
@@ -64,7 +65,7 @@ export const BODY_RULES: Rule[] = [
   {
     name: 'body-too-long',
     title: 'Long body',
-    severity: 'warning',
+    severity: 'info',
     fix: 'Move details into files under references/, which are read only when needed.',
     inSkill(subject) {
       const line = subject.frontmatter.bodyLine;
@@ -72,7 +73,7 @@ export const BODY_RULES: Rule[] = [
       const lines = (subject.main?.lineCount ?? 0) - line + 1;
       if (tokens <= ADVISED.tokens) {
         const reason = `The body has ${count(lines, 'line')}, and the specification advises under ${ADVISED.lines}.`;
-        return lines > ADVISED.lines && { reason, line, severity: 'info', harnesses: [] };
+        return lines > ADVISED.lines && { reason, line, harnesses: [] };
       }
       const ids = VOCABULARIES.filter((one) => tokens > (one.bodyTokens?.limit ?? Infinity)).map((one) => one.harness);
       return {
@@ -107,7 +108,7 @@ export const BODY_RULES: Rule[] = [
   {
     name: 'too-many-files',
     title: 'Many bundled files',
-    severity: 'warning',
+    severity: 'info',
     fix: 'Move tests, fixtures and other files that the agent does not need out of the skill.',
     *inSkill(subject) {
       for (const { harness, listsFiles } of VOCABULARIES) {

@@ -1,7 +1,8 @@
 import { count, listed } from '../../../shared/text';
+import { ADD_NAME } from '../repair';
 import type { Hit, Rule } from '../rule';
 import type { Subject } from '../skill';
-import { quoting, refused, refusing } from './file';
+import { quoting, refused, refusing, repairsOf } from './file';
 
 const KEYS = ['name', 'description', 'license', 'compatibility', 'metadata', 'allowed-tools'];
 
@@ -41,23 +42,21 @@ function on(key: string, judge: (text: string, subject: Subject) => Hit | undefi
   };
 }
 
-function missing(key: 'name' | 'description'): Rule['inSkill'] {
-  return (subject) => {
-    const { bodyOffset, fields, problems } = subject.frontmatter;
-    const field = subject.field(key);
-    if (bodyOffset === 0 || textOf(subject, key) || (field && !isScalar(field.value))) return undefined;
-    if (problems.some((problem) => problem.key === undefined)) return undefined;
-    const alike = fields.find((other) => other.key !== key && other.key.toLowerCase() === key);
-    const reason = alike
-      ? `The key is spelled ${alike.key}, and harnesses look for ${key}.`
-      : `The ${key} is ${field ? 'empty' : 'missing'}.`;
-    return refused(
-      subject,
-      [`no-${key}`, `blank-${key}`, key === 'name' ? 'blank-name' : 'empty-description'],
-      reason,
-      (field ?? alike)?.line,
-    );
-  };
+function missing(key: 'name' | 'description', subject: Subject): Hit | undefined {
+  const { bodyOffset, fields, problems } = subject.frontmatter;
+  const field = subject.field(key);
+  if (bodyOffset === 0 || textOf(subject, key) || (field && !isScalar(field.value))) return undefined;
+  if (problems.some((problem) => problem.key === undefined)) return undefined;
+  const alike = fields.find((other) => other.key !== key && other.key.toLowerCase() === key);
+  const reason = alike
+    ? `The key is spelled ${alike.key}, and harnesses look for ${key}.`
+    : `The ${key} is ${field ? 'empty' : 'missing'}.`;
+  return refused(
+    subject,
+    [`no-${key}`, `blank-${key}`, key === 'name' ? 'blank-name' : 'empty-description'],
+    reason,
+    (field ?? alike)?.line,
+  );
 }
 
 function nameFaults(name: string): string[] {
@@ -83,7 +82,10 @@ export const FIELD_RULES: Rule[] = [
     title: 'No name',
     severity: 'error',
     fix: 'Add a name line with the name of the folder.',
-    inSkill: missing('name'),
+    inSkill(subject) {
+      const hit = missing('name', subject);
+      return hit && { ...hit, fixable: repairsOf(subject).includes(ADD_NAME) };
+    },
   },
   {
     name: 'name-invalid',
@@ -135,7 +137,7 @@ export const FIELD_RULES: Rule[] = [
     title: 'No description',
     severity: 'error',
     fix: 'Add a description that says what the skill does and when to use it.',
-    inSkill: missing('description'),
+    inSkill: (subject) => missing('description', subject),
   },
   {
     name: 'description-too-long',
@@ -150,7 +152,7 @@ export const FIELD_RULES: Rule[] = [
   {
     name: 'description-vague',
     title: 'Vague description',
-    severity: 'warning',
+    severity: 'info',
     fix: 'Say what the skill does and when to use it.',
     inSkill: on(
       'description',
@@ -161,7 +163,7 @@ export const FIELD_RULES: Rule[] = [
   {
     name: 'description-no-trigger',
     title: 'Description has no trigger',
-    severity: 'warning',
+    severity: 'info',
     fix: 'Add a sentence such as "Use when the user asks to …".',
     inSkill: on('description', (text, subject) => {
       // The model never picks a manual skill, and this rule cannot read other scripts.

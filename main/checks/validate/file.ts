@@ -39,11 +39,14 @@ export function quoting({ key, raw }: Field): string {
   return `Quote it: ${key}: ${quoted(value.length > 300 ? `${value.slice(0, 60)}…` : value)}`;
 }
 
-const repairsOf = new WeakMap<Subject, string[]>();
+const planned = new WeakMap<Subject, string[]>();
+
+export function repairsOf(subject: Subject): string[] {
+  return getOrCreate(planned, subject, ({ skill }) => repairSkill(skill.tree, skill.name)?.repairs ?? []);
+}
 
 function quotable(subject: Subject, field: Field): Partial<Hit> {
-  const repairs = getOrCreate(repairsOf, subject, ({ skill }) => repairSkill(skill.tree)?.repairs ?? []);
-  return { fix: quoting(field), fixable: repairs.includes(`quote ${field.key}`) };
+  return { fix: quoting(field), fixable: repairsOf(subject).includes(`quote ${field.key}`) };
 }
 
 function whyNoFrontmatter(text: string): string {

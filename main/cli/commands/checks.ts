@@ -11,7 +11,10 @@ interface Options {
   maxRiskScore?: number;
 }
 
-const PATHS: [string, string] = ['[path...]', 'a skill, or any folder of skills; by default, the library'];
+const PATHS: [string, string] = [
+  '[path...]',
+  "a skill, any folder of skills, or a library skill's name; by default, the library",
+];
 const STRICT: [string, string] = ['--strict', 'fail on warnings too'];
 const SARIF: [string, string] = ['--sarif', 'print SARIF 2.1.0, for code scanning'];
 
@@ -40,7 +43,7 @@ export function register(program: Parent): void {
     writes: true,
     arguments: [PATHS],
     options: [
-      ['--fix', 'quote a colon or a hint, drop a byte order mark, correct the case of SKILL.md'],
+      ['--fix', 'add a missing name, quote a colon or a hint, drop a byte order mark, correct the case of SKILL.md'],
       STRICT,
       SARIF,
     ],
@@ -48,7 +51,8 @@ export function register(program: Parent): void {
     run: (context, paths: string[], options: Options) =>
       withSarif(context, options, () =>
         context.run('checks.validate', {
-          paths: paths.map(context.absolute),
+          paths,
+          cwd: context.absolute('.'),
           fix: options.fix,
           dryRun: context.dryRun,
         }),
@@ -64,9 +68,9 @@ export function register(program: Parent): void {
       'To keep a line, add "portability-ok" and a reason to it; for a file, "portability-scan: intentional" and a reason.',
     arguments: [PATHS],
     options: [STRICT, SARIF],
-    examples: ['lint', 'lint ./skills --strict'],
+    examples: ['lint', 'lint pdf', 'lint ./skills --strict'],
     run: (context, paths: string[], options: Options) =>
-      withSarif(context, options, () => context.run('checks.lint', { paths: paths.map(context.absolute) })),
+      withSarif(context, options, () => context.run('checks.lint', { paths, cwd: context.absolute('.') })),
     print: (out, report, _paths, { sarif }) => sarif || printReport(out, report),
     failed,
   });
@@ -80,7 +84,7 @@ export function register(program: Parent): void {
     examples: ['scan', 'scan ./skills --max-risk-score 30', 'scan ./skills --sarif'],
     run: (context, paths: string[], options: Options) =>
       withSarif(context, options, () =>
-        context.run('checks.scan', { paths: paths.map(context.absolute), maxRiskScore: options.maxRiskScore }),
+        context.run('checks.scan', { paths, cwd: context.absolute('.'), maxRiskScore: options.maxRiskScore }),
       ),
     print: (out, report, _paths, { sarif }) => sarif || printScan(out, report),
     failed,

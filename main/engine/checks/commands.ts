@@ -1,4 +1,4 @@
-import type { SkillResults } from '../../../shared/commands/checks';
+import type { CheckFinding, SkillResults } from '../../../shared/commands/checks';
 import { Slices } from '../../core/slices';
 import type { FoundSkill } from '../../disk/library';
 import { act } from '../action/act';
@@ -12,8 +12,13 @@ import { lint, scan, validate } from './reports';
 import { Results } from './results';
 import type { Result } from '../../disk/check-results';
 
-function shown(skill: FoundSkill, { version, risk, riskScore, counts, repairs }: Result, lacks: number): SkillResults {
-  const validate = { ...counts.validate, warning: counts.validate.warning + lacks };
+function shown(
+  skill: FoundSkill,
+  { version, risk, riskScore, counts, repairs }: Result,
+  lacks: readonly CheckFinding[],
+): SkillResults {
+  const validate = { ...counts.validate };
+  for (const { severity } of lacks) validate[severity]++;
   return { name: skill.name, path: skill.path, version, risk, riskScore, counts: { ...counts, validate }, repairs };
 }
 
@@ -36,7 +41,7 @@ export const commands: Handlers<'checks'> = {
     const skills: SkillResults[] = [];
     for (const skill of index.skills.values()) {
       const result = index.summary(skill.key) && results.all.get(skill.key);
-      if (result) skills.push(shown(skill, result, (await neighbours.findings(skill, result.needs)).length));
+      if (result) skills.push(shown(skill, result, neighbours.findings(skill, result.needs)));
     }
     return { skills };
   },
@@ -45,9 +50,9 @@ export const commands: Handlers<'checks'> = {
     const { index } = await engine.look();
     const skill = skillNamed(index, input.skill);
     const { result, findings, skipped } = await new Slices(5).run(
-      examining(readSkill(skill.path, index.host, readersOf(index))),
+      examining(readSkill(skill.path, index.host, readersOf(index, skill))),
     );
-    const missing = await new Neighbours(engine.host, index).findings(skill, result.needs);
-    return { ...shown(skill, result, missing.length), findings: [...findings, ...missing], skipped };
+    const missing = new Neighbours(engine.host, index).findings(skill, result.needs);
+    return { ...shown(skill, result, missing), findings: [...findings, ...missing], skipped };
   },
 };

@@ -6,6 +6,8 @@ import type { Work } from '../../checks/rule';
 import { scanning } from '../../checks/scan';
 import { validating } from '../../checks/validate';
 import { sha256 } from '../../core/tree';
+import type { History } from '../../disk/history';
+import { versionBeforeRisk } from './earlier';
 import type { ReadSkill } from './read';
 import type { Result } from '../../disk/check-results';
 
@@ -34,21 +36,23 @@ function dangerOf(findings: readonly CheckFinding[]): Result['danger'] {
   return worst && { cause: `${worst.file}:${worst.line}: ${worst.reason}`, detected: detected.slice(0, 16) };
 }
 
-/** All three checks of one skill. */
-export function* examining(skill: ReadSkill): Work<Examined> {
+/** All three checks of one skill. With `history`, a high risk comes with whether a restore would end it. */
+export function* examining(skill: ReadSkill, history?: History): Work<Examined> {
   const valid = yield* validating(skill);
   const portable = yield* linting(skill);
   const { risk, riskScore, skipped, findings: risky } = yield* scanning(skill);
   const findings = [...valid, ...portable, ...risky];
+  const danger = risk === 'high' ? dangerOf(risky) : undefined;
+  const earlier = danger && history && (yield* versionBeforeRisk(history, skill));
   const result: Result = {
     name: skill.name,
     version: skill.version,
     risk,
     riskScore,
     counts: countsOf(findings),
-    repairs: repairSkill(skill.tree)?.repairs ?? [],
+    repairs: repairSkill(skill.tree, skill.name)?.repairs ?? [],
     needs: needsOf(skill),
-    danger: risk === 'high' ? dangerOf(risky) : undefined,
+    danger: danger && { ...danger, restorable: earlier !== undefined },
   };
   return { result, findings, skipped: [...skill.unread, ...skipped] };
 }

@@ -13,7 +13,7 @@ export function planRepairs(action: Action, folders: readonly string[], version?
     if (version !== undefined && version !== versionOf(tree)) {
       throw new UserError(`${folder} has changed since it was checked. Look at it again.`);
     }
-    const repaired = repairSkill(tree);
+    const repaired = repairSkill(tree, path.basename(folder));
     const bytes = repaired?.tree.get(SKILL_FILE)?.bytes;
     if (!repaired || !bytes) throw new UserError(`${folder} has nothing that can be repaired safely.`);
     if (tree.has(SKILL_FILE)) action.putFile(path.join(folder, SKILL_FILE), bytes);

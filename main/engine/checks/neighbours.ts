@@ -7,10 +7,10 @@ import { exists, realPath } from '../../disk/files';
 import type { Host } from '../../disk/host';
 import { HARNESSES } from '../../harnesses/registry';
 import { projectRoots } from '../../harnesses/roots';
-import { predict, unlisted } from '../catalog/predict';
+import { unlisted } from '../catalog/predict';
 import type { Account } from '../../disk/harness-settings';
 import type { Index } from '../index';
-import { hasAtUserScope, hasSkill, lackOf, lacksInLibrary, missingFile } from './dependencies';
+import { Catalogs, hasAtUserScope, hasSkill, lackOf, lacksInLibrary, missingFile } from './dependencies';
 
 /** The project roots that the harness reads along with this folder. Undefined if it does not read the folder. */
 function rootsBeside(harness: Account, folder: string): string[] | undefined {
@@ -26,40 +26,33 @@ function rootsBeside(harness: Account, folder: string): string[] | undefined {
 export class Neighbours {
   private readonly enabled: Account[];
   private readonly candidates: Account[];
-  private readonly provided = new Map<string, Set<string>>();
+  private readonly catalogs: Catalogs;
 
   constructor(
-    private readonly host: Host,
+    host: Host,
     private readonly index: Index | undefined,
     /** The names of the skills that are checked together, and so presumably installed together. */
     private readonly together: ReadonlySet<string> = new Set(),
   ) {
+    this.catalogs = new Catalogs(host, index);
     this.enabled = index?.targets.filter(({ enabled }) => enabled) ?? [];
     this.candidates = this.enabled.length > 0 ? this.enabled : HARNESSES.map((facts) => unlisted(facts, host));
   }
 
-  async findings({ name, path: folder }: CheckedSkill, needs: readonly Need[]): Promise<CheckFinding[]> {
+  findings({ name, path: folder }: CheckedSkill, needs: readonly Need[]): CheckFinding[] {
     const findings: CheckFinding[] = [];
     for (const suspect of needs.length > 0 ? this.suspects(folder, needs) : []) {
-      const lack = suspect.inside === undefined ? await this.confirmed(suspect) : suspect;
+      const lack = suspect.inside === undefined ? this.confirmed(suspect) : suspect;
       if (lack) findings.push(dependencyMissing(name, path.join(folder, lack.file), lack));
     }
     return findings;
   }
 
   /** The harness's whole catalog has the last word, since a skill may also come with it or with a plugin. */
-  private async confirmed(suspect: Lack): Promise<Lack | undefined> {
-    const without: Account[] = [];
-    for (const harness of this.candidates.filter(({ id }) => suspect.harnesses.includes(id))) {
-      if (!this.provided.has(harness.id)) {
-        const { loads, bundled } = predict(harness, this.host);
-        this.provided.set(
-          harness.id,
-          new Set([...loads, ...bundled].map(({ name }) => nameKey(name.replace(/.*:/, '')))),
-        );
-      }
-      if (!this.provided.get(harness.id)?.has(nameKey(suspect.name))) without.push(harness);
-    }
+  private confirmed(suspect: Lack): Lack | undefined {
+    const without = this.candidates.filter(
+      (harness) => suspect.harnesses.includes(harness.id) && !this.catalogs.has(harness, suspect.name),
+    );
     if (this.enabled.length > 0) return lackOf(suspect, without)[0];
     return without.length === suspect.harnesses.length ? suspect : undefined;
   }

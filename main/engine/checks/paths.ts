@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Input } from '../../../shared/commands';
 import type { Check, CheckFinding, Skipped } from '../../../shared/commands/checks';
 import { errorMessage, UserError } from '../../../shared/errors';
 import { unreadableSkill } from '../../../shared/findings/checks';
@@ -9,19 +10,22 @@ import { Slices } from '../../core/slices';
 import { isSkillFile } from '../../core/tree';
 import { isSystemError, realPath, stat } from '../../disk/files';
 import { expandPath, isInside } from '../../disk/host';
-import { findSkills, isSkillFolder } from '../../disk/library';
+import { findSkills, type FoundSkill, isSkillFolder } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
 import type { Index } from '../index';
 import type { Engine } from '../instance';
+import { skillNamed } from '../settings/settings';
 import { nestedIn, readersOf, readSkill, type ReadSkill } from './read';
 
 /** What a check was asked to read. */
 export interface Selection {
   folders: string[];
+  /** Those of the folders that were asked for as the library's skills, by name or all together. */
+  own: Map<string, FoundSkill>;
   /** Given paths that hold no skill. */
   empty: string[];
   skipped: Skipped[];
-  /** Set when it is the library. */
+  /** Set when the library was read. */
   index?: Index;
 }
 
@@ -43,32 +47,42 @@ function addFolder(selection: Selection, given: string, found: Map<string, strin
   if (skills.length === 0) selection.empty.push(folder);
 }
 
-/** Given paths need no config, and are judged for every harness, so that a laptop and CI agree. */
-export async function select(engine: Engine, paths: readonly string[] = []): Promise<Selection> {
-  if (paths.length === 0) {
-    const index = await engine.glance();
-    if (!stat(index.library.path)) {
-      throw new UserError(`There is no library at ${index.library.path}. Give a skill, or a folder of skills.`);
-    }
-    return {
-      folders: [...index.skills.values()].map((skill) => skill.path).sort(byText),
-      empty: [],
-      skipped: [],
-      index,
-    };
+/** A word that could be a skill's name, as opposed to one that spells out a place. */
+const BARE = /^(?![.~$])[^/\\]+$/;
+
+async function skillCalled(engine: Engine, selection: Selection, name: string, given: string): Promise<FoundSkill> {
+  try {
+    return skillNamed((selection.index ??= await engine.glance()), name);
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    throw new UserError(`${given} does not exist. ${error.message}`, { cause: error });
   }
-  const selection: Selection = { folders: [], empty: [], skipped: [] };
+}
+
+/** Given paths need no config, and are judged for every harness, so that a laptop and CI agree. */
+export async function select(engine: Engine, { paths = [], cwd }: Input<'checks.lint'>): Promise<Selection> {
+  const selection: Selection = { folders: [], own: new Map(), empty: [], skipped: [] };
   const found = new Map<string, string>();
+  if (paths.length === 0) {
+    const { library, skills } = (selection.index = await engine.glance());
+    if (!stat(library.path))
+      throw new UserError(`There is no library at ${library.path}. Give a skill, or a folder of skills.`);
+    for (const skill of skills.values()) selection.own.set(skill.path, skill);
+  }
   for (const typed of paths) {
-    const given = expandPath(typed, engine.host, engine.host.home);
+    if (typed === '') throw new UserError('A path is empty. Use . for the current folder.');
+    const given = expandPath(typed, engine.host, cwd ?? engine.host.home);
     try {
-      addFolder(selection, given, found);
+      const skill = BARE.test(typed) && !stat(given) && (await skillCalled(engine, selection, typed, given));
+      if (skill) selection.own.set(skill.path, skill);
+      else addFolder(selection, given, found);
     } catch (error) {
       if (!isSystemError(error)) throw error;
       throw new UserError(`Cannot read ${given}: ${errorMessage(error)}.`);
     }
   }
-  return { ...selection, folders: [...found.values()].sort(byText) };
+  for (const { real } of selection.own.values()) found.delete(real);
+  return { ...selection, folders: [...selection.own.keys(), ...found.values()].sort(byText) };
 }
 
 /**
@@ -78,18 +92,18 @@ export async function select(engine: Engine, paths: readonly string[] = []): Pro
 export async function checkEach(
   engine: Engine,
   check: Check,
-  { folders, index }: Selection,
+  { folders, own, index }: Selection,
   work: (skill: ReadSkill) => Work<CheckFinding[]>,
 ): Promise<CheckFinding[]> {
   const slices = new Slices(5);
-  const readers = readersOf(index);
   const all: CheckFinding[][] = [];
   for (const [done, folder] of folders.entries()) {
     engine.progress({ label: 'Checking', done, total: folders.length });
     try {
-      const outer = readSkill(folder, engine.host, readers);
+      const inLibrary = own.get(folder);
+      const outer = readSkill(folder, engine.host, index && inLibrary && readersOf(index, inLibrary));
       const findings = new Map<string, CheckFinding>();
-      const skills = index ? [outer] : [outer, ...nestedIn(outer)];
+      const skills = inLibrary ? [outer] : [outer, ...nestedIn(outer)];
       for (const skill of skills) {
         // Only the scan can see something in a nested skill that the nested skill alone does not show.
         const inner = check === 'scan' ? [] : skills.filter((other) => isInside(other.path, skill.path));

@@ -2,10 +2,12 @@ import path from 'node:path';
 import type { Skipped } from '../../../shared/commands/checks';
 import { isPrivatePath } from '../../checks/scan/stores';
 import type { Reader, Skill } from '../../checks/skill';
+import { isGiven } from '../../core/catalog/context';
 import { isConflictCopy } from '../../core/ignored';
 import { parentsOf, type Tree, treeWhere } from '../../core/tree';
 import { linkTarget, realPath } from '../../disk/files';
 import { type Host, isAtOrInside } from '../../disk/host';
+import type { FoundSkill } from '../../disk/library';
 import type { Skipped as Unread } from '../../disk/listing';
 import { listLocal, readLocal } from '../../disk/local-files';
 import { type Scan, scanTree } from '../../disk/tree';
@@ -26,10 +28,15 @@ const REASONS: Record<Unread['reason'], string> = {
   'conflict-copy': "a sync tool's conflict copy",
 };
 
-/** The harnesses that are switched on. Undefined, which means all, when none is. */
-export function readersOf(index: Index | undefined): Reader[] | undefined {
-  const enabled = index?.targets.filter((target) => target.enabled) ?? [];
-  return enabled.length > 0 ? enabled : undefined;
+/** The enabled harnesses that get a library skill, everywhere or in some project. */
+export function receiversOf(index: Index, skill: FoundSkill): Reader[] {
+  const places = [undefined, ...index.layout.projects.map(({ real }) => real)];
+  return index.targets.filter(({ id }) => places.some((place) => isGiven(index.ruling(skill, id, place))));
+}
+
+/** Whom a library skill is judged for: its receivers, or else the harnesses that are on. Undefined means all. */
+export function readersOf(index: Index, skill: FoundSkill): Reader[] | undefined {
+  return [receiversOf(index, skill), index.targets.filter(({ enabled }) => enabled)].find(({ length }) => length > 0);
 }
 
 /** Throws `UnreadableTree`. */

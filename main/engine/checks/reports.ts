@@ -23,8 +23,8 @@ import { planRepairs } from './fix';
 import { Neighbours } from './neighbours';
 import { checkEach, select, type Selection } from './paths';
 
-async function selectSkills(engine: Engine, paths: string[] | undefined): Promise<Selection> {
-  const selection = await select(engine, paths);
+async function selectSkills(engine: Engine, input: Input<'checks.lint'>): Promise<Selection> {
+  const selection = await select(engine, input);
   const [empty] = selection.empty;
   if (empty) throw new UserError(`${empty} holds no SKILL.md. Give a skill, or a folder of skills.`);
   return selection;
@@ -48,21 +48,19 @@ async function missingDependencies(
     });
   }
   const neighbours = new Neighbours(engine.host, index, new Set(together.map(({ name }) => nameKey(name))));
-  const findings: CheckFinding[] = [];
-  for (const skill of needy) findings.push(...(await neighbours.findings(skill, skill.needs)));
-  return findings;
+  return needy.flatMap((skill) => neighbours.findings(skill, skill.needs));
 }
 
 export async function validate(engine: Engine, input: Input<'checks.validate'>): Promise<Outputs['checks.validate']> {
-  const { paths, fix, dryRun = false } = input;
-  const selection = await select(engine, paths);
+  const { fix, dryRun = false } = input;
+  const selection = await select(engine, input);
   const skills: CheckedSkill[] = [];
   const needy: (CheckedSkill & { needs: Need[] })[] = [];
   const repaired: Outputs['checks.validate']['repaired'] = [];
 
   const own = await checkEach(engine, 'validate', selection, function* (found) {
     const about = { name: found.name, path: found.path };
-    const repair = fix ? repairSkill(found.tree) : null;
+    const repair = fix ? repairSkill(found.tree, found.name) : null;
     if (repair) repaired.push({ skill: found.name, path: found.path, repairs: repair.repairs });
     const skill = repair && !dryRun ? { ...found, tree: repair.tree } : found;
     const needs = needsOf(skill);
@@ -95,8 +93,8 @@ export async function validate(engine: Engine, input: Input<'checks.validate'>):
   };
 }
 
-export async function lint(engine: Engine, { paths }: Input<'checks.lint'>): Promise<Outputs['checks.lint']> {
-  const selection = await selectSkills(engine, paths);
+export async function lint(engine: Engine, input: Input<'checks.lint'>): Promise<Outputs['checks.lint']> {
+  const selection = await selectSkills(engine, input);
   const skills: CheckedSkill[] = [];
   const findings = await checkEach(engine, 'lint', selection, (skill) => {
     skills.push({ name: skill.name, path: skill.path });
@@ -112,8 +110,8 @@ export async function lint(engine: Engine, { paths }: Input<'checks.lint'>): Pro
 }
 
 export async function scan(engine: Engine, input: Input<'checks.scan'>): Promise<Outputs['checks.scan']> {
-  const { paths, maxRiskScore = HIGH_RISK } = input;
-  const selection = await selectSkills(engine, paths);
+  const { maxRiskScore = HIGH_RISK } = input;
+  const selection = await selectSkills(engine, input);
   const skills: (CheckedSkill & Risk)[] = [];
   const skipped = new Map(selection.skipped.map((entry) => [entry.path, entry]));
   const findings = await checkEach(engine, 'scan', selection, function* (skill) {

@@ -1,5 +1,6 @@
 import type { CheckFinding, Risk } from '../../../shared/commands/checks';
 import { nameKey } from '../../../shared/text';
+import type { Reader } from '../../checks/skill';
 import { Slices } from '../../core/slices';
 import { versionOf } from '../../core/tree';
 import { Turns } from '../../core/turns';
@@ -10,6 +11,8 @@ import type { Index } from '../index';
 import type { Engine } from '../instance';
 import { readersOf, readSkill, skillFrom } from './read';
 import { isNotable, type Result, ResultFile } from '../../disk/check-results';
+
+const idsOf = (readers: readonly Reader[] = []): string => readers.map(({ id }) => id).join();
 
 type Assessed = Risk & { findings: CheckFinding[] };
 
@@ -67,11 +70,8 @@ export class Results {
   private async check(index: Index, keys: Iterable<string> | null, signal?: AbortSignal): Promise<boolean> {
     const slices = new Slices(5);
     let isNews = false;
-    const readers = readersOf(index);
-    const named = readers?.map(({ facts }) => facts.id).join() ?? '';
+    const named = idsOf(index.targets.filter(({ enabled }) => enabled));
     const isAll = keys === null || named !== this.readers;
-    // What `validate` and `lint` count depends on the harnesses. The old results stand until they are replaced.
-    if (named !== this.readers) for (const [key, result] of this.all) this.all.set(key, { ...result, version: '' });
     this.readers = named;
     for (const folder of isAll ? this.outside.keys() : []) if (!exists(folder)) this.outside.delete(folder);
 
@@ -79,12 +79,17 @@ export class Results {
       if (signal?.aborted) break;
       const [skill, known] = [index.skills.get(key), this.all.get(key)];
       const version = index.summary(key)?.version;
-      if (skill && (version === undefined || (version === known?.version && skill.name === known.name))) continue;
+      const readers = skill && readersOf(index, skill);
+      // What `validate` and `lint` count depends on the harnesses.
+      const isKnown =
+        known && version === known.version && skill?.name === known.name && idsOf(readers) === known.readers;
+      if (skill && (version === undefined || isKnown)) continue;
       try {
         // The rules are loaded only once there is something to check.
         const { examining } = await import('./examine');
-        const examined = skill && (await slices.run(examining(readSkill(skill.path, index.host, readers))));
-        if (this.put(key, examined?.result)) isNews = true;
+        const read = skill && readSkill(skill.path, index.host, readers);
+        const examined = read && (await slices.run(examining(read, index.history)));
+        if (this.put(key, examined && { ...examined.result, readers: idsOf(readers) })) isNews = true;
       } catch (error) {
         // The pass reports an unreadable skill.
         if (!(error instanceof UnreadableTree)) throw error;

@@ -1,0 +1,37 @@
+// A tie to one harness is a warning only where it makes the skill fail for someone. Elsewhere it is a note.
+import { escapeRegExp } from '../../../shared/text';
+import { harnessById } from '../../harnesses/registry';
+import type { Found, Hit } from '../rule';
+import type { Subject } from '../skill';
+import type { Line } from '../source';
+
+/** Whether the skill's name or description makes this harness its topic. A bare "Claude" is only the model. */
+function isAbout(subject: Subject, id: string): boolean {
+  const product = new RegExp(`\\b${escapeRegExp(harnessById(id)?.name.replace(/ CLI$/, '') ?? id)}\\b`);
+  return (
+    subject.skill.name.toLowerCase().split('-').includes(id.replace(/-.*/, '')) ||
+    product.test(String(subject.field('description')?.value ?? ''))
+  );
+}
+
+/** Whether the line leads to one of the skill's own scripts, which the agent then cannot find. */
+function reachesScript({ text }: Line, subject: Subject): boolean {
+  const words = new Set(text.match(/[\w-]{1,80}\.\w{1,4}\b/g));
+  return [...subject.skill.tree.keys()].some(
+    (file) => words.has(file.slice(file.lastIndexOf('/') + 1)) && subject.source(file)?.kind === 'code',
+  );
+}
+
+/** A hit on what only `owners` have. Any harness can work on another's files, if that is the skill's stated job. */
+export function belongingTo(owners: readonly string[], line: Line, subject: Subject, reason: string): Hit {
+  const hit = { reason, harnesses: subject.allBut(owners) };
+  if (line.source.kind === 'prose' && reachesScript(line, subject)) return { ...hit, tag: 'step' };
+  return owners.some((id) => isAbout(subject, id)) ? { ...hit, severity: 'info' } : hit;
+}
+
+/** Lowers a warning that touches none of the readers, or that lies in background reading and not in the steps. */
+export function levelled(found: Found, subject: Subject): Found {
+  const isBackground = found.file !== subject.file && found.at?.source.kind === 'prose' && found.tag !== 'step';
+  const isIdle = found.harnesses?.length === 0 || (isBackground && found.rule.severity === 'warning');
+  return isIdle ? { ...found, severity: 'info' } : found;
+}
