@@ -95,6 +95,19 @@ test('frontmatter that the reader finds no fault in has the values that YAML giv
   );
 });
 
+const repaired = (bytes, folder) =>
+  repairSkill(skill({ 'SKILL.md': bytes }).tree, folder)?.tree.get('SKILL.md').bytes ?? bytes;
+
+test('adding a name changes no other line', () => {
+  const others = (bytes) => bytes.toString('latin1').replace(/\nname:[^\n#]*/g, '');
+  fc.assert(
+    fc.property(anyFile, (bytes) => {
+      expect(others(repaired(bytes, 'notes'))).toBe(others(repaired(bytes, 'Not a name')));
+    }),
+    settings,
+  );
+});
+
 test('a repair only adds quotes and drops the mark, and leaves no more faults than it found', () => {
   const bare = (bytes) =>
     bytes
@@ -103,7 +116,7 @@ test('a repair only adds quotes and drops the mark, and leaves no more faults th
       .replace(/["']/g, '');
   fc.assert(
     fc.property(anyFile, (bytes) => {
-      const after = repairSkill(skill({ 'SKILL.md': bytes }).tree)?.tree.get('SKILL.md').bytes ?? bytes;
+      const after = repaired(bytes, 'Not a name');
       expect(bare(after)).toBe(bare(bytes));
       expect(parseFrontmatter(after).problems.length).toBeLessThanOrEqual(parseFrontmatter(bytes).problems.length);
     }),
