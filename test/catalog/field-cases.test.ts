@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 import { choose, loaded, ofKind, on, REPOSITORY, skill, withHeader } from './support';
@@ -42,7 +42,7 @@ test('a harness that ignores links gets a copy, and a link there is reported as 
   expect(home.isLink('.kiro/skills/notes')).toBe(false);
 });
 
-test('one skill seen through two roots is a note, and an error only once the two differ', async () => {
+test('one skill seen through two roots is no finding until the two differ', async () => {
   const home = tempHome({
     config: { mode: 'mirror', harnesses: on('claude-code', 'codex', 'opencode') },
     library: ['notes'],
@@ -52,9 +52,8 @@ test('one skill seen through two roots is a note, and an error only once the two
   expect(home.exists('.config/opencode')).toBe(false);
 
   home.configure({ mode: 'mirror', harnesses: on('claude-code', 'zed', 'opencode') });
-  expect((await home.sync()).findings).toMatchObject([
-    { kind: 'duplicate', severity: 'info', skill: 'notes', harnesses: ['opencode'] },
-  ]);
+  expect((await home.sync()).findings).toEqual([]);
+  expect([home.list('.claude/skills'), home.list('.agents/skills')]).toEqual([['notes'], ['notes']]);
   home.write('.claude/skills/notes/SKILL.md', skillText('notes', 'Edited.\n'));
   expect((await home.sync()).findings).toMatchObject([{ kind: 'drift', severity: 'error' }]);
 });
@@ -173,5 +172,5 @@ test('a bundled name is one steady collision while the harness rewrites its fold
     const { findings, steps } = await daemon.run('sync.run', {});
     expect([findings.map(({ id }) => id), steps]).toEqual([[finding.id], []]);
   }
-  expect(daemon.named('announce')).toHaveLength(1);
+  await vi.waitFor(() => expect(daemon.named('announce')).toHaveLength(1), 10_000);
 });

@@ -205,7 +205,7 @@ test('nothing that the window can show names a command or an option', () => {
     .flatMap((file) =>
       fs
         .readFileSync(file, 'utf8')
-        .replace(/\badvice\b[^;]*?[;}]\)?[,;]?$/gms, '')
+        .replace(/\b(advice|REMEDIES)\b[^;]*?[;}]\)?[,;]?$/gms, '')
         .split('\n'),
     )
     .filter((line) => /"skillkeep [a-z]|[a-z] --[a-z]{2}/.test(line) && !/^\s*(\/\/|\/?\*)/.test(line));

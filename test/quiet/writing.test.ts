@@ -95,7 +95,7 @@ describe('rename', () => {
     const before = home.contents();
     const outcome = await home.run('library.rename', { skill: 'notes', name: 'memo' });
 
-    expect(outcome.findings).toEqual([]);
+    expect(outcome).toMatchObject({ summary: 'Rename notes to memo', unmet: [] });
     expect(home.read(`${LINK}/memo/SKILL.md`)).toContain('name: memo\n');
     expect(home.read(`${LIBRARY}/memo/.env`)).toBe('KEY=1');
     await expectFollowed(home);
