@@ -22,6 +22,11 @@ export interface Search {
   complete: boolean;
 }
 
+export interface NearSearch extends Search {
+  /** A new repository can only appear in one of these. */
+  entered: Map<string, Entered>;
+}
+
 export function enter(folder: string, host: Host): Entered {
   const entries = unlessFailing(() => fs.readdirSync(folder, { withFileTypes: true })) ?? [];
   const isHome = folder === host.home;
@@ -58,8 +63,8 @@ export async function findRepositories(start: string, host: Host): Promise<Searc
   return search;
 }
 
-/** The same within bounds that a pass can afford. A new repository can only appear in a folder of `entered`. */
-export function nearRepositories(start: string, host: Host): Search & { entered: Map<string, Entered> } {
+/** The same within bounds that a pass can afford. */
+export function nearRepositories(start: string, host: Host): NearSearch {
   const search: Search = { found: [], complete: true };
   const entered = new Map(walk(start, host, MOST_FOLDERS.unasked, search));
   return { ...search, entered };

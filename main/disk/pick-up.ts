@@ -5,7 +5,7 @@ import type { PickedUp } from '../../shared/commands/projects';
 import type { Config } from '../../shared/config/config';
 import { byText } from '../../shared/text';
 import { realPath } from './files';
-import { enter, nearRepositories } from './find-repositories';
+import { enter, nearRepositories, type NearSearch } from './find-repositories';
 import { type Host, isAtOrInside, type Places } from './host';
 import { entriesOf, type Project, reach, UNFINISHED } from './projects';
 import { DurableJson } from './store';
@@ -28,6 +28,9 @@ export interface Sign {
   folder?: string;
 }
 
+/** By followed folder. */
+export type Searches = ReadonlyMap<string, NearSearch>;
+
 export interface Pickings {
   /** Those that the config lists, and the rest. A worktree comes after its repository, in which it may lie. */
   projects: Project[];
@@ -37,6 +40,7 @@ export interface Pickings {
   /** What to remember of this look, unless that is remembered already. */
   found?: Found;
   signs: Sign[];
+  searches: Searches;
 }
 
 interface Surroundings {
@@ -82,12 +86,13 @@ export function hasLeft({ pickedUp }: Project): boolean {
   return standingOf(pickedUp!.top) !== 'ready';
 }
 
-/** Without `search`, followed folders are taken to hold the repositories that they held at the last sync. */
-export function pickUp(config: Config, { host, places, library }: Surroundings, search: boolean): Pickings {
+/** With `earlier`, nothing is searched again: a followed folder holds what that look, or else the last sync, found. */
+export function pickUp(config: Config, { host, places, library }: Surroundings, earlier?: Searches): Pickings {
   const { listed, followed, leftOut } = entriesOf(config, host, places);
   const before = foundFile(places).read() ?? { repositories: {}, sources: {} };
   const found: Found = { repositories: {}, sources: {} };
   const signs: Sign[] = [];
+  const searches = new Map<string, NearSearch>();
   const noted = <T>(read: () => T): T => {
     const was = read();
     signs.push({ read, was });
@@ -113,11 +118,16 @@ export function pickUp(config: Config, { host, places, library }: Surroundings, 
     .toSorted((a, b) => byText(a.real, b.real))
     .map((folder) => {
       const known = before.repositories[folder.path];
-      const near =
-        noted(() => reach(folder.path)).problem || (known && !search) ? undefined : nearRepositories(folder.path, host);
+      const isThere = !noted(() => reach(folder.path)).problem;
+      const search = (): NearSearch | undefined =>
+        earlier?.get(folder.path) ?? (earlier && known ? undefined : nearRepositories(folder.path, host));
+      const near = isThere ? search() : undefined;
+      if (near) searches.set(folder.path, near);
+      // A daemon has to search for itself, to know which folders to keep an eye on.
+      else if (isThere) signs.push({ read: () => 'searched', was: 'recalled' });
       for (const [at, was] of near?.entered ?? []) signs.push({ read: () => enter(at, host), was, folder: at });
       // One that a search no longer gets to, since the folder has grown, is not gone.
-      const candidates = near?.complete ? near.found : [...new Set([...(known ?? []), ...(near?.found ?? [])])];
+      const candidates = near?.complete ? [...near.found] : [...new Set([...(known ?? []), ...(near?.found ?? [])])];
       found.repositories[folder.path] = candidates.sort(byText).filter((at) => {
         if (folder.problem) return true;
         const standing = noted(() => standingOf(at));
@@ -159,5 +169,5 @@ export function pickUp(config: Config, { host, places, library }: Surroundings, 
     [...picked.values()].filter(({ pickedUp, real }) => pickedUp!.as === as && !bare.has(real));
   const isNews = JSON.stringify(found) !== JSON.stringify(before);
   const projects = [...having('repository'), ...own.values(), ...having('worktree')];
-  return { projects, folders, gone, found: isNews ? found : undefined, signs };
+  return { projects, folders, gone, found: isNews ? found : undefined, signs, searches };
 }

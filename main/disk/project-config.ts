@@ -44,7 +44,7 @@ function inherited(document: Document, folder: string, { host, places }: Surroun
   if (!pickedUpBefore.has(document)) {
     const entries = (projectList(document).toJS(document) as NonNullable<Config['projects']>).map(settingsIn);
     const projects = entries.filter(({ under, enabled }) => under ?? enabled !== false);
-    const all = pickUp({ projects }, { host, places }, true).projects;
+    const all = pickUp({ projects }, { host, places }).projects;
     pickedUpBefore.set(
       document,
       new Map(all.flatMap((project) => (project.pickedUp ? [[project.real, project]] : []))),

@@ -77,8 +77,8 @@ export function excludeFile({ gitFolder: folder }: WorkingTree): string | undefi
   return path.resolve(folder, common, 'info', 'exclude');
 }
 
-/** Tracked files and the folders above them, by `nameKey`; or why git could not say. */
-type Tracked = { files: Set<string>; folders: Set<string> } | { problem: string };
+/** Tracked files, the links among them and the folders above them, by `nameKey`; or why git could not say. */
+type Tracked = { files: Set<string>; links: Set<string>; folders: Set<string> } | { problem: string };
 
 /** By working tree, for as long as its index is unchanged; then by the folder that was listed. */
 const listings = new Map<string, { stamp: string; scopes: Map<string, Tracked> }>();
@@ -86,28 +86,29 @@ const listings = new Map<string, { stamp: string; scopes: Map<string, Tracked> }
 function list(root: string, scope: string, host: Host): Tracked {
   let result;
   try {
-    result = gitSync(['ls-files', '-z', '--', `:(literal,icase)${scope}`], { host, cwd: root });
+    result = gitSync(['ls-files', '--stage', '-z', '--', `:(literal,icase)${scope}`], { host, cwd: root });
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     return { problem: error.message };
   }
   if (!result.ok) return { problem: gitReason(result) };
-  const files = new Set(nameKey(result.stdout.toString()).split('\0'));
+  const lines = nameKey(result.stdout.toString()).split('\0');
+  const fileOf = (line: string): string => line.slice(line.indexOf('\t') + 1);
+  const files = new Set(lines.map(fileOf));
+  const links = new Set(lines.filter((line) => line.startsWith('120000')).map(fileOf));
   const folders = new Set<string>();
   for (const file of files) {
     for (let above = path.posix.dirname(file); !folders.has(above); above = path.posix.dirname(above)) {
       folders.add(above);
     }
   }
-  return { files, folders };
+  return { files, links, folders };
 }
 
-/** Whether git tracks any file at or below this path, or the reason that it cannot tell. One git runs per folder. */
-export function tracking(given: string, host: Host): boolean | { problem: string } {
-  const file = realPlace(given);
-  const repository = repositoryOf(path.dirname(file), host);
-  const index = repository && statOf(path.join(repository.gitFolder, 'index'));
-  if (!repository || !index) return false;
+/** What git tracks in the folder that holds this real path. One git runs per folder. Undefined without an index. */
+function listingAround(repository: WorkingTree, file: string, host: Host): Tracked | undefined {
+  const index = statOf(path.join(repository.gitFolder, 'index'));
+  if (!index) return undefined;
 
   const stamp = `${index.ino} ${index.size} ${index.mtimeMs} ${index.ctimeMs}`;
   let cached = listings.get(repository.root);
@@ -120,10 +121,17 @@ export function tracking(given: string, host: Host): boolean | { problem: string
     // The cause may go without the index changing, so it is kept only for the present burst of questions.
     const { scopes } = cached;
     setTimeout(() => scopes.delete(scope), 1000).unref();
-    return listing;
   }
+  return listing;
+}
 
-  const key = nameKey(relative);
+/** Whether git tracks any file at or below this path, or the reason that it cannot tell. */
+export function tracking(given: string, host: Host): boolean | { problem: string } {
+  const file = realPlace(given);
+  const repository = repositoryOf(path.dirname(file), host);
+  const listing = repository && listingAround(repository, file, host);
+  if (!listing || 'problem' in listing) return listing ?? false;
+  const key = nameKey(relativePath(repository.root, file));
   // An entry above it is a submodule that is not checked out, or a tracked link that leads nowhere.
   return listing.folders.has(key) || [key, ...parentsOf(key)].some((name) => listing.files.has(name));
 }
@@ -145,4 +153,12 @@ export function isUnmerged(file: string, host: Host): boolean {
     if (error instanceof UserError) return true;
     throw error;
   }
+}
+
+/** Whether git's index has a link at this real path. Where git cannot tell, the answer is no. */
+export function isCommittedLink(file: string, host: Host): boolean {
+  const repository = repositoryOf(path.dirname(file), host);
+  if (!repository) return false;
+  const listing = listingAround(repository, file, host);
+  return listing !== undefined && 'links' in listing && listing.links.has(nameKey(relativePath(repository.root, file)));
 }

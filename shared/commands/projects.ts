@@ -87,6 +87,8 @@ export interface ProjectStatus {
   /** The library skills and sets chosen for it. */
   skills: string[];
   sets: string[];
+  /** The library skills that are switched in it. Empty `harnesses` means all. */
+  switches: { skill: string; on: boolean; harnesses: string[] }[];
   own: OwnSkill[];
   /** The links and mirrors that Skillkeep looks after there. */
   slots: { skill: string; path: string; method: Method; harnesses: string[] }[];

@@ -84,7 +84,9 @@ export type Cause =
   | { cause: 'hold'; kind: 'held' }
   | { cause: 'loss'; kind: 'damaged' | 'project-damaged'; item: string; folder: string }
   | { cause: 'moved-root'; kind: 'root-moved'; harness: string }
-  | { cause: 'project'; kind: 'project-missing' | 'project-unknown-skill'; project: string }
+  | { cause: 'project'; kind: 'project-missing' | 'project-unknown-skill' | 'project-link-stub'; project: string }
+  /** Its choice is a whole command, which uses the network. */
+  | { cause: 'source'; kind: 'update-available' | 'remote-failed' }
   /** What a harness would load is not what was meant. `copy` is the one that a choice changes. */
   | { cause: 'catalog'; kind: CatalogKind; copy: string; other?: string; skills?: string[]; project?: string }
   | { cause: 'budget'; kind: 'over-budget'; project?: string }
@@ -106,12 +108,10 @@ type NoticeKind =
   | 'not-a-skill'
   | 'project-exclude-failed'
   | 'project-unshared'
-  | 'remote-failed'
   | 'state-damaged'
   | 'too-large'
   | 'unmerged'
   | 'unreadable'
-  | 'update-available'
   | 'verify-again'
   | 'watch-limit';
 
@@ -161,7 +161,10 @@ export function unfolded(findings: readonly Finding[]): Finding[] {
 
 /** Whether a choice is offered only beside the details. A merge may need picks, and consent must not be a stray click. */
 export function needsReview(choice: string, about?: BaseFinding): boolean {
-  return ['merge', 'publish', 'allow'].includes(choice) || (about?.kind === 'unmanaged' && choice.startsWith('adopt'));
+  return (
+    ['merge', 'publish', 'allow', 'update'].includes(choice) ||
+    (about?.kind === 'unmanaged' && choice.startsWith('adopt'))
+  );
 }
 
 /** Whether it colours the icon and counts in the verdict. A note does neither. */
@@ -185,7 +188,10 @@ export function commonChoices(findings: readonly BaseFinding[]): string[] {
 /** Whether a choice is shown as a preview first, since what it does cannot be told from its label. */
 export function needsPreview(about: Finding, choice: string): boolean {
   const isInProject = about.cause === 'catalog' && about.project !== undefined;
-  return choice !== 'dismiss' && (about.cause === 'budget' || (isInProject && choice === 'switch-off'));
+  return (
+    choice !== 'dismiss' &&
+    (about.cause === 'budget' || choice === 'update' || (isInProject && choice === 'switch-off'))
+  );
 }
 
 export const SEVERITIES: readonly Severity[] = ['error', 'warning', 'info'];

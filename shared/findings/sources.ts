@@ -21,6 +21,11 @@ export function sourceConflict(
     title: kind === 'update' ? `An update clashes with your edits to ${skill}` : `${skill} differs on another machine`,
     message: `${skill} in ${path} clashes with the version in ${source}. Yours stays in use and both are kept. Merge them, or choose one.`,
     choices: { merge: 'Merge', 'keep-library': 'Keep mine', adopt: `Take the ${theirs} one`, 'keep-both': 'Keep both' },
+    alike: {
+      key: kind + source,
+      title: kind === 'update' ? 'An update clashes with your edits to %' : '% differ on another machine',
+      message: `% clash with the versions in ${source}. Yours stay in use and both are kept. Settle each, or choose for all.`,
+    },
     comparable: true,
     content,
   });
@@ -29,11 +34,13 @@ export function sourceConflict(
 export function updatesAvailable(skills: readonly string[], content: string): Finding {
   return finding({
     kind: 'update-available',
+    cause: 'source',
     severity: 'info',
     harnesses: [],
     paths: [],
     title: `${count(skills.length, 'skill')} can be updated`,
     message: `There is a newer version of ${abridged(skills)}. Nothing changes until you update.`,
+    choices: { update: 'Update' },
     notify: true,
     content,
   });
@@ -77,11 +84,13 @@ export function pullWaiting(skill: string, path: string, why: string, content: s
 export function remoteFailed(message: string, offline: boolean): Finding {
   return finding({
     kind: 'remote-failed',
+    cause: 'source',
     severity: offline ? 'info' : 'warning',
     harnesses: [],
     paths: [],
     title: 'Not in step with the remote',
     message: offline ? `${message} Your changes wait here for the next sync with the remote.` : message,
+    choices: { sync: 'Sync with it now' },
     content: String(offline),
   });
 }

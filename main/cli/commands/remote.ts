@@ -1,6 +1,6 @@
 import { command, family, type Parent } from '../command';
 import { printOutcome, printWholeOutcome } from '../print/outcome';
-import { printRemote, reopening } from '../print/sources';
+import { printRemote, waysToClashes } from '../print/sources';
 import { ALLOW_RISKY, sourceFrom } from './source-argument';
 
 export function registerRemote(program: Parent): void {
@@ -32,7 +32,7 @@ export function registerRemote(program: Parent): void {
     options: [ALLOW_RISKY],
     run: ({ run, dryRun }, { allowRisky }: { allowRisky?: boolean }) =>
       run('sources.syncRemote', { dryRun, allowRisky }),
-    print: (out, outcome) => printWholeOutcome(out, outcome, ...reopening(outcome.clashes)),
+    print: (out, outcome) => printWholeOutcome(out, outcome, ...waysToClashes(outcome)),
   });
 
   command(remote, 'unset', {

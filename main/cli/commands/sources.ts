@@ -64,8 +64,10 @@ export function register(program: Parent): void {
     arguments: [['[skill...]', 'these skills, or those of these sources; or else all that are not pinned']],
     options: [['--ref <ref>', 'follow this branch, tag or commit from now on'], ALLOW_RISKY],
     examples: ['update --dry-run', 'update pdf', 'update anthropics/skills'],
-    run: ({ run, dryRun }, skills: string[], options: { ref?: string; allowRisky?: boolean }) =>
-      run('sources.update', { ...options, dryRun, skills }),
+    run({ run, absolute, dryRun }, names: string[], options: { ref?: string; allowRisky?: boolean }) {
+      const skills = names.map((name) => (/^\.{1,2}([/\\]|$)/.test(name) ? absolute(name) : name));
+      return run('sources.update', { ...options, dryRun, skills });
+    },
     print: printUpdate,
     failed: ({ updates, findings }) =>
       hasErrors(findings) || updates.some(({ state }) => ['conflict', 'risky', 'failed'].includes(state)),

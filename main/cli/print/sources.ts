@@ -1,5 +1,5 @@
 import type { Output as Result } from '../../../shared/commands/index';
-import type { Clash, LockProblem, Offer, Risk, SkillUpdate } from '../../../shared/commands/sources';
+import type { LockProblem, Offer, Risk, SkillUpdate } from '../../../shared/commands/sources';
 import { tally } from '../../../shared/findings/finding';
 import { adviceOn } from '../../../shared/findings/sources';
 import { count } from '../../../shared/text';
@@ -53,12 +53,16 @@ export function printAdd(out: Output, result: Result<'sources.add'>): void {
   for (const obstacle of obstacles) out.paragraph(`${obstacle.message} ${adviceOn(obstacle)}`.trim(), 2);
 }
 
-/** An open clash is printed with its choices. A dismissed one has to be reopened first. */
-export function reopening(clashes: readonly Clash[]): Hint[] {
-  return clashes.map(
-    ({ skill, finding, dismissed }): Hint =>
-      dismissed && [['resolve', finding, 'reopen'], `Reopen the clash in ${skill}`],
-  );
+/** A clash with a finding of its own is printed with its choices. This leads to the others. */
+export function waysToClashes({
+  clashes,
+  findings,
+  dryRun,
+}: Pick<Result<'sources.update'>, 'clashes' | 'findings' | 'dryRun'>): Hint[] {
+  return clashes.map(({ skill, finding, dismissed }): Hint => {
+    if (dismissed) return [['resolve', finding, 'reopen'], `Reopen the clash in ${skill}`];
+    return !dryRun && !findings.some(({ id }) => id === finding) && [['diff', finding], `See the clash in ${skill}`];
+  });
 }
 
 export function printUpdate(out: Output, result: Result<'sources.update'>): void {
@@ -80,7 +84,7 @@ export function printUpdate(out: Output, result: Result<'sources.update'>): void
   printWholeOutcome(
     out,
     result,
-    ...reopening(result.clashes),
+    ...waysToClashes(result),
     risky.length > 0 && [['update', ...risky, '--allow-risky'], 'Take it, if you trust it'],
   );
 }

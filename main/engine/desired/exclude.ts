@@ -9,7 +9,7 @@ import { generated } from '../../core/content';
 import { EXCLUDE_MARKER, excludeAddress, excludeLines, excludePattern, linkPatterns } from '../../core/git-exclude';
 import { excludeKey, SWITCHES } from '../../core/item-keys';
 import { IGNORE_FILE } from '../../core/local';
-import { withBlock } from '../../core/parts/block';
+import { readBlock, withBlock } from '../../core/parts/block';
 import { holdsOnly } from '../../disk/containers/part';
 import { lstat, readBytes, unlessFailing } from '../../disk/files';
 import { type Host, isInside, relativePath } from '../../disk/host';
@@ -37,6 +37,22 @@ function listFor(
     .filter((folder) => isInside(folder, top))
     .map((folder) => path.join(folder, IGNORE_FILE))
     .find((file) => lstat(file)?.isFile() !== false && !isTracked(file, host));
+}
+
+/**
+ * Whether a `.gitignore` block lists this folder as a mirror. The block stays with a repository that is moved, or is away
+ * for a while, and the record of the mirror does not. One that git tracks is the repository's word, and not ours.
+ */
+export function isListedMirror(slot: string, host: Host): boolean {
+  const root = path.dirname(slot);
+  return [path.dirname(root), root].some((folder) => {
+    const file = path.join(folder, IGNORE_FILE);
+    const block = readBlock(unlessFailing(() => readBytes(file)) ?? Buffer.alloc(0), EXCLUDE_MARKER);
+    const lines = block?.toString().split(/\r?\n/) ?? [];
+    return (
+      lines.includes(excludePattern(relativePath(folder, slot))) && !isTracked(file, host) && !isTracked(slot, host)
+    );
+  });
 }
 
 function addPatterns(

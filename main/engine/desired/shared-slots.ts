@@ -1,14 +1,31 @@
 // Where a slot of a project's own skill departs from the reconciler's table. What git tracks is the project's.
 import path from 'node:path';
-import { ownDrift } from '../../../shared/findings/projects';
+import { notShared, ownDrift } from '../../../shared/findings/projects';
 import type { Decision } from '../../core/reconcile';
 import { skillFileOf } from '../../core/tree';
 import { lstat } from '../../disk/files';
 import type { Project } from '../../disk/projects';
 import { tracking } from '../../disk/working-tree';
+import type { Failure } from '../index/report';
 import type { Item, Pass, SlotPlan } from '../sync/context';
 import { isWrite } from '../sync/plan-slot';
 import { verdictOn } from '../sync/slot-findings';
+
+export function unshared(
+  project: Pick<Project, 'path' | 'name'>,
+  folder: string,
+  skill: string,
+  reason: string,
+  isFailure = false,
+): Failure {
+  return {
+    folder,
+    skill,
+    reason,
+    harnesses: [],
+    word: (names) => notShared(project, folder, names, reason, isFailure),
+  };
+}
 
 export function judgeSharedSlot(
   { host }: Pass,
@@ -24,13 +41,7 @@ export function judgeSharedSlot(
   if (decision === 'forget') return plan;
   const giveUp = (reason?: string, last: Decision = 'forget'): SlotPlan => {
     if (reason && method)
-      report.failures.push({
-        folder: path.dirname(address.path),
-        skill: name,
-        reason,
-        harnesses: [],
-        word: item.wordFailure,
-      });
+      report.failures.push(unshared(project, path.dirname(address.path), name, reason, last === 'keep'));
     return { ...plan, decision: last };
   };
 

@@ -18,13 +18,14 @@ import { readTree, type Scan, scanTree } from '../../disk/tree';
 import { gitFolder, gitOperation, isTracked, OPERATION_MARKERS } from '../../disk/working-tree';
 import type { Index } from '../index';
 import { emptyReport } from '../index/report';
+import { isBehindStub } from '../projects/link-stubs';
 import { boundsOf, ownSkills, readersOf, type Sighting, STAND_IN } from '../projects/own-skills';
 import { idsOf, type ProjectRoot, rootsOf } from '../projects/roots';
 import type { Item, Pass, Producer, Slot } from '../sync/context';
 import { readSource } from '../sync/source';
 import { linksOutOf } from './library-slots';
 import { STANDING } from './placement';
-import { judgeSharedSlot } from './shared-slots';
+import { judgeSharedSlot, unshared } from './shared-slots';
 import { standInRoots } from './stand-in';
 
 /** One project in one pass. */
@@ -116,6 +117,8 @@ function share(sharing: Sharing, item: Item, sightings: Sighting[], record: Item
   if (!project.share) return;
   const chosen = chooseSlots(sharing, item, sightings, record, isAsPlaced);
   for (const { root, slot } of chosen) {
+    // The stub has a finding of its own.
+    if (!record?.slots[slot] && isBehindStub(pass.index, project, slot, bounds)) continue;
     const staysLinked = record?.slots[slot]?.found === 'mirror' && realPath(slot) === real;
     const reason = placesOfLibrary(pass.index, key).includes(slot)
       ? "the library's skill of that name is there"
@@ -124,8 +127,7 @@ function share(sharing: Sharing, item: Item, sightings: Sighting[], record: Item
         !staysLinked &&
         'it needs a copy there, and links to a file outside the project';
     const readers = readersIn(root);
-    if (reason)
-      item.report.failures.push({ folder: root.path, skill: name, reason, harnesses: [], word: item.wordFailure });
+    if (reason) item.report.failures.push(unshared(project, root.path, name, reason));
     else
       item.slots.push({ address: { at: 'folder', path: slot }, method: root.method, readers, project: project.real });
   }
@@ -137,7 +139,9 @@ function share(sharing: Sharing, item: Item, sightings: Sighting[], record: Item
     )
       continue;
     const about = { project, item: item.key, skill: name, source: real, path: at, harnesses: idsOf(root.readers) };
-    item.report.findings.push(ownCopies(about, [source.scan.version, copy.version], isEqual(copy)));
+    item.report.findings.push(
+      ownCopies(about, [source.scan.version, copy.version], isEqual(copy), isTracked(at, pass.host)),
+    );
   }
 }
 
@@ -176,16 +180,10 @@ function itemsOf(
       report: emptyReport(),
       isFrozen: isWaiting,
       judge: (plan) => judgeSharedSlot(pass, project, item, plan),
-      wordFailure: (names, failure) => notShared(project, failure.folder, names, failure.reason),
+      wordFailure: (names, failure) => notShared(project, failure.folder, names, failure.reason, true),
     };
     const freeze = (reason: string): Item => {
-      item.report.failures.push({
-        folder: path.dirname(folder!),
-        skill: name,
-        reason,
-        harnesses: [],
-        word: item.wordFailure,
-      });
+      item.report.failures.push(unshared(project, path.dirname(folder!), name, reason, true));
       return { ...item, isFrozen: true };
     };
     const hidden = unreadable.find((one) => isAtOrInside(folder!, one.path));

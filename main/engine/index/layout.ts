@@ -5,11 +5,12 @@ import { nestedRoot, rootMoved } from '../../../shared/findings/library';
 import type { Location } from '../../../shared/status';
 import { settingsIn } from '../../core/config-edits';
 import { chooseMethod, type MethodChoice } from '../../core/method';
+import type { Origins } from '../../core/origins';
 import { type Selector, selector } from '../../core/selection';
 import { realPath, stat, unlessFailing } from '../../disk/files';
 import { defaultLibrary, expandPath, type Host, isInside, type Places } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
-import { hasLeft, type Pickings, pickUp } from '../../disk/pick-up';
+import { hasLeft, type Pickings, pickUp, type Searches } from '../../disk/pick-up';
 import { PluginSkills } from '../../disk/plugin-skills';
 import { hasOptIns, type Project } from '../../disk/projects';
 import type { Memory } from '../../disk/state';
@@ -136,17 +137,17 @@ function refuseNested(library: string, roots: Layout['roots']): Finding[] {
   return findings;
 }
 
-/** With `search`, followed folders are searched for new repositories. */
+/** Without `searches`, followed folders are searched for new repositories. */
 export function buildLayout(
   config: Config,
   host: Host,
   places: Places,
   memory: Memory,
-  { origins = readOrigins(places), search = false } = {},
+  { origins = readOrigins(places), searches }: { origins?: Origins; searches?: Searches } = {},
 ): Layout {
   const library = libraryLocation(config, host, places);
   const targets = targetsOf(config, host, places, memory.environment);
-  const { projects, ...pickings } = pickUp(config, { host, places, library: library.real }, search);
+  const { projects, ...pickings } = pickUp(config, { host, places, library: library.real }, searches);
   const findings = targets.flatMap((target) => moved(target, host));
   const libraryIdentity = identity(library.real);
   const roots = new Map<string, Root>();

@@ -102,9 +102,10 @@ function readConfig(
     ) {
       throw new UserError(`${file}:1: It lists no harnesses any more. If you mean that, write "harnesses: {}".`);
     }
-    // A command about one skill takes the followed folders to be as the last sync found them.
-    const search = before !== undefined || !(request.scope || request.isLibraryOnly);
-    return { layout: buildLayout(config, host, places, state.memory, { search }), configStamp, configText };
+    // Only a pass over everything searches the followed folders.
+    const searches =
+      request.scope || request.isLibraryOnly ? (before?.layout.pickings.searches ?? new Map()) : undefined;
+    return { layout: buildLayout(config, host, places, state.memory, { searches }), configStamp, configText };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const layout =

@@ -34,6 +34,12 @@ function skillAt(typed: string, host: Host): string {
 }
 
 async function resolve(engine: Engine, request: WriteRequest, choices: readonly Choice[]): Promise<Outcome> {
+  const [first] = choices;
+  if (choices.length === 1 && (first!.choice === 'update' || first!.choice === 'sync')) {
+    const finding = findingFor(await everyFinding(engine), first!.id);
+    if (finding.cause === 'source' && finding.choices.includes(first!.choice))
+      return (await import('../sources/choices')).runSourceChoice(engine, finding, request);
+  }
   const trims = choices.filter(({ choice }) => choice === 'make-manual' || choice === 'switch-off');
   const known = trims.length > 0 ? await everyFinding(engine) : [];
   const isTrim = trims.some(({ id }) => findingFor(known, id).cause === 'budget');

@@ -139,6 +139,8 @@ export async function planChoice(action: Action, finding: Finding, input: Choice
       return (await import('../sources/resolve')).planCrossing(action, finding, choice);
     case 'catalog':
       return (await import('../catalog/choices')).planCatalogChoice(action, finding, input);
+    case 'source':
+      throw new UserError(`"${finding.labels[choice]}" uses the network, so choose it by itself.`);
     case 'project':
       return planProjectChoice(action, finding);
     case 'dead-link':

@@ -51,6 +51,7 @@ export function contextFindings(index: Index, project: Project): Finding[] {
       versions: sha256(shared.bytes) + sha256(copy.bytes),
       // A cloned repository could otherwise have its own text written to any file of the user's.
       writable: isInside(shared.real, boundsOf(index, project)),
+      isRegistered: !project.pickedUp,
       linkable: index.host.platform !== 'win32',
     });
   });

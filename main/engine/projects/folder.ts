@@ -6,12 +6,11 @@ import { type Project, reach } from '../../disk/projects';
 import { gitRoot } from '../../disk/working-tree';
 import type { Index } from '../index';
 
-export const absolute = (typed: string, { host }: Pick<Index, 'host'>): string =>
-  expandPath(typed, host, process.cwd());
+export const absolute = (typed: string, { host }: Pick<Index, 'host'>): string => expandPath(typed, host, host.home);
 
 /** From the disk as it is now. A daemon's index may be a moment behind a worktree that was just made. */
 export function projectsNow({ host, places, library, ...index }: Index, config = index.config): Project[] {
-  return pickUp(config, { host, places, library: library.real }, true).projects;
+  return pickUp(config, { host, places, library: library.real }).projects;
 }
 
 /** The walk up stops at the top of the repository, so a repository inside a project is not taken for that project. */

@@ -9,6 +9,18 @@ import type { Index } from '../index';
 import { ownSkills, readersOf } from './own-skills';
 import { idsOf, rootsOf } from './roots';
 
+function switchesOf({ skip, harnesses }: Project): ProjectStatus['switches'] {
+  const each = Object.entries(harnesses).flatMap(([id, own]) => [
+    ...(own.skip ?? []).map((skill) => ({ skill, on: false, id })),
+    ...(own.also ?? []).map((skill) => ({ skill, on: true, id })),
+  ]);
+  const alike = [...groupBy(each, ({ skill, on }) => `${on} ${skill}`).values()];
+  return [
+    ...skip.map((skill) => ({ skill, on: false, harnesses: [] })),
+    ...alike.map((some) => ({ skill: some[0]!.skill, on: some[0]!.on, harnesses: some.map(({ id }) => id) })),
+  ];
+}
+
 function projectStatus(index: Index, project: Project, findings: readonly Finding[]): ProjectStatus {
   const roots = project.problem ? [] : rootsOf(index, project);
   const placed = [...index.reports].flatMap(([key, { slots }]) =>
@@ -38,6 +50,7 @@ function projectStatus(index: Index, project: Project, findings: readonly Findin
     exclude,
     skills,
     sets,
+    switches: switchesOf(project),
     own,
     slots: placed.map(({ path: at, method, harnesses }) => ({
       skill: path.basename(at),
@@ -49,11 +62,12 @@ function projectStatus(index: Index, project: Project, findings: readonly Findin
   };
 }
 
-/** Each worktree follows its repository. */
+/** Those that the config lists come first, and each worktree follows its repository. */
 export function listProjects(index: Index, findings: readonly Finding[]): Outputs['projects.list'] {
   const { projects, pickings } = index.layout;
   const paths = new Set(projects.map((project) => project.path));
-  const families = groupBy(projects, ({ path: own, pickedUp }) =>
+  const inOrder = projects.toSorted((a, b) => Number('pickedUp' in a) - Number('pickedUp' in b));
+  const families = groupBy(inOrder, ({ path: own, pickedUp }) =>
     pickedUp?.as === 'worktree' && paths.has(pickedUp.from) ? pickedUp.from : own,
   );
   return {

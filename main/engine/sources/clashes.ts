@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Clash } from '../../../shared/commands/sources';
+import { unfolded } from '../../../shared/findings/finding';
 import type { Status } from '../../../shared/status';
 import { nameKey, someSkills } from '../../../shared/text';
 import type { Conflict } from '../../disk/source-records';
@@ -11,9 +12,10 @@ export function clashesOf(
   skills: readonly string[],
 ): Clash[] {
   const keys = new Set(skills.map(nameKey));
-  return [...findings, ...dismissed].flatMap((one) =>
+  const aside = unfolded(dismissed);
+  return [...unfolded(findings), ...aside].flatMap((one) =>
     one.cause === 'upstream' && path.basename(one.record).startsWith(kind) && keys.has(nameKey(one.skill!))
-      ? { skill: one.skill!, finding: one.id, subject: one.subject, dismissed: dismissed.includes(one) }
+      ? { skill: one.skill!, finding: one.id, subject: one.subject, dismissed: aside.includes(one) }
       : [],
   );
 }

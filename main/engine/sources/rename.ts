@@ -3,6 +3,7 @@ import { nameKey } from '../../../shared/text';
 import { renamed } from '../../core/names';
 import { contentHash } from '../../core/origins';
 import { type Tree, versionOf } from '../../core/tree';
+import { readOrigins } from '../../disk/origins';
 import { conflictPath, keepTree, keptTree, readAllowed, readConflict } from '../../disk/source-records';
 import { readTree } from '../../disk/tree';
 import type { Action } from '../action/action';
@@ -15,6 +16,12 @@ function lastText({ skills, state, history, host }: Index, name: string): Tree |
   const skill = skills.get(nameKey(name));
   const version = state.skills.get(nameKey(name))?.library?.summary.version;
   return skill ? readTree(skill.path, host) : version ? history.of(name).tree(version) : undefined;
+}
+
+/** For a rename that another machine made, whose origin comes with it: the base of the next update is only here. */
+export function keepBaseAs({ history, places }: Index, from: string, to: string): void {
+  const base = keptTree(history, nameKey(from), readOrigins(places).get(nameKey(from))?.hash);
+  if (base && nameKey(from) !== nameKey(to)) keepTree(history, nameKey(to), renamed(base, to));
 }
 
 /**

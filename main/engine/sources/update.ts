@@ -8,7 +8,7 @@ import { renamed } from '../../core/names';
 import { contentHash, type Origin, type Origins, sourceName } from '../../core/origins';
 import { checkRef, redact, sameSource } from '../../core/source-address';
 import { didYouMean } from '../../core/suggest';
-import { sameBytes, type Tree } from '../../core/tree';
+import { isSkillFile, sameBytes, type Tree } from '../../core/tree';
 import { expandPath, portablePath } from '../../disk/host';
 import type { FoundSkill } from '../../disk/library';
 import { readOrigins } from '../../disk/origins';
@@ -46,7 +46,7 @@ function skillsMeant(index: Index, origins: Origins, names: readonly string[] = 
   return names.flatMap((typed) => {
     const key = nameKey(typed.trim());
     if (index.skills.has(key) && origins.has(key)) return typed;
-    const folder = portablePath(expandPath(typed, index.host, process.cwd()), index.host);
+    const folder = portablePath(expandPath(typed, index.host, index.host.home), index.host);
     const isMeant = (source: string): boolean =>
       [sourceName(source), sourceName(source).split('/').at(-1)!].some((name) => nameKey(name) === key) ||
       [typed.trim(), folder].some((address) => sameSource(source, address));
@@ -126,7 +126,10 @@ function planUpdate(
     return { state: 'current', message: `${name} is up to date.` };
   }
 
-  const sides = versus(action.index, skill.path, theirs, base);
+  // A skill whose folder alone was renamed still has its old `name`, which is no edit.
+  const declared = from.as && action.index.summary(key)?.headers.find(([file]) => isSkillFile(file))?.[1].name;
+  const asDeclared = (tree: Tree): Tree => (declared && declared !== name ? renamed(tree, declared) : tree);
+  const sides = versus(action.index, skill.path, asDeclared(theirs), base && asDeclared(base));
   const { ours } = sides;
   const [before, after] = [assess(name, skill.path, base ?? ours), assess(name, skill.path, theirs)];
   const at = (commit: string | undefined): string => (commit ? ` at ${commit.slice(0, 7)}` : '');

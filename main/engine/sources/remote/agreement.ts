@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
 import { nameKey } from '../../../../shared/text';
@@ -34,6 +35,9 @@ const schema = z.object({
   settings: settingsSchema,
   settingsPull: z.number(),
 });
+
+/** The key of the skill in this folder of the library or the remote. */
+export const keyAt = (place: string): string => nameKey(path.posix.basename(place));
 
 function open(places: Places): LowSync<z.infer<typeof schema>> {
   const nothing = { remote: '', library: '', skills: [], settings: NO_SETTINGS, settingsPull: 0 };
@@ -97,8 +101,9 @@ export async function readAgreement(
 
   const skills = new Map(stored.skills.filter(([, agreed]) => (agreed.pull ?? 0) <= pull));
   for (const conflict of readConflicts(places)) {
+    // A skill that was renamed here has its base under the name that the remote still has.
     if (conflict.kind === 'remote' && conflict.settled && conflict.source === remote.shown)
-      skills.set(conflict.key, conflict.to);
+      skills.set(skills.has(conflict.key) ? conflict.key : keyAt(conflict.to.path), conflict.to);
   }
   const undone = stored.settingsPull > pull;
   return {

@@ -44,6 +44,17 @@ export interface Changed {
   /** Its files in the remote, now and at the base. */
   other?: Tree;
   common?: Tree;
+  /** What the remote has of it under its old name. */
+  formerly?: Tree;
+  /** Set when it does not have one name here, in the remote and at the base. */
+  rename?: {
+    keys: string[];
+    /** Where it ends up. */
+    place: string;
+    /** It is merged under the name that it has here, and then given the one that it keeps. */
+    asHere(tree: Tree): Tree;
+    asAgreed(tree: Tree): Tree;
+  };
 }
 
 /** What one skill needs, before anything has been held back. */
@@ -104,8 +115,7 @@ export function changesSince(
     const unreadable = skill ? !version : base && (damaged.has(key) || !isGone(index, base.path));
     if (unreadable || side.unusable.has(key)) {
       sorted.unusable.push({ ...change, obstacle: side.unusable.get(key) ?? 'it cannot be read here', notes: [] });
-    } else if (!skill && !remote) sorted.agreed.delete(key);
-    else if (here || there) sorted.changed.push(change);
+    } else if (here || there) sorted.changed.push(change);
     else sorted.agreed.set(key, { ...base!, ...remote });
   }
   return sorted;
@@ -122,7 +132,7 @@ function pushOf(
   const { text } = sortIncoming(merged, scan.rule, scan.local);
   // A local file that the remote holds already stays there as it is, for as long as it exists here.
   const held = treeWhere(local, (file) => lstat(path.join(skill!.path, file)) !== undefined);
-  const leaving = { key, skill: skill!, scan, tree: new Map([...held, ...text]), before: other };
+  const leaving = { key, skill: skill!, scan, tree: new Map([...held, ...text]), before: other ?? change.formerly };
   const staying = scan.local.filter((entry) => !other?.has(entry));
   return {
     push: { key, name, from: remote?.path, to: { ...leaving, version: versionHere(index, text), path: place } },
@@ -158,17 +168,24 @@ function onlyThere(index: Index, change: Changed, pull: number): Decided {
 }
 
 function onBothSides(index: Index, change: Changed, pull: number): Decided {
-  const { key, name, skill, remote, base, here, there, other, common } = change;
+  const { key, name, skill, remote, base, here, there, rename } = change;
+  const { asHere = (tree: Tree) => tree, asAgreed = (tree: Tree) => tree } = rename ?? {};
+  const [other, common] = [asHere(change.other!), change.common && asHere(change.common)];
   const place = placeInLibrary(skill!);
-  const sides = versus(index, skill!.path, other!, common);
-  const { theirs, scan, local } = sides;
+  const sides = versus(index, skill!.path, other, common);
+  const { scan, local } = sides;
+  const theirs = asAgreed(sides.theirs);
   const ours = index.host.platform === 'win32' ? withModes(sides.ours, other) : sides.ours;
   if (here && isKeptHere(index, skill!)) return { ...change, ours, obstacle: 'a .gitignore excludes it', notes: [] };
 
   const agreed: Agreed = { ...remote!, version: versionHere(index, theirs), pull: base?.pull };
-  const text = !here ? theirs : !there ? ours : mergeExactly(ours, theirs, sides.base).tree;
-  if (!text) return { ...change, ours, conflict: { key, name, other: other!, base: common, to: agreed }, notes: [] };
-  const destination = base && place !== base.path ? place : remote!.path;
+  const merged = !here ? theirs : !there ? ours : mergeExactly(ours, sides.theirs, sides.base).tree;
+  if (!merged) {
+    const conflict = { key: skill!.key, name: skill!.name, other, base: common, to: agreed };
+    return { ...change, ours, conflict, notes: [] };
+  }
+  const text = asAgreed(merged);
+  const destination = rename?.place ?? (base && place !== base.path ? place : remote!.path);
   const decided: Decided = { ...change, ours, agreed, notes: [] };
   const bringsLocal = there && [...local].some(([file, { digest }]) => common?.get(file)?.digest !== digest);
   if (destination !== place || bringsLocal || !sameBytes(text, ours)) {
@@ -183,6 +200,7 @@ function onBothSides(index: Index, change: Changed, pull: number): Decided {
 
 /** Decides one skill from three things: the library, the remote, and what they held when they last agreed. */
 export function decide(index: Index, change: Changed, pull: number): Decided {
+  if (!change.skill && !change.remote) return { ...change, agreed: null, notes: [] };
   if (!change.other)
     return change.skill ? onlyHere(index, change) : { ...change, obstacle: 'it cannot be read there', notes: [] };
   return change.skill ? onBothSides(index, change, pull) : onlyThere(index, change, pull);

@@ -18,9 +18,9 @@ import type { Engine } from '../../instance';
 import { refuseIfHeld } from '../library';
 import { dropConflict, putRecord } from '../records';
 import type { Remote } from '../../../core/remote-address';
-import { type Agreement, countPull, readAgreement, writeAgreement } from './agreement';
+import { type Agreement, countPull, keyAt, readAgreement, writeAgreement } from './agreement';
 import { withRemoteLock } from '../../../disk/remote-copy';
-import { lossesIn, planPull, type Pull } from './incoming';
+import { followPulled, lossesIn, planPull, type Pull } from './incoming';
 import { type Plan, planSkills } from './plan';
 import { RemoteRepository } from '../../../disk/remote-repository';
 import * as settings from './settings';
@@ -133,7 +133,11 @@ async function planRound(
   const arriving = new Set([...plan.pulls.map(({ key }) => key), ...removedBy(plan.pulls).map(nameKey)]);
   const settingsChanged = settings.settingsChanges(ours, next, arriving);
   const writes = [...plan.pulls.map((pull) => (action: Action) => planPull(action, pull)), ...edits];
-  if (writes.length > 0) writes.push((action) => countPull(action, agreement.pull + 1));
+  if (writes.length > 0)
+    writes.push(
+      (action) => followPulled(action, plan.pulls),
+      (action) => countPull(action, agreement.pull + 1),
+    );
   writes.push(...conflictWrites(index, remote, plan));
   const shared = { ...merged, origins };
   return { ...plan, index, agreement, ours, shared, writes, pullsSettings: edits.length > 0, settingsChanged };
@@ -173,9 +177,11 @@ async function conclude(
   });
   if (!(await repository.push(commit))) return false;
   const { skills } = await readRemote(repository, commit);
-  for (const { key, to } of pushes) {
-    if (to) agreed.set(key, { ...skills.get(key)!, version: to.version, pull: agreed.get(key)?.pull });
-    else agreed.delete(key);
+  for (const { key, from, to } of pushes) {
+    const before = from === undefined ? key : keyAt(from);
+    const pull = agreed.get(before)?.pull;
+    agreed.delete(before);
+    if (to) agreed.set(key, { ...skills.get(key)!, version: to.version, pull });
   }
   record(commit, shared);
   return true;

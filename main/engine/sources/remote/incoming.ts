@@ -1,6 +1,7 @@
 // What may arrive unasked: nothing that `add` would refuse, and nothing that writes outside the library.
 import path from 'node:path';
 import { abridged, nameKey } from '../../../../shared/text';
+import { renameInLists } from '../../../core/config-edits';
 import { isBehind, sameBytes, type Tree, type TreeFile, treeWhere } from '../../../core/tree';
 import { lstat, realPath, realPlace } from '../../../disk/files';
 import { isAtOrInside } from '../../../disk/host';
@@ -11,6 +12,7 @@ import { writesBehindLinks } from '../../action/operations';
 import type { Index } from '../../index';
 import { moveSkill } from '../../library/relocate';
 import { removeSkill } from '../library';
+import { keepBaseAs } from '../rename';
 import { addsHighRisk, assess, riskOf } from '../risk';
 
 /** A skill arrives at `to`, leaves `from`, or both. Each is a folder below the library. */
@@ -79,4 +81,16 @@ export function planPull(action: Action, pull: Pull): void {
     moveSkill(action, at(from.path), at(to.path), from.scan, to.tree, to.base);
     renameMirrors(action, pull);
   } else action.putTree(at(to.path), to.tree, { base: to.base });
+}
+
+/** What does not travel follows a rename too: history, the base of the next update, and the lists of projects. */
+export function followPulled(action: Action, pulls: readonly Pull[]): void {
+  const renames = pulls.flatMap(({ key, name, from, to }): [string, string][] => {
+    const old = from && to && path.posix.basename(from.path);
+    return old && nameKey(old) !== key ? [[old, name]] : [];
+  });
+  if (renames.length === 0) return;
+  action.renames.push(...renames);
+  for (const [from, to] of renames) keepBaseAs(action.index, from, to);
+  action.editConfig((document) => renameInLists(document, new Map(renames.map(([from, to]) => [nameKey(from), to]))));
 }

@@ -1,15 +1,16 @@
 import type { Finding } from '../../../../shared/findings/finding';
 import { abridged } from '../../../../shared/text';
 import { nameProblem } from '../../../core/names';
-import { resemblanceTo, SURELY_RENAMED } from '../../../core/resemblance';
+import { pairRenames, resemblanceTo } from '../../../core/resemblance';
 import { sha256, type Tree } from '../../../core/tree';
 import { type Agreed, readAllowed, type Waiting, type Withheld } from '../../../disk/source-records';
 import type { Index } from '../../index';
 import { placeClaimer } from '../library';
-import type { Agreement } from './agreement';
+import { type Agreement, keyAt } from './agreement';
 import { type Changed, changesSince, decide, type Decided, type Push, type RemoteConflict } from './decide';
 import { newRisk, type Pull, writesOutside } from './incoming';
 import { withholding } from './outgoing';
+import { withRenames } from './renames';
 import type { RemoteRepository } from '../../../disk/remote-repository';
 import { type RemoteSide, treesOf, unfitToPush } from './sides';
 
@@ -34,21 +35,12 @@ const isNewHere = ({ skill, remote }: Decided): boolean => skill !== undefined &
 
 /** Turns the removal of one skill and the arrival of one like it into a single move. Returns the removal of each. */
 function joinRenames(all: readonly Decided[]): Map<Decided, Decided> {
-  const arrivals = all.filter((one) => isArrival(one) && one.pull);
-  const matches = all
-    .filter(({ pull }) => pull && !pull.to)
-    .flatMap((gone) => {
-      const resemblance = resemblanceTo(gone.ours!);
-      return arrivals.map((arrival) => ({ gone, arrival, share: resemblance(arrival.other!) }));
-    });
-  const renames = new Map<Decided, Decided>();
-  for (const { gone, arrival } of matches
-    .filter(({ share }) => share > SURELY_RENAMED)
-    .sort((a, b) => b.share - a.share)) {
-    if (!gone.pull || renames.has(arrival)) continue;
-    arrival.pull = { ...arrival.pull!, from: gone.pull.from };
-    gone.pull = undefined;
-    renames.set(arrival, gone);
+  const gone = all.filter(({ pull }) => pull && !pull.to).map((one) => [one, one.ours!] as const);
+  const arrivals = all.filter((one) => isArrival(one) && one.pull).map((one) => [one, one.other!] as const);
+  const renames = gone.length > 0 ? pairRenames(new Map(gone), new Map(arrivals)) : new Map<Decided, Decided>();
+  for (const [arrival, old] of renames) {
+    arrival.pull = { ...arrival.pull!, from: old.pull!.from };
+    old.pull = undefined;
   }
   return renames;
 }
@@ -174,19 +166,30 @@ export async function planSkills(
     other: theirs.get(change.key),
     common: bases.get(change.key),
   });
-  const all = [...unusable, ...changed.map((change) => decide(index, withTrees(change), agreement.pull + 1))];
+  const all = [
+    ...unusable,
+    ...withRenames(index, changed.map(withTrees)).map((change) => decide(index, change, agreement.pull + 1)),
+  ];
 
   const heldBack = { out: new Set<string>(), in: new Set<string>() };
   const plan: Plan = { pulls: [], pushes: [], conflicts: [], withheld: [], waiting: [], heldBack, agreed, notes: [] };
   const allowed = new Set(readAllowed(index.places));
   admitPulls(index, plan, all, allowed, allowRisky);
   admitPushes(plan, all, side, allowed);
-  for (const { key, name, pull, conflict, agreed: next, obstacle, notes } of all) {
+  for (const { key, name, pull, conflict, agreed: next, obstacle, notes, rename } of all) {
     if (obstacle) plan.notes.push(`${name} was left out: ${obstacle}.`);
-    if (heldBack.in.has(key)) continue;
+    const waits = heldBack.in.has(key);
+    // A skill's origin stays under each side's own name until the rename has crossed.
+    for (const other of rename?.keys ?? []) {
+      if (waits || conflict || obstacle) heldBack.in.add(other);
+      if (heldBack.out.has(key)) heldBack.out.add(other);
+      if (next && !waits) agreed.delete(other);
+    }
+    if (waits) continue;
     if (pull) plan.pulls.push(pull);
     if (conflict) plan.conflicts.push(conflict);
-    if (next) agreed.set(key, next);
+    // A base goes by the remote's name, which a push that fails leaves as it is.
+    if (next) agreed.set(keyAt(next.path), next);
     else if (next === null) agreed.delete(key);
     plan.notes.push(...(heldBack.out.has(key) ? [] : notes));
   }
