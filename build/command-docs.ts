@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { examplesOf } from '../main/cli/command';
+import { LIST_ALL, examplesOf } from '../main/cli/command';
 import { createProgram } from '../main/cli/program';
 
 const INTRODUCTION = `# Commands
@@ -35,7 +35,10 @@ function nameOf(node: Command): string {
 
 function entry(node: Command): string {
   const help = node.createHelp();
-  const options = node.options.filter(({ long }) => long !== '--json' && long !== '--dry-run');
+  const options = node.options.filter(
+    ({ long, description }) =>
+      long !== '--json' && long !== '--dry-run' && !(long === '--all' && description === LIST_ALL),
+  );
   const rows = [
     ...node.registeredArguments.map((argument) => [argument.name(), help.argumentDescription(argument)]),
     ...options.map((option) => [option.flags, help.optionDescription(option)]),

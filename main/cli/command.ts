@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option, type Argument } from 'commander';
 import { hasErrors, type Finding } from '../../shared/findings/finding';
-import type { Context } from './context';
+import type { Context, Flags } from './context';
 import type { Output } from './output';
 
 /** The headings of `skillkeep --help`, in order. */
@@ -10,7 +10,7 @@ export const GROUPS = ['Sync', 'Library', 'Harnesses', 'Projects', 'Sources', 'C
 export interface Parent {
   node: Command;
   /** Prepares a run of one command, and takes its exit status. */
-  execute(flags: { json?: boolean; dryRun?: boolean }, work: (context: Context) => Promise<number>): Promise<void>;
+  execute(flags: Flags, work: (context: Context) => Promise<number>): Promise<void>;
 }
 
 interface About {
@@ -32,8 +32,10 @@ interface Declaration<Parameters extends unknown[], Result extends object | unde
   options?: ([flags: string, description: string] | Option)[];
   /** Without `skillkeep`. */
   examples?: string[];
-  /** Adds `--dry-run`. */
+  /** Adds `--dry-run`, and `--all` to list its every write. */
   writes?: boolean;
+  /** Its JSON is large, so it is not indented. */
+  bulky?: boolean;
   /** Gets each argument and then the options. Its result is what `--json` prints; undefined prints nothing. */
   run(context: Context, ...parameters: Parameters): Promise<Result>;
   /** The result for people. */
@@ -41,6 +43,8 @@ interface Declaration<Parameters extends unknown[], Result extends object | unde
   /** Whether to exit with 1. By default, when the result's `findings` hold an error. */
   failed?(result: NoInfer<Result>, ...parameters: Given<Parameters>): boolean;
 }
+
+export const LIST_ALL = 'with --dry-run: list every write, in place of a summary';
 
 /** Commander has no place for examples, and the manual repeats them. */
 export const examplesOf = new WeakMap<Command, string[]>();
@@ -64,23 +68,36 @@ export function command<Parameters extends unknown[], Result extends object | un
   }
   for (const option of declaration.options ?? [])
     node.addOption(Array.isArray(option) ? new Option(...option) : option);
-  if (declaration.writes) node.option('--dry-run', 'show what would change, and write nothing');
+  // A command's own `--all` says what to act on.
+  const listFlag = node.options.some(({ long }) => long === '--all') ? 'verbose' : 'all';
+  if (declaration.writes) {
+    node.option('--dry-run', 'show what would change, and write nothing');
+    node.option(`--${listFlag}`, LIST_ALL);
+  }
   node.option('--json', 'print JSON');
   if (examples) {
     examplesOf.set(node, examples);
     node.addHelpText('after', `\nExamples:\n${examples.map((line) => `  skillkeep ${line}`).join('\n')}`);
   }
 
-  return node.action(() =>
-    parent.execute(node.opts(), async (context) => {
-      const parameters = [...node.processedArgs, node.opts()] as Given<Parameters>;
+  return node.action(() => {
+    const options = { ...node.opts() };
+    const flags: Flags = { json: options.json, dryRun: options.dryRun };
+    if (declaration.writes) {
+      // Taken silently, `undo --all` would seem to have undone everything.
+      if (options[listFlag] && !flags.dryRun) throw new InvalidArgumentError(`--${listFlag} goes with --dry-run.`);
+      if (flags.dryRun) flags.listing = options[listFlag] ?? `--${listFlag}`;
+      delete options[listFlag];
+    }
+    return parent.execute(flags, async (context) => {
+      const parameters = [...node.processedArgs, options] as Given<Parameters>;
       const result = await run(context, ...parameters);
       if (result === undefined) return 0;
-      if (context.json) context.out.json(result, 2);
+      if (context.json) context.out.json(result, declaration.bulky ? undefined : 2);
       else print?.(context.out, result, ...parameters);
       return failed(result, ...parameters) ? 1 : 0;
-    }),
-  );
+    });
+  });
 }
 
 /** Declares a command that only holds others, as `service` holds `service install`. */

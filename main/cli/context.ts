@@ -26,8 +26,15 @@ export interface Context {
   untilStopped: Terminal['untilStopped'];
 }
 
-export function createContext(terminal: Terminal, host: Host, flags: { json?: boolean; dryRun?: boolean }): Context {
-  const { json = false, dryRun = false } = flags;
+/** What the options that commands share come to. */
+export interface Flags {
+  json?: boolean;
+  dryRun?: boolean;
+  listing?: Output['listing'];
+}
+
+export function createContext(terminal: Terminal, host: Host, flags: Flags): Context {
+  const { json = false, dryRun = false, listing } = flags;
   const progress = new ProgressLine(terminal.stderr);
   const isInteractive = (): boolean => !json && Boolean(terminal.stdout.isTTY && terminal.stdin.isTTY);
   let engine: { run: Run } | undefined;
@@ -41,7 +48,7 @@ export function createContext(terminal: Terminal, host: Host, flags: { json?: bo
     host,
     json,
     dryRun,
-    out: new Output(terminal.stdout, host),
+    out: new Output(terminal.stdout, host, { listing }),
     err: new Output(terminal.stderr, host),
     get interactive() {
       return isInteractive();

@@ -2,11 +2,15 @@ import path from 'node:path';
 import { shellWord } from '../../shared/quoting';
 import { printable, withTilde } from '../../shared/text';
 import type { Stream } from './terminal';
-import { bold, cyan, dim, spansOf, widthOf, wrap, type Span, type Text } from './text';
+import { bold, clip, cyan, dim, spansOf, widthOf, wrap, type Span, type Text } from './text';
 
 const GAP = 2;
 /** A narrower last column is easier to read unwrapped. */
 const NARROWEST = 24;
+/** Where rows are cut, a longer name pushes its own row along, and does not take the room of every other. */
+const WIDEST_FIRST = 36;
+/** What counts as one screen, where no terminal says how wide it is. */
+const SCREEN = { lines: 24, columns: 100 };
 
 export interface Surroundings {
   home: string;
@@ -20,17 +24,52 @@ export function hasColour(stream: Stream, { env }: Surroundings): boolean {
   return Boolean(stream.isTTY) && !env.NO_COLOR && env.TERM !== 'dumb';
 }
 
+interface Manner {
+  /** Where to wrap and cut if the stream is no terminal. */
+  columns?: number;
+  /** Every write of a dry run is wanted, or the option that would ask for that. */
+  listing?: true | string;
+}
+
+interface TableOptions {
+  head?: string[];
+  indent?: number;
+  /** The columns of numbers. */
+  right?: number[];
+  /** Keeps each row on one line, by cutting its end. */
+  cut?: boolean;
+}
+
 /** The only way to the screen. It makes all text printable and writes the home folder as `~`. */
 export class Output {
+  readonly listing: Manner['listing'];
   private readonly colour: boolean;
-  private started = false;
+  private readonly columns: number;
+  /** How many rows of a screen it has filled. */
+  private rows = 0;
   private gapWanted = false;
 
   constructor(
     private readonly stream: Stream,
     private readonly surroundings: Surroundings,
+    { columns = Infinity, listing }: Manner = {},
   ) {
     this.colour = hasColour(stream, surroundings);
+    this.columns = (stream.isTTY && stream.columns) || columns;
+    this.listing = listing;
+  }
+
+  /** Prints the first of these layouts that fits one screen, or else the last. */
+  screen(layouts: readonly ((out: Output) => void)[]): void {
+    let text = '';
+    for (const layout of layouts) {
+      text = '';
+      const page = { isTTY: this.stream.isTTY, columns: this.stream.columns, write: (part: string) => (text += part) };
+      const out = new Output(page, this.surroundings, SCREEN);
+      layout(out);
+      if (out.rows <= SCREEN.lines) break;
+    }
+    this.stream.write(text);
   }
 
   /** One line, never wrapped. */
@@ -50,7 +89,7 @@ export class Output {
 
   /** One empty line before whatever comes next, if anything does. */
   gap(): void {
-    this.gapWanted = this.started;
+    this.gapWanted = this.rows > 0;
   }
 
   heading(...text: Text[]): void {
@@ -58,12 +97,8 @@ export class Output {
     this.line(bold(text));
   }
 
-  /** Aligned columns. The last cell of a row wraps on a terminal. `right` lists the columns of numbers. */
-  table(
-    rows: readonly (readonly Text[])[],
-    options: { head?: string[]; indent?: number; right?: number[] } = {},
-  ): void {
-    const { head, indent = 0, right = [] } = options;
+  /** Aligned columns. The last cell of a row wraps on a terminal. */
+  table(rows: readonly (readonly Text[])[], { head, indent = 0, right = [], cut }: TableOptions = {}): void {
     if (rows.length === 0) return;
     const cells = [...(head ? [head.map((title) => dim(title))] : []), ...rows].map((row) =>
       row.map((cell) => this.spans(cell)),
@@ -76,16 +111,18 @@ export class Output {
         }
       });
     }
+    if (cut && widths[0]) widths[0] = Math.min(widths[0], WIDEST_FIRST);
     this.emit(
       cells.flatMap((row) => {
         const padded = row.map((cell, column) => {
           const last = column === row.length - 1;
           if (last && !right.includes(column)) return cell;
-          const padding = blank((widths[column] ?? 0) - widthOf(cell));
+          const padding = blank(Math.max(0, (widths[column] ?? 0) - widthOf(cell)));
           return [...(right.includes(column) ? [padding, ...cell] : [...cell, padding]), blank(last ? 0 : GAP)];
         });
         const lead = [blank(indent), ...padded.slice(0, -1).flat()];
-        const room = ((this.stream.isTTY && this.stream.columns) || Infinity) - widthOf(lead);
+        if (cut) return [trimmed(clip(trimmed([...lead, ...(padded.at(-1) ?? [])]), this.columns))];
+        const room = this.columns - widthOf(lead);
         const lines = wrap(padded.at(-1) ?? [], room < NARROWEST ? Infinity : room);
         return lines.map((line, index) => trimmed([...(index === 0 ? lead : [blank(widthOf(lead))]), ...line]));
       }),
@@ -128,7 +165,9 @@ export class Output {
       this.colour && codes.length > 0 ? `\x1b[${codes.join(';')}m${text}\x1b[0m` : text;
     const text = lines.map((spans) => `${spans.map(paint).join('')}\n`).join('');
     this.stream.write(this.gapWanted ? `\n${text}` : text);
-    this.started = true;
+    this.rows += Number(this.gapWanted);
+    for (const spans of lines)
+      this.rows += this.columns === Infinity ? 1 : Math.ceil(widthOf(spans) / this.columns) || 1;
     this.gapWanted = false;
   }
 }

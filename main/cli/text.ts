@@ -36,6 +36,28 @@ export function widthOf(spans: readonly Span[]): number {
   return spans.reduce((sum, { text }) => sum + (/^[ -~‘-”…]*$/.test(text) ? text.length : stringWidth(text)), 0);
 }
 
+/** Cuts what does not fit, and ends it with an ellipsis. */
+export function clip(spans: readonly Span[], width: number): Span[] {
+  if (width === Infinity || widthOf(spans) <= width) return [...spans];
+  const kept: Span[] = [];
+  let room = width - 1;
+  for (const span of spans) {
+    let text = '';
+    for (const character of span.text) {
+      room -= widthOf([{ ...span, text: character }]);
+      if (room < 0) return width < 1 ? [] : [...kept, { ...span, text: `${text.trimEnd()}…` }];
+      text += character;
+    }
+    kept.push(span);
+  }
+  return kept;
+}
+
+/** For text that may have been written on several lines, such as a description. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, ' ').trim();
+}
+
 /** Breaks at spaces. A longer word, such as a path, stays whole so that it can be copied. */
 export function wrap(spans: readonly Span[], width: number): Span[][] {
   if (width === Infinity || widthOf(spans) <= width) return [[...spans]];

@@ -217,7 +217,7 @@ test('the command prints a grid, and says why one skill is missing', async () =>
   const library = { notes: { 'SKILL.md': `\ufeff${skillText('notes')}` }, 'bell\u0007': skill('bell') };
   const home = tempHome({ config: { harnesses: on('claude-code', 'codex') }, library });
   await home.sync();
-  const grid = await runCli(home, 'diagnose', home.dir);
+  const grid = await runCli(home, 'diagnose', home.dir, '--all');
   expect(grid.stdout).toMatch(
     /Skill +From +claude-code +codex\nbell\\u0007 +library +loaded +loaded\nnotes +library +loaded +missing\n/,
   );

@@ -23,8 +23,21 @@ test.each([
   ['init --library ', ['folders']],
   ['import a b', ['files']],
   ['undo ', ['words']],
+  ['disable no', ['words', 'notes']],
+  ['lint n', ['words', 'notes']],
+  ['lint ./n', ['files']],
+  ['scan sk', ['files']],
+  ['edit n', ['words', 'notes']],
+  ['rename n', ['words', 'notes']],
+  ['rename notes ', ['words']],
+  ['new ', ['words']],
+  ['new a --group ', ['words', 'work']],
+  ['configure --on-new ', ['words', 'ask', 'adopt']],
+  ['import --k', ['words', '--keep-reach']],
+  ['init --g', ['words', '--guide']],
+  ['resolve --s', ['words', '--safe']],
 ])('"%s" completes', async (line, expected) => {
-  expect(await offered(tempHome({ library: ['notes', 'other'] }), line)).toEqual(expected);
+  expect(await offered(tempHome({ library: ['notes', 'work/other'] }), line)).toEqual(expected);
 });
 
 test('a finding completes, and then its choices', async () => {
@@ -32,6 +45,16 @@ test('a finding completes, and then its choices', async () => {
   const [{ id }] = (await home.sync()).findings;
   expect(await offered(home, 'resolve ')).toContain(id);
   expect(await offered(home, `resolve ${id} keep`)).toEqual(['words', 'keep-library', 'keep-both']);
+  expect(await offered(home, 'resolve col')).toEqual(['words', 'collision']);
+  expect(await offered(home, 'resolve collision ad')).toEqual(['words', 'adopt']);
+  await runCli(home, 'resolve', id, 'dismiss');
+  expect(await offered(home, `resolve ${id} re`)).toEqual(['words', 'reopen']);
+});
+
+test('a removed skill completes only where it can be used', async () => {
+  const home = tempHome({ library: ['notes'] });
+  await runCli(home, 'remove', 'notes');
+  expect([await offered(home, 'restore n'), await offered(home, 'edit n')]).toEqual([['words', 'notes'], ['words']]);
 });
 
 const SHELLS = {

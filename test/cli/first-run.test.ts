@@ -17,14 +17,20 @@ test('in the home folder, diagnose points to --user and not to registering it', 
   home.write('.continue/skills/own/SKILL.md', skillText('own', 'Right.\n'));
   const { stdout } = await runCli(home, 'diagnose');
   expect(stdout).toContain('skillkeep diagnose --user');
-  expect(stdout).toContain('skillkeep diagnose ~ --skill notes');
+  expect((await runCli(home, 'diagnose', '--all')).stdout).toContain('skillkeep diagnose ~ --skill notes');
   expect(stdout).not.toContain('project add');
 });
 
-test('taking a skill away does not speak of new skills', async () => {
-  const home = tempHome({ library: ['notes'] });
-  expect((await runCli(home, 'sync')).stdout).toContain('sees new skills');
-  expect((await runCli(home, 'disable', 'claude-code', '--skill', 'notes')).stdout).not.toContain('new skills');
+test('a new conversation is asked for only when a harness needs one to see a new skill', async () => {
+  const home = tempHome({ config: { harnesses: { 'claude-code': true, gemini: true } } });
+  const asks = async (...args) => (await runCli(home, ...args)).stdout.includes('new conversation');
+  expect(await asks('new', 'notes')).toBe(true);
+  expect([await asks('sync'), await asks('set', 'add', 'mine', 'notes'), await asks('disable', 'notes')]).toEqual([
+    false,
+    false,
+    false,
+  ]);
+  expect(await asks('enable', 'claude-code', 'notes')).toBe(false);
 });
 
 test('update spells out a clash, though it wrote no skill', async () => {

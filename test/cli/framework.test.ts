@@ -30,6 +30,8 @@ describe('a command that cannot run', () => {
     [['enable', 'codx'], 'refused', 'Did you mean codex?'],
     [['import', ''], 'refused', 'path is empty'],
     [['undo'], 'refused', 'nothing to undo'],
+    // The second sentence is advice, which only the command line gives.
+    [['diff', 'ffffff'], 'refused', 'settled already. "skillkeep status" lists'],
   ];
 
   test.each(cases)('%s exits with 2 and says why, in JSON too', async (args, kind, reason) => {
@@ -77,6 +79,10 @@ test.each(
     ['undo'],
     ['forget', 'notes'],
     ['eject'],
+    ['new', 'more', '--edit'],
+    ['rename', 'notes', 'jottings'],
+    ['guide'],
+    ['disable', 'notes'],
   ].map((args) => [args]),
 )('%s --dry-run writes nothing', async (args) => {
   const home = tempHome({ library: ['notes'], files: { '.claude/skills/found/SKILL.md': skillText('found') } });
@@ -108,7 +114,8 @@ test('status says which rung gave each location', async () => {
   const home = tempHome({ config: { library: '~/.skillkeep/skills' }, library: ['notes'] });
   Object.assign(home.host.env, { SKILLKEEP_STATE: home.path('state'), CLAUDE_CONFIG_DIR: home.path('claude') });
   await home.sync();
-  const { stdout } = await runCli(home, 'status');
+  const { stdout } = await runCli(home, 'status', '--all');
+  expect((await runCli(home, 'status')).stdout).toMatch(/from SKILLKEEP_STATE[^]*from CLAUDE_CONFIG_DIR/);
   expect(stdout).toMatch(/^Library +~\S+ +from config, 1 skill$/m);
   expect(stdout).toMatch(/^Config +~\S+ +default$/m);
   expect(stdout).toMatch(/^State +~.state +from SKILLKEEP_STATE$/m);

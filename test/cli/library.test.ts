@@ -26,7 +26,7 @@ test('import lists groups and differences, and takes nothing until asked', async
     },
   });
   const { stdout } = await runCli(home, 'import', '--diff');
-  expect(stdout).toMatch(/same +identical in ~.\.claude.skills and ~.\.continue.skills/);
+  expect(stdout).toMatch(/same +nothing detected +identical in ~.\.claude.skills and ~.\.continue.skills/);
   expect(stdout).toMatch(/split: 2 different versions\n.*\n.*differs in SKILL\.md/);
   expect(stdout).toMatch(/^[-+]Right\.$/m);
   expect(home.list('.skillkeep/skills')).toEqual([]);

@@ -52,7 +52,7 @@ describe.skipIf(process.platform === 'win32')('watch', () => {
       env: { PATH: '' },
     });
     const run = await watching(home);
-    expect(run.lines.some((line) => line.includes('"event":"announce"'))).toBe(true);
+    await expect.poll(() => run.lines.some((line) => line.includes('"event":"announce"'))).toBe(true);
     home.write('.skillkeep/skills/later/SKILL.md', skillText('later'));
     await expect.poll(() => home.exists('.claude/skills/later')).toBe(true);
     expect(run.stderr).toBe('');

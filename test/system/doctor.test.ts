@@ -52,3 +52,11 @@ test.each([
 ])('for a user called pi, %s is shown as %s', (text, shown) => {
   expect(anonymous(text, '/home/pi', ['pi'])).toBe(shown);
 });
+
+test('the report, which the window shows, names no command', async () => {
+  const home = tempHome();
+  eventLogger(placesOf(home.host))({ event: 'error', message: 'Something odd' });
+  home.write('.skillkeep/config.yaml', 'mode: [');
+  expect((await home.run('system.doctor')).report).not.toMatch(/skillkeep [a-z]/);
+  expect((await runCli(home, 'doctor')).stdout).toContain('skillkeep status');
+});

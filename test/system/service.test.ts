@@ -25,6 +25,14 @@ describe.skipIf(process.platform === 'win32')('service', () => {
     expect([home.exists(UNIT), home.exists(ENABLER)]).toEqual([false, false]);
   });
 
+  test('after eject, only the command line says how to stop the service', async () => {
+    const home = tempHome({ platform: 'linux' });
+    await runCli(home, 'service', 'install');
+    const notes = (await home.run('system.eject', { dryRun: true })).notes.join();
+    expect([notes.includes('service is running'), notes.includes('systemctl')]).toEqual([true, false]);
+    expect((await runCli(home, 'eject')).stdout).toMatch(/To stop the service now:\n +systemctl --user/);
+  });
+
   test('a unit quotes its paths and carries the variables that move Skillkeep’s folders', async () => {
     const home = tempHome({
       platform: 'linux',

@@ -1,9 +1,13 @@
-import type { Grid, GridRow, Usage } from '../../../shared/commands/catalog';
+import type { Cell, Grid, GridRow, Usage } from '../../../shared/commands/catalog';
+import type { Offer, SkillDetail } from '../../../shared/commands/library';
 import { UserError } from '../../../shared/errors';
-import { comparing, figuresIn, libraryRowFor, type Sort, SORTS } from '../../../shared/figures';
+import { comparing, figuresIn, type Sort, SORTS } from '../../../shared/figures';
 import { nameKey } from '../../../shared/text';
+import { candidateNamed, isBareName, onlyCopy } from '../candidate-argument';
 import { command, oneOf, type Parent } from '../command';
-import { type ListedSkill, printLibrary, printSkill } from '../print/skills';
+import type { Context } from '../context';
+import { isAmiss } from '../print/catalog';
+import { type ListedSkill, printLibrary, printOffer, printSkill, type ShownSkill } from '../print/skills';
 
 interface ListOptions {
   sort?: Sort;
@@ -11,38 +15,97 @@ interface ListOptions {
   harness?: string;
 }
 
-function describer(grid: Grid, usage: Usage, harness?: string): (row: GridRow) => ListedSkill {
+/** What most needs telling: trouble, then a budget's cut, then that it is loaded at all. */
+function rank(cell: Cell): number {
+  return isAmiss(cell)
+    ? 0
+    : 1 + ['left-out', 'name-only', 'loaded', 'manual', 'withheld', 'off', 'not-loaded'].indexOf(cell.state);
+}
+
+async function describer(
+  { run }: Context,
+  grid: Grid,
+  usage: Usage,
+  harness?: string,
+): Promise<(row: GridRow) => ListedSkill> {
   const figuresOf = figuresIn(grid, usage);
+  const { sources } = await run('sources.list', {});
+  const sourceOf = new Map(sources.flatMap(({ source, skills }) => skills.map(({ name }) => [name, source])));
   return (row) => {
     const { name, group, path, description } = row;
     const harnesses = grid.columns.map(({ id }, at) => ({ id, ...grid.cells[row.cells[at]!]!, ...figuresOf(row, id) }));
-    return { name, group, path, description, ...figuresOf(row, harness), harnesses };
+    const counted = harnesses.filter(({ id }, at) => (harness ? id === harness : grid.columns[at]!.enabled));
+    const [worst] = counted.toSorted((a, b) => rank(a) - rank(b));
+    const stateIn = counted
+      .filter((cell) => worst && rank(cell) === rank(worst) && cell.state === worst.state)
+      .map(({ id }) => id);
+    const source = sourceOf.get(name) ?? null;
+    return {
+      name,
+      group,
+      path,
+      description,
+      state: worst?.state ?? 'off',
+      stateIn,
+      source,
+      ...figuresOf(row, harness),
+      harnesses,
+    };
+  };
+}
+
+/** A library skill, or failing that, one that could be imported. */
+async function read({ run, absolute }: Context, typed: string): Promise<SkillDetail | Offer> {
+  try {
+    return await run('library.skill', { skill: typed });
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    if (!isBareName(typed)) return run('library.offer', { path: absolute(typed) });
+    const candidate = candidateNamed((await run('library.candidates', {})).candidates, typed);
+    if (!candidate) throw error;
+    return run('library.offer', { path: onlyCopy(candidate) });
+  }
+}
+
+async function show(context: Context, typed: string, { project }: { project?: string }): Promise<ShownSkill | Offer> {
+  const { run, absolute } = context;
+  const detail = await read(context, typed);
+  if ('risk' in detail) return detail;
+  const [grid, usage] = [await run('catalog.grid', { project: absolute(project) }), await run('catalog.usage', {})];
+  const row = grid.rows.find(({ origin, name }) => origin === 'library' && name === detail.name)!;
+  const sets = (await run('sources.sets', {})).sets.filter(({ skills }) => skills.includes(detail.name));
+  return {
+    ...detail,
+    ...(await describer(context, grid, usage))(row),
+    sets: sets.map(({ name, on }) => ({ name, on })),
+    records: usage.harnesses,
   };
 }
 
 export function registerSkills(program: Parent): void {
   command(program, 'list', {
     group: 'Library',
-    summary: 'List the library’s skills, with their cost and use',
+    summary: 'List the library’s skills, with their state, source, cost and use',
     details:
-      'Tokens are the most that a skill adds to a conversation in any harness. Uses come from the harnesses’ own logs.',
-    arguments: [['[text]', 'only skills with this in their name, group or description']],
+      'The state is the one that most needs telling, with the number of harnesses in it if they differ. Tokens are the most that a skill adds to a conversation in any harness. Uses come from the harnesses’ own logs.',
+    arguments: [['[text]', 'only skills with all these words in their name, group or Markdown files']],
     options: [
       oneOf('--sort <order>', 'by name, or the costliest or most used first', SORTS),
       ['--unused', 'only skills with no recorded use'],
-      ['--harness <harness>', 'give the cost and use in this harness alone'],
+      ['--harness <harness>', 'give the state, cost and use in this harness alone'],
     ],
-    examples: ['list --unused --sort cost --harness claude-code'],
-    async run({ run }, text: string | undefined, { sort = 'name', unused, harness: typed }: ListOptions) {
+    examples: ['list "pull request"', 'list --unused --sort cost --harness claude-code'],
+    async run(context, text: string | undefined, { sort = 'name', unused, harness: typed }: ListOptions) {
+      const { run } = context;
       const [grid, usage] = [await run('catalog.grid', {}), await run('catalog.usage', {})];
       const harness = typed && grid.columns.find(({ id }) => nameKey(id) === nameKey(typed.trim()))?.id;
       if (typed && !harness) throw new UserError(`The config has no harness called ${typed}.`);
+      const matches = text?.trim() ? (await run('library.search', { text })).matches : undefined;
+      const excerpts = matches && new Map(matches.map(({ name, excerpt }) => [name, excerpt]));
+      const describe = await describer(context, grid, usage, harness);
       const skills = grid.rows
-        .filter(
-          ({ origin, name, group, description }) =>
-            origin === 'library' && nameKey(`${name} ${group} ${description}`).includes(nameKey(text ?? '')),
-        )
-        .map(describer(grid, usage, harness))
+        .filter(({ origin, name }) => origin === 'library' && (excerpts?.has(name) ?? true))
+        .map((row) => ({ ...describe(row), excerpt: excerpts?.get(row.name) }))
         .filter(({ uses }) => !unused || uses === 0);
       const isShown = ({ id }: { id: string }): boolean =>
         harness ? id === harness : grid.columns.some((one) => one.id === id && one.enabled);
@@ -53,14 +116,15 @@ export function registerSkills(program: Parent): void {
 
   command(program, 'show', {
     group: 'Library',
-    summary: 'Show what each harness does with a skill, and the rule behind that',
-    arguments: [['<skill>', 'a library skill']],
+    summary: 'Read a skill, and see what each harness does with it and why',
+    details: 'For a skill outside the library it shows the text and the risk, to read before an import.',
+    arguments: [['<skill>', 'its name, or the path of one outside the library']],
     options: [['--project <dir>', 'as a harness sees it when started in this folder']],
-    async run({ run, absolute }, typed: string, { project }: { project?: string }) {
-      const { name } = await run('library.skill', { skill: typed });
-      const [grid, usage] = [await run('catalog.grid', { project: absolute(project) }), await run('catalog.usage', {})];
-      return { ...describer(grid, usage)(libraryRowFor(grid, name)!), records: usage.harnesses };
-    },
-    print: (out, skill, _name, { project }) => printSkill(out, skill, skill.records, project),
+    examples: ['show notes', 'show notes --project ~/src/shop'],
+    run: show,
+    print: (out, skill, _name, { project }) =>
+      'risk' in skill ? printOffer(out, skill) : printSkill(out, skill, project),
+    // What the scan found in an offer is for reading, and fails nothing.
+    failed: () => false,
   });
 }

@@ -1,6 +1,9 @@
 import { UserError } from '../../../shared/errors';
 import type { Mode } from '../../../shared/status';
+import { nameKey } from '../../../shared/text';
+import { didYouMean } from '../../engine/system/suggest';
 import { command, family, oneOf, type Parent, repeatable } from '../command';
+import type { Context } from '../context';
 import { printOutcome } from '../print/outcome';
 
 export const MODES = ['auto', 'link', 'mirror'];
@@ -19,35 +22,65 @@ const WAYS_ON: [flags: string, description: string][] = [
   ['--force', 'also take out a switch that you set for the skill in the harness’s own settings'],
 ];
 
+/** Tells the harnesses among some names from the skills. A name that is both means the harness. */
+async function sorted({ run }: Context, typed: string[]): Promise<{ harnesses: string[]; skills?: string[] }> {
+  const namesOf = async (of: 'harnesses' | 'skills'): Promise<string[]> =>
+    (await run('system.names', { of })).names.map(({ name }) => name);
+  const among =
+    (names: string[]) =>
+    (word: string): boolean =>
+      names.some((name) => nameKey(name) === nameKey(word.trim()));
+  const known = await namesOf('harnesses');
+  const others = typed.filter((word) => !among(known)(word));
+  if (others.length === 0) return { harnesses: typed };
+  const library = await namesOf('skills');
+  const unknown = others.find((word) => !among(library)(word));
+  if (unknown !== undefined)
+    throw new UserError(
+      `No harness or library skill is called "${unknown}".${didYouMean(unknown, [...library, ...known])}`,
+    );
+  return { harnesses: typed.filter(among(known)), skills: others.map((word) => word.trim()) };
+}
+
 export function registerSwitches(program: Parent): void {
   for (const on of [true, false]) {
     const name = on ? 'enable' : 'disable';
     command(program, name, {
       group: 'Harnesses',
-      summary: on
-        ? 'Give a harness the library’s skills, then sync'
-        : 'Keep skills out of a harness’s sight, then sync',
-      details: 'With `--skill` and no harness, it is for every harness. The result says where it could not be done.',
-      arguments: [['[harness...]', 'a harness id, such as codex']],
+      summary: on ? 'Switch a harness or a skill on, then sync' : 'Switch a harness or a skill off, then sync',
+      details:
+        'A harness that is on gets the library’s skills, and one that is off is kept from seeing them. A skill with no harness is switched for every harness. The result says where it could not be done.',
+      arguments: [['[name...]', 'a harness id, such as codex, or a library skill']],
       options: [
-        repeatable('--skill <skill>', 'switch only this skill'),
+        repeatable('--skill <skill>', 'switch only this skill, even if a harness has its name'),
         ['--project <dir>', 'switch the skill only in this project'],
         ...(on ? WAYS_ON : []),
       ],
-      examples: [`${name} codex`, `${name} claude-code --skill notes`, `${name} --skill notes --project ~/src/shop`],
+      examples: [`${name} codex`, `${name} notes`, `${name} claude-code notes`, `${name} notes --project ~/src/shop`],
       writes: true,
-      run({ run, dryRun, absolute }, harnesses: string[], { skill, project, manual, allow, force }: Options) {
+      async run(context, typed: string[], { skill, project, manual, allow, force }: Options) {
+        const { run, dryRun, absolute } = context;
         if (manual && allow) throw new UserError('Give either --manual or --allow, not both.');
         const as = manual ? 'manual' : allow ? 'allowed' : undefined;
-        return run('sync.switch', { dryRun, harnesses, on, skills: skill, project: absolute(project), as, force });
+        const { harnesses, skills } = skill ? { harnesses: typed, skills: skill } : await sorted(context, typed);
+        const outcome = await run('sync.switch', {
+          dryRun,
+          harnesses,
+          on,
+          skills,
+          project: absolute(project),
+          as,
+          force,
+        });
+        return { ...outcome, switched: skills ?? [] };
       },
-      print: (out, outcome, _harnesses, { skill: [first] = [], project }: Options) =>
+      print: (out, outcome, _typed, { project }: Options) =>
         printOutcome(
           out,
           outcome,
           outcome.unmet.length > 0 &&
-            first !== undefined && [
-              ['show', first, ...(project ? ['--project', project] : [])],
+            outcome.switched[0] !== undefined && [
+              ['show', outcome.switched[0], ...(project ? ['--project', project] : [])],
               'See what decides it, and how to change that',
             ],
         ),

@@ -1,54 +1,23 @@
+import { UserError } from '../../../shared/errors';
 import type { Mode, Outcome, Status } from '../../../shared/status';
-import { count } from '../../../shared/text';
 import { command, oneOf, repeatable, type Parent } from '../command';
-import type { Hint, Output } from '../output';
-import { printFindings } from '../print/findings';
+import { findingsNamed } from '../finding-argument';
+import { printFinding, printFindingLines } from '../print/findings';
 import { printOutcome, printWholeOutcome } from '../print/outcome';
-import { printHarnesses, printLocations, verdict } from '../print/status';
+import { printStart } from '../print/start';
+import {
+  importHint,
+  printBriefStatus,
+  printDismissed,
+  printHarnesses,
+  printLocations,
+  printWholeStatus,
+} from '../print/status';
+import { isConfigured, type Start, startAfter } from '../start';
 import { dim } from '../text';
 import { MODES, registerSwitches } from './switches';
 
-/** After this long, the last action is no longer offered for undoing. */
-const RECENT_MS = 24 * 3600_000;
-
-function importHint({ findings }: Status): Hint {
-  const found = new Set(findings.filter(({ kind }) => kind === 'unmanaged').map(({ skill }) => skill)).size;
-  return found > 0 && [['import'], `Look at ${count(found, 'skill')} outside the library`];
-}
-
-function startHint(status: Status): Hint {
-  return (
-    importHint(status) || (status.skills === 0 && [['add', 'SOURCE'], 'Get skills from a git repository or a folder'])
-  );
-}
-
-function printStatus(out: Output, status: Status, all: boolean): void {
-  out.paragraph(verdict(status));
-  printLocations(out, status);
-  printHarnesses(out, status, all);
-  // One hint stands for all the skills that could be imported.
-  const findings = status.findings.filter(({ kind }) => all || kind !== 'unmanaged');
-  printFindings(out, findings, { perKind: all ? Infinity : 3 });
-  const { configured, paused, pending, lastAction } = status;
-  out.next(
-    !configured && [['init'], 'Detect harnesses and write the config'],
-    configured && pending > 0 && [['sync'], `Make ${count(pending, 'waiting change')}`],
-    paused && [['resume'], 'Let the daemon write again'],
-    configured && startHint(status),
-    lastAction && Date.now() - Date.parse(lastAction.at) < RECENT_MS && [['undo'], `Take back “${lastAction.label}”`],
-  );
-}
-
-function printInit(out: Output, outcome: Outcome): void {
-  printLocations(out, outcome);
-  printHarnesses(out, outcome);
-  printOutcome(
-    out,
-    outcome,
-    startHint(outcome),
-    outcome.pending > 0 && [['sync'], 'Place the library’s skills in these harnesses'],
-  );
-}
+type Settings = Status['settings'];
 
 export function register(program: Parent): void {
   command(program, 'sync', {
@@ -57,21 +26,49 @@ export function register(program: Parent): void {
     details:
       'Runs one pass. With no config it does `init` first. It never overwrites an edit or a skill that it did not place.',
     writes: true,
-    run: ({ run, dryRun }) => run('sync.run', { dryRun }),
+    async run(context): Promise<Outcome & { start?: Start }> {
+      const isFirst = !isConfigured(context);
+      const outcome = await context.run('sync.run', { dryRun: context.dryRun });
+      // Only the first sync of a config says what it costs.
+      if (!isFirst && outcome.costs.length === 0) return outcome;
+      return { ...outcome, start: await startAfter(context, outcome) };
+    },
     print(out, outcome) {
+      if (outcome.start) return printStart(out, outcome, outcome.start, { whole: true });
       const isQuiet = outcome.steps.length === 0 && !outcome.dryRun;
       const summary = isQuiet ? `${outcome.summary}. ${outcome.verdict}` : outcome.summary;
-      printWholeOutcome(out, { ...outcome, summary }, startHint(outcome));
+      printWholeOutcome(out, { ...outcome, summary }, importHint(outcome));
     },
   });
 
   command(program, 'status', {
     group: 'Sync',
-    summary: 'Show harnesses, roots, methods and open findings',
-    details: 'Each location says what chose it: a variable, the config or the default.',
-    options: [['--all', 'list every finding, and the reason for each method']],
-    run: ({ run }, _options: { all?: boolean }) => run('sync.status', {}),
-    print: (out, status, { all = false }) => printStatus(out, status, all),
+    summary: 'Show what needs attention, each harness’s root, and whether a daemon is running',
+    details: 'It fits one screen, and only counts notes.',
+    arguments: [['[finding]', 'show this one in full: an id, a kind, or a skill’s name']],
+    options: [
+      ['--all', 'show every finding in full, what chose each location, and the reason for each method'],
+      ['--dismissed', 'list the dismissed findings'],
+    ],
+    examples: ['status', 'status broken-link', 'status --all'],
+    async run({ run }, typed: string | undefined, _options: { all?: boolean; dismissed?: boolean }) {
+      const status = await run('sync.status', {});
+      if (typed === undefined) return status;
+      const [findings, dismissed] = [findingsNamed(status.findings, typed), findingsNamed(status.dismissed, typed)];
+      if (findings.length + dismissed.length === 0)
+        throw new UserError(`No finding has "${typed}" as its id, kind or skill.`);
+      return { ...status, findings, dismissed };
+    },
+    print(out, status, typed, { all, dismissed }) {
+      if (dismissed) return printDismissed(out, status);
+      if (typed === undefined) return (all ? printWholeStatus : printBriefStatus)(out, status);
+      for (const found of status.findings) {
+        printFinding(out, found);
+        // Each can be settled by its own id.
+        if (found.cause === 'many') printFindingLines(out, found.members, Infinity);
+      }
+      if (status.dismissed.length > 0) printDismissed(out, status);
+    },
   });
 
   command(program, 'watch', {
@@ -104,16 +101,24 @@ export function register(program: Parent): void {
   command(program, 'init', {
     group: 'Sync',
     summary: 'Detect harnesses and write the config',
-    details: 'Reports the skills found in their roots, and changes none of them.',
+    details: 'Reports the skills found in their roots and what sharing them would cost, and changes none of them.',
     options: [
       ['--library <dir>', 'the folder of skills to use'],
       repeatable('--harness <harness>', 'use this harness in place of the detected ones'),
+      ['--guide', 'also add the skill that teaches an agent to use Skillkeep'],
     ],
     examples: ['init --library ~/dotfiles/skills'],
     writes: true,
-    run: ({ run, dryRun, absolute }, { library, harness }: { library?: string; harness?: string[] }) =>
-      run('sync.init', { dryRun, library: absolute(library), harnesses: harness }),
-    print: printInit,
+    async run(context, { library, harness, guide }: { library?: string; harness?: string[]; guide?: boolean }) {
+      const choice = { library: context.absolute(library), harnesses: harness };
+      const outcome = await context.run('sync.init', { dryRun: context.dryRun, ...choice, guide });
+      return { ...outcome, start: await startAfter(context, outcome, choice) };
+    },
+    print(out, outcome) {
+      printLocations(out, outcome);
+      printHarnesses(out, outcome);
+      printStart(out, outcome, outcome.start);
+    },
   });
 
   command(program, 'configure', {
@@ -125,20 +130,32 @@ export function register(program: Parent): void {
       ['--move', 'with --library: move the present library there, and repoint its links in every harness'],
       oneOf('--mode <mode>', 'how skills are placed', MODES),
       oneOf('--on-drift <action>', 'what happens to an edit made in a harness', ['ask', 'merge']),
+      oneOf('--on-new <action>', 'what the daemon does with a low-risk skill that appears in a harness', [
+        'ask',
+        'adopt',
+      ]),
       oneOf('--notifications <state>', 'whether the daemon notifies', ['on', 'off']),
     ],
     examples: ['configure --on-drift merge', 'configure --library ~/dotfiles/skills --move'],
     writes: true,
     run(
       { run, dryRun, absolute },
-      options: { library?: string; move?: boolean; mode?: Mode; onDrift?: 'ask' | 'merge'; notifications?: string },
+      options: {
+        library?: string;
+        move?: boolean;
+        mode?: Mode;
+        onDrift?: Settings['onDrift'];
+        onNew?: Settings['onNew'];
+        notifications?: string;
+      },
     ): Promise<Outcome | Status> {
-      const { mode, onDrift, notifications } = options;
+      const { mode, onDrift, onNew, notifications } = options;
       const changes = {
         library: absolute(options.library),
         move: options.move,
         mode,
         onDrift,
+        onNew,
         notifications: notifications === undefined ? undefined : notifications === 'on',
       };
       const asked = Object.values(changes).some((value) => value !== undefined);
@@ -146,11 +163,12 @@ export function register(program: Parent): void {
     },
     print(out, result) {
       if ('steps' in result) return printOutcome(out, result);
-      const { mode, onDrift, notifications } = result.settings;
+      const { mode, onDrift, onNew, notifications } = result.settings;
       out.table([
         [dim('--library'), result.library.path],
         [dim('--mode'), mode],
         [dim('--on-drift'), onDrift],
+        [dim('--on-new'), onNew],
         [dim('--notifications'), notifications ? 'on' : 'off'],
       ]);
     },

@@ -14,9 +14,17 @@ function printService(out: Output, { dryRun, manager, path, changed, next }: Ser
   else if (dryRun) out.line(yellow('Dry run: '), `Would ${install ? 'write' : 'remove'} ${path}`);
   else out.line(`${install ? 'Wrote' : 'Removed'} the ${what} ${path}`);
   if (dryRun || !next) return;
+  printShellCommand(
+    out,
+    install ? 'It starts at each login. To start it now:' : 'If it is still running, stop it with:',
+    next,
+  );
+}
+
+function printShellCommand(out: Output, purpose: string, line: string): void {
   out.gap();
-  out.line(install ? 'It starts at each login. To start it now:' : 'If it is still running, stop it with:');
-  out.verbatim([['  ', cyan(next)]]);
+  out.line(purpose);
+  out.verbatim([['  ', cyan(line)]]);
 }
 
 export function register(program: Parent): void {
@@ -61,7 +69,10 @@ export function register(program: Parent): void {
     details:
       'The report holds no skill names or text, no URLs and no user name. It exits with 1 if it finds a problem.',
     run: ({ run }) => run('system.doctor', {}),
-    print: (out, { report }) => out.verbatim(report.split('\n')),
+    print(out, { report, problems }) {
+      out.verbatim(report.split('\n'));
+      out.next(problems.length > 0 && [['status'], 'See the cause, which this report leaves out']);
+    },
     failed: ({ problems }) => problems.length > 0,
   });
 
@@ -71,8 +82,14 @@ export function register(program: Parent): void {
     details:
       'It also removes the login item and the service, and sets `mode: mirror` so that nothing is linked again. `undo` takes it back.',
     writes: true,
-    run: ({ run, dryRun }) => run('system.eject', { dryRun }),
-    print: (out, outcome) => printOutcome(out, outcome),
+    async run({ run, dryRun, host }) {
+      const next = (await import('../../engine/system/service')).stopCommand(host);
+      return { ...(await run('system.eject', { dryRun })), next };
+    },
+    print(out, outcome) {
+      printOutcome(out, outcome);
+      if (outcome.next && !outcome.dryRun) printShellCommand(out, 'To stop the service now:', outcome.next);
+    },
     failed: ({ remaining, findings }) => remaining.length > 0 || hasErrors(findings),
   });
 

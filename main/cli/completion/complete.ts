@@ -1,10 +1,15 @@
 import type { Argument, Command, Option } from 'commander';
+import { commonChoices } from '../../../shared/findings/finding';
 import { printable } from '../../../shared/text';
 import type { Context } from '../context';
+import { findingsNamed } from '../finding-argument';
 import { shortVersion } from '../print/history';
 import { localTime } from '../print/time';
 
 type Offers = { name: string; about?: string }[] | 'files' | 'folders';
+
+/** The commands that also work on a skill that has left the library. */
+const TAKE_REMOVED = ['restore', 'history', 'forget'];
 
 interface Position {
   node: Command;
@@ -28,8 +33,25 @@ function walk(program: Command, words: readonly string[]): Position {
   return position;
 }
 
+/** Ids, and for a command that takes them, kinds. After a first finding, the choices come first. */
+async function findingOffers(name: string, operands: string[], { run }: Context): Promise<Offers> {
+  const { findings, dismissed } = await run('sync.status', {});
+  const known = name === 'diff' ? findings : [...findings, ...dismissed];
+  const named = operands.flatMap((typed) => findingsNamed(known, typed));
+  const choices = named.length === 1 ? named[0]!.choices : commonChoices(named);
+  const kinds = name === 'diff' ? [] : [...new Set(known.map(({ kind }) => kind))];
+  return [
+    ...choices.map((choice) => ({ name: choice, about: named[0]!.labels[choice] })),
+    ...known.filter((found) => !named.includes(found)).map(({ id, title }) => ({ name: id, about: title })),
+    ...kinds
+      .filter((kind) => !operands.includes(kind))
+      .map((kind) => ({ name: kind, about: 'every finding of this kind' })),
+  ];
+}
+
 /** Values are chosen by the placeholder's name, as in `<skill>`. */
-async function valuesFor(slot: Argument | Option, operands: string[], { run }: Context): Promise<Offers> {
+async function valuesFor(slot: Argument | Option, { node, operands }: Position, context: Context): Promise<Offers> {
+  const { run } = context;
   if (slot.argChoices) return slot.argChoices.map((name) => ({ name }));
   const [first = ''] = operands;
   switch ('flags' in slot ? /[<[](\w+)/.exec(slot.flags)?.[1] : slot.name()) {
@@ -40,8 +62,22 @@ async function valuesFor(slot: Argument | Option, operands: string[], { run }: C
     case 'path':
     case 'file':
       return 'files';
-    case 'skill':
-      return (await run('system.names', { of: 'skills' })).names;
+    case 'skill': {
+      const { names } = await run('system.names', { of: 'skills' });
+      const removed = TAKE_REMOVED.includes(node.name()) ? (await run('library.removed', {})).skills : [];
+      return [...names, ...removed.map(({ name }) => ({ name, about: 'removed' }))];
+    }
+    case 'name':
+      return node.name() === 'enable' || node.name() === 'disable'
+        ? [
+            ...(await run('system.names', { of: 'harnesses' })).names,
+            ...(await run('system.names', { of: 'skills' })).names,
+          ]
+        : [];
+    case 'group': {
+      const { rows } = await run('catalog.grid', {});
+      return [...new Set(rows.map(({ group }) => group))].filter(Boolean).map((name) => ({ name }));
+    }
     case 'harness':
       return (await run('system.names', { of: 'harnesses' })).names;
     case 'set':
@@ -52,19 +88,16 @@ async function valuesFor(slot: Argument | Option, operands: string[], { run }: C
         about: localTime(at),
       }));
     case 'finding':
-      return (await run('sync.status', {})).findings.map(({ id, title }) => ({ name: id, about: title }));
-    case 'choice': {
-      const found = (await run('sync.status', {})).findings.find(({ id }) => id.startsWith(first));
-      return Object.entries(found?.labels ?? {}).map(([name, about]) => ({ name, about }));
-    }
+      return findingOffers(node.name(), operands, context);
     default:
       return [];
   }
 }
 
-async function offersAt({ node, operands, awaiting }: Position, typed: string, context: Context): Promise<Offers> {
+async function offersAt(position: Position, typed: string, context: Context): Promise<Offers> {
+  const { node, operands, awaiting } = position;
   const help = node.createHelp();
-  if (awaiting) return valuesFor(awaiting, operands, context);
+  if (awaiting) return valuesFor(awaiting, position, context);
   if (typed.startsWith('-')) {
     return help.visibleOptions(node).map(({ long = '', description }) => ({ name: long, about: description }));
   }
@@ -73,7 +106,11 @@ async function offersAt({ node, operands, awaiting }: Position, typed: string, c
   }
   const last = node.registeredArguments.at(-1);
   const argument = node.registeredArguments[operands.length] ?? (last?.variadic ? last : undefined);
-  return argument ? valuesFor(argument, operands, context) : [];
+  const offers = argument ? await valuesFor(argument, position, context) : [];
+  if (offers !== 'files' || node.helpGroup() !== 'Checks:') return offers;
+  // A check takes a skill's name too, and a shell can be given only one of the two lists.
+  const { names } = await context.run('system.names', { of: 'skills' });
+  return names.some(({ name }) => name.startsWith(typed)) ? names : offers;
 }
 
 /** `files`, `folders`, or `words` and then a line of `word<tab>description` for each. The last word is unfinished. */

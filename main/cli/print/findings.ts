@@ -1,5 +1,6 @@
+import { groupBy } from '../../../shared/collections';
 import type { BaseFinding, Severity } from '../../../shared/findings/finding';
-import { listed } from '../../../shared/text';
+import { abridged, listed } from '../../../shared/text';
 import type { Output } from '../output';
 import { bold, cyan, dim, red, yellow, type Style } from '../text';
 
@@ -43,4 +44,22 @@ export function printFindings(out: Output, findings: readonly BaseFinding[], opt
   out.gap();
   out.paragraph(`And ${listed(hidden.map(([kind, total]) => `${total - perKind} more ${kind}`))}.`);
   out.next([['status', '--all'], 'List every finding']);
+}
+
+/** A line each for the first few, and a count of the rest by kind. */
+export function printFindingLines(out: Output, findings: readonly BaseFinding[], most: number): void {
+  const shown = findings.length > most ? findings.slice(0, most - 1) : findings;
+  const rest = groupBy(findings.slice(shown.length), ({ kind }) => kind);
+  out.gap();
+  out.table(
+    shown.map(({ severity, id, title, choices }) => [
+      SEVERITY_STYLES[severity](severity),
+      choices.length > 0 && dim(id),
+      title,
+    ]),
+    { cut: true },
+  );
+  const kinds = [...rest].map(([kind, some]) => `${some.length} ${kind}`);
+  if (kinds.length > 0)
+    out.table([[`And ${findings.length - shown.length} more: ${abridged(kinds, 5)}.`]], { cut: true });
 }

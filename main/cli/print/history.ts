@@ -31,11 +31,19 @@ export function printActions(out: Output, actions: readonly ActionSummary[]): vo
   out.next(undoHint(actions[0]!));
 }
 
-export function printHistory(
-  out: Output,
-  { versions, local, actions }: Result<'library.history'>,
-  skill?: string,
-): void {
+type Removed = Result<'library.removed'>['skills'];
+export type History = Result<'library.history'> & { removed?: Removed };
+
+export function printRemoved(out: Output, skills: Removed): void {
+  if (skills.length === 0) return out.line('No removed skill is stored.');
+  out.table(
+    skills.map(({ name, at }) => [name, dim(localTime(at))]),
+    { head: ['Skill', 'Last stored'] },
+  );
+  out.next([['restore', skills[0]!.name], 'Bring it back']);
+}
+
+export function printHistory(out: Output, { versions, local, actions, removed = [] }: History, skill?: string): void {
   if (versions.length === 0) out.line(skill ? `No version of ${skill} is stored.` : 'No version is stored yet.');
   const forAll = <T>(cell: T): T[] => (skill ? [] : [cell]);
   out.table(
@@ -59,6 +67,15 @@ export function printHistory(
       ]),
     );
   }
+  if (removed.length > 0) {
+    out.heading('Removed skills');
+    out.paragraph(
+      abridged(
+        removed.map(({ name }) => name),
+        10,
+      ),
+    );
+  }
   if (!skill && actions.length > 0) {
     out.heading('Actions');
     out.table(actions.slice(0, 5).map(actionRow));
@@ -70,6 +87,7 @@ export function printHistory(
   out.next(
     earlier && [['history', ...words], 'Compare that version with the library'],
     earlier && [['restore', ...words], 'Put it in the library'],
+    removed.length > 0 && [['history', '--removed'], 'List the removed skills, to restore one'],
     !skill && actions[0] && undoHint(actions[0]),
   );
 }

@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
-import { type Finding, tally } from '../../../shared/findings/finding';
-import { costText, switchesText } from '../../../shared/findings/rules';
-import type { Outcome, Step } from '../../../shared/status';
+import { type Finding, safeRepairs, tally } from '../../../shared/findings/finding';
+import { switchesText } from '../../../shared/findings/rules';
+import type { CostChange, Outcome, Step } from '../../../shared/status';
 import { count, nameKey } from '../../../shared/text';
 import type { Hint, Output } from '../output';
 import { bold, dim, green, red, yellow, type Style, type Text } from '../text';
+import { isNotable, printCosts } from './costs';
 import { printFindings, printTitle } from './findings';
 
 const STEP_STYLES: Record<Step['kind'], Style> = {
@@ -17,13 +18,16 @@ const STEP_STYLES: Record<Step['kind'], Style> = {
 };
 /** More steps of one kind in one folder than this become one line. */
 const STEPS_LISTED = 5;
+const ROWS_LISTED = 12;
 const ERRORS_LISTED = 3;
 
 export function stepRows(steps: readonly Step[], listAll = false): Text[][] {
   const groups = groupBy(steps, (step) => `${step.kind}\0${step.skill ? path.dirname(step.path) : step.path}`);
   const row = ({ kind }: Step, what: Text, group: Step[]): Text[] => {
     const harnesses = [...new Set(group.flatMap((step) => step.harnesses))];
-    return [STEP_STYLES[kind](kind), what, ...(harnesses.length > 0 ? [dim(harnesses.join(', '))] : [])];
+    const keepers = harnesses.filter((id) => group.every(({ keptBy }) => keptBy?.includes(id)));
+    const whom = harnesses.map((id) => (keepers.includes(id) ? `${id} (loses nothing)` : id));
+    return [STEP_STYLES[kind](kind), what, ...(whom.length > 0 ? [dim(whom.join(', '))] : [])];
   };
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
@@ -35,20 +39,34 @@ export function stepRows(steps: readonly Step[], listAll = false): Text[][] {
   });
 }
 
-/** An error about a skill that the command did not write gets one line, so that it does not bury every result. */
+function printSteps(out: Output, steps: readonly Step[]): void {
+  const rows = stepRows(steps, out.listing === true);
+  const shown = out.listing === true ? rows : rows.slice(0, ROWS_LISTED);
+  out.table(shown, { indent: 2 });
+  if (shown.length < rows.length) out.line(`  And ${count(rows.length - shown.length, 'more line')} like these.`);
+  if (typeof out.listing === 'string' && shown.length < steps.length)
+    out.line(dim(`  Add ${out.listing} to list all ${count(steps.length, 'write')}.`));
+}
+
+export function repairHint(findings: readonly Finding[]): Hint {
+  const { length } = safeRepairs(findings);
+  return length > 0 && [['resolve', '--safe'], `Make ${count(length, 'safe repair')}`];
+}
+
+/** What was done, what is left to decide, and what to run next. */
 export function printOutcome(out: Output, outcome: Outcome, ...hints: Hint[]): void {
-  const written = new Set(outcome.steps.flatMap(({ skill }) => (skill === undefined ? [] : nameKey(skill))));
-  print(out, outcome, hints, ({ skill }) => skill === undefined || written.has(nameKey(skill)));
+  printResult(out, outcome);
+  printNext(out, outcome, {}, hints);
 }
 
 /** For a command whose errors are part of its result, even where it wrote nothing. */
 export function printWholeOutcome(out: Output, outcome: Outcome, ...hints: Hint[]): void {
-  print(out, outcome, hints, () => true);
+  printResult(out, outcome);
+  printNext(out, outcome, { whole: true }, hints);
 }
 
-/** What was done, what is left to decide, and what to run next. A dry run lists every step. */
-function print(out: Output, outcome: Outcome, hints: Hint[], isRelevant: (error: Finding) => boolean): void {
-  const { action } = outcome;
+/** What was done. Unless `costs` are given, it shows the notable ones, and all in a dry run. */
+export function printResult(out: Output, outcome: Outcome, costs?: readonly CostChange[]): void {
   const wrote = outcome.undoable || outcome.steps.length > 0;
   out.gap();
   const verdict =
@@ -58,19 +76,27 @@ function print(out: Output, outcome: Outcome, hints: Hint[], isRelevant: (error:
   out.paragraph([outcome.dryRun && yellow('Dry run: '), verdict, bold(outcome.summary)]);
   for (const sentence of outcome.unmet) out.paragraph(sentence, 2);
   if (!wrote && !outcome.summary.startsWith('Nothing')) out.paragraph(dim('No file has to change.'), 2);
-  out.table(stepRows(outcome.steps, outcome.dryRun), { indent: 2 });
-  out.gap();
-  const costs = outcome.costs.filter(({ after, budget }) => outcome.dryRun || after > (budget ?? Infinity));
-  out.table(costs.map((cost) => [dim(`Catalog of ${cost.harness}`), costText(cost)]));
+  printSteps(out, outcome.steps);
+  printCosts(out, costs ?? outcome.costs.filter((cost) => outcome.dryRun || isNotable(cost)));
   out.gap();
   for (const note of outcome.notes) out.paragraph(note);
+}
 
-  const errors = outcome.findings.filter(({ severity }) => severity === 'error');
+/**
+ * The open errors, and what to run next. Unless `whole`, an error about a skill that the command did not write gets one
+ * line, so that it does not bury every result.
+ */
+export function printNext(
+  out: Output,
+  { steps, findings, action }: Outcome,
+  { whole }: { whole?: boolean },
+  hints: Hint[],
+): void {
+  const written = new Set(steps.flatMap(({ skill }) => (skill === undefined ? [] : nameKey(skill))));
+  const isRelevant = ({ skill }: Finding): boolean => whole || skill === undefined || written.has(nameKey(skill));
+  const errors = findings.filter(({ severity }) => severity === 'error');
   const aside = errors.filter((error) => !isRelevant(error));
-  const others = [
-    ...aside,
-    ...outcome.findings.filter(({ severity, kind }) => severity !== 'error' && kind !== 'unmanaged'),
-  ];
+  const others = [...aside, ...findings.filter(({ severity }) => severity === 'warning')];
   printFindings(out, errors.filter(isRelevant), { perKind: ERRORS_LISTED });
   out.gap();
   for (const error of aside.slice(0, ERRORS_LISTED)) printTitle(out, error);

@@ -1,14 +1,32 @@
-import type { Cell, GridRow, Rule, Usage } from '../../../shared/commands/catalog';
+import { groupBy } from '../../../shared/collections';
+import type { Cell, CellState, GridRow, Rule, Usage } from '../../../shared/commands/catalog';
+import type { Offer, SkillDetail } from '../../../shared/commands/library';
 import type { Figures } from '../../../shared/figures';
-import { listed, withCommas } from '../../../shared/text';
+import { abridged, listed, withCommas } from '../../../shared/text';
 import type { Hint, Output } from '../output';
-import { dim, type Text } from '../text';
-import { cellText } from './catalog';
+import { dim, oneLine, type Text } from '../text';
+import { riskCell } from './candidates';
+import { cellText, stateText } from './catalog';
+import { SEVERITY_STYLES } from './findings';
 import { localTime } from './time';
 
 export interface ListedSkill extends Figures, Pick<GridRow, 'name' | 'group' | 'path' | 'description'> {
   harnesses: (Figures & Cell & { id: string })[];
+  /** The state that most needs telling, and the harnesses in which it has that state. */
+  state: CellState;
+  stateIn: string[];
+  /** Null for a skill that was not added from one. */
+  source: string | null;
+  /** Where the search matched. */
+  excerpt?: string;
 }
+
+export interface ShownSkill extends ListedSkill, SkillDetail {
+  sets: { name: string; on: boolean }[];
+  records: Usage['harnesses'];
+}
+
+const FILES_LISTED = 12;
 
 const HEAD = ['Tokens', 'Uses', 'Last used'];
 
@@ -22,9 +40,27 @@ function figures({ tokens, uses, lastUsed }: Figures, isTraced = true): Text[] {
 
 function printRecords(out: Output, records: Usage['harnesses']): void {
   const untraced = records.filter(({ traced }) => !traced).map(({ name }) => name);
+  const blank = records.filter(({ traced, since }) => traced && since === null).map(({ name }) => name);
   out.gap();
-  for (const { note } of records.filter(({ traced }) => traced)) out.paragraph(dim(note));
+  for (const { note } of records.filter(({ traced, since }) => traced && since !== null)) out.paragraph(dim(note));
+  if (blank.length > 0) out.paragraph(dim(`There is no record of use yet in ${listed(blank)}.`));
   if (untraced.length > 0) out.paragraph(dim(`Skillkeep can read no trace of use in ${listed(untraced)}.`));
+}
+
+function stateCell({ state, stateIn, harnesses }: ListedSkill, counted: number): Text {
+  const wanted = harnesses.some(({ id, wanted: given }) => given && stateIn.includes(id));
+  return [stateText({ state, wanted }), stateIn.length < counted && dim(` ${stateIn.length}/${counted}`)];
+}
+
+/** The end of an address tells sources apart, and a whole one would take the description's room. */
+function sourceCell(source: string | null): Text {
+  return source === null
+    ? dim('own')
+    : source
+        .replace(/(\.git)?[/\\]*$/, '')
+        .split(/[/\\:]/)
+        .slice(-2)
+        .join('/');
 }
 
 export function printLibrary(
@@ -37,9 +73,20 @@ export function printLibrary(
     out.line(isFiltered ? 'No skill matches.' : 'The library has no skills.');
     return out.next(!isFiltered && [['import'], 'Look for the skills that you have']);
   }
-  const isTraced = records.some(({ traced }) => traced);
-  const rows = skills.map((skill) => [skill.name, ...figures(skill, isTraced), dim(skill.description)]);
-  out.table(rows, { head: ['Skill', ...HEAD, ''], right: [1, 2] });
+  // Two columns of nothing would take the description's room.
+  const shown = skills.some(({ uses }) => uses > 0) ? HEAD.length : 1;
+  const rows = skills.map((skill) => [
+    skill.name,
+    stateCell(skill, records.length),
+    sourceCell(skill.source),
+    ...figures(skill).slice(0, shown),
+    dim(oneLine(skill.excerpt ?? skill.description)),
+  ]);
+  out.table(rows, {
+    head: ['Skill', 'State', 'Source', ...HEAD.slice(0, shown), ''],
+    right: shown > 1 ? [3, 4] : [3],
+    cut: true,
+  });
   printRecords(out, records);
 }
 
@@ -70,10 +117,53 @@ function undoing(rule: Rule, skill: string, id: string, project?: string): Hint 
   }
 }
 
-export function printSkill(out: Output, skill: ListedSkill, records: Usage['harnesses'], project?: string): void {
+/** It comes last, so that nothing in it can pass for Skillkeep's own words. */
+function printText(out: Output, text: string): void {
+  out.heading('SKILL.md');
+  out.verbatim(
+    text
+      .replace(/^\ufeff/, '')
+      .trimEnd()
+      .split(/\r?\n/),
+  );
+}
+
+export function printOffer(out: Output, offer: Offer): void {
+  out.heading(offer.name, dim('  not in the library'));
+  out.table([
+    [dim('Folder'), offer.path],
+    [dim('Scan'), riskCell(offer)],
+    [dim('Files'), abridged(offer.files, FILES_LISTED)],
+  ]);
+  out.gap();
+  out.table(
+    offer.findings.map(({ severity, file, line, reason }) => [
+      SEVERITY_STYLES[severity](severity),
+      `${file}:${line}`,
+      reason,
+    ]),
+  );
+  out.next([['import', offer.path], 'Bring it into the library']);
+  printText(out, offer.text);
+}
+
+export function printSkill(out: Output, skill: ShownSkill, project?: string): void {
+  const { records, sets } = skill;
   out.heading(skill.name);
-  out.paragraph(skill.description);
-  out.paragraph(dim(skill.path));
+  out.paragraph(oneLine(skill.description));
+  out.gap();
+  out.table([
+    [dim('Folder'), skill.path],
+    [dim('Source'), skill.source ?? 'your own'],
+    [dim('Sets'), listed(sets.map(({ name, on }) => (on ? name : `${name} (off)`))) || 'none'],
+    [
+      dim('Files'),
+      abridged(
+        skill.files.map(({ path }) => path),
+        FILES_LISTED,
+      ),
+    ],
+  ]);
   out.gap();
   const rows = skill.harnesses.map((one) => {
     const isTraced = records.some(({ id, traced }) => id === one.id && traced);
@@ -81,9 +171,11 @@ export function printSkill(out: Output, skill: ListedSkill, records: Usage['harn
   });
   out.table(rows, { head: ['Harness', 'State', ...HEAD], right: [2, 3] });
   out.gap();
-  for (const { id, reason } of skill.harnesses) out.paragraph([`${id}: `, dim(reason)]);
+  for (const [reason, alike] of groupBy(skill.harnesses, (one) => one.reason))
+    out.paragraph([`${alike.map(({ id }) => id).join(', ')}: `, dim(reason)]);
   printRecords(out, records);
   // One of each kind is enough to show the way.
   const ruled = new Map(skill.harnesses.toReversed().map((one) => [one.rule?.by, one]));
   out.next(...[...ruled.values()].map(({ id, rule }) => rule !== undefined && undoing(rule, skill.name, id, project)));
+  printText(out, skill.text);
 }

@@ -23,7 +23,7 @@ export const commands: Handlers<'system'> = {
       { about: [], despiteConfig: true },
     ),
   async 'system.names'(engine, { of }) {
-    const { index } = await engine.look();
+    const index = await engine.glance([]);
     if (of === 'skills') return { names: [...index.skills.values()].map(({ name }) => ({ name })) };
     const harnesses = new Map([...HARNESSES, ...index.targets].map(({ id, name }) => [id, name]));
     return { names: [...harnesses].map(([name, about]) => ({ name, about })) };

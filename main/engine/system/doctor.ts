@@ -61,7 +61,7 @@ function errorRows(places: Places): Row[] {
   return (unlessFailing(() => readLog(places, 1000)) ?? [])
     .filter(({ message }) => message.startsWith('Failed: '))
     .slice(-5)
-    .map(({ at, message }) => [at, /\b(E[A-Z]{3,11}):/.exec(message)?.[1] ?? 'see `skillkeep log`']);
+    .map(({ at, message }) => [at, /\b(E[A-Z]{3,11}):/.exec(message)?.[1] ?? 'see the log']);
 }
 
 function section(title: string, rows: readonly Row[]): string[] {
@@ -95,10 +95,10 @@ export async function doctor(engine: Engine): Promise<Output<'system.doctor'>> {
     status = await engine.status();
   } catch (error) {
     const inConfig = errorMessage(error).includes(places.config.path);
-    problems.push(`${inConfig ? 'The config' : 'The state'} cannot be read. \`skillkeep status\` gives the cause.`);
+    problems.push(`${inConfig ? 'The config' : 'The state'} cannot be read.`);
   }
   if (status?.findings.some(({ kind }) => kind === 'held')) {
-    problems.push('Writes are on hold. `skillkeep status` gives the cause.');
+    problems.push('Writes are on hold.');
   }
   if (!attempt(native)) problems.push('The file lock does not load on this system. Install Skillkeep again.');
   const roots =
@@ -113,8 +113,9 @@ export async function doctor(engine: Engine): Promise<Output<'system.doctor'>> {
         ['Library', `${place(status.library)}, ${count(status.skills, 'skill')}`],
         [
           'Settings',
-          `mode ${status.settings.mode}, onDrift ${status.settings.onDrift}${status.paused ? ', paused' : ''}`,
+          `mode ${status.settings.mode}, onDrift ${status.settings.onDrift}, onNew ${status.settings.onNew}${status.paused ? ', paused' : ''}`,
         ],
+        ['Daemon', status.daemon ? 'running' : 'not running'],
         ['Waiting', count(status.pending, 'write')],
       ]
     : [];

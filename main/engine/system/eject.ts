@@ -10,7 +10,6 @@ import { isAtOrInside } from '../../disk/host';
 import type { FoundSkill } from '../../disk/library';
 import { type Link, linksIn, tryListing } from '../../disk/listing';
 import { localRuleAt } from '../../disk/local-rules';
-import { serviceOf } from '../../disk/service';
 import { readTree, scanTree } from '../../disk/tree';
 import { act } from '../action/act';
 import type { Action } from '../action/action';
@@ -149,7 +148,7 @@ function planStartups(action: Action): void {
   const { host } = action.index;
   const service = serviceFiles(host);
   for (const file of [autostartFile(host), ...service].filter(lstat)) action.putFile(file, null);
-  if (service.length > 0) action.notes.push(`If the service is running, stop it with: ${serviceOf(host)?.stop}`);
+  if (service.length > 0) action.notes.push('If the service is running, it goes on until you stop it or log out.');
 }
 
 export async function eject(engine: Engine, request: Input<'system.eject'>): Promise<Output<'system.eject'>> {

@@ -53,6 +53,11 @@ export function serviceFiles(host: Host): string[] {
   return [service?.enabler, service?.file].filter((file) => file !== undefined).filter(lstat);
 }
 
+/** The shell command that stops the service, if one is installed. */
+export function stopCommand(host: Host): string | null {
+  return serviceFiles(host).length > 0 ? requireService(host).stop : null;
+}
+
 interface Context {
   host: Host;
   run: Run;

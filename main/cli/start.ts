@@ -1,0 +1,46 @@
+// What `init`, `import` and a first `sync` tell a new user, beyond what they did.
+import fs from 'node:fs';
+import type { Candidate, LibrarySuggestion } from '../../shared/commands/library';
+import type { CostChange, Outcome } from '../../shared/status';
+import { nameKey } from '../../shared/text';
+import { placesOf } from '../engine/system/host';
+import type { Context } from './context';
+
+const GUIDE = 'skillkeep';
+
+export interface Start {
+  /** The skills that could be imported. */
+  candidates: Candidate[];
+  /** What `import --all` would make of each harness's catalog. */
+  gains: CostChange[];
+  libraries: LibrarySuggestion[];
+  /** The library has the skill that teaches an agent to use Skillkeep. */
+  hasGuide: boolean;
+}
+
+export function isConfigured({ host }: Context): boolean {
+  return fs.existsSync(placesOf(host).config.path);
+}
+
+export async function hasGuide({ run }: Context, { steps }: Outcome): Promise<boolean> {
+  const { names } = await run('system.names', { of: 'skills' });
+  return names.some(({ name }) => nameKey(name) === GUIDE) || steps.some(({ skill }) => skill === GUIDE);
+}
+
+/** `choice` stands in for the config that a dry run did not write. */
+export async function startAfter(
+  context: Context,
+  outcome: Outcome,
+  choice: { library?: string; harnesses?: string[] } = {},
+): Promise<Start> {
+  const { run } = context;
+  // An import is refused under a hold, which the outcome reports.
+  const isHeld = outcome.findings.some(({ kind }) => kind === 'held');
+  const { candidates, libraries } = isHeld
+    ? { candidates: [], libraries: [] }
+    : await run('library.candidates', choice);
+  const isAsChosen = isConfigured(context) || (!choice.library && !choice.harnesses);
+  const gains =
+    candidates.length > 0 && isAsChosen ? (await run('library.import', { dryRun: true, all: true })).costs : [];
+  return { candidates, gains, libraries: choice.library ? [] : libraries, hasGuide: await hasGuide(context, outcome) };
+}
