@@ -4,7 +4,8 @@ import type { DaemonEvent } from './status';
 
 /** What the window is asked to show. A `subject` that is no longer open means the plain view. */
 export type Route =
-  | { view: 'attention'; subject?: string }
+  /** With `notes`, the notes are unfolded. */
+  | { view: 'attention'; subject?: string; notes?: boolean }
   /** With `create`, the dialog for a new skill is open. */
   | { view: 'skills'; skill?: string; create?: boolean }
   | { view: 'sets' | 'activity' | 'settings' };

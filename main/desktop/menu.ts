@@ -1,6 +1,7 @@
 // What the tray shows, as plain data.
 import type { Route } from '../../shared/bridge';
-import { type Finding, needsPreview, needsReview } from '../../shared/findings/finding';
+import { type Finding, needsAttention, needsPreview, needsReview, safeRepairs } from '../../shared/findings/finding';
+import { type Group, grouped } from '../../shared/findings/listing';
 import type { HarnessStatus, Status } from '../../shared/status';
 import { count, printable } from '../../shared/text';
 import type { Command } from './messages';
@@ -30,10 +31,6 @@ export type Act =
 export type Item = 'separator' | { label: string; checked?: boolean; act?: Act; items?: Item[] };
 
 export type IconName = 'in-step' | 'working' | 'attention' | 'paused';
-
-function needsAttention({ severity }: Finding): boolean {
-  return severity !== 'info';
-}
 
 export function iconOf({ status, working, failure }: TrayState): IconName {
   if (failure) return 'attention';
@@ -71,7 +68,7 @@ export function routeTo(subject: string | undefined): Route {
 export function quickFixes(finding: Finding): { label: string; act: Act }[] {
   const { id, subject, choices, labels } = finding;
   return choices
-    .filter((choice) => !needsReview(choice) && !needsPreview(finding, choice))
+    .filter((choice) => !needsReview(choice, finding) && !needsPreview(finding, choice))
     .map((choice) => ({
       label: labels[choice]!,
       act: { kind: 'run', command: { name: 'library.resolve', input: { id, choice } }, about: routeTo(subject) },
@@ -86,16 +83,32 @@ function opens(label: string, route?: Route): Item {
   return { label, act: { kind: 'open', route } };
 }
 
-function findingItems(all: Finding[]): Item[] {
-  const findings = all.filter(needsAttention);
-  const items = findings.slice(0, MOST_FINDINGS).map((finding): Item => {
-    const show = opens(finding.comparable ? 'Compare…' : 'Details…', routeTo(finding.subject));
-    return { label: finding.title, items: separated([show], quickFixes(finding)) };
-  });
-  const left = all.length - items.length;
-  if (left === 0) return items;
-  const label = items.length > 0 ? `${count(left, 'more finding')}…` : `${count(left, 'note')}…`;
-  return [...items, opens(label, routeTo(undefined))];
+function groupItem({ title, findings: [finding, ...more] }: Group): Item {
+  if (!finding || more.length > 0) return opens(`${title}…`, routeTo(undefined));
+  const show = opens(finding.comparable ? 'Compare…' : 'Details…', routeTo(finding.subject));
+  return { label: title, items: separated([show], quickFixes(finding)) };
+}
+
+/** These add up to the number in the verdict, which leaves notes out. */
+function findingItems(findings: Finding[]): Item[] {
+  const groups = grouped(findings.filter(needsAttention));
+  const items = groups.slice(0, MOST_FINDINGS).map(groupItem);
+  const left = groups.slice(MOST_FINDINGS).flatMap((group) => group.findings).length;
+  return left === 0 ? items : [...items, opens(`${count(left, 'more finding')}…`, routeTo(undefined))];
+}
+
+function repairItems(findings: Finding[]): Item[] {
+  const choices = safeRepairs(findings);
+  if (choices.length === 0) return [];
+  const command: Command = { name: 'library.resolveAll', input: { choices } };
+  return [
+    { label: `Make ${count(choices.length, 'safe repair')}`, act: { kind: 'run', command, about: routeTo(undefined) } },
+  ];
+}
+
+function noteItems(findings: Finding[]): Item[] {
+  const notes = findings.filter((finding) => !needsAttention(finding)).length;
+  return notes === 0 ? [] : [opens(`${count(notes, 'note')}…`, { view: 'attention', notes: true })];
 }
 
 function harnessItems(harnesses: HarnessStatus[]): Item[] {
@@ -141,10 +154,13 @@ export function menuOf(state: TrayState): Item[] {
   if (!status.configured) return separated([verdict], [opens('Set up Skillkeep…')], [quit]);
   return separated(
     [verdict, ...findingItems(status.findings)],
+    [...repairItems(status.findings), ...noteItems(status.findings)],
     [...harnessItems(status.harnesses), ...setItems(sets)],
     actionItems(status),
     [
       opens('Open Skillkeep'),
+      opens('New skill…', { view: 'skills', create: true }),
+      opens('Activity', { view: 'activity' }),
       { label: 'Open library', act: { kind: 'open-folder', path: status.library.path } },
       opens('Settings…', { view: 'settings' }),
     ],

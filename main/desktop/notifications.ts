@@ -1,6 +1,7 @@
 import type { Notification, NotificationConstructorOptions } from 'electron';
 import type { Route } from '../../shared/bridge';
-import type { Finding } from '../../shared/findings/finding';
+import { type Finding, needsAttention } from '../../shared/findings/finding';
+import { subjectsOf } from '../../shared/findings/listing';
 import { xmlText } from '../../shared/quoting';
 import type { Announcement } from '../../shared/status';
 import { printable } from '../../shared/text';
@@ -27,7 +28,8 @@ export class Notifications {
   ) {}
 
   announce({ title, body, subject, findings }: Announcement): void {
-    this.show(title, body, routeTo(subject), findings);
+    const hasNotes = subject === undefined && !findings.every(needsAttention);
+    this.show(title, body, hasNotes ? { view: 'attention', notes: true } : routeTo(subject), findings);
   }
 
   /** For a failed action of the tray or of a button, which have nowhere else to say so. */
@@ -37,7 +39,7 @@ export class Notifications {
 
   /** Takes down those whose findings have all gone. */
   withdraw(open: readonly Finding[]): void {
-    const subjects = new Set(open.map(({ subject }) => subject));
+    const subjects = new Set(open.flatMap(subjectsOf));
     for (const [notification, about] of this.kept) {
       if (about.length > 0 && !about.some((subject) => subjects.has(subject))) this.drop(notification);
     }
@@ -67,10 +69,7 @@ export class Notifications {
     notification.on('action', ({ actionIndex }) => buttons[actionIndex] && this.perform(buttons[actionIndex].act));
     if (platform === 'darwin') notification.on('failed', () => fallback(text, open));
     // Kept past `close`, which Windows sends when a toast moves to the Action Center.
-    this.kept.set(
-      notification,
-      findings.map(({ subject }) => subject),
-    );
+    this.kept.set(notification, findings.flatMap(subjectsOf));
     if (this.kept.size > MOST_KEPT) this.drop(this.kept.keys().next().value!);
     notification.show();
   }

@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
-import { iconOf, menuLabel, menuOf } from '../../main/desktop/menu';
+import { iconOf, menuLabel, menuOf, quickFixes } from '../../main/desktop/menu';
+import { unmanaged } from '../../shared/findings/slots';
 import { drift, status } from './support/samples';
 
 const state = (change = {}, rest = {}) => ({ status: status(change), sets: [], working: false, ...rest });
 const labels = (items) => items.filter((item) => item !== 'separator').map(({ label }) => label);
 const size = (items) => items.reduce((sum, item) => sum + 1 + size(item.items ?? []), 0);
+const unlike = (name) => ({ ...drift(name), kind: name });
 const many = (amount, make) => Array.from({ length: amount }, (_, index) => make(`n${index}`));
 
 test('the icon shows the most pressing state', () => {
@@ -21,11 +23,32 @@ test('the icon shows the most pressing state', () => {
 test('the menu stays small with hundreds of findings, harnesses and sets', () => {
   const harnesses = many(60, (id) => ({ id, name: id, enabled: true }));
   const menu = menuOf(
-    state({ findings: many(900, drift), harnesses }, { sets: many(400, (name) => ({ name, on: true })) }),
+    state({ findings: many(900, unlike), harnesses }, { sets: many(400, (name) => ({ name, on: true })) }),
   );
   expect(labels(menu)).toEqual(expect.arrayContaining(['895 more findings…', 'Harnesses', 'Sets']));
-  expect(menu.length).toBeLessThan(20);
+  expect(menu.length).toBeLessThan(22);
   expect(size(menu)).toBeLessThan(140);
+});
+
+test('the findings listed add up to those that need attention, and notes are counted apart', () => {
+  const notes = many(4, (name) => ({ ...unlike(name), severity: 'info' }));
+  const findings = [...many(4, drift), ...many(7, unlike), ...notes];
+  expect(labels(menuOf(state({ findings }))).slice(1, 8)).toEqual([
+    '4 copies were edited…',
+    ...many(4, (name) => `${name} was edited`),
+    '3 more findings…',
+    '4 notes…',
+  ]);
+  expect(labels(menuOf(state({ findings: [...many(6, unlike), notes[0]] }))).slice(6, 8)).toEqual([
+    '1 more finding…',
+    '1 note…',
+  ]);
+});
+
+test('an offer to import has no button that takes it, in the menu or on a notification', () => {
+  const offer = unmanaged({ item: 'a', id: 'a', skill: 'a', path: '/root/a', readers: [] }, 'v1');
+  expect(offer.choices).toContain('adopt');
+  expect(labels(quickFixes(offer))).toEqual(['Dismiss']);
 });
 
 test('a quick fix carries the version that was shown', () => {

@@ -112,3 +112,51 @@ desktopTest('an engine that cannot start says why in the menu, and starts once i
   await starting;
   expect(home.list('.claude/skills')).toEqual(['notes']);
 });
+
+desktopTest('a set is switched off and on from the tray', async () => {
+  const home = tempHome({ library: ['notes', 'writing/blog'] });
+  const app = await startApp(home);
+  const ticked = async () => (await app.tray.items()).find(({ label }) => label === 'Sets')?.items[0].checked;
+  await app.tray.click('Sets', 'writing');
+  await expect.poll(() => home.list('.claude/skills')).toEqual(['notes']);
+  await expect.poll(ticked).toBe(false);
+  await app.tray.click('Sets', 'writing');
+  await expect.poll(() => home.list('.claude/skills')).toEqual(['blog', 'notes']);
+  await expect.poll(ticked).toBe(true);
+  expect(app.notifications.list()).toEqual([]);
+});
+
+desktopTest('New skill… opens its dialog from a closed window, and Activity lists what it did', async () => {
+  const home = tempHome({ library: ['notes'] });
+  const app = await startApp(home);
+  await app.tray.click('New skill…');
+  const page = await app.window();
+  await page.getByRole('dialog').getByLabel('Name').fill('triage');
+  await page.getByRole('dialog').getByLabel('Description').fill('Use when sorting new bug reports.');
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Create$/ })
+    .click();
+  await expect.poll(() => home.list('.claude/skills')).toEqual(['notes', 'triage']);
+
+  await app.tray.click('Activity');
+  await page.getByRole('heading', { name: 'Activity' }).first().waitFor({ state: 'attached' });
+  await page.getByRole('main').getByText('triage').first().waitFor();
+});
+
+desktopTest('safe repairs in the tray calm the icon, which a note does not colour', async () => {
+  const home = tempHome({ library: ['notes'] });
+  const app = await startApp(home);
+  const icon = async () => String((await app.tray.property('IconPixmap')).value);
+  const calm = await icon();
+  home.write('.claude/skills/mine/SKILL.md', skillText('mine'));
+  home.link('.claude/skills/gone', 'nowhere');
+  await expect.poll(() => app.tray.labels()).toEqual(expect.arrayContaining(['1 finding needs attention', '1 note…']));
+  expect(await icon()).not.toBe(calm);
+
+  await app.tray.click('Make 1 safe repair');
+  await expect.poll(() => home.list('.claude/skills')).toEqual(['mine', 'notes']);
+  await expect.poll(icon).toBe(calm);
+  await app.tray.click('1 note…');
+  await (await app.window()).getByRole('article', { name: 'mine' }).waitFor();
+});
