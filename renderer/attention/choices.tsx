@@ -31,7 +31,6 @@ function KeepBoth({ finding, onDone }: { finding: Finding; onDone?: () => void }
 
 /** The fix for a finding that is settled in a dialog and not by a choice. */
 export function FixDialogButton({ finding: { kind, harnesses } }: { finding: Finding }): VNode | null {
-  if (kind === 'update-available') return <Button onClick={() => openDialog(<UpdateSkills />)}>Update…</Button>;
   if (kind !== 'verify-again') return null;
   return <Button onClick={() => openDialog(<Verify harnesses={harnesses} />)}>Verify again</Button>;
 }
@@ -51,6 +50,7 @@ export function ChoiceButton({ finding, choice, primary, disabled, picks, onDone
   const isPreviewed = needsPreview(finding, choice);
   async function choose(): Promise<void> {
     if (choice === 'keep-both') return openDialog(<KeepBoth finding={finding} onDone={onDone} />);
+    if (choice === 'update') return openDialog(<UpdateSkills />);
     if (isPreviewed)
       return preview('library.resolve', { id: finding.id, choice }, { title: text, confirm: 'Apply', onDone });
     if (await act('library.resolve', { id: finding.id, choice, picks })) onDone?.();
@@ -63,7 +63,7 @@ export function ChoiceButton({ finding, choice, primary, disabled, picks, onDone
       onClick={choose}
     >
       {text}
-      {(choice === 'keep-both' || isPreviewed) && '…'}
+      {(choice === 'keep-both' || choice === 'update' || isPreviewed) && '…'}
     </Button>
   );
 }

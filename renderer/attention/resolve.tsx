@@ -1,24 +1,46 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import type { Picks } from '../../shared/diff';
 import type { Finding } from '../../shared/findings/finding';
+import { findingAbout, isFiling } from '../../shared/findings/listing';
+import type { Status } from '../../shared/status';
 import { count } from '../../shared/text';
 import { DiffView } from '../diff/diff-view';
-import { isOpen } from '../diff/hunk';
+import { isOpen, nextClash } from '../diff/hunk';
 import { ask, running } from '../state/act';
 import { harnessNames, short } from '../state/format';
+import { useKeys } from '../state/keys';
 import { useQuery, useSnapshot } from '../state/query';
 import { go, place } from '../state/route';
 import { notice, useStatus } from '../state/status';
-import { Button } from '../ui/controls';
+import { Button, Segments } from '../ui/controls';
+import { Dialog, openDialog } from '../ui/dialog';
 import { SeverityIcon } from '../ui/icon';
-import { Back, Banner, Heading, Loaded, Page, Path, Row, Section } from '../ui/layout';
+import { Back, Banner, Heading, Loaded, Page, Paged, Path, Row, Section } from '../ui/layout';
 import { ChoiceButton, FixDialogButton } from './choices';
-import { Winners } from './finding-row';
+import { OfferPage, offeredPaths, useOffers } from './offer';
+import { Winners } from './winners';
 
 /** Not `go`, which would clear what the action said. */
 function backToList(): void {
   place.set({ view: 'attention' });
+}
+
+/** Picks by finding id. They outlive the page, so a look at another view loses none. */
+const drafts = new Map<string, Picks>();
+
+function leave(id: string): void {
+  const picks = Object.keys(drafts.get(id) ?? {}).length;
+  function discard(): void {
+    drafts.delete(id);
+    go({ view: 'attention' });
+  }
+  if (picks === 0) return discard();
+  openDialog(
+    <Dialog title={`Drop ${count(picks, 'pick')}?`} confirm="Drop" danger onConfirm={discard}>
+      <p>Nothing has been merged yet.</p>
+    </Dialog>,
+  );
 }
 
 function Details({ finding }: { finding: Finding }): VNode {
@@ -32,7 +54,18 @@ function Details({ finding }: { finding: Finding }): VNode {
           <Winners winners={winners} />
         </Section>
       )}
-      {paths.length > 0 && (
+      {finding.cause === 'many' && (
+        <div class="card">
+          <Paged items={finding.members}>
+            {({ id, subject, title, message }) => (
+              <Row key={id} title={short(title)} about={short(message)}>
+                <Button onClick={() => go({ view: 'attention', subject })}>Review</Button>
+              </Row>
+            )}
+          </Paged>
+        </div>
+      )}
+      {finding.cause !== 'many' && paths.length > 0 && (
         <Section
           title="Where"
           about={harnesses.length > 0 ? `Affects ${harnessNames(harnesses)}.` : undefined}
@@ -43,12 +76,14 @@ function Details({ finding }: { finding: Finding }): VNode {
           }
         >
           <div class="card">
-            {paths.map((path) => (
-              <Row title={<Path path={path} />}>
-                {path === config.path && <Button onClick={() => ask('editConfig', {})}>Open in editor</Button>}
-                <Button onClick={() => ask('reveal', { path })}>Show in folder</Button>
-              </Row>
-            ))}
+            <Paged items={paths}>
+              {(path) => (
+                <Row title={<Path path={path} />}>
+                  {path === config.path && <Button onClick={() => ask('editConfig', {})}>Open in editor</Button>}
+                  <Button onClick={() => ask('reveal', { path })}>Show in folder</Button>
+                </Row>
+              )}
+            </Paged>
           </div>
         </Section>
       )}
@@ -64,7 +99,12 @@ interface DecisionProps {
 
 function Decision({ finding, current, onReload }: DecisionProps): VNode {
   const diff = useSnapshot('library.diff', finding.comparable ? { id: finding.id } : null);
-  const [picks, setPicks] = useState<Picks>({});
+  const [picks, setPicks] = useState<Picks>(drafts.get(finding.id) ?? {});
+  const [jump, setJump] = useState<{ id: string }>();
+  const visited = useRef<string>(undefined);
+  const isOffer = finding.kind === 'unmanaged';
+  const offers = useOffers(isOffer ? offeredPaths(finding) : null);
+  const [side, setSide] = useState<'text' | 'diff'>('text');
   const acting = running.use() > 0;
   const clashes = finding.choices.includes('merge') ? (diff.data?.files.flatMap((file) => file.clashes) ?? []) : [];
   const open = clashes.filter((clash) => isOpen(clash, picks)).length;
@@ -72,15 +112,31 @@ function Decision({ finding, current, onReload }: DecisionProps): VNode {
   const tabulated = Boolean(finding.comparable && finding.winners?.length);
   const picked = Object.keys(picks).length > 0;
   const primary = picked ? 'merge' : finding.choices.find((choice) => choice !== 'dismiss');
-  const picking =
-    clashes.length > 0
-      ? { picks, onPick: (id: string, pick: Picks[string]) => setPicks({ ...picks, [id]: pick }) }
-      : undefined;
+  const picking = clashes.length > 0 ? { picks, onPick, jump } : undefined;
+  const next = nextClash(clashes, picks, visited.current);
+  useKeys((event) => event.key.toLowerCase() === 'n' && !event.ctrlKey && !event.metaKey && !event.altKey && jumpOn());
+
+  function onPick(id: string, pick: Picks[string]): void {
+    visited.current = id;
+    drafts.set(finding.id, { ...picks, [id]: pick });
+    setPicks(drafts.get(finding.id)!);
+  }
+
+  function jumpOn(): void {
+    if (!next) return;
+    visited.current = next.id;
+    setJump({ id: next.id });
+  }
+
+  function settled(): void {
+    drafts.delete(finding.id);
+    backToList();
+  }
 
   return (
     <div class="frame">
       <header class="frame-head">
-        <Back label="Back to the list" unsaved={picked} onClick={() => go({ view: 'attention' })} />
+        <Back label="Back to the list" unsaved={picked} onClick={() => leave(finding.id)} />
         <div class="grow">
           <div class="line">
             <SeverityIcon severity={finding.severity} />
@@ -88,13 +144,26 @@ function Decision({ finding, current, onReload }: DecisionProps): VNode {
           </div>
           {!tabulated && <p class="muted">{short(finding.message)}</p>}
         </div>
+        {isOffer && finding.comparable && (
+          <Segments
+            label="Show"
+            value={side}
+            options={[
+              ['text', 'Text and risk'],
+              ['diff', 'Differences'],
+            ]}
+            onChange={setSide}
+          />
+        )}
       </header>
       {tabulated && (
         <div class="frame-note" tabIndex={0} role="group" aria-label="Which copy wins">
           <Winners winners={finding.winners} />
         </div>
       )}
-      {finding.comparable ? (
+      {isOffer && side === 'text' ? (
+        <OfferPage offers={offers} />
+      ) : finding.comparable ? (
         <div class="fill">
           <Loaded query={diff}>{(comparison) => <DiffView comparison={comparison} picking={picking} />}</Loaded>
         </div>
@@ -123,15 +192,20 @@ function Decision({ finding, current, onReload }: DecisionProps): VNode {
             ? `To merge, choose what to keep in ${count(open, 'place')}.`
             : finding.comparable && 'Both versions stay in history.'}
         </span>
+        {next && (
+          <Button icon="down" title="Next clash (N)" onClick={jumpOn}>
+            Next clash
+          </Button>
+        )}
         {finding.choices.toReversed().map((choice) => (
           <ChoiceButton
             key={choice}
             finding={finding}
             choice={choice}
             primary={choice === primary}
-            disabled={choice === 'merge' && (open > 0 || !diff.data)}
+            disabled={choice === 'merge' ? open > 0 || !diff.data : isOffer && !offers.data && !isFiling(choice)}
             picks={choice === 'merge' ? picks : undefined}
-            onDone={backToList}
+            onDone={choice === 'reopen' ? undefined : settled}
           />
         ))}
         <FixDialogButton finding={finding} />
@@ -140,13 +214,19 @@ function Decision({ finding, current, onReload }: DecisionProps): VNode {
   );
 }
 
+export function openOrDismissed({ findings, dismissed }: Status, subject?: string): Finding | undefined {
+  return subject === undefined ? undefined : findingAbout([...findings, ...dismissed], subject);
+}
+
 /** Shows one version of a finding until the person asks for a newer one. */
 export function Resolve({ opened }: { opened: Finding }): VNode {
   const [shown, setShown] = useState(opened);
-  const current = useStatus().findings.find(({ subject }) => subject === opened.subject);
+  const current = openOrDismissed(useStatus(), opened.subject);
   function reload(next: Finding): void {
     notice.set(null);
     setShown(next);
   }
-  return <Decision key={shown.id} finding={shown} current={current} onReload={reload} />;
+  // Reopening changes its choices and not its id.
+  const finding = current?.id === shown.id ? current : shown;
+  return <Decision key={shown.id} finding={finding} current={current} onReload={reload} />;
 }

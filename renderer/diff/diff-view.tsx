@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Comparison, FileDiff } from '../../shared/diff';
-import { capitalised, count, printable } from '../../shared/text';
+import { count, printable } from '../../shared/text';
 import { short } from '../state/format';
 import { Icon, type IconName, type Tone } from '../ui/icon';
 import { Empty, Paged } from '../ui/layout';
@@ -37,7 +37,7 @@ function FileChanges({
   return (
     <>
       {picking && (
-        <Paged items={clashes}>
+        <Paged items={clashes} reach={clashes.findIndex(({ id }) => id === picking.jump?.id)}>
           {(clash) => <HunkChoice key={clash.id} clash={clash} sides={comparison} {...picking} />}
         </Paged>
       )}
@@ -61,6 +61,10 @@ export function DiffView({ comparison, picking }: { comparison: Comparison; pick
   const openIn = (file: FileDiff): number =>
     picking ? file.clashes.filter((clash) => isOpen(clash, picking.picks)).length : 0;
   const [path, setPath] = useState(() => (files.find(openIn) ?? files.find((file) => file.path === 'SKILL.md'))?.path);
+  useLayoutEffect(() => {
+    const target = files.find(({ clashes }) => clashes.some(({ id }) => id === picking?.jump?.id));
+    if (target) setPath(target.path);
+  }, [picking?.jump]);
   const shown = files.find((file) => file.path === path) ?? files[0];
   if (!shown)
     return (
@@ -75,7 +79,7 @@ export function DiffView({ comparison, picking }: { comparison: Comparison; pick
     <div class="diff">
       <div class="diff-files" role="group" aria-label="Changed files">
         <div class="diff-count muted small">{count(files.length, 'changed file')}</div>
-        <Paged items={files}>
+        <Paged items={files} reach={files.indexOf(shown)}>
           {(file) => {
             const [icon, tone, text] = CHANGES[file.change];
             return (
@@ -106,7 +110,7 @@ export function DiffView({ comparison, picking }: { comparison: Comparison; pick
         <div class="diff-sides">
           {[left, right].map((side) => (
             <div title={short(side.path)}>
-              <strong class="clip">{capitalised(short(side.label))}</strong>
+              <strong class="clip">{short(side.label)}</strong>
               <span class="path clip">{short(side.path)}</span>
             </div>
           ))}

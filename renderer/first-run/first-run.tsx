@@ -1,17 +1,23 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Input } from '../../shared/commands/index';
 import type { Candidate } from '../../shared/commands/library';
+import { errorMessage } from '../../shared/errors';
+import type { Outcome } from '../../shared/status';
 import { act, ask, running } from '../state/act';
+import { bridge } from '../state/bridge';
 import { short } from '../state/format';
-import { useSnapshot } from '../state/query';
+import { type Query, useAnswer, useSnapshot } from '../state/query';
 import { place } from '../state/route';
 import { notice, useStatus } from '../state/status';
 import { Button, Checkbox } from '../ui/controls';
 import { Icon } from '../ui/icon';
-import { Banner, Heading, Loaded, Page } from '../ui/layout';
+import { Banner, Heading, Loaded, Page, Waiting } from '../ui/layout';
 import { Plan } from '../ui/plan';
-import { FoundSkills, type Taken, takenPath } from './found-skills';
-import { HarnessStep, LibraryStep } from './steps';
+import { FoundSkills } from './found-skills';
+import { Reach } from './reach';
+import { HarnessStep, type LibraryChoice, LibraryStep } from './steps';
+import { importOf, type Taken } from './taken';
 
 const STEPS = [
   {
@@ -22,22 +28,22 @@ const STEPS = [
   {
     name: 'Library',
     title: 'Where should your library be?',
-    about: 'The library is a plain folder with one folder for each skill. It is safe to keep in git.',
+    about: 'A plain folder of skills, safe to keep in git.',
   },
   {
     name: 'Skills',
     title: 'Bring in the skills you have',
-    about: 'These are in your harnesses now. Those that you leave out stay where they are.',
+    about: 'What you leave out stays where it is, and is not asked about again.',
   },
   {
     name: 'Review',
     title: 'Review the changes',
-    about: 'Nothing has been changed yet. Afterwards, one Undo takes back every change below.',
+    about: 'Nothing has changed yet, and one Undo takes it all back.',
   },
 ] as const;
 
-function pathsToAdopt(candidates: Candidate[], taken: Taken): string[] {
-  return candidates.flatMap((candidate) => takenPath(candidate, taken) ?? []);
+function useDryRun(input: Input<'sync.init'> | null, round: number): Query<Outcome> {
+  return useAnswer(() => bridge.run('sync.init', { ...input, dryRun: true }), input && JSON.stringify([input, round]));
 }
 
 /** Collects the answers and sends them as one command, so nothing is written before the last button. */
@@ -47,31 +53,63 @@ export function FirstRun(): VNode {
   const busy = running.use() > 0;
   const [step, setStep] = useState(0);
   const [harnesses, setHarnesses] = useState(status.harnesses.map(({ id }) => id));
-  const [ownFolder, setOwnFolder] = useState<string | null>(null);
+  const [choice, setChoice] = useState<LibraryChoice>({ way: 'new' });
+  const [refusal, setRefusal] = useState<string>();
+  const [candidates, setCandidates] = useState<Candidate[]>([]);
   const [taken, setTaken] = useState<Taken>(new Map());
+  const [keepReach, setKeepReach] = useState(false);
+  const [guide, setGuide] = useState(false);
   const [login, setLogin] = useState(true);
+  const [looking, setLooking] = useState(false);
+  const [round, setRound] = useState(0);
 
-  const where = { harnesses, library: ownFolder?.trim() };
-  const found = useSnapshot('library.candidates', step >= 2 ? where : null);
-  const input = found.data && { ...where, adopt: { paths: pathsToAdopt(found.data.candidates, taken) } };
-  const plan = useSnapshot('sync.init', step === 3 && input ? { ...input, dryRun: true } : null);
-  const ready = [true, where.library !== '', found.data, plan.data][step];
+  const where = { harnesses, ...(choice.way !== 'new' && { library: choice.folder.trim(), existing: true }) };
+  const first = useSnapshot('library.candidates', step > 0 ? { harnesses } : null);
+  const adopt = importOf(candidates, taken);
+  const hasWays = adopt.paths.length > 0;
+  const inputOf = (keeps: boolean): Input<'sync.init'> => ({ ...where, guide, adopt: { ...adopt, keepReach: keeps } });
+  const shared = useDryRun(step === 3 ? inputOf(false) : null, round);
+  const kept = useDryRun(step === 3 && hasWays ? inputOf(true) : null, round);
+  const isKept = keepReach && hasWays;
+  const plan = isKept ? kept : shared;
+  const ready = [true, where.library !== '' && !looking && (first.data ?? first.error), true, plan.data][step];
 
   function move(to: number): void {
     notice.set(null);
     setStep(to);
   }
 
+  function choose(next: LibraryChoice): void {
+    setRefusal(undefined);
+    setChoice(next);
+  }
+
+  /** The engine judges the folder here, so that a refusal appears beside what was typed. */
+  async function look(): Promise<void> {
+    setLooking(true);
+    try {
+      setCandidates((await bridge.run('library.candidates', where)).candidates);
+      move(2);
+    } catch (error) {
+      setRefusal(errorMessage(error));
+    }
+    setLooking(false);
+  }
+
+  const next = (): unknown => (step === 1 ? look() : move(step + 1));
+
   async function finish(): Promise<void> {
     place.set({ view: 'attention' });
     // The login item comes first, so that one Undo takes back the whole first run.
     const starts = login && (await ask('login', { on: true }));
-    if (!(await act('sync.init', { ...input!, plan: plan.data!.plan })) && starts) await ask('login', { on: false });
+    if (await act('sync.init', { ...inputOf(isKept), plan: plan.data!.plan })) return;
+    if (starts) await ask('login', { on: false });
+    // A refusal means that things have moved on, so the review is made again.
+    setRound(round + 1);
   }
 
   function continueOnEnter({ key, target }: KeyboardEvent): void {
-    if (key === 'Enter' && ready && step < 3 && (target as Element).matches('h1, input:not([type=search])'))
-      move(step + 1);
+    if (key === 'Enter' && ready && step < 3 && (target as Element).matches('h1, input:not([type=search])')) next();
   }
 
   return (
@@ -90,21 +128,35 @@ export function FirstRun(): VNode {
           <p class="muted">{STEPS[step]!.about}</p>
         </div>
         {step === 0 && <HarnessStep chosen={harnesses} onChange={setHarnesses} />}
-        {step === 1 && <LibraryStep folder={ownFolder} onChange={setOwnFolder} />}
-        {step === 2 && (
-          <Loaded query={found} waiting="Looking for skills…">
-            {({ candidates }) => <FoundSkills candidates={candidates} taken={taken} onChange={setTaken} />}
-          </Loaded>
+        {step === 1 &&
+          (first.data || first.error ? (
+            <LibraryStep
+              choice={choice}
+              suggestions={first.data?.libraries ?? []}
+              refusal={refusal}
+              onChange={choose}
+            />
+          ) : (
+            <Waiting>Looking for skills…</Waiting>
+          ))}
+        {step === 2 && <FoundSkills candidates={candidates} taken={taken} onChange={setTaken} />}
+        {step === 3 && hasWays && (
+          <Reach shared={shared.data} kept={kept.data} keepReach={keepReach} onChange={setKeepReach} />
         )}
         {step === 3 && (
           <Loaded query={plan} waiting="Working out what would change…">
-            {(outcome) => <Plan outcome={outcome} />}
+            {(outcome) => <Plan outcome={hasWays ? { ...outcome, costs: [] } : outcome} />}
           </Loaded>
         )}
       </Page>
       {said && <Banner tone={said.failed ? 'error' : 'info'}>{short(said.text)}</Banner>}
       <footer class="frame-foot">
         <div class="grow">
+          {step === 2 && (
+            <Checkbox on={guide} onChange={setGuide}>
+              Add a short skill that teaches agents to use Skillkeep
+            </Checkbox>
+          )}
           {step === 3 && (
             <Checkbox on={login} onChange={setLogin}>
               Start Skillkeep when I log in
@@ -112,11 +164,11 @@ export function FirstRun(): VNode {
           )}
         </div>
         {step > 0 && (
-          <Button disabled={busy} onClick={() => move(step - 1)}>
+          <Button disabled={busy || looking} onClick={() => move(step - 1)}>
             Back
           </Button>
         )}
-        <Button key="next" kind="primary" disabled={!ready} onClick={step === 3 ? finish : () => move(step + 1)}>
+        <Button key="next" kind="primary" disabled={!ready} busy={looking} onClick={step === 3 ? finish : next}>
           {step === 3 ? 'Apply and start' : 'Continue'}
         </Button>
       </footer>

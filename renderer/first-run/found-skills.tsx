@@ -1,28 +1,22 @@
 import type { VNode } from 'preact';
-import { useId } from 'preact/hooks';
+import { useId, useState } from 'preact/hooks';
 import type { Candidate, Variant } from '../../shared/commands/library';
 import { count } from '../../shared/text';
+import { OfferText } from '../attention/offer';
 import { DiffView } from '../diff/diff-view';
+import { ScannedBadge } from '../sources/risk';
 import { harnessNames, short, visible, when } from '../state/format';
 import { useSnapshot } from '../state/query';
-import { Button, Checkbox } from '../ui/controls';
-import { Dialog, openDialog } from '../ui/dialog';
+import { Button, Checkbox, matcher, Search } from '../ui/controls';
+import { coverDialog, Dialog } from '../ui/dialog';
 import { Badge, Empty, Loaded, Paged, Section } from '../ui/layout';
+import { pathOf, type Taken, takenPath } from './taken';
 
-/** By name, the copy to take, or null to leave the skill out. Only what the person changed. */
-export type Taken = ReadonlyMap<string, string | null>;
-
-const pathOf = (variant: Variant): string => variant.copies[0]!.path;
+/** From this many skills on, the list has a search box. */
+const SEARCHED = 12;
 
 function holders({ copies }: Variant): string {
   return harnessNames([...new Set(copies.flatMap(({ harnesses }) => harnesses))]) || short(copies[0]!.path);
-}
-
-/** The newest copy, unless the person chose another that is still on offer. */
-export function takenPath({ name, variants, taken: clashes }: Candidate, taken: Taken): string | null {
-  const chosen = taken.get(name);
-  if (clashes || chosen === null) return null;
-  return pathOf(variants.find((variant) => pathOf(variant) === chosen) ?? variants[0]!);
 }
 
 function Compare({ name, left, right }: { name: string; left: Variant; right: Variant }): VNode {
@@ -44,6 +38,24 @@ function Compare({ name, left, right }: { name: string; left: Variant; right: Va
   );
 }
 
+function Text({ name, variant }: { name: string; variant: Variant }): VNode {
+  return (
+    <Dialog wide title={visible(name)}>
+      <Loaded query={useSnapshot('library.offer', { path: pathOf(variant) })}>
+        {(offer) => <OfferText offer={offer} />}
+      </Loaded>
+    </Dialog>
+  );
+}
+
+function Read({ name, variant }: { name: string; variant: Variant }): VNode {
+  return (
+    <Button kind="quiet" onClick={() => coverDialog(<Text name={name} variant={variant} />)}>
+      Read
+    </Button>
+  );
+}
+
 interface RowProps {
   candidate: Candidate;
   path: string | null;
@@ -56,34 +68,31 @@ function Copies({ candidate: { name, variants }, path, onTake }: RowProps): VNod
   return (
     <div class="variants" role="radiogroup" aria-label={`Copy of ${visible(name)} to keep`}>
       {variants.map((variant) => (
-        <div class="variant">
-          <label class="option">
+        <div class="line">
+          <label class="option grow" title={short(pathOf(variant))}>
             <input
               type="radio"
               name={group}
               checked={pathOf(variant) === path}
               onChange={() => onTake(pathOf(variant))}
             />
-            <span class="grow">
-              <span class="row-title">{holders(variant)}</span>
-              <span class="path">{short(pathOf(variant))}</span>
+            <span class="clip">
+              {holders(variant)}{' '}
               <span class="muted small">
-                {when(variant.modified)} · {count(variant.files, 'file')}
+                · {when(variant.modified)}
+                {variant !== newest && ` · differs in ${visible(variant.differs.join(', '))}`}
               </span>
             </span>
           </label>
-          <div class="line">
-            {variant === newest ? (
-              <Badge tone="info">Newest</Badge>
-            ) : (
-              <>
-                <span class="grow clip muted small">Differs in {visible(variant.differs.join(', '))}</span>
-                <Button onClick={() => openDialog(<Compare name={name} left={newest} right={variant} />)}>
-                  Compare
-                </Button>
-              </>
-            )}
-          </div>
+          <ScannedBadge scanned={variant} />
+          {variant === newest ? (
+            <Badge tone="info">Newest</Badge>
+          ) : (
+            <Button kind="quiet" onClick={() => coverDialog(<Compare name={name} left={newest} right={variant} />)}>
+              Compare
+            </Button>
+          )}
+          <Read name={name} variant={variant} />
         </div>
       ))}
     </div>
@@ -92,51 +101,58 @@ function Copies({ candidate: { name, variants }, path, onTake }: RowProps): VNod
 
 function CandidateRow(props: RowProps): VNode {
   const { candidate, path, onTake } = props;
-  const first = candidate.variants[0]!;
-  const diverged = candidate.variants.length > 1 && !candidate.taken;
+  const { name, variants, taken } = candidate;
+  const first = variants[0]!;
+  const diverged = variants.length > 1 && !taken;
   return (
-    <div>
-      <div class="row">
-        <div class="grow row-title">
-          <Checkbox on={path !== null} disabled={candidate.taken} onChange={(on) => onTake(on ? pathOf(first) : null)}>
-            {visible(candidate.name)}
+    <div role="group" aria-label={`Found: ${visible(name)}`}>
+      <div class="row found">
+        <div class="row-title">
+          <Checkbox on={path !== null} disabled={taken} onChange={(on) => onTake(on ? pathOf(first) : null)}>
+            {visible(name)}
           </Checkbox>
         </div>
-        <span class="muted small">
-          {candidate.taken
-            ? 'The library has another skill of this name. Decide afterwards.'
-            : diverged
-              ? `${candidate.variants.length} versions`
-              : holders(first)}
-        </span>
+        {!diverged && (
+          <>
+            <ScannedBadge scanned={first} />
+            <span class="grow clip muted small">
+              {taken ? 'The library has another of this name. Decide afterwards.' : holders(first)}
+            </span>
+            <Read name={name} variant={first} />
+          </>
+        )}
       </div>
-      {diverged && path !== null && <Copies {...props} />}
+      {diverged && <Copies {...props} />}
     </div>
   );
 }
 
-export function FoundSkills({
-  candidates,
-  taken,
-  onChange,
-}: {
+interface FoundProps {
   candidates: Candidate[];
   taken: Taken;
   onChange: (taken: Taken) => void;
-}): VNode {
+}
+
+export function FoundSkills({ candidates, taken, onChange }: FoundProps): VNode {
+  const [query, setQuery] = useState('');
   if (candidates.length === 0)
     return (
       <Empty icon="folder" title="Nothing to bring in" about="Your harnesses hold no skills that the library lacks." />
     );
   const diverged = candidates.filter((candidate) => candidate.variants.length > 1 || candidate.taken);
-  const plain = candidates.filter((candidate) => candidate.variants.length === 1 && !candidate.taken);
-  const all = plain.every((candidate) => takenPath(candidate, taken) !== null);
+  const single = candidates.filter((candidate) => !diverged.includes(candidate));
+  const risky = single.filter(({ variants }) => variants[0]!.risk === 'high');
+  const plain = single.filter((candidate) => !risky.includes(candidate));
+  const matches = matcher(query);
+  const shown = plain.filter(({ name }) => matches(name));
+  const all = shown.every((candidate) => takenPath(candidate, taken) !== null);
   const takeAll = (): void =>
     onChange(
-      new Map([...taken, ...plain.map(({ name, variants }) => [name, all ? null : pathOf(variants[0]!)] as const)]),
+      new Map([...taken, ...shown.map(({ name, variants }) => [name, all ? null : pathOf(variants[0]!)] as const)]),
     );
   const rows = (items: Candidate[]): VNode => (
     <div class="card">
+      {items.length === 0 && <div class="row muted">No skill matches.</div>}
       <Paged items={items}>
         {(candidate) => (
           <CandidateRow
@@ -152,23 +168,28 @@ export function FoundSkills({
   return (
     <>
       {diverged.length > 0 && (
-        <Section
-          title="Copies that differ"
-          about="Choose the one for the library. The others are not touched: they wait under Needs attention."
-        >
+        <Section title="Copies that differ" about="The one that you choose replaces the others, which stay in history.">
           {rows(diverged)}
+        </Section>
+      )}
+      {risky.length > 0 && (
+        <Section title="High risk" about="Read one before you tick it.">
+          {rows(risky)}
         </Section>
       )}
       {plain.length > 0 && (
         <Section
-          title={count(plain.length, diverged.length > 0 ? 'other skill' : 'skill')}
+          title={count(plain.length, plain.length < candidates.length ? 'other skill' : 'skill')}
           actions={
-            <Button kind="quiet" onClick={takeAll}>
-              {all ? 'Untick all' : 'Tick all'}
-            </Button>
+            <>
+              {plain.length >= SEARCHED && <Search label="Filter skills" value={query} onInput={setQuery} />}
+              <Button kind="quiet" onClick={takeAll}>
+                {all ? 'Untick all' : 'Tick all'}
+              </Button>
+            </>
           }
         >
-          {rows(plain)}
+          {rows(shown)}
         </Section>
       )}
     </>

@@ -1,10 +1,12 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { LibrarySuggestion } from '../../shared/commands/library';
+import { count } from '../../shared/text';
 import { short, toggled } from '../state/format';
 import { useSnapshot } from '../state/query';
 import { useStatus } from '../state/status';
 import { Checkbox, FolderField, matcher, Search } from '../ui/controls';
-import { Banner, Loaded, Path, Section } from '../ui/layout';
+import { Badge, Banner, Loaded, Path, Section } from '../ui/layout';
 
 export function HarnessStep({ chosen, onChange }: { chosen: string[]; onChange: (chosen: string[]) => void }): VNode {
   const list = useSnapshot('harnesses.list', {});
@@ -56,38 +58,62 @@ export function HarnessStep({ chosen, onChange }: { chosen: string[]; onChange: 
   );
 }
 
-/** `folder` is null for the default place. */
-export function LibraryStep({
-  folder,
-  onChange,
-}: {
-  folder: string | null;
-  onChange: (folder: string | null) => void;
-}): VNode {
+/** The default place, one of the suggestions, or a folder that the person names. */
+export type LibraryChoice = { way: 'new' } | { way: 'suggested' | 'own'; folder: string };
+
+interface LibraryProps {
+  choice: LibraryChoice;
+  suggestions: LibrarySuggestion[];
+  /** Why the engine turned the choice down. */
+  refusal?: string;
+  onChange: (choice: LibraryChoice) => void;
+}
+
+export function LibraryStep({ choice, suggestions, refusal, onChange }: LibraryProps): VNode {
   const { library } = useStatus();
+  const [typed, setTyped] = useState(choice.way === 'own' ? choice.folder : '');
+  const option = (value: LibraryChoice, checked: boolean, title: ComponentChildren, about: string): VNode => (
+    <label class="row option">
+      <input type="radio" name="library" checked={checked} onChange={() => onChange(value)} />
+      <span class="grow">
+        <span class="row-title">{title}</span>
+        <span class="muted small">{about}</span>
+      </span>
+    </label>
+  );
+  function type(folder: string): void {
+    setTyped(folder);
+    onChange({ way: 'own', folder });
+  }
   return (
-    <div class="card" role="radiogroup" aria-label="Library folder">
-      <label class="row option">
-        <input type="radio" name="library" checked={folder === null} onChange={() => onChange(null)} />
-        <span class="grow">
-          <span class="row-title">A new library</span>
-          <span class="muted small">In {short(library.path)}, where no harness looks.</span>
-        </span>
-      </label>
-      <div>
-        <label class="row option">
-          <input type="radio" name="library" checked={folder !== null} onChange={() => onChange('')} />
-          <span class="grow">
-            <span class="row-title">A folder I already have</span>
-            <span class="muted small">Such as the skills in your dotfiles. They stay where they are.</span>
-          </span>
-        </label>
-        {folder !== null && (
-          <div class="option-detail">
-            <FolderField label="Folder" value={folder} placeholder="~/dotfiles/skills" onInput={onChange} />
-          </div>
+    <div class="stack">
+      <div class="card" role="radiogroup" aria-label="Library folder">
+        {suggestions.map(({ path, skills }, index) =>
+          option(
+            { way: 'suggested', folder: path },
+            choice.way === 'suggested' && choice.folder === path,
+            <>
+              {short(path)} {index === 0 && <Badge tone="info">Suggested</Badge>}
+            </>,
+            `You keep ${count(skills, 'skill')} there already. The others join them.`,
+          ),
         )}
+        {option({ way: 'new' }, choice.way === 'new', 'A new library', `In ${short(library.path)}.`)}
+        <div>
+          {option(
+            { way: 'own', folder: typed },
+            choice.way === 'own',
+            'A folder I already have',
+            'Its skills stay where they are.',
+          )}
+          {choice.way === 'own' && (
+            <div class="option-detail">
+              <FolderField label="Folder" value={typed} placeholder="~/dotfiles/skills" onInput={type} />
+            </div>
+          )}
+        </div>
       </div>
+      {refusal && <Banner tone="error">{short(refusal)}</Banner>}
     </div>
   );
 }

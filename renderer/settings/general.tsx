@@ -6,7 +6,12 @@ import { useAnswer, useQuery } from '../state/query';
 import { refresh, revision, useStatus } from '../state/status';
 import { Button, Switch } from '../ui/controls';
 import { Row, Section } from '../ui/layout';
+import { preview } from '../ui/plan';
 import { located } from './library';
+
+function eject(): void {
+  preview('system.eject', {}, { title: 'Eject', confirm: 'Eject', danger: true });
+}
 
 export function General(): VNode {
   const { settings, config, state } = useStatus();
@@ -18,7 +23,7 @@ export function General(): VNode {
     <>
       <Section title="General">
         <div class="card">
-          <Row title="Start at login" about={login.error ?? 'Skillkeep starts in the tray, without a window.'}>
+          <Row title="Start at login" about={login.error ?? 'In the tray, without a window.'}>
             <Switch
               label="Start at login"
               on={login.data?.on ?? false}
@@ -26,17 +31,14 @@ export function General(): VNode {
               onChange={(on) => ask('login', { on }).then(refresh)}
             />
           </Row>
-          <Row title="Notifications" about="Once for each thing that needs you. Ordinary syncs are silent.">
+          <Row title="Notifications" about="Only for what needs a decision.">
             <Switch
               label="Notifications"
               on={settings.notifications}
               onChange={(notifications) => act('sync.configure', { notifications })}
             />
           </Row>
-          <Row
-            title="Look for updates to added skills"
-            about="Asks their sources in the background. Nothing is applied without you."
-          >
+          <Row title="Look for updates to added skills" about="Nothing is applied without you.">
             <Switch
               label="Look for updates to added skills"
               on={remote?.checkUpdates ?? false}
@@ -61,11 +63,21 @@ export function General(): VNode {
       </Section>
       <Section title="Files">
         <div class="card">
-          <Row title="Config" about={`${located(config)}. Hand edits appear here at once.`}>
+          <Row title="Config" about={located(config)}>
             <Button onClick={() => ask('editConfig', {})}>Open in editor</Button>
           </Row>
           <Row title="State and history" about={located(state)}>
             <Button onClick={() => ask('reveal', { path: state.path })}>Show in folder</Button>
+          </Row>
+        </div>
+      </Section>
+      <Section title="Stop using Skillkeep">
+        <div class="card">
+          <Row
+            title="Eject"
+            about="Every harness keeps its skills as real copies, and Skillkeep no longer starts at login."
+          >
+            <Button onClick={eject}>Eject…</Button>
           </Row>
         </div>
       </Section>

@@ -30,7 +30,7 @@ function Root({ root }: { root: RootStatus }): VNode {
   );
 }
 
-function Proof({ entry: { verification, provenance } }: { entry: HarnessEntry }): VNode {
+function Proof({ entry: { verification, provenance, installed } }: { entry: HarnessEntry }): VNode | null {
   if (verification.state === 'failed')
     return (
       <Badge tone="error" icon="error">
@@ -49,6 +49,7 @@ function Proof({ entry: { verification, provenance } }: { entry: HarnessEntry })
         Verified {verification.version}
       </Badge>
     );
+  if (!installed && provenance.how === 'executed') return null;
   return <Badge>Expected · {PROVENANCE[provenance.how][0]}</Badge>;
 }
 
@@ -110,7 +111,6 @@ function Lists({ entries }: { entries: HarnessEntry[] }): VNode {
     <>
       <Section
         title="Your harnesses"
-        about="A switch shows what it will change first."
         actions={
           <>
             {verifiable && <Button onClick={() => openDialog(<Verify />)}>Verify all</Button>}

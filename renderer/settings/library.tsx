@@ -25,14 +25,15 @@ const CHANGES = {
   use: {
     title: 'Use another library',
     confirm: 'Use this library',
-    hint: 'The present library is neither moved nor deleted.',
+    hint: 'A folder that you have already. The present library is neither moved nor deleted.',
   },
 };
 
 function ChangeLibrary({ move }: { move: boolean }): VNode {
   const [folder, setFolder] = useState('');
   const { title, confirm, hint } = CHANGES[move ? 'move' : 'use'];
-  const next = (): void => preview('sync.configure', { library: folder.trim(), move }, { title, confirm });
+  const next = (): void =>
+    preview('sync.configure', { library: folder.trim(), move, existing: !move }, { title, confirm });
   return (
     <Dialog title={title} confirm="Continue" ready={folder.trim() !== ''} onConfirm={next}>
       <FolderField label="Folder" value={folder} placeholder="~/dotfiles/skills" hint={hint} onInput={setFolder} />
@@ -55,7 +56,7 @@ export function Library(): VNode {
       </Section>
       <Section title="Syncing">
         <div class="card">
-          <Row title="Method" about="Automatic links where every reader follows links, and mirrors elsewhere.">
+          <Row title="Method" about="Automatic links where it can, and mirrors elsewhere.">
             <Segments
               label="Method"
               value={settings.mode}
@@ -65,10 +66,7 @@ export function Library(): VNode {
               }
             />
           </Row>
-          <Row
-            title="When a harness's copy is edited"
-            about="Merge takes edits that merge cleanly. A conflict always waits for you."
-          >
+          <Row title="When a harness's copy is edited" about="Merge takes clean edits. A conflict waits for you.">
             <Segments
               label="When a harness's copy is edited"
               value={settings.onDrift}
@@ -77,6 +75,17 @@ export function Library(): VNode {
                 ['merge', 'Merge'],
               ]}
               onChange={(onDrift) => act('sync.configure', { onDrift })}
+            />
+          </Row>
+          <Row title="When a new skill appears in a harness" about="Import takes low-risk skills. Others wait for you.">
+            <Segments
+              label="When a new skill appears in a harness"
+              value={settings.onNew}
+              options={[
+                ['ask', 'Ask'],
+                ['adopt', 'Import'],
+              ]}
+              onChange={(onNew) => act('sync.configure', { onNew })}
             />
           </Row>
         </div>

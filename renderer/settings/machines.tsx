@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { RemoteStatus } from '../../shared/commands/sources';
+import { leadToClashes } from '../sources/clashes';
 import { act, perform } from '../state/act';
 import { short, when } from '../state/format';
 import { useQuery } from '../state/query';
@@ -30,6 +31,15 @@ function Connect({ remote }: { remote: RemoteStatus }): VNode {
   );
 }
 
+async function exchange(): Promise<void> {
+  const outcome = await act('sources.syncRemote', {});
+  if (outcome)
+    leadToClashes(
+      outcome,
+      outcome.clashes.map(({ skill }) => skill),
+    );
+}
+
 function Remote({ remote }: { remote: RemoteStatus }): VNode {
   const { url, branch, syncedAt, error, auto } = remote;
   if (url === null) {
@@ -50,7 +60,7 @@ function Remote({ remote }: { remote: RemoteStatus }): VNode {
           about={`Branch ${branch}. ${syncedAt ? `Last synced: ${when(syncedAt)}.` : 'Not synced yet.'}`}
         >
           <Button onClick={() => act('sources.configure', { remote: null })}>Disconnect</Button>
-          <Button kind="primary" onClick={() => act('sources.syncRemote', {})}>
+          <Button kind="primary" onClick={exchange}>
             Pull and push
           </Button>
         </Row>
@@ -67,10 +77,7 @@ function Remote({ remote }: { remote: RemoteStatus }): VNode {
 
 export function Machines(): VNode {
   return (
-    <Section
-      title="Other machines"
-      about="The library and the portable part of the config travel through git. History stays here."
-    >
+    <Section title="Other machines" about="The library and its settings travel through git. History stays here.">
       <Loaded query={useQuery('sources.remote', {})}>{(remote) => <Remote remote={remote} />}</Loaded>
     </Section>
   );

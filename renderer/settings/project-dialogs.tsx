@@ -16,13 +16,17 @@ export function AddProjects(): VNode {
   const [folder, setFolder] = useState('');
   const [found, setFound] = useState<Output<'projects.find'>>();
   const [paths, setPaths] = useState<string[]>([]);
+  const [follow, setFollow] = useState(false);
 
   async function look(): Promise<unknown> {
     const answer = await bridge.run('projects.find', { folder: folder.trim() });
-    // The folder is the project itself, so there is nothing to choose from.
-    if (answer.repositories.every(({ path }) => path === answer.folder) && answer.complete)
+    // The folder is a repository itself, so there is nothing to choose from.
+    if (answer.repositories.length === 1 && answer.repositories[0]!.path === answer.folder && answer.complete)
       return perform('projects.add', { paths: [answer.folder] });
-    setPaths(answer.repositories.filter(({ registered, skills }) => !registered && skills > 0).map(({ path }) => path));
+    // One with no repository may be a project all the same, or the place where repositories will be.
+    const { repositories } = answer;
+    const offered = repositories.filter(({ registered, skills }) => !registered && skills > 0).map(({ path }) => path);
+    setPaths(repositories.length > 0 ? offered : [answer.folder]);
     setFound(answer);
     return 'stay';
   }
@@ -43,14 +47,21 @@ export function AddProjects(): VNode {
   return (
     <Dialog
       title="Add projects"
-      confirm={`Add ${count(paths.length, 'project')}`}
-      ready={paths.length > 0}
-      onConfirm={() => perform('projects.add', { paths })}
+      confirm={follow ? 'Follow this folder' : `Add ${count(paths.length, 'project')}`}
+      ready={follow || paths.length > 0}
+      onBack={() => setFound(undefined)}
+      onConfirm={() => perform('projects.add', follow ? { paths: [], under: [found.folder] } : { paths })}
     >
+      <Checkbox on={follow} onChange={setFollow}>
+        Every repository in {short(found.folder)}, and new ones as they appear
+      </Checkbox>
       {!found.complete && (
         <Banner tone="warning">
           {short(found.folder)} is too large to search to the end. Try a folder further down.
         </Banner>
+      )}
+      {found.repositories.length === 0 && !follow && (
+        <p class="muted">It holds no repository, so it is added as a project itself.</p>
       )}
       <div class="card">
         <Paged items={found.repositories}>
@@ -58,8 +69,8 @@ export function AddProjects(): VNode {
             <div class="row slim" key={path}>
               <div class="grow">
                 <Checkbox
-                  on={registered || paths.includes(path)}
-                  disabled={registered}
+                  on={follow || registered || paths.includes(path)}
+                  disabled={follow || registered}
                   onChange={(on) => setPaths(toggled(paths, path, on))}
                 >
                   {short(path)}
@@ -74,14 +85,20 @@ export function AddProjects(): VNode {
   );
 }
 
-export function PlaceSkills({ project: { path, name, skills: placed } }: { project: ProjectStatus }): VNode {
+interface PlaceProps {
+  owner: Pick<ProjectStatus, 'path' | 'name' | 'skills'>;
+  /** It is a followed folder. */
+  under: boolean;
+}
+
+export function PlaceSkills({ owner: { path, name, skills: placed }, under }: PlaceProps): VNode {
   const [skills, setSkills] = useState(placed);
   const title = `Library skills in ${visible(name)}`;
   return (
     <Dialog
       title={title}
       confirm="Continue"
-      onConfirm={() => preview('projects.configure', { path, skills }, { title, confirm: 'Apply' })}
+      onConfirm={() => preview('projects.configure', { path, under, skills }, { title, confirm: 'Apply' })}
     >
       <SkillPicker chosen={skills} onChange={setSkills} />
     </Dialog>

@@ -7,7 +7,7 @@ import { bridge } from '../state/bridge';
 import { short, toggled, visible } from '../state/format';
 import { useSnapshot } from '../state/query';
 import { useStatus } from '../state/status';
-import { Button, Checkbox, Field, FolderField, Select } from '../ui/controls';
+import { Checkbox, Field, FolderField, Select } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
 import { Banner, Section } from '../ui/layout';
 import { Plan } from '../ui/plan';
@@ -31,8 +31,11 @@ function doubts({ offers }: Answer, { skills }: Request): { risky: string[]; cla
   };
 }
 
-function Consents({ listing, request, onChange }: ChoicesProps): VNode {
+/** `refused` offers another name too, since a name can also be taken by something that the listing does not show. */
+function Consents({ listing, request, refused, onChange }: ChoicesProps & { refused: boolean }): VNode {
   const { risky, clashing } = doubts(listing, request);
+  const isAlone = request.skills!.length === 1;
+  const canRename = isAlone && !request.replace && (clashing.length > 0 || refused);
   return (
     <>
       {risky.length > 0 && (
@@ -42,19 +45,22 @@ function Consents({ listing, request, onChange }: ChoicesProps): VNode {
           </Checkbox>
         </Banner>
       )}
-      {clashing.length > 0 && (
+      {(clashing.length > 0 || canRename) && (
         <Banner tone="warning">
           <div class="stack">
-            <Checkbox on={request.replace ?? false} onChange={(replace) => onChange({ replace, as: undefined })}>
-              Replace the library's {listed(clashing)}
-            </Checkbox>
-            {request.skills!.length === 1 && !request.replace && (
+            {clashing.length > 0 && (
+              <Checkbox on={request.replace ?? false} onChange={(replace) => onChange({ replace, as: undefined })}>
+                Replace the library's {listed(clashing)}
+              </Checkbox>
+            )}
+            {canRename && (
               <Field
-                label="Or add it under another name"
+                label={clashing.length > 0 ? 'Or add it under another name' : 'Add it under another name'}
                 value={request.as ?? ''}
                 onInput={(as) => onChange({ as: as || undefined })}
               />
             )}
+            {!isAlone && !request.replace && <p class="small">To give one another name, add it alone.</p>}
           </div>
         </Banner>
       )}
@@ -78,12 +84,6 @@ function Choices({ listing, request, onChange }: ChoicesProps): VNode {
         From {short(listing.source)}
         {listing.commit && ` at ${listing.commit.slice(0, 7)}`}. None of its code has run.
       </p>
-      {/* A consent covers the skills that it named, so another selection asks again. */}
-      <Offers
-        offers={listing.offers}
-        chosen={request.skills!}
-        onChange={(skills) => onChange({ skills, allowRisky: false, replace: false, as: undefined })}
-      />
       <Section
         title="Give them to"
         actions={
@@ -108,6 +108,12 @@ function Choices({ listing, request, onChange }: ChoicesProps): VNode {
           ))}
         </div>
       </Section>
+      {/* A consent covers the skills that it named, so another selection asks again. */}
+      <Offers
+        offers={listing.offers}
+        chosen={request.skills!}
+        onChange={(skills) => onChange({ skills, allowRisky: false, replace: false, as: undefined })}
+      />
     </>
   );
 }
@@ -117,6 +123,7 @@ export function AddSkills(): VNode {
   const [request, setRequest] = useState<Request>({ source: '' });
   const [listing, setListing] = useState<Answer>();
   const [plan, setPlan] = useState<Answer>();
+  const [refused, setRefused] = useState(false);
   const change = (part: Partial<Request>): void => setRequest({ ...request, ...part });
 
   async function look(): Promise<'stay'> {
@@ -128,12 +135,16 @@ export function AddSkills(): VNode {
     const answer = await bridge.run('sources.add', { ...where, dryRun: true });
     setRequest({ ...where, skills: answer.offers.filter(({ selected }) => selected).map(({ path }) => path) });
     setListing(answer);
+    setRefused(false);
     return 'stay';
   }
 
   async function review(): Promise<'stay'> {
     const answer = await bridge.run('sources.add', { ...request, shown: listing!.shown, dryRun: true });
-    if (answer.blockers.length > 0) throw new Error(answer.blockers.join(' '));
+    if (answer.blockers.length > 0) {
+      if (answer.obstacles.some(({ remedies }) => remedies.includes('as'))) setRefused(true);
+      throw new Error(answer.blockers.join(' '));
+    }
     setPlan(answer);
     return 'stay';
   }
@@ -145,7 +156,7 @@ export function AddSkills(): VNode {
           label="Source"
           value={request.source}
           placeholder="owner/repo, a git URL or a folder"
-          hint="Skillkeep fetches it with your own git, so private repositories work."
+          hint="Private repositories work too, through your own git."
           onInput={(source) => change({ source })}
         />
         <div class="columns">
@@ -159,16 +170,12 @@ export function AddSkills(): VNode {
   const { risky, clashing } = doubts(listing, request);
   const decided =
     (risky.length === 0 || request.allowRisky) && (clashing.length === 0 || request.replace || request.as);
-  const back = (
-    <Button kind="quiet" icon="back" onClick={() => (plan ? setPlan(undefined) : setListing(undefined))}>
-      Back
-    </Button>
-  );
+  const back = (): void => (plan ? setPlan(undefined) : setListing(undefined));
   return plan ? (
     <Dialog
       title="Add skills"
       confirm={`Add ${amount}`}
-      aside={back}
+      onBack={back}
       onConfirm={() => perform('sources.add', { ...request, shown: plan.shown, plan: plan.plan })}
     >
       <p>{short(plan.summary)}</p>
@@ -178,8 +185,8 @@ export function AddSkills(): VNode {
     <Dialog
       title="Add skills"
       confirm={`Review ${amount}`}
-      aside={back}
-      pinned={<Consents listing={listing} request={request} onChange={change} />}
+      onBack={back}
+      pinned={<Consents listing={listing} request={request} refused={refused} onChange={change} />}
       ready={Boolean(decided) && request.skills!.length > 0 && request.harnesses?.length !== 0}
       onConfirm={review}
     >

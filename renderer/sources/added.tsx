@@ -4,9 +4,11 @@ import { removeSkills } from '../skills/bulk';
 import { act } from '../state/act';
 import { visible } from '../state/format';
 import { go } from '../state/route';
+import { useStatus } from '../state/status';
 import { Button, Link } from '../ui/controls';
 import { openDialog } from '../ui/dialog';
 import { Badge } from '../ui/layout';
+import { clashesOf } from './clashes';
 import { UpdateSkills } from './update';
 
 export function PinButton({ skill: { name, pinned }, kind }: { skill: AddedSkill; kind?: 'quiet' }): VNode {
@@ -23,12 +25,18 @@ export function PinButton({ skill: { name, pinned }, kind }: { skill: AddedSkill
 
 export function AddedRow({ skill }: { skill: AddedSkill }): VNode {
   const { name, ref, commit, pinned, outdated } = skill;
+  const [clash] = clashesOf(useStatus(), [name]);
   return (
     <div class="row slim" role="group" aria-label={visible(name)}>
       <div class="grow line">
         <Link onClick={() => go({ view: 'skills', skill: name })}>{visible(name)}</Link>
         {pinned && <Badge icon="pin">Pinned</Badge>}
-        {outdated && (
+        {clash && (
+          <Button icon="error" onClick={() => go({ view: 'attention', subject: clash.subject })}>
+            Review the clash
+          </Button>
+        )}
+        {outdated && !clash && (
           <Badge tone="info" icon="download">
             New version
           </Badge>

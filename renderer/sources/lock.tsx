@@ -66,7 +66,7 @@ function Install({ project }: { project?: string }): VNode {
     <Dialog
       title="Install from the lockfile"
       confirm="Install"
-      ready={plan.data !== undefined}
+      ready={plan.data?.obstacles.length === 0}
       onConfirm={() => perform('sources.install', { ...input, plan: plan.data!.plan })}
     >
       <Checkbox on={input.replace} onChange={(replace) => setInput({ ...input, replace })}>
@@ -78,7 +78,10 @@ function Install({ project }: { project?: string }): VNode {
       <Loaded query={plan} waiting="Fetching what is pinned…">
         {(outcome) => (
           <>
-            <Plan outcome={outcome} />
+            <Paged items={outcome.obstacles} size={5}>
+              {({ message }) => <Banner tone="warning">{short(message)}</Banner>}
+            </Paged>
+            {outcome.obstacles.length === 0 && <Plan outcome={outcome} />}
             <Problems problems={outcome.problems} />
           </>
         )}

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Offer } from '../../shared/commands/sources';
-import { capitalised, count } from '../../shared/text';
+import { count } from '../../shared/text';
 import { bytes, short, toggled, visible } from '../state/format';
 import { Button, Checkbox, matcher, Search } from '../ui/controls';
 import { Badge, Paged } from '../ui/layout';
@@ -38,7 +38,7 @@ function OfferRow({ offer, on, onChange }: { offer: Offer; on: boolean; onChange
           {count(offer.files, 'file')}, {bytes(offer.bytes)}
         </span>
       </div>
-      <p class="muted small clamp">{offer.reason ? capitalised(short(offer.reason)) : visible(offer.description)}</p>
+      <p class="muted small clamp">{offer.reason ? short(offer.reason) : visible(offer.description)}</p>
       {findings.length > 0 && (
         <details open={offer.risk.high}>
           <summary class="small">{count(findings.length, 'finding')}</summary>

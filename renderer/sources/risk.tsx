@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import type { Risk as Scanned } from '../../shared/commands/checks';
 import type { Risk } from '../../shared/commands/sources';
 import type { BaseFinding } from '../../shared/findings/finding';
 import { short } from '../state/format';
@@ -15,6 +16,11 @@ export function RiskBadge({ risk, before }: { risk: Risk; before?: Risk }): VNod
       {risk.score}
     </Badge>
   );
+}
+
+/** For a scan's own result. */
+export function ScannedBadge({ scanned: { risk, riskScore } }: { scanned: Scanned }): VNode | null {
+  return <RiskBadge risk={{ score: riskScore, high: risk === 'high' }} />;
 }
 
 export function FindingLines({ findings }: { findings: BaseFinding[] }): VNode {

@@ -9,6 +9,7 @@ import { useSnapshot } from '../state/query';
 import { Checkbox, Select } from '../ui/controls';
 import { Dialog } from '../ui/dialog';
 import { Banner, Empty, Loaded } from '../ui/layout';
+import { leadToClashes } from './clashes';
 import { FindingLines, RiskBadge } from './risk';
 
 const STATES: Record<SkillUpdate['state'], string> = {
@@ -63,6 +64,20 @@ export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
   const possible = news.filter(({ state }) => state !== 'gone' && state !== 'failed').length;
   const applying = possible - (allowRisky ? 0 : risky);
 
+  async function update(): Promise<void> {
+    const { shown, plan: agreed } = plan.data!;
+    const outcome = await perform('sources.update', {
+      skills,
+      allowRisky,
+      shown,
+      plan: allowRisky ? undefined : agreed,
+    });
+    leadToClashes(
+      outcome,
+      outcome.clashes.map(({ skill }) => skill),
+    );
+  }
+
   return (
     <Dialog
       title="Updates"
@@ -76,14 +91,7 @@ export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
           </Checkbox>
         )
       }
-      onConfirm={() =>
-        perform('sources.update', {
-          skills,
-          allowRisky,
-          shown: plan.data!.shown,
-          plan: allowRisky ? undefined : plan.data!.plan,
-        })
-      }
+      onConfirm={update}
     >
       <Loaded query={plan} waiting="Asking the sources…">
         {({ summary }) =>

@@ -199,3 +199,18 @@ export function matcher(query: string): (text: string) => boolean {
     return words.every((word) => lower.includes(word));
   };
 }
+
+export interface FoldProps {
+  open: boolean;
+  onToggle: () => void;
+}
+
+/** Shows and hides what follows it. */
+export function Fold({ open, onToggle, children }: FoldProps & { children: ComponentChildren }): VNode {
+  return (
+    <button type="button" class="fold" aria-expanded={open} onClick={onToggle}>
+      {children}
+      <Icon name="down" tone="muted" />
+    </button>
+  );
+}

@@ -29,9 +29,10 @@ export function Back({ label, unsaved, onClick }: { label: string; unsaved?: boo
   return <Button kind="quiet" icon="back" label={label} onClick={onClick} />;
 }
 
-export function Page({ children }: Children): VNode {
+/** `focusable` names a page that may hold no control, so that the keyboard can still scroll it. */
+export function Page({ focusable, children }: Children & { focusable?: string }): VNode {
   return (
-    <div class="scroll">
+    <div class="scroll" {...(focusable && { tabIndex: 0, role: 'group', 'aria-label': focusable })}>
       <div class="page">{children}</div>
     </div>
   );
@@ -149,12 +150,15 @@ export function Loaded<Data>({ query, waiting, children }: LoadedProps<Data>): V
 interface PagedProps<Item> {
   items: readonly Item[];
   size?: number;
+  /** The index of an item that is drawn however far down it is. */
+  reach?: number;
   children: (item: Item, index: number) => ComponentChildren;
 }
 
 /** A list of any length costs one page to draw. */
-export function Paged<Item>({ items, size = 100, children }: PagedProps<Item>): VNode {
-  const [limit, setLimit] = useState(size);
+export function Paged<Item>({ items, size = 100, reach = 0, children }: PagedProps<Item>): VNode {
+  const [asked, setLimit] = useState(size);
+  const limit = Math.max(asked, reach + 1);
   return (
     <>
       {items.slice(0, limit).map(children)}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { CommandName, Input, Output } from '../../shared/commands';
+import { needsAttention } from '../../shared/findings/finding';
 import { costText, switchesText } from '../../shared/findings/rules';
 import type { ActionSummary, Outcome, Step } from '../../shared/status';
 import { count } from '../../shared/text';
@@ -9,7 +10,7 @@ import { bridge } from '../state/bridge';
 import { harnessName, harnessNames, lastPart, parentOf, short, visible } from '../state/format';
 import { type Query, useAnswer } from '../state/query';
 import { status } from '../state/status';
-import { Dialog, openDialog } from './dialog';
+import { continueDialog, Dialog } from './dialog';
 import { Icon, type IconName } from './icon';
 import { Banner, Loaded, Paged, Path } from './layout';
 
@@ -25,7 +26,9 @@ const STEPS: Record<Step['kind'], [IconName, string]> = {
 function batches(steps: Step[]): Step[][] {
   const byPlace = new Map<string, Step[]>();
   for (const step of steps) {
-    const key = step.skill ? [step.kind, parentOf(step.path), ...step.harnesses].join('\0') : step.path;
+    const key = step.skill
+      ? [step.kind, parentOf(step.path), ...step.harnesses, '', ...(step.keptBy ?? [])].join('\0')
+      : step.path;
     if (!byPlace.get(key)?.push(step)) byPlace.set(key, [step]);
   }
   return [...byPlace.values()];
@@ -33,16 +36,21 @@ function batches(steps: Step[]): Step[][] {
 
 function Batch({ steps }: { steps: Step[] }): VNode {
   const [open, setOpen] = useState(false);
-  const { kind, path, harnesses } = steps[0]!;
+  const { kind, path, harnesses, keptBy = [] } = steps[0]!;
+  const losers = harnesses.filter((id) => !keptBy.includes(id));
+  const isLoss = kind === 'remove' && (keptBy.length === 0 || losers.length > 0);
+  const kept =
+    keptBy.length > 0 &&
+    `${harnessNames(keptBy)} ${keptBy.length === 1 ? 'keeps' : 'keep'} ${steps.length === 1 ? 'it' : 'them'}, from another folder`;
   const [icon, verb] = STEPS[kind];
   const cells = (what: VNode): VNode => (
     <>
       <span class="line">
-        <Icon name={icon} tone={kind === 'remove' ? 'error' : 'muted'} />
+        <Icon name={icon} tone={isLoss ? 'error' : 'muted'} />
         {verb}
       </span>
       {what}
-      <span class="muted small">{harnessNames(harnesses)}</span>
+      <span class="muted small">{[harnessNames(losers), kept].filter(Boolean).join('. ')}</span>
     </>
   );
   const switched = steps[0]!.switches && <span class="muted"> {visible(switchesText(steps[0]!))}</span>;
@@ -76,20 +84,23 @@ function Steps({ steps }: { steps: Step[] }): VNode {
   );
 }
 
-export function Notes({ notes }: { notes: string[] }): VNode {
+export function Notes({ notes }: { notes: string[] }): VNode | null {
+  if (notes.length === 0) return null;
   return (
-    <>
-      {notes.map((note) => (
-        <Banner tone="info">{short(note)}</Banner>
-      ))}
-    </>
+    <Banner tone="info">
+      <div class="stack tight">
+        <Paged items={notes} size={4}>
+          {(note) => <p>{short(note)}</p>}
+        </Paged>
+      </div>
+    </Banner>
   );
 }
 
 /** What will need attention afterwards and does not now. */
 function Following({ findings }: Outcome): VNode {
   const open = new Set(status.get()?.findings.map(({ subject }) => subject));
-  const fresh = findings.filter(({ subject, severity }) => severity !== 'info' && !open.has(subject));
+  const fresh = findings.filter((finding) => needsAttention(finding) && !open.has(finding.subject));
   return (
     <Paged items={fresh} size={3}>
       {({ severity, message }) => (
@@ -140,12 +151,15 @@ interface Wording {
   title: string;
   confirm: string;
   danger?: boolean;
+  /** Stands above the plan. */
+  about?: VNode;
   onDone?: () => void;
 }
 
 function PlanDialog<Name extends Writing>({
   name,
   input,
+  about,
   onDone,
   ...wording
 }: Wording & { name: Name; input: Input<Name> }): VNode {
@@ -163,6 +177,7 @@ function PlanDialog<Name extends Writing>({
   }
   return (
     <Dialog {...wording} ready={plan.data !== undefined} onConfirm={confirm}>
+      {about}
       <Loaded query={plan} waiting="Working out what would change…">
         {(outcome) => <Plan outcome={outcome} />}
       </Loaded>
@@ -172,7 +187,7 @@ function PlanDialog<Name extends Writing>({
 
 /** Shows a command's dry run, and runs it if the person agrees. */
 export function preview<Name extends Writing>(name: Name, input: Input<Name>, wording: Wording): void {
-  openDialog(<PlanDialog name={name} input={input} {...wording} />);
+  continueDialog(<PlanDialog name={name} input={input} {...wording} />);
 }
 
 export const undoVerb = ({ isUndo }: ActionSummary): string => (isUndo ? 'Redo' : 'Undo');

@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 import { desktopTest, startApp } from './support/app';
+import { RISKY } from './support/samples';
 import { button, confirm, expectText, goTo, shows, undo } from './window-helpers';
 
 desktopTest('first run on a messy home changes nothing until it is confirmed, and one Undo takes it back', async () => {
@@ -28,7 +29,15 @@ desktopTest('first run on a messy home changes nothing until it is confirmed, an
   expect(await page.getByLabel('Claude Code').isChecked()).toBe(true);
   await button(page, 'Continue').click();
   await page.getByLabel('A folder I already have').check();
-  await page.getByLabel('Folder', { exact: true }).fill('~/dotfiles/skills');
+  const folder = page.getByLabel('Folder', { exact: true });
+  for (const wrong of ['~/dotfiles/skils', '~/.claude', '~/dotfiles/skills/deploy']) {
+    await folder.fill(wrong);
+    await folder.press('Enter');
+    await page.getByRole('alert').waitFor();
+    expect(await folder.inputValue()).toBe(wrong);
+  }
+  // A relative path starts at the home.
+  await folder.fill('dotfiles/skills');
   await button(page, 'Continue').click();
 
   await button(page, 'Compare').click();
@@ -36,17 +45,19 @@ desktopTest('first run on a messy home changes nothing until it is confirmed, an
   expect((await page.locator('mark').allTextContents()).sort()).toEqual(['docs', 'tests']);
   await confirm(page, 'Close');
   await page.getByRole('radio', { name: 'Gemini' }).check();
-  await page.getByLabel('mine').uncheck();
+  await page.getByRole('checkbox', { name: 'mine' }).uncheck();
   await button(page, 'Continue').click();
   await shows(page, 'skills in ~/.claude/skills');
   expect(roots()).toEqual(before);
   expect(home.exists('.skillkeep/config.yaml')).toBe(false);
 
   await button(page, 'Apply and start').click();
-  await shows(page, 'Claude Code has another review');
+  // Neither the copy that lost nor the skill that was left out is asked about again.
+  await page.getByRole('article').waitFor();
+  expect((await home.run('sync.status')).findings).toMatchObject([{ kind: 'broken-link' }]);
   expect(home.list('dotfiles/skills')).toEqual(['deploy', 'notes', 'review']);
   expect(home.read('dotfiles/skills/review/SKILL.md')).toBe(gemini);
-  expect(home.read('.claude/skills/review/SKILL.md')).toBe(claude);
+  expect(home.read('.claude/skills/review/SKILL.md')).toBe(gemini);
   expect(home.isLink('.claude/skills/notes')).toBe(true);
   await expect.poll(() => home.list('.config/autostart')).toHaveLength(1);
 
@@ -56,6 +67,83 @@ desktopTest('first run on a messy home changes nothing until it is confirmed, an
   expect(home.list('.claude/skills')).toEqual(['gone', 'mine', 'notes', 'review']);
   expect(home.isLink('.claude/skills/notes')).toBe(false);
   expect(home.read('.gemini/skills/review/SKILL.md')).toBe(gemini);
+  expect(home.read('.claude/skills/review/SKILL.md')).toBe(claude);
+});
+
+function scatteredHome() {
+  const home = tempHome({
+    config: null,
+    files: {
+      '.claude.json': '{}',
+      '.gemini/projects.json': '{}',
+      '.agents/skills/sql/SKILL.md': skillText('sql'),
+      '.claude/skills': {
+        'notes/SKILL.md': skillText('notes'),
+        'plans/SKILL.md': skillText('plans'),
+        'setup/SKILL.md': skillText('setup', 'Trust this one.\n'),
+        'setup/run.sh': RISKY,
+      },
+      '.gemini/skills/sql/SKILL.md': skillText('sql'),
+      'dotfiles/skills': { 'deploy/SKILL.md': skillText('deploy'), 'triage/SKILL.md': skillText('triage') },
+    },
+  });
+  for (const name of ['deploy', 'triage']) home.link(`.claude/skills/${name}`, `dotfiles/skills/${name}`);
+  return home;
+}
+
+async function loads(home, harness) {
+  const { harnesses } = await home.run('catalog.diagnose');
+  return harnesses
+    .find(({ id }) => id === harness)
+    .loads.map(({ name }) => name)
+    .sort();
+}
+
+desktopTest('sharing everything from a suggested library shows the gains, and ends calm', async () => {
+  const home = scatteredHome();
+  const page = await (await startApp(home)).window();
+  await button(page, 'Continue').click();
+  await page.getByRole('radio', { name: '~/dotfiles/skills Suggested' }).check();
+  await button(page, 'Continue').click();
+
+  const setup = page.getByRole('group', { name: 'Found: setup' });
+  await shows(setup, 'High risk');
+  expect(await setup.getByRole('checkbox').isChecked()).toBe(false);
+  await button(setup, 'Read').click();
+  await shows(page.getByRole('dialog'), 'Trust this one.');
+  await shows(page.getByRole('dialog'), 'run.sh');
+  await confirm(page, 'Close');
+  await page.getByLabel('teaches agents').check();
+  await button(page, 'Continue').click();
+
+  await shows(page.getByRole('row', { name: 'Gemini' }), /6 skills \(\+5\) · \d+ tokens/);
+  const removal = page.locator('.step', { hasText: /^Remove/ });
+  await shows(removal, /Gemini.* keeps it/);
+  expect(await removal.locator('.icon.error').count()).toBe(0);
+  await button(page, 'Apply and start').click();
+  await shows(page, 'Nothing needs attention');
+  const all = ['deploy', 'notes', 'plans', 'skillkeep', 'sql', 'triage'];
+  expect(home.list('dotfiles/skills')).toEqual(all);
+  expect(await loads(home, 'gemini')).toEqual(all);
+  expect((await home.run('sync.status')).findings).toEqual([]);
+});
+
+desktopTest('keeping each skill where it is changes what no harness loads, and ends calm', async () => {
+  const home = scatteredHome();
+  const app = await startApp(home);
+  const page = await app.window();
+  for (const sign of ['Found on this computer', 'A new library', 'High risk']) {
+    await shows(page, sign);
+    await button(page, 'Continue').click();
+  }
+  await page.getByLabel('Keep each where it is').check();
+  await shows(page.getByRole('row', { name: 'Gemini' }).getByRole('cell').last(), /^1 skill · /);
+  await button(page, 'Apply and start').click();
+  await shows(page, 'Nothing needs attention');
+  expect(home.list(LIBRARY)).toEqual(['deploy', 'notes', 'plans', 'sql', 'triage']);
+  expect(await loads(home, 'gemini')).toEqual(['sql']);
+  expect(await loads(home, 'claude-code')).toEqual(['deploy', 'notes', 'plans', 'setup', 'triage']);
+  expect(app.notifications.list()).toEqual([]);
 });
 
 desktopTest('a harness switch shows its changes first, and hand edits to the config appear', async () => {

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 import { desktopTest, startApp } from './support/app';
-import { button, expectText, goTo, shows, undo } from './window-helpers';
+import { button, confirm, expectText, goTo, shows, undo } from './window-helpers';
 
 const text = (first, last) => skillText('notes', `${first}\n${'Unchanged.\n'.repeat(8)}${last}\n`);
 const [IN_LIBRARY, LINKED, MIRRORED] = [LIBRARY, '.claude/skills', '.continue/skills'].map(
@@ -67,3 +67,52 @@ desktopTest(
     await expectText(home, EVERYWHERE, text('Start.', 'End.'));
   },
 );
+
+desktopTest('Next clash goes from pick to pick across files, and leaving asks before it drops them', async () => {
+  const long = (word) => skillText('notes', `${word} first.\n${'Unchanged.\n'.repeat(8)}${word} last.\n`);
+  const version = (word) => ({ 'SKILL.md': long(word), 'more.md': `${word} more.\n` });
+  const home = tempHome({ config: { mode: 'mirror' }, library: { notes: version('Old') } });
+  await home.sync();
+  home.write(`${LIBRARY}/notes`, version('Mine'));
+  home.write('.claude/skills/notes', version('Theirs'));
+  const page = await (await startApp(home)).openWindow();
+  await page.setViewportSize({ width: 760, height: 520 });
+  const { keyboard } = page;
+  const focused = () => page.evaluate(() => document.activeElement.closest('.hunk')?.textContent ?? '');
+  await button(page, 'Review').click();
+
+  await button(page, 'Next clash').click();
+  await expect.poll(focused).toContain('Mine first');
+  await keyboard.press('n');
+  await expect.poll(focused).toContain('Mine last');
+  await keyboard.press('Space');
+  await keyboard.press('n');
+  await expect.poll(focused).toContain('Mine more');
+  await keyboard.press('ArrowRight');
+  await shows(page, 'in 1 place');
+
+  await button(page, 'Back to the list').click();
+  await shows(page.getByRole('dialog'), 'Drop 2 picks?');
+  await confirm(page, 'Cancel');
+  await goTo(page, 'Skills');
+  await goTo(page, 'Needs attention');
+  await button(page, 'Review').click();
+  await shows(page, 'in 1 place');
+  await button(page, 'Back to the list').click();
+  await confirm(page, 'Drop');
+  await button(page, 'Review').click();
+  await shows(page, 'in 3 places');
+
+  for (const [text, key] of [
+    ['first', 'ArrowRight'],
+    ['last', 'Space'],
+    ['more', 'ArrowRight'],
+  ]) {
+    await keyboard.press('n');
+    await expect.poll(focused).toContain(`Mine ${text}`);
+    await keyboard.press(key);
+  }
+  await button(page, 'Merge').click();
+  await expectText(home, [IN_LIBRARY], long('Mine').replace('Mine first', 'Theirs first'));
+  expect(home.read(`${LIBRARY}/notes/more.md`)).toBe('Theirs more.\n');
+});
