@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { needsAttention } from '../../shared/findings/finding';
 import { count } from '../../shared/text';
 import { short } from '../state/format';
 import { go } from '../state/route';
@@ -7,7 +8,7 @@ import { Button } from '../ui/controls';
 import { Empty } from '../ui/layout';
 
 export function AllWell(): VNode {
-  const { skills, harnesses, paused, pending, verdict } = useStatus();
+  const { skills, harnesses, paused, pending, verdict, findings } = useStatus();
   const enabled = harnesses.filter((harness) => harness.enabled).length;
   if (enabled === 0) {
     return (
@@ -24,6 +25,9 @@ export function AllWell(): VNode {
       </Empty>
     );
   }
+  // The list keeps this in place while the pointer is on a button below it.
+  if (findings.some(needsAttention))
+    return <Empty icon="warning" tone="warning" title="Something has come up" about="It is listed below." />;
   if (paused || pending > 0) {
     const about = pending > 0 ? `${count(pending, 'change')} waiting.` : 'Edits wait until you resume.';
     return (

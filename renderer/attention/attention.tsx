@@ -10,7 +10,7 @@ export function Attention({ at }: { at: { subject?: string; notes?: boolean } })
   const opened = useMemo(() => openOrDismissed(status, at.subject), [at]);
   const visited = useRef<string>(undefined);
   // Kept here, so that they outlast a look at one finding.
-  const [marks, setMarks] = useState<Marks>({ ticked: new Set(), unfolded: new Set(), pages: 1 });
+  const [marks, setMarks] = useState<Marks>({ ticked: new Set(), unfolded: new Set(), pages: 1, changes: 0 });
   if (!opened) return <Findings at={at} from={visited.current} marks={marks} onMark={setMarks} />;
   visited.current = opened.subject;
   return <Resolve key={opened.subject} opened={opened} />;

@@ -20,6 +20,8 @@ export interface Marks {
   ticked: ReadonlySet<string>;
   unfolded: ReadonlySet<string>;
   pages: number;
+  /** Counts the person's own changes, which the list shows even under the pointer. */
+  changes: number;
 }
 
 interface FindingsProps {
@@ -28,6 +30,11 @@ interface FindingsProps {
   from?: string;
   marks: Marks;
   onMark: (change: (marks: Marks) => Marks) => void;
+}
+
+/** It reads the status itself, so that it is right even in a line that is held still. */
+function Total(): VNode {
+  return <strong>{count(useStatus().findings.filter(needsAttention).length, 'finding')}</strong>;
 }
 
 function Selection({ chosen, onClear }: { chosen: Finding[]; onClear: () => void }): VNode {
@@ -51,19 +58,20 @@ export function Findings({ at, from, marks, onMark }: FindingsProps): VNode {
   const repairable = findings.filter(({ safe }) => safe !== undefined);
   const chosen = [...findings, ...dismissed].filter((finding) => marks.ticked.has(tickOf(finding)));
 
+  const mark = (change: (old: Marks) => Partial<Marks>): void =>
+    onMark((old) => ({ ...old, ...change(old), changes: old.changes + 1 }));
   const ticking: Ticking = {
     ticked: marks.ticked,
     onTick(some, on) {
       const ticks = new Set(some.map(tickOf));
-      onMark((old) => ({
-        ...old,
+      mark((old) => ({
         ticked: new Set(on ? [...old.ticked, ...ticks] : [...old.ticked].filter((tick) => !ticks.has(tick))),
       }));
     },
   };
-  const clear = (): void => onMark((old) => ({ ...old, ticked: new Set() }));
+  const clear = (): void => mark(() => ({ ticked: new Set() }));
   const unfold = (key: string, on: boolean): void =>
-    onMark((old) => ({ ...old, unfolded: new Set(toggled([...old.unfolded], key, on)) }));
+    mark((old) => ({ unfolded: new Set(toggled([...old.unfolded], key, on)) }));
   const folding = (key: string): FoldProps => {
     const open = marks.unfolded.has(key);
     return { open, onToggle: () => unfold(key, !open) };
@@ -86,7 +94,7 @@ export function Findings({ at, from, marks, onMark }: FindingsProps): VNode {
     if (lines.length <= limit) return lines;
     const more = (
       <div class="more">
-        <Button kind="quiet" onClick={() => onMark((old) => ({ ...old, pages: old.pages * 3 }))}>
+        <Button kind="quiet" onClick={() => mark((old) => ({ pages: old.pages * 3 }))}>
           Show more ({withCommas(lines.length - limit)} left)
         </Button>
       </div>
@@ -127,11 +135,7 @@ export function Findings({ at, from, marks, onMark }: FindingsProps): VNode {
   const bar = (
     <div class="listing-head" role="group" aria-label="Selection">
       {urgent.length > 0 && <Tick label="Select all" findings={urgent} {...ticking} />}
-      {chosen.length > 0 ? (
-        <Selection chosen={chosen} onClear={clear} />
-      ) : (
-        urgent.length > 0 && <strong>{count(urgent.length, 'finding')}</strong>
-      )}
+      {chosen.length > 0 ? <Selection chosen={chosen} onClear={clear} /> : urgent.length > 0 && <Total />}
     </div>
   );
   const lines: Line[] = [
@@ -147,7 +151,7 @@ export function Findings({ at, from, marks, onMark }: FindingsProps): VNode {
       <div class="unseen">
         <Heading>Needs attention</Heading>
       </div>
-      <Steady lines={lines} own={marks} />
+      <Steady lines={lines} own={marks.changes} />
     </Page>
   );
 }

@@ -10,7 +10,7 @@ export interface Line {
 interface SteadyProps {
   lines: Line[];
   /** Changes whenever the person has changed the list, which is then drawn as it is. */
-  own: unknown;
+  own: number;
 }
 
 /**
@@ -37,6 +37,11 @@ export function Steady({ lines, own }: SteadyProps): VNode {
     setPointed(control?.closest<HTMLElement>('[data-line]')?.dataset.line);
   }
 
+  function leave(): void {
+    pressed.current = undefined;
+    setPointed(undefined);
+  }
+
   /** Whoever presses a button expects its line to change. */
   function press({ target }: MouseEvent): void {
     pressed.current = (target as Element).closest('.button') ?? undefined;
@@ -44,7 +49,7 @@ export function Steady({ lines, own }: SteadyProps): VNode {
   }
 
   return (
-    <div class="listing" onPointerOver={point} onPointerLeave={() => setPointed(undefined)} onClickCapture={press}>
+    <div class="listing" onPointerOver={point} onPointerLeave={leave} onClickCapture={press}>
       {shown.map(({ key, node }) => (
         <div key={key} data-line={key}>
           {node}

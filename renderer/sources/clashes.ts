@@ -1,11 +1,13 @@
-import type { Finding } from '../../shared/findings/finding';
+import { type Finding, unfolded } from '../../shared/findings/finding';
 import type { Status } from '../../shared/status';
 import { place } from '../state/route';
 import { status } from '../state/status';
 
 /** The clashes of these skills with an update or the remote, dismissed or not. */
 export function clashesOf({ findings, dismissed }: Status, skills: readonly string[]): Finding[] {
-  return [...findings, ...dismissed].filter(({ cause, skill }) => cause === 'upstream' && skills.includes(skill!));
+  return unfolded([...findings, ...dismissed]).filter(
+    ({ cause, skill }) => cause === 'upstream' && skills.includes(skill!),
+  );
 }
 
 /** Opens the one clash that a command left, or the list if it left several. What the command said stays in the bar. */

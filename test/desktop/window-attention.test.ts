@@ -153,3 +153,51 @@ desktopTest('notes are folded, and an offer to import shows its text and risk be
   await button(page, /^Import/).click();
   await expect.poll(() => home.list(LIBRARY)).toEqual(['notes', 'one', 'two']);
 });
+
+desktopTest('differing copies of a new skill are one offer, with the text of each and their differences', async () => {
+  const home = tempHome({
+    config: { harnesses: { 'claude-code': true, continue: true } },
+    library: ['notes'],
+    files: {
+      '.claude/skills/review/SKILL.md': skillText('review', 'Check the tests.\n'),
+      '.continue/skills/review/SKILL.md': skillText('review', 'Check the docs.\n'),
+    },
+  });
+  const page = await (await startApp(home)).openWindow();
+  await button(page, /^Notes/).click();
+  await button(row(page, 'review has 2 different copies'), 'Review').click();
+  for (const text of ['Check the tests.', 'Check the docs.']) await shows(page, text);
+  await page.getByLabel('Differences').click();
+  await expect.poll(async () => (await page.locator('mark').allTextContents()).sort()).toEqual(['docs', 'tests']);
+  await button(page, /^Import the one in \.continue/).click();
+  await expectText(
+    home,
+    [inLibrary('review'), '.claude/skills/review/SKILL.md'],
+    skillText('review', 'Check the docs.\n'),
+  );
+});
+
+desktopTest('one skill of a finding about many can be settled alone', async () => {
+  const home = tempHome({ library: ['notes'] });
+  for (const name of ['a', 'b', 'c']) home.link(`.claude/skills/${name}`, `moved/${name}`);
+  const page = await (await startApp(home)).openWindow();
+  await button(row(page, '3 skills'), 'Review').click();
+  await button(page.locator('.row', { hasText: 'b is a dead link' }), 'Review').click();
+  await page.getByRole('heading', { level: 1, name: 'b is a dead link' }).waitFor();
+  await button(page, 'Remove the link').click();
+  await expect.poll(() => home.list('.claude/skills')).toEqual(['a', 'c', 'notes']);
+});
+
+desktopTest('a calm list stops saying so when an error comes while the pointer is on a button', async () => {
+  const home = await editedHome(['a', 'b'], ['a']);
+  const page = await (await startApp(home)).openWindow();
+  await button(page, 'Dismiss').click();
+  await shows(page, 'Nothing needs attention');
+  const pointed = button(page, /^Dismissed/);
+  await pointed.hover();
+  const box = await pointed.boundingBox();
+  home.edit('b');
+  await row(page, 'b was edited').waitFor();
+  expect(await page.getByText('Nothing needs attention').count()).toBe(0);
+  expect(await pointed.boundingBox()).toEqual(box);
+});

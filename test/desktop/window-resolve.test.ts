@@ -116,3 +116,17 @@ desktopTest('Next clash goes from pick to pick across files, and leaving asks be
   await expectText(home, [IN_LIBRARY], long('Mine').replace('Mine first', 'Theirs first'));
   expect(home.read(`${LIBRARY}/notes/more.md`)).toBe('Theirs more.\n');
 });
+
+desktopTest('Both is offered for lines of text, and not for a frontmatter key', async () => {
+  const version = (word) =>
+    `---\nname: notes\ndescription: ${word} words.\n---\n${'Unchanged.\n'.repeat(8)}${word} end.\n`;
+  const home = tempHome({ config: { mode: 'mirror' }, library: { 'notes/SKILL.md': version('Old') } });
+  await home.sync();
+  home.write(IN_LIBRARY, version('Mine'));
+  home.write('.claude/skills/notes/SKILL.md', version('Theirs'));
+  const page = await (await startApp(home)).openWindow();
+  await button(page, 'Review').click();
+  await shows(page, 'in 2 places');
+  const offersBoth = (await page.getByRole('radiogroup').allInnerTexts()).map((options) => options.includes('Both'));
+  expect(offersBoth).toEqual([false, true]);
+});
