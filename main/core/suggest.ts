@@ -5,7 +5,7 @@ import { nameKey } from '../../shared/text';
 export function didYouMean(typed: string, known: Iterable<string>): string {
   const key = nameKey(typed);
   let best: string | undefined;
-  let least = Math.max(2, key.length / 3) + 0.01;
+  let least = Math.max(key.length < 5 ? 1.5 : 2, key.length / 3) + 0.01;
   for (const name of known) {
     const other = nameKey(name);
     const begins = key.length > 2 && other.length > 2 && (other.startsWith(key) || key.startsWith(other));

@@ -43,6 +43,8 @@ export interface Entry extends Particulars {
   origin: string;
   /** The name that the skill had until now, under which its earlier versions are. */
   was?: string;
+  /** The name that it has from now on. */
+  becomes?: string;
 }
 
 /** A file's bytes are asked for only if the archive lacks them. */

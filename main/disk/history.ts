@@ -4,7 +4,7 @@ import { LIMITS } from '../core/limits';
 import { type Paced, Pacer, type Rate } from '../core/pace';
 import { expendable } from '../core/thin';
 import { EMPTY_VERSION, type Manifest, sha256, type Versioned, versionOf } from '../core/tree';
-import { Archive, type Particulars, type Storable } from './archive';
+import { Archive, type Entry, type Particulars, type Storable } from './archive';
 import { stat, unlessAbsent } from './files';
 import { fs } from './fs';
 
@@ -85,6 +85,7 @@ export class History {
     const latest = archive.latest(LIBRARY_ORIGIN);
     const isLatest = (): boolean =>
       latest?.version === content.version &&
+      !latest.becomes &&
       JSON.stringify(particularsOf(latest)) === JSON.stringify(particularsOf(content));
     if (origin === LIBRARY_ORIGIN ? isLatest() : archive.has(content.version)) return archive;
     this.append(archive, content, origin, false);
@@ -114,10 +115,21 @@ export class History {
 
   /** Ties a renamed skill to its earlier versions. They stay where they are, since undo knows them by the old name. */
   noteRename(from: string, to: string): void {
-    const archive = this.of(to);
-    const latest = archive.latest(LIBRARY_ORIGIN);
-    if (latest && nameKey(from) !== nameKey(to))
-      archive.append({ ...latest, at: Date.now(), was: from }, archive.manifest(latest.version)!);
+    const note = (name: string, link: Pick<Entry, 'was' | 'becomes'>): void => {
+      const archive = this.of(name);
+      const { version, ...latest } = archive.latest(LIBRARY_ORIGIN) ?? {};
+      const entry = { ...particularsOf(latest), ...link, origin: LIBRARY_ORIGIN, at: Date.now() };
+      if (version) archive.append({ version, ...entry }, archive.manifest(version)!);
+    };
+    if (nameKey(from) === nameKey(to)) return;
+    note(from, { becomes: to });
+    note(to, { was: from });
+  }
+
+  /** The name that a skill has now, if it has been renamed. */
+  successorOf(skill: string, seen = new Set<string>()): string | undefined {
+    const { becomes } = this.of(skill).latest(LIBRARY_ORIGIN) ?? {};
+    return becomes && !seen.has(becomes) ? (this.successorOf(becomes, seen.add(becomes)) ?? becomes) : undefined;
   }
 
   /** A skill's names, the present one first, each with the time until which it had that name. */

@@ -68,10 +68,13 @@ describe('a first run', () => {
     expect([outcome.findings, outcome.dismissed.length]).toEqual([[], 2]);
     expect(home.list(LIBRARY)).toEqual(['a', 'b', 'c', 'd', 'skillkeep']);
     expect(home.read(`${MIRROR}/b/SKILL.md`)).toContain('Left.');
-    const gone = outcome.steps.filter(({ kind, path }) => kind === 'remove' && path.includes(GEMINI));
-    expect(gone.map(({ keptBy }) => keptBy)).toEqual([['gemini'], ['gemini'], ['gemini']]);
     await home.run('library.undo');
     expect(home.contents()).toEqual(before);
+  });
+
+  test('says that a harness keeps the skills that move to another of its roots', async () => {
+    const { steps } = await messy().run('sync.init', { harnesses: ['gemini', 'zed'], adopt: { paths: [`~/${GEMINI}`] } });
+    expect(steps.filter(({ kind }) => kind === 'remove').map(({ keptBy }) => keptBy)).toEqual([['gemini'], ['gemini']]);
   });
 
   test('suggests the skills in dotfiles as the library', async () => {

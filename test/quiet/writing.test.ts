@@ -103,6 +103,15 @@ describe('rename', () => {
     await home.run('library.undo');
     expect(home.contents()).toEqual(before);
     expect((await home.run('library.removed')).skills).toEqual([]);
+    home.remove(`${LIBRARY}/notes`);
+    expect((await home.run('library.removed')).skills).toContainEqual(expect.objectContaining({ name: 'notes' }));
+  });
+
+  test('uses under the old name still count', async () => {
+    const skillUsage = { notes: { usageCount: 3, lastUsedAt: Date.now() } };
+    const home = await syncedHome({ files: { '.claude.json': JSON.stringify({ skillUsage }) } });
+    await home.run('library.rename', { skill: 'notes', name: 'memo' });
+    expect((await home.run('catalog.usage')).skills).toMatchObject([{ name: 'memo', uses: [{ uses: 3 }, { uses: 0 }] }]);
   });
 
   test('an earlier version comes back under the new name', async () => {

@@ -35,7 +35,8 @@ function usageOf(index: Index, records: ReadonlyMap<string, UseRecord>): Usage {
     for (const [traced, { uses: times, last }] of records.get(id)?.skills ?? []) {
       // A plugin's name may come before the skill's.
       const keys = [traced, traced.replace(/^.*:/, '')].map(nameKey);
-      const [skill] = keys.flatMap((key) => skills.get(key) ?? declared.get(key) ?? []);
+      const [named] = keys.flatMap((key) => skills.get(key) ?? declared.get(key) ?? []);
+      const skill = named ?? skills.get(nameKey(index.history.successorOf(traced) ?? ''));
       if (!skill) continue;
       const use = getOrCreate(uses, skill.name, () => targets.map(() => ({ uses: 0, lastUsed: null })))[column]!;
       use.uses += times;

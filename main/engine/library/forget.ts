@@ -108,7 +108,7 @@ export async function forget(engine: Engine, skill: string, dryRun: boolean): Pr
       skill: own.name,
       versions: archives
         .filter(({ name }) => isSkillHistory(name))
-        .flatMap(({ entries }) => entries.filter(({ was }) => !was)).length,
+        .flatMap(({ entries }) => entries.filter(({ was, becomes }) => !was && !becomes)).length,
       bytes,
       remote,
       notes,

@@ -61,21 +61,13 @@ export function versionsOf(index: Index, skill: string | undefined, limit = skil
 
 /** The skills that have left the library, and not for another name. */
 export function removedSkills(index: Index): { name: string; at: string }[] {
-  const archives = skillArchives(index);
-  const lastOf = (archive: Archive): number => archive.latest(LIBRARY_ORIGIN)?.at ?? 0;
-  const renamedAt = new Map<string, number>();
-  for (const { was, at } of archives.flatMap(({ entries }) => entries))
-    if (was) renamedAt.set(nameKey(was), Math.max(at, renamedAt.get(nameKey(was)) ?? 0));
   const isHere = (name: string): boolean => index.skills.has(nameKey(name));
-  const isRemoved = (archive: Archive): boolean => {
-    const { was } = archive.latest(LIBRARY_ORIGIN) ?? {};
-    const isRenameUndone = was !== undefined && isHere(was);
-    return !isHere(archive.name) && !isRenameUndone && lastOf(archive) > (renamedAt.get(nameKey(archive.name)) ?? 0);
-  };
-  return archives
-    .filter(isRemoved)
-    .sort((a, b) => lastOf(b) - lastOf(a))
-    .map((archive) => ({ name: archive.name, at: new Date(lastOf(archive)).toISOString() }));
+  const removed = skillArchives(index).flatMap((archive) => {
+    const last = archive.latest(LIBRARY_ORIGIN);
+    const isRenameUndone = last?.was !== undefined && isHere(last.was);
+    return !last || last.becomes || isRenameUndone || isHere(archive.name) ? [] : { name: archive.name, at: last.at };
+  });
+  return removed.sort((a, b) => b.at - a.at).map(({ name, at }) => ({ name, at: new Date(at).toISOString() }));
 }
 
 /** What history has of a skill's local files, newest first. */
