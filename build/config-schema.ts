@@ -8,6 +8,7 @@ const DESCRIPTIONS: Record<string, string> = {
   library: 'The folder of skills. The default is skills, beside this file.',
   mode: 'How skills are placed. auto links where every reader is known to follow links, and mirrors elsewhere.',
   onDrift: 'What happens to an edit made in a harness. merge adopts it if it merges cleanly.',
+  onNew: 'What happens to a skill that appears in a root. adopt imports it if its risk is low.',
   notifications: 'Whether the daemon raises notifications.',
   harnesses:
     'true gives a harness the library. false keeps the library out of its sight. One not listed is left alone.',

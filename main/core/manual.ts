@@ -5,9 +5,17 @@ import type { Codec } from './content';
 import { LIMITS } from './limits';
 import { isContainer, newlineOf } from './parts/change';
 import { SKILL_FILE, type Tree, treeFile } from './tree';
+import { absorbBuild, buildFor } from './variants';
 
 /** `flag` is `disable-model-invocation` in the frontmatter. `sidecar` is Codex's policy in a file of its own. */
-export type Mark = 'flag' | 'sidecar';
+export type ManualMark = 'flag' | 'sidecar';
+/** What makes a mirror differ from its skill. With `build:ID`, it holds that harness's build. */
+export type Mark = ManualMark | `build:${string}`;
+
+export const buildMark = (id: string): Mark => `build:${id}`;
+export const isManualMark = (mark: Mark): mark is ManualMark => !mark.startsWith('build:');
+const buildIn = (marks: readonly Mark[]): string | undefined =>
+  marks.find((mark) => !isManualMark(mark))?.slice('build:'.length);
 
 export const SIDECAR = 'agents/openai.yaml';
 
@@ -42,7 +50,7 @@ function withLine(tree: Tree, file: string, line: string, replaced: RegExp): Tre
   return new Map(tree).set(file, { ...marked, secret: old?.secret });
 }
 
-const MARKS: Record<Mark, (tree: Tree) => Tree> = {
+const MARKS: Record<ManualMark, (tree: Tree) => Tree> = {
   flag(tree) {
     const text = tree.get(SKILL_FILE)?.bytes.toString('latin1') ?? '';
     const [opening] = OPENING.exec(text)!;
@@ -81,6 +89,11 @@ export function withoutMarks(tree: Tree): Tree {
   return clean;
 }
 
-export function marking(marks: readonly Mark[]): Codec {
-  return { render: (source) => marks.reduce((tree, mark) => MARKS[mark](tree), source), absorb: withoutMarks };
+export function marking(marks: readonly Mark[]): Required<Codec> {
+  const id = buildIn(marks);
+  return {
+    render: (source) =>
+      marks.filter(isManualMark).reduce((tree, mark) => MARKS[mark](tree), id ? buildFor(source, id) : source),
+    absorb: (edited, source) => (id ? absorbBuild(withoutMarks(edited), source, id) : withoutMarks(edited)),
+  };
 }

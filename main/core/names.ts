@@ -1,5 +1,6 @@
 import { UserError } from '../../shared/errors';
 import { type Tree, skillFileOf, treeFile } from './tree';
+import { isVariantSkillFile } from './variants';
 
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)|[<>:"|?*\\]|[. ]$/i;
 
@@ -37,8 +38,11 @@ export function checkNewName(name: string, platform: string): void {
 
 /** The skill under another name. Most harnesses go by the frontmatter's `name`, so that changes, and nothing else. */
 export function renamed(tree: Tree, name: string): Tree {
-  const path = skillFileOf(tree);
-  if (!path) return tree;
+  const paths = [skillFileOf(tree) ?? [], [...tree.keys()].filter(isVariantSkillFile)].flat();
+  return paths.reduce((next, path) => renamedIn(next, path, name), tree);
+}
+
+function renamedIn(tree: Tree, path: string, name: string): Tree {
   const file = tree.get(path)!;
   // Latin-1 maps bytes one to one, so the rest of the file survives whatever its encoding.
   const text = file.bytes.toString('latin1');

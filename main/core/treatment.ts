@@ -1,15 +1,18 @@
 // What a harness is given of a skill that is switched on for it. Most get the skill as it is.
 import type { Rule } from '../../shared/commands/catalog';
 import { type Harness, known, type Trait } from '../harnesses/harness';
-import type { Mark } from './manual';
+import type { ManualMark } from './manual';
 
-export type Treatment =
+/** `build` is set where the skill has a build for this harness, which it gets as a mirror in its own root. */
+export type Treatment = Form & { build?: string };
+
+type Form =
   /** As it is. If it is manual, it says so itself in a way that the harness reads. */
   | { as: 'plain'; rule?: Rule }
   /** As it is, and made manual in the harness's own settings. */
   | { as: 'switched'; rule?: Rule }
   /** A mirror that is marked as manual, in the harness's own root. */
-  | { as: 'marked'; mark: Mark; rule?: Rule }
+  | { as: 'marked'; mark: ManualMark; rule?: Rule }
   /** Not at all, though a command may stand in for it. */
   | { as: 'withheld'; why: 'manual' | 'hook'; commands?: string; rule?: Rule }
   /** Not at all, since the plugin of this name has the same skill. */

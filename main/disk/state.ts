@@ -23,6 +23,8 @@ export interface SkillSummary {
   irregular?: boolean;
   /** Its links: relative path and real target. */
   links?: [path: string, target: string][];
+  /** The ids of the harnesses that it has a build for. */
+  variants?: string[];
   /** What mirrors leave out. */
   skipped?: Skipped[];
 }

@@ -1,6 +1,6 @@
 // One cause gives one finding, however many skills or harnesses it touches.
 import { groupBy } from '../collections';
-import { abridged, count } from '../text';
+import { abridged, capitalised, count } from '../text';
 import { commonChoices, type Finding, finding, type FindingOf } from './finding';
 import { candidates } from './slots';
 
@@ -26,7 +26,9 @@ function ofMany(members: Finding[], wording: { title: string; message: string })
   const [{ kind, severity, labels, safe, notify, passing }] = members as [Finding];
   const skills = distinct(members.map(({ skill, paths }) => skill ?? paths[0]!));
   const labelOf = (choice: string): string =>
-    members.every((one) => one.labels[choice] === labels[choice]) ? labels[choice]! : choice.replace('-', ' ');
+    members.every((one) => one.labels[choice] === labels[choice])
+      ? labels[choice]!
+      : capitalised(choice.replace('-', ' '));
   const choices = commonChoices(members).filter((choice) => choice !== 'dismiss');
   return finding({
     cause: 'many',
@@ -38,7 +40,14 @@ function ofMany(members: Finding[], wording: { title: string; message: string })
     ...placesOf(members),
     title: wording.title.replace('%', () => count(skills.length, 'skill')),
     message: wording.message.replace('%', () => abridged(skills, 5, 3)),
-    choices: Object.fromEntries(choices.map((choice) => [choice, `For all ${skills.length}: ${labelOf(choice)}`])),
+    choices: Object.fromEntries(
+      choices.map((choice) => [
+        choice,
+        `${labelOf(choice)
+          .replace(/\bit\b/, 'each')
+          .replace(/^(Fix each):.*/, '$1')} (${skills.length})`,
+      ]),
+    ),
     safe: members.every((one) => one.safe === safe) ? safe : undefined,
     lasting: !members.every((one) => one.choices.includes('dismiss')),
     content: members.map(({ id }) => id).join(),

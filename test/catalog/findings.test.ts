@@ -167,9 +167,7 @@ test('a catalog past its budget is a warning, for the user scope or for the proj
 
 test('after a change, it says who needs a new conversation, where that is known', async () => {
   const home = tempHome({ config: { harnesses: on('claude-code', 'gemini', 'cline') }, library: ['notes'] });
-  expect((await home.sync()).notes).toEqual([
-    'Gemini CLI needs a new conversation or a reload to see a new skill.',
-  ]);
+  expect((await home.sync()).notes).toEqual(['Gemini CLI needs a new conversation or a reload to see a new skill.']);
   expect((await home.sync()).notes).toEqual([]);
 });
 

@@ -57,10 +57,7 @@ test('import --all takes what is unambiguous, leaves the rest as findings, and o
 
   const outcome = await home.run('library.import', { all: true });
   expect(outcome).toMatchObject({ imported: ['cloned', 'dotted', 'installed', 'same'], left: [{ name: 'split' }] });
-  expect(outcome.findings.filter(({ kind }) => kind === 'unmanaged').map(({ skill }) => skill)).toEqual([
-    'split',
-    'split',
-  ]);
+  expect(outcome.findings.filter(({ kind }) => kind === 'unmanaged').map(({ skill }) => skill)).toEqual(['split']);
   expect(['cloned', 'dotted', 'installed', 'same'].map((name) => home.isLink(`${LIBRARY}/${name}`))).toEqual([
     true,
     true,

@@ -137,7 +137,10 @@ describe('undo', () => {
     expect((await home.run('library.undo', { id: x.action.id })).notes.join()).toContain('keeps .env');
     expect((await home.run('sources.list')).sources[0].skills.map(({ name }) => name)).toEqual(['y']);
     const pin = await home.run('sources.pin', { skills: ['y'], pinned: true });
-    await expect(home.run('library.undo', { id: y.action.id })).rejects.toMatchObject({ message: expect.stringContaining('“Pin y” first'), advice: expect.stringContaining(pin.action.id) });
+    await expect(home.run('library.undo', { id: y.action.id })).rejects.toMatchObject({
+      message: expect.stringContaining('“Pin y” first'),
+      advice: expect.stringContaining(pin.action.id),
+    });
   });
 
   test('of the set-up waits for an import that rests on it', async () => {

@@ -73,7 +73,10 @@ describe('a first run', () => {
   });
 
   test('says that a harness keeps the skills that move to another of its roots', async () => {
-    const { steps } = await messy().run('sync.init', { harnesses: ['gemini', 'zed'], adopt: { paths: [`~/${GEMINI}`] } });
+    const { steps } = await messy().run('sync.init', {
+      harnesses: ['gemini', 'zed'],
+      adopt: { paths: [`~/${GEMINI}`] },
+    });
     expect(steps.filter(({ kind }) => kind === 'remove').map(({ keptBy }) => keptBy)).toEqual([['gemini'], ['gemini']]);
   });
 

@@ -92,6 +92,7 @@ describe('rename', () => {
   test('keeps switches, sets, projects, local files and history, and undo returns all of it', async () => {
     const home = await tangled();
     home.write(`${LIBRARY}/notes/.env`, 'KEY=1');
+    await home.sync();
     const before = home.contents();
     const outcome = await home.run('library.rename', { skill: 'notes', name: 'memo' });
 
@@ -111,7 +112,9 @@ describe('rename', () => {
     const skillUsage = { notes: { usageCount: 3, lastUsedAt: Date.now() } };
     const home = await syncedHome({ files: { '.claude.json': JSON.stringify({ skillUsage }) } });
     await home.run('library.rename', { skill: 'notes', name: 'memo' });
-    expect((await home.run('catalog.usage')).skills).toMatchObject([{ name: 'memo', uses: [{ uses: 3 }, { uses: 0 }] }]);
+    expect((await home.run('catalog.usage')).skills).toMatchObject([
+      { name: 'memo', uses: [{ uses: 3 }, { uses: 0 }] },
+    ]);
   });
 
   test('an earlier version comes back under the new name', async () => {

@@ -7,7 +7,7 @@ import { isManualIn, sendsNoCatalog } from './cost';
 import { ruleBetween } from './precedence';
 import { noteOn, noteOnSending, sentence } from './report';
 import { contestsIn } from './rivals';
-import { exceeds, needOf, obstacleTo, subjectOf } from './switching';
+import { exceeds, isOtherBuild, needOf, obstacleTo, subjectOf } from './switching';
 import { type Entry, isLoaded, type View } from './view';
 
 /** One skill in one harness. */
@@ -48,6 +48,13 @@ function ownRule(entry: Entry, context: Context): Rule | undefined {
   };
 }
 
+function noteOnBuild(loaded: Entry, ruling?: Ruling): string | undefined {
+  const build = ruling?.treatment.build;
+  if (build === undefined || !loaded.found.library) return undefined;
+  if (loaded.tied) return 'It may load another build in place of the one that was made for it.';
+  return isOtherBuild(loaded, build) ? 'This is not the build that was made for it.' : 'This is its own build.';
+}
+
 function ofLoaded({ entries, namesakes, key }: Spot, loaded: Entry, context: Context, ruling?: Ruling): Verdict {
   const from = loaded.root.plugin ? `from the plugin ${loaded.root.plugin}` : `from ${loaded.root.path}`;
   // Which of two equal copies loads does not matter here.
@@ -73,7 +80,9 @@ function ofLoaded({ entries, namesakes, key }: Spot, loaded: Entry, context: Con
       !rival.tied,
     ];
 
-  const notes = new Set([loaded.tied ? undefined : noteOn(loaded), noteOnSending(loaded)].filter(Boolean));
+  const notes = new Set(
+    [loaded.tied ? undefined : noteOn(loaded), noteOnBuild(loaded, ruling), noteOnSending(loaded)].filter(Boolean),
+  );
   const isUnsent = loaded.cut === 'none' || sendsNoCatalog(loaded.view);
   const isBare = loaded.cut === 'name' || loaded.setting?.effect === 'name';
   const state = isManualIn(loaded) ? 'manual' : isUnsent ? 'left-out' : isBare ? 'name-only' : 'loaded';

@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Copy } from '../../../shared/findings/catalog';
 import { nameKey } from '../../../shared/text';
 import { ownedIn } from '../../harnesses/roots';
+import type { Mark } from '../manual';
 import type { Selection } from '../selection';
 import type { Treatment } from '../treatment';
 import { type Entry, placeOf, type Switch } from './view';
@@ -22,6 +23,8 @@ export interface Context {
   skill(key: string): { name: string; path: string; real: string } | undefined;
   /** What is meant for a library skill in a harness, when that starts in `project`. */
   ruling(key: string, harness: string, project: string | undefined): Ruling;
+  /** Whether a slot of the skill in a user's root has this mark. */
+  hasMark(key: string, mark: Mark): boolean;
   /** Whether Skillkeep wrote this setting. */
   isOurs(setting: Switch): boolean;
   /** Whether a sync is about to remove this slot or write this harness's switch for the skill, or has a finding about that. */

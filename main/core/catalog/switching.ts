@@ -3,10 +3,11 @@ import { nameKey } from '../../../shared/text';
 import type { Effect } from '../../harnesses/behaviour';
 import { known } from '../../harnesses/harness';
 import type { EntryAddress } from '../address';
+import { buildMark, isManualMark } from '../manual';
 import { contentsOf, type Context, sourceOf } from './context';
 import { isManualIn } from './cost';
 import { addressIn, folderNameOf, forward, switchNamesOf } from './switches';
-import { type Entry, fileOf, isLoaded, placeOf, type Settings } from './view';
+import { type Entry, fileOf, isLoaded, placeOf, type Settings, type View } from './view';
 
 /**
  * The key of the library skill that an entry stands for. Besides that skill's own slots and source, an equal copy does
@@ -24,12 +25,35 @@ export function subjectOf(entry: Entry, context: Context): string | undefined {
   return isNamed || context.digest(sourceOf(entry, context)) === context.digest(skill.real) ? key : undefined;
 }
 
+const isMarkedManual = ({ found }: Entry): boolean => found.library?.marks?.some(isManualMark) === true;
+
+export const switchesByPath = ({ facts }: View): boolean =>
+  ['rules', 'paths'].includes(known(facts.switches)?.shape ?? '');
+
+/** Whether a slot lacks the build that its harness should get. */
+export function isOtherBuild({ found }: Entry, build: string | undefined): boolean {
+  return build !== undefined && found.library !== undefined && !found.library.marks?.includes(buildMark(build));
+}
+
+/** Another build that a harness sees beside its own. A switch by name would take both away. */
+function isSpare(entry: Entry, key: string, build: string | undefined, context: Context): boolean {
+  const { view, root } = entry;
+  return (
+    isOtherBuild(entry, build) &&
+    switchesByPath(view) &&
+    root.scope === 'user' &&
+    'file' in view.editable('user') &&
+    context.hasMark(key, buildMark(build!))
+  );
+}
+
 /** What should become of an entry that stands for this library skill. */
 export function needOf(entry: Entry, key: string, context: Context): Effect {
   const { wanted, treatment } = context.ruling(key, entry.view.id, context.project);
   if (!wanted || treatment.as === 'withheld') return 'off';
+  if (isSpare(entry, key, treatment.build, context)) return 'off';
   if (treatment.as === 'switched') return 'manual';
-  if (treatment.as === 'marked') return entry.found.library?.marked || isManualIn(entry) ? 'on' : 'off';
+  if (treatment.as === 'marked') return isMarkedManual(entry) || isManualIn(entry) ? 'on' : 'off';
   return treatment.as === 'supplied' && entry.root.scope !== 'plugin' ? 'off' : 'on';
 }
 
@@ -66,7 +90,7 @@ function bystanderOf(entry: Entry, namesakes: readonly Entry[], context: Context
   const isNeeded = (other: Entry): boolean => {
     const key = subjectOf(other, context);
     // A marked copy that has lost to a plain one keeps nothing from the model.
-    return key === undefined || (needOf(other, key, context) === 'on' && !(other.found.library?.marked && other.rival));
+    return key === undefined || (needOf(other, key, context) === 'on' && !(isMarkedManual(other) && other.rival));
   };
   const others = namesakes.filter((other) => other !== entry && (isLoaded(other) || other.rival) && isNeeded(other));
   const stays = (other: Entry): boolean =>
@@ -88,14 +112,13 @@ export function settingFor(
   const switches = known(view.facts.switches)!;
   const { shape, values, patterns, plugins } = switches;
   const identity = identityFor(entry);
-  const byPath = shape === 'rules' || shape === 'paths';
   if (root.scope === 'plugin' && plugins === 'never')
     return { obstacle: `it can switch the plugin ${root.plugin} off only as a whole` };
   if (values ? values[effect] === undefined : effect !== 'off')
     return { obstacle: "a project's settings cannot undo its switch" };
   if (identity === '__proto__' || (patterns && /[*?]/.test(identity)))
     return { obstacle: 'its settings cannot hold that name' };
-  const bystander = byPath || effect === 'on' ? undefined : bystanderOf(entry, namesakes, context);
+  const bystander = switchesByPath(view) || effect === 'on' ? undefined : bystanderOf(entry, namesakes, context);
   if (bystander) return { obstacle: `its switch goes by name, and would hide ${placeOf(bystander)} too` };
   const value = shape === 'rules' ? { path: identity, enabled: false } : (values?.[effect] ?? identity);
   return { address: addressIn(place.file, switches, identity, shape === 'rules' ? 'path' : undefined), value };

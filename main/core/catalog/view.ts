@@ -6,6 +6,7 @@ import type { Harness } from '../../harnesses/harness';
 import type { HarnessRoot } from '../../harnesses/roots';
 import type { EntryAddress } from '../address';
 import type { Header } from '../header';
+import type { Mark } from '../manual';
 
 /** A file in a root that some harness might take for a skill. */
 export interface Found {
@@ -30,7 +31,7 @@ export interface Found {
   /** The plugin whose checkout it really lies in. */
   plugin?: string;
   /** The library skill that it is, or is part of. `current` means it holds the library's present version. */
-  library?: { key: string; current: boolean; marked?: boolean };
+  library?: { key: string; current: boolean; marks?: Mark[] };
 }
 
 /** What one folder holds, whoever reads it. */

@@ -60,6 +60,7 @@ export function contextOf(index: Index, project?: string): Context {
     project,
     skill: (key) => index.skills.get(key),
     ruling: (key, harness, dir) => index.ruling(index.skills.get(key)!, harness, dir),
+    hasMark: (key, mark) => index.slots(key).some((slot) => !slot.project && slot.marks?.includes(mark)),
     isOurs: ({ address }) => address !== undefined && ours.has(idOf(address)),
     isUnderWay: (entry, skill) =>
       isLeaving(index, entry) || awaited.has(entry.view.id) || disputed.has(`${entry.view.id}/${skill}`),

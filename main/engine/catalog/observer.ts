@@ -46,7 +46,7 @@ function familiarTo(index: Index, thorough: boolean): Guide['familiar'] {
     if (!isSource && !slot) return undefined;
 
     const familiar: Familiar = {
-      library: { key, current: slot?.inStep ?? true, ...(slot?.marks && { marked: true }) },
+      library: { key, current: slot?.inStep ?? true, ...(slot?.marks && { marks: slot.marks }) },
     };
     const summary = index.summary(key);
     const isMirror = slot?.method === 'mirror';

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Method } from '../../../shared/status';
 import { addTo } from '../../../shared/collections';
-import { type Mark, marking } from '../../core/manual';
+import { buildMark, isManualMark, type Mark, marking } from '../../core/manual';
 import { place } from '../../core/place';
 import type { SlotRecord } from '../../core/reconcile';
 import { seesPlain } from '../../core/treatment';
@@ -99,7 +99,7 @@ function slotIn(root: Root | undefined, file: string): Slot {
 interface Audience {
   /** Those that get the skill as it is. */
   wanted: Target[];
-  /** The roots that get a mirror which is marked as manual. */
+  /** The roots that get a mirror which is marked as manual, or is a harness's own build. */
   marked: Map<Root, Mark[]>;
 }
 
@@ -107,12 +107,17 @@ const NOBODY: Audience = { wanted: [], marked: new Map() };
 
 function audienceIn(area: Area, layout: Layout, skill: FoundSkill, summary?: SkillSummary): Audience {
   const audience: Audience = { wanted: [], marked: new Map() };
+  const isHome = (root: Root): boolean => isInside(skill.real, root.real);
   for (const target of wantedIn(area, layout, skill)) {
     const treatment = treatmentFor(layout, skill, target, summary);
     const isOwn = ({ readers }: Root): boolean => readers.some((one) => one.target === target && one.fact.own);
-    const root = treatment.as === 'marked' ? area.roots.find(isOwn) : undefined;
-    if (seesPlain(treatment)) audience.wanted.push(target);
-    else if (treatment.as === 'marked' && root && !audience.marked.get(root)?.includes(treatment.mark))
+    const root = treatment.as === 'marked' || treatment.build ? area.roots.find(isOwn) : undefined;
+    const marks = (root && audience.marked.get(root)) ?? [];
+    // A root holds one build, and a harness whose root cannot take its own gets the common files.
+    const isBuilt = treatment.build && root?.role === 'ordinary' && marks.every(isManualMark) && !isHome(root);
+    if (isBuilt) addTo(audience.marked, root, buildMark(treatment.build!));
+    else if (seesPlain(treatment)) audience.wanted.push(target);
+    if (treatment.as === 'marked' && root && !marks.includes(treatment.mark))
       addTo(audience.marked, root, treatment.mark);
   }
   return audience;

@@ -3,7 +3,7 @@
 import { addTo, groupBy } from '../../../shared/collections';
 import { nameKey } from '../../../shared/text';
 import type { Context } from '../../core/catalog/context';
-import { exceeds, identityFor, needOf, settingFor, subjectOf } from '../../core/catalog/switching';
+import { exceeds, identityFor, needOf, settingFor, subjectOf, switchesByPath } from '../../core/catalog/switching';
 import { type Entry, isLoaded, type View } from '../../core/catalog/view';
 import { SWITCHES } from '../../core/item-keys';
 import { HarnessFiles, locateAll } from '../../disk/harness-settings';
@@ -25,7 +25,7 @@ function isHeldBack(index: Index, targets: readonly Target[], key: string, proje
   const skill = index.skills.get(key);
   return targets.some(({ id }) => {
     const ruling = skill && index.ruling(skill, id, project);
-    return ruling && (!ruling.wanted || ruling.treatment.as !== 'plain');
+    return ruling && (!ruling.wanted || ruling.treatment.as !== 'plain' || ruling.treatment.build !== undefined);
   });
 }
 
@@ -40,8 +40,7 @@ function namedIn(index: Index, project: Project): string[] {
 
 /** An entry that has lost to another of ours would take its place once that is switched off by its path. */
 function wouldExceed(entry: Entry, need: Effect): boolean {
-  const byPath = ['rules', 'paths'].includes(known(entry.view.facts.switches)!.shape);
-  return exceeds(entry, need) || (byPath && need === 'off' && entry.rival !== undefined);
+  return exceeds(entry, need) || (switchesByPath(entry.view) && need === 'off' && entry.rival !== undefined);
 }
 
 /** One harness's switches for the user's roots or for one project. `inherited` are those for the user's, by identity. */

@@ -47,7 +47,9 @@ export function treatmentFor(layout: Layout, skill: FoundSkill, target: Target, 
       ? PLAIN
       : treatmentOf(target.facts, traits, { manual: names(manual, skill), allow: names(allow, skill), settings });
   const plugin = treatment.as === 'plain' ? layout.plugins.giver(target.id, skill, summary?.version) : undefined;
-  return plugin === undefined ? treatment : { as: 'supplied', plugin };
+  if (plugin !== undefined) return { as: 'supplied', plugin };
+  const { id } = target.facts;
+  return treatment.as !== 'withheld' && summary?.variants?.includes(id) ? { ...treatment, build: id } : treatment;
 }
 
 export function rulingFor(

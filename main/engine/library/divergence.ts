@@ -7,7 +7,7 @@ import { nameKey } from '../../../shared/text';
 import { idOf } from '../../core/address';
 import { onlyFile } from '../../core/content';
 import { isLibraryKey, projectOfKey } from '../../core/item-keys';
-import { withoutMarks } from '../../core/manual';
+import { marking } from '../../core/manual';
 import { renamed } from '../../core/names';
 import type { Tree } from '../../core/tree';
 import { gitEntriesOf } from '../../disk/clone';
@@ -139,7 +139,7 @@ function ofFolder(action: Action, finding: AboutCopy, dispute?: Dispute): Diverg
       path: source ?? index.library.path,
       tree,
     },
-    theirs: { label, path: copy, tree: withoutMarks(scan.files) },
+    theirs: { label, path: copy, tree: marking(record?.marks ?? []).absorb(scan.files, base ?? tree) },
     base,
     take(next, isTheirs) {
       isAdopted = isTheirs;

@@ -49,7 +49,8 @@ function needsOf(
   const dependence = new Dependence(scan.files);
   const beside = (name: string): string => path.join(path.dirname(real), name);
   const isLeft = (name: string): boolean =>
-    unlessFailing(() => stat(beside(name))) !== undefined && (!comesAlong(name) || !unlessFailing(() => isSkillFolder(beside(name))));
+    unlessFailing(() => stat(beside(name))) !== undefined &&
+    (!comesAlong(name) || !unlessFailing(() => isSkillFolder(beside(name))));
   const used = dependence.uses(() => neighboursOf(real)).filter(isLeft);
   if (used.length > 0) return `it uses ${abridged(used.map(beside))}`;
   if (dependence.climbsOut()) return 'its scripts reach outside its folder';

@@ -1,7 +1,7 @@
 // Brings chosen skills into the library whole, and hands the copies in the roots over to the pass.
 import path from 'node:path';
 import { addTo } from '../../../shared/collections';
-import { abridged, nameKey, someSkills } from '../../../shared/text';
+import { abridged, nameKey } from '../../../shared/text';
 import { Dependence } from '../../core/neighbours';
 import { gitEntriesOf } from '../../disk/clone';
 import { hasSameBytes, lstat } from '../../disk/files';
@@ -62,9 +62,9 @@ function replace(action: Action, copy: Arriving): void {
 }
 
 function noteHomes({ notes }: Action, homes: ReadonlyMap<string, Home>): void {
-  const shown = [...homes].slice(0, homes.size > 5 ? 4 : 5);
-  for (const [name, { why }] of shown) notes.push(`The library links to ${name} in place, since ${why}.`);
-  if (homes.size > shown.length) notes.push(`The same goes for ${someSkills([...homes.keys()].slice(shown.length))}.`);
+  const why = 'each is a link, is in git or needs what lies around it';
+  if (homes.size > 3) notes.push(`The library links to ${abridged([...homes.keys()])} in place, since ${why}.`);
+  else for (const [name, home] of homes) notes.push(`The library links to ${name} in place, since ${home.why}.`);
 }
 
 export function takeAll(action: Action, index: Index, taken: readonly Taken[]): void {

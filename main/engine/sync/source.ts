@@ -3,6 +3,7 @@ import path from 'node:path';
 import { readHeader } from '../../core/header';
 import { SIDECAR } from '../../core/manual';
 import { isSkillFile, skillFileOf } from '../../core/tree';
+import { variantsIn } from '../../core/variants';
 import { linkTarget, unlessFailing } from '../../disk/files';
 import type { FoundSkill } from '../../disk/library';
 import { UnreadableTree } from '../../disk/listing';
@@ -43,12 +44,14 @@ function summarise(scan: Scan, earlier?: SkillSummary): SkillSummary {
           .filter(([file]) => isSkillFile(path.posix.basename(file)))
           .map(([file, { bytes }]) => [file, readHeader(bytes, sidecarOf(file))]);
   const hardLinked = headers.some(([file]) => (scan.stats.get(file)?.nlink ?? 1) > 1);
+  const variants = variantsIn(scan.files.keys());
   return {
     edition: SUMMARY_EDITION,
     version: scan.version,
     headers,
     ...((scan.leftovers || scan.links.size > 0 || hardLinked) && { irregular: true }),
     ...(scan.links.size > 0 && { links: [...scan.links] }),
+    ...(variants.length > 0 && { variants }),
     ...(scan.skipped.length > 0 && { skipped: scan.skipped }),
   };
 }
