@@ -4,8 +4,7 @@ import { errorCode, UserError } from '../../shared/errors';
 import { isIgnored } from '../core/ignored';
 import { LIMITS } from '../core/limits';
 import { type Address, checkFolder, checkRef } from '../core/source-address';
-import { filesOf, folderAt, listingOf, type ListedFile, type Listing } from '../core/source-listing';
-import { treeFile, type Tree, type TreeFile } from '../core/tree';
+import { listingOf, type Listing } from '../core/source-listing';
 import {
   contact,
   fetchCommit,
@@ -25,14 +24,9 @@ export interface Snapshot {
   read(ids: readonly string[]): Promise<Buffer[]>;
 }
 
-/** `left` names submodules, dead links and Git LFS files, whose content is not fetched. `problem` is a clause. */
-export type ReadSkill = { tree: Tree; left: string[] } | { problem: string };
-
 export type Access = Omit<Repository, 'folder'>;
 
 const MAX_FOLDER_ENTRIES = 500_000;
-const LFS_POINTER = /^version https:\/\/git-lfs\./;
-const MAX_BYTES = 1000 * 2 ** 20;
 
 export async function commitSnapshot(repository: Repository, commit: string): Promise<Snapshot> {
   const listing = listingOf(await listCommit(repository, commit));
@@ -123,35 +117,4 @@ export function splitRefAndPath(
     const ref = refs.findLast((name) => `${both}/`.startsWith(`${name}/`)) ?? both.split('/')[0]!;
     return { ref: checkRef(ref), path: checkFolder(both.slice(ref.length)) };
   });
-}
-
-/** By folder. One request reads them all, and a file that several share is held once. */
-export async function readSkills(snapshot: Snapshot, folders: Iterable<string>): Promise<Map<string, ReadSkill>> {
-  const skills = new Map<string, ReadSkill>();
-  const listed = new Map<string, { files: Map<string, ListedFile>; left: string[] }>();
-  const sizes = new Map<string, number>();
-  for (const folder of folders) {
-    try {
-      const skill = filesOf(folderAt(snapshot.listing, folder) ?? new Map());
-      for (const { id, size } of skill.files.values()) sizes.set(id, size);
-      listed.set(folder, skill);
-    } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      skills.set(folder, { problem: error.message });
-    }
-  }
-  if ([...sizes.values()].reduce((sum, size) => sum + size, 0) > MAX_BYTES) {
-    throw new UserError('The skills come to over 1,000 MB. Take one folder at a time.', {
-      advice: 'Name it with --path.',
-    });
-  }
-  const ids = [...sizes.keys()];
-  const contents = new Map((await snapshot.read(ids)).map((bytes, index) => [ids[index], treeFile(bytes)]));
-  for (const [folder, { files, left }] of listed) {
-    const tree = new Map<string, TreeFile>();
-    for (const [file, { id, executable }] of files) tree.set(file, { ...contents.get(id)!, executable });
-    const pointers = [...tree].filter(([, { bytes }]) => LFS_POINTER.test(bytes.toString('latin1', 0, 40)));
-    skills.set(folder, { tree, left: [...left, ...pointers.map(([file]) => file)] });
-  }
-  return skills;
 }

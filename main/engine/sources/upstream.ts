@@ -8,7 +8,8 @@ import { type Address, checkFolder, checkRef, parseAddress } from '../../core/so
 import { folderAt, isSkill } from '../../core/source-listing';
 import type { Tree } from '../../core/tree';
 import { tryRun, fetchCommit, inTemporaryRepository, run } from '../../disk/bare-repository';
-import { type Access, commitSnapshot, locate, readSkills, type Snapshot, withSnapshot } from '../../disk/snapshot';
+import { type Access, commitSnapshot, locate, type Snapshot, withSnapshot } from '../../disk/snapshot';
+import { readSkills } from '../../disk/source-skills';
 import { candidateFinder, candidatesIn } from './offers';
 
 /** A skill's name and where to look for it. */
