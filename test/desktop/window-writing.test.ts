@@ -6,8 +6,8 @@ import { LIBRARY, tempHome } from '../support/home';
 import { desktopTest, startApp } from './support/app';
 import { button, confirm, expectText, goTo, keyboardOf, listedSkills, shows, undo } from './window-helpers';
 
-async function opened(home) {
-  const page = await (await startApp(home)).openWindow();
+async function opened(home, options) {
+  const page = await (await startApp(home, options)).openWindow();
   await page.getByRole('navigation').waitFor();
   const dialog = page.getByRole('dialog');
   return {
@@ -225,4 +225,32 @@ desktopTest('by mouse, an empty library and the palette offer the guide, safe re
 
   await pick('Eject');
   await button(page, /^Eject/).waitFor();
+});
+
+desktopTest('the grid, a page and the palette each open the editor, and a save shows at once', async () => {
+  const home = tempHome({
+    library: ['alpha', 'beta', 'gamma'],
+    files: { 'bin/xdg-open': '#!/bin/sh\nprintf "%s\\n" "$@" >>"$HOME/opened"\n' },
+  });
+  home.chmod('bin/xdg-open', 0o755);
+  const { page } = await opened(home, { env: { PATH: `${home.path('bin')}:${process.env.PATH}` } });
+  const { press, expectFocusOn } = keyboardOf(page);
+  const expectOpened = (...names) =>
+    expectText(home, ['opened'], names.map((name) => `${home.path(LIBRARY, name, 'SKILL.md')}\n`).join(''));
+
+  await press('Control+2');
+  await expectFocusOn(page.getByRole('grid'));
+  await press('ArrowDown');
+  await press('Control+e');
+  await expectOpened('beta');
+  await press('Control+k');
+  await expectFocusOn(page.getByRole('combobox', { name: 'Find a skill' }));
+  await page.keyboard.type('edit gam\n');
+  await expectOpened('beta', 'gamma');
+  await page.getByRole('rowheader').getByText('alpha').click();
+  await button(page, 'Open in editor').click();
+  await expectOpened('beta', 'gamma', 'alpha');
+
+  home.write(`${LIBRARY}/alpha/SKILL.md`, skillText('alpha', 'Just saved.\n'));
+  await shows(page, 'Just saved.');
 });
