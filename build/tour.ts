@@ -32,8 +32,6 @@ export async function tour(page: Page, home: SampleHome, stop: (name: string) =>
   await click('Continue');
   await at('first-run-review', 'Start Skillkeep when I log in');
   await click('Apply and start');
-  await click('Review');
-  await click("Keep the library's");
   await at('all-well', 'Nothing needs attention');
 
   await go('Sets');
@@ -99,6 +97,7 @@ export async function tour(page: Page, home: SampleHome, stop: (name: string) =>
   home.disturb();
   await go('Needs attention');
   await page.mouse.move(0, 0);
+  await click(/^Notes/);
   await page.getByText('standup is only').waitFor();
   await at('attention', 'release-notes changed in both');
   await click('Review', page.getByRole('article', { name: 'code-review' }));

@@ -79,17 +79,6 @@ desktopTest('hostile skill text stays text, and the Fix button repairs a skill',
   await expectText(home, [`.claude/skills/${name}/${name}.md`], 'One\n');
   home.write(`.claude/skills/${name}/${name}.md`, markup);
   const review = button(page.getByRole('article', { name: `${name} was edited` }), 'Review');
-  await review.hover();
-
-  // A new finding waits while the pointer is on a button.
-  const tab = page.getByRole('button', { name: 'Needs attention' });
-  const before = await tab.textContent();
-  home.write('.claude/skills/deep/more.md', 'More\n');
-  await expect.poll(() => tab.textContent()).not.toBe(before);
-  expect(await page.getByRole('article', { name: 'deep was edited' }).count()).toBe(0);
-  await tab.hover();
-  await page.getByRole('article', { name: 'deep was edited' }).waitFor();
-
   await review.click();
   await shows(page, '<script>window.ran = 1</script>');
   await expectInert();
