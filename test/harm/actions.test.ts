@@ -99,6 +99,10 @@ test.each([LINK, MIRROR])(
     home.write(`tree/${root}/notes/SKILL.md`, skillText('notes', 'Hours of work.\n'));
     const statuses = () => ['shop', 'tree'].map((folder) => git(home.path(folder), 'status', '--short', '-uall'));
     expect(statuses()).toEqual(['', `?? ${root}/notes/SKILL.md`]);
+    // The worktree is picked up, and gets slots of its own.
+    await home.sync();
+    expect(statuses()).toEqual(['', `?? ${root}/notes/SKILL.md`]);
+    expect(home.read(`tree/${root}/notes/SKILL.md`)).toContain('Hours of work.');
     await expectSettled(home);
     await home.run('projects.remove', { paths: [home.path('shop')] });
     expect(home.list('shop')).toEqual(['.git']);
