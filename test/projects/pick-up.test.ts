@@ -168,6 +168,22 @@ test('new repositories under a followed folder get its opt-ins, and so do their 
   expect(await names(home)).toEqual(['empty', 'fresh', 'shop', 'fix']);
 });
 
+test('a repository that is moved keeps its mirrors, hidden from git and in step', async () => {
+  const home = await following({ skills: ['notes'], share: true });
+  home.clone('shop');
+  await home.sync();
+  fs.renameSync(home.path(SHOP), home.path('src/store'));
+  expect(ofProjects(await home.sync())).toEqual([]);
+  home.write('.skillkeep/skills/notes/SKILL.md', skillText('notes', 'New.'));
+  home.write('src/store/.agents/skills/deploy/SKILL.md', skillText('deploy', 'New.'));
+  commit(home, 'src/store');
+  await home.sync();
+  for (const name of ['notes', 'deploy'])
+    expect(home.read(`src/store/.claude/skills/${name}/SKILL.md`)).toBe(skillText(name, 'New.'));
+  expect([git(home, 'src/store', 'ls-files', '.claude'), gitStatus(home, 'src/store')]).toEqual(['', '']);
+  expect(home.exists(SHOP)).toBe(false);
+});
+
 test('without opt-ins a fresh clone is only read: nothing in it is written or run, and its faults are notes', async () => {
   const home = await following({}, { ...DEPLOY, 'AGENTS.md': 'One.\n', 'CLAUDE.md': 'Two.\n', 'skillkeep.lock': '{}' });
   home.clone('shop');

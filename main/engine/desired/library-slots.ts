@@ -10,6 +10,7 @@ import { isTracked } from '../../disk/working-tree';
 import type { Item, Pass, SlotPlan } from '../sync/context';
 import { fillsWithLink, isWrite } from '../sync/plan-slot';
 import { findingOn, placeOf } from '../sync/slot-findings';
+import { isListedMirror } from './exclude';
 
 /** Why a write that the table calls for must not be made in a project. */
 function objection({ host }: Pass, item: Item, plan: SlotPlan): string | undefined {
@@ -46,9 +47,11 @@ function withMarksDue({ source }: Item, plan: SlotPlan): SlotPlan {
 export function judgeLibrarySlot(pass: Pass, item: Item, decided: SlotPlan): SlotPlan {
   const plan = withMarksDue(item, decided);
   const { observed, record, project, address } = plan;
-  // A project's own copy stays the project's, even while it equals the library's.
+  // A project's own copy stays the project's, even while it equals the library's. A mirror that moved with its repository is ours.
   if (plan.decision === 'record' && project && !record && observed.kind === 'folder')
-    return { ...plan, decision: 'forget' };
+    return isListedMirror(address.path, pass.host)
+      ? { ...plan, record: { method: 'mirror' } }
+      : { ...plan, decision: 'forget' };
   // Someone's link to another of our slots follows that one, which has its own plan.
   const isLeftAlone = !isWrite(plan) || (plan.decision === 'replace' && record?.found !== undefined);
   const leadsToMirror = (): boolean =>
