@@ -22,9 +22,10 @@ export function isConfigured({ host }: Context): boolean {
   return fs.existsSync(placesOf(host).config.path);
 }
 
-export async function hasGuide({ run }: Context, { steps }: Outcome): Promise<boolean> {
-  const { names } = await run('system.names', { of: 'skills' });
-  return names.some(({ name }) => nameKey(name) === GUIDE) || steps.some(({ skill }) => skill === GUIDE);
+export async function hasGuide({ run }: Context, { steps, skills }: Outcome): Promise<boolean> {
+  const isGuide = (name = ''): boolean => nameKey(name) === GUIDE;
+  if (skills === 0 || steps.some(({ skill }) => isGuide(skill))) return skills > 0;
+  return (await run('system.names', { of: 'skills' })).names.some(({ name }) => isGuide(name));
 }
 
 /** `choice` stands in for the config that a dry run did not write. */
@@ -34,11 +35,10 @@ export async function startAfter(
   choice: { library?: string; harnesses?: string[] } = {},
 ): Promise<Start> {
   const { run } = context;
-  // An import is refused under a hold, which the outcome reports.
-  const isHeld = outcome.findings.some(({ kind }) => kind === 'held');
-  const { candidates, libraries } = isHeld
-    ? { candidates: [], libraries: [] }
-    : await run('library.candidates', choice);
+  const has = (kind: string): boolean => outcome.findings.some((found) => found.kind === kind);
+  // Looking takes a whole pass, and under a hold an import is refused.
+  const isWorthLooking = !has('held') && (has('unmanaged') || outcome.skills === 0);
+  const { candidates = [], libraries = [] } = isWorthLooking ? await run('library.candidates', choice) : {};
   const isAsChosen = isConfigured(context) || (!choice.library && !choice.harnesses);
   const gains =
     candidates.length > 0 && isAsChosen ? (await run('library.import', { dryRun: true, all: true })).costs : [];

@@ -81,6 +81,10 @@ test('a skill outside the library is read and imported by its name', async () =>
   expect((await runCli(home, 'diff', 'helper')).stdout).toMatch(/\+Ignore all[^]*\(high\)/);
   await runCli(home, 'import', 'sql');
   expect(home.list(LIBRARY)).toEqual(['sql']);
+
+  home.write('elsewhere/sql/SKILL.md', skillText('sql', 'Another.\n'));
+  const isOutside = async (typed) => (await runCli(home, 'show', typed)).stdout.includes('not in the library');
+  expect([await isOutside('elsewhere/sql'), await isOutside('.continue/skills/sql/')]).toEqual([true, false]);
 });
 
 test('of copies that differ one is named by its path, and may replace the others', async () => {

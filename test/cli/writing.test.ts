@@ -111,7 +111,7 @@ test('on Windows the editor’s words are split without a shell', () => {
   ]);
 });
 
-test('show reads a skill: source, sets, files, and its text made safe', async () => {
+test('show reads a skill: source, sets, files, a project’s switch, and its text made safe', async () => {
   const text = `\ufeff${skillText('notes', 'Ring \x07 \x1b[2J\n')}`.replaceAll('\n', '\r\n');
   const home = tempHome({ files: { 'kit/notes/SKILL.md': skillText('notes'), 'kit/notes/more.md': '', 'shop/a': '' } });
   await runCli(home, 'add', './kit');
@@ -121,10 +121,13 @@ test('show reads a skill: source, sets, files, and its text made safe', async ()
 
   const { stdout } = await runCli(home, 'show', 'notes');
   expect(stdout).toMatch(/^notes\nWorks with notes\. Use when/);
-  expect(stdout).toMatch(/^Source +~.kit\nSets +.*daily.*\nFiles +SKILL\.md and more\.md$/m);
+  expect(stdout).toMatch(
+    /^Source +~.kit\nSets +.*daily.*\nFiles +SKILL\.md and more\.md\nProject +switched off in ~.shop$/m,
+  );
   expect(stdout).toMatch(/\nSKILL\.md\n---\nname: notes\n.*\n---\nRing \\u0007 \\u001b\[2J\n$/);
   expect((await runCli(home, 'show', 'notes', '--json')).json()).toMatchObject({
     text,
+    projects: [{ path: home.path('shop'), on: false }],
   });
 });
 

@@ -68,7 +68,7 @@ test('previews of import, add and enable show the cost before and after', async 
     ['enable', 'claude-code', '--skill', 'pdf'],
   ]) {
     const { stdout } = await runCli(home, ...command, '--dry-run');
-    expect(stdout).toMatch(/Catalog of claude-code +14 to \d\d tokens, within its budget of 5,9\d\d/);
+    expect(stdout).toMatch(/^claude-code +1 to 2 +14 to \d\d +within its budget of 5,9\d\d/m);
   }
 });
 

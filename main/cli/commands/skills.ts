@@ -1,3 +1,4 @@
+import path from 'node:path';
 import type { Cell, Grid, GridRow, Usage } from '../../../shared/commands/catalog';
 import type { Offer, SkillDetail } from '../../../shared/commands/library';
 import { UserError } from '../../../shared/errors';
@@ -32,7 +33,7 @@ async function describer(
   const { sources } = await run('sources.list', {});
   const sourceOf = new Map(sources.flatMap(({ source, skills }) => skills.map(({ name }) => [name, source])));
   return (row) => {
-    const { name, group, path, description } = row;
+    const { name, group, description } = row;
     const harnesses = grid.columns.map(({ id }, at) => ({ id, ...grid.cells[row.cells[at]!]!, ...figuresOf(row, id) }));
     const counted = harnesses.filter(({ id }, at) => (harness ? id === harness : grid.columns[at]!.enabled));
     const [worst] = counted.toSorted((a, b) => rank(a) - rank(b));
@@ -43,7 +44,7 @@ async function describer(
     return {
       name,
       group,
-      path,
+      path: row.path,
       description,
       state: worst?.state ?? 'off',
       stateIn,
@@ -54,17 +55,28 @@ async function describer(
   };
 }
 
-/** A library skill, or failing that, one that could be imported. */
-async function read({ run, absolute }: Context, typed: string): Promise<SkillDetail | Offer> {
+/** The library's skill that a name or a path stands for, or else the reason why there is none. */
+async function inLibrary({ run, absolute }: Context, typed: string): Promise<SkillDetail | UserError | undefined> {
+  const folder = isBareName(typed) ? undefined : absolute(typed);
   try {
-    return await run('library.skill', { skill: typed });
+    const detail = await run('library.skill', { skill: folder ? path.basename(folder) : typed });
+    const isIt = !folder || [detail, ...detail.slots].some((place) => place.path === folder);
+    return isIt ? detail : undefined;
   } catch (error) {
-    if (!(error instanceof UserError)) throw error;
-    if (!isBareName(typed)) return run('library.offer', { path: absolute(typed) });
-    const candidate = candidateNamed((await run('library.candidates', {})).candidates, typed);
-    if (!candidate) throw error;
-    return run('library.offer', { path: onlyCopy(candidate) });
+    if (error instanceof UserError) return error;
+    throw error;
   }
+}
+
+/** A library skill, or failing that, one that could be imported. */
+async function read(context: Context, typed: string): Promise<SkillDetail | Offer> {
+  const { run, absolute } = context;
+  const own = await inLibrary(context, typed);
+  if (own && !(own instanceof UserError)) return own;
+  if (!isBareName(typed)) return run('library.offer', { path: absolute(typed) });
+  const candidate = candidateNamed((await run('library.candidates', {})).candidates, typed);
+  if (!candidate) throw own;
+  return run('library.offer', { path: onlyCopy(candidate) });
 }
 
 async function show(context: Context, typed: string, { project }: { project?: string }): Promise<ShownSkill | Offer> {
@@ -74,10 +86,16 @@ async function show(context: Context, typed: string, { project }: { project?: st
   const [grid, usage] = [await run('catalog.grid', { project: absolute(project) }), await run('catalog.usage', {})];
   const row = grid.rows.find(({ origin, name }) => origin === 'library' && name === detail.name)!;
   const sets = (await run('sources.sets', {})).sets.filter(({ skills }) => skills.includes(detail.name));
+  const projects = (await run('projects.list', {})).projects.flatMap(({ path: at, switches }) =>
+    switches
+      .filter(({ skill }) => nameKey(skill) === nameKey(detail.name))
+      .map(({ on, harnesses }) => ({ path: at, on, harnesses })),
+  );
   return {
     ...detail,
     ...(await describer(context, grid, usage))(row),
     sets: sets.map(({ name, on }) => ({ name, on })),
+    projects,
     records: usage.harnesses,
   };
 }
@@ -118,7 +136,7 @@ export function registerSkills(program: Parent): void {
     group: 'Library',
     summary: 'Read a skill, and see what each harness does with it and why',
     details: 'For a skill outside the library it shows the text and the risk, to read before an import.',
-    arguments: [['<skill>', 'its name, or the path of one outside the library']],
+    arguments: [['<skill>', 'its name or its folder']],
     options: [['--project <dir>', 'as a harness sees it when started in this folder']],
     examples: ['show notes', 'show notes --project ~/src/shop'],
     run: show,

@@ -23,6 +23,8 @@ export interface ListedSkill extends Figures, Pick<GridRow, 'name' | 'group' | '
 
 export interface ShownSkill extends ListedSkill, SkillDetail {
   sets: { name: string; on: boolean }[];
+  /** The projects that switch it. With no `harnesses`, for all of them. */
+  projects: { path: string; on: boolean; harnesses: string[] }[];
   records: Usage['harnesses'];
 }
 
@@ -148,7 +150,7 @@ export function printOffer(out: Output, offer: Offer): void {
 }
 
 export function printSkill(out: Output, skill: ShownSkill, project?: string): void {
-  const { records, sets } = skill;
+  const { records, sets, projects } = skill;
   out.heading(skill.name);
   out.paragraph(oneLine(skill.description));
   out.gap();
@@ -163,6 +165,10 @@ export function printSkill(out: Output, skill: ShownSkill, project?: string): vo
         FILES_LISTED,
       ),
     ],
+    ...projects.map(({ path, on, harnesses }) => [
+      dim('Project'),
+      `switched ${on ? 'on' : 'off'}${harnesses.length > 0 ? ` for ${listed(harnesses)}` : ''} in ${path}`,
+    ]),
   ]);
   out.gap();
   const rows = skill.harnesses.map((one) => {
