@@ -98,3 +98,10 @@ test('of copies that differ one is named by its path, and may replace the others
   expect(home.read('.continue/skills/notes/SKILL.md')).toBe(skillText('notes'));
   expect((await runCli(home, 'history', 'notes')).stdout).toMatch(/\.continue.skills.notes/);
 });
+
+test('with no harness found, init says how to switch one on', async () => {
+  const home = tempHome({ config: null, env: { PATH: '' } });
+  expect((await runCli(home, 'init')).stdout).toContain('skillkeep enable HARNESS');
+  await runCli(home, 'enable', 'codex');
+  expect((await runCli(home, 'init')).stdout).not.toContain('enable HARNESS');
+});

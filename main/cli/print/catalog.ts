@@ -133,7 +133,8 @@ export function printBriefDiagnosis(screen: Output, diagnosis: Diagnosis): void 
       const lines = shown.map(({ rows, states }) => [
         abridged(
           rows.map(({ name }) => name),
-          2,
+          1,
+          1,
         ),
         dim(rows[0]!.origin),
         states,

@@ -46,6 +46,10 @@ export function printStart(out: Output, outcome: Outcome, start: Start, { whole 
   printResult(out, outcome, skills > 0 ? outcome.costs : []);
   printFound(out, start);
   printNext(out, outcome, { whole }, [
+    !outcome.harnesses.some(({ enabled }) => enabled) && [
+      ['enable', 'HARNESS'],
+      'Switch one on; `skillkeep harnesses` lists them',
+    ],
     libraryHint(libraries),
     candidates.length > 0 && [['import'], 'List them, each with its risk'],
     ...sharingHints(candidates),
