@@ -1,12 +1,13 @@
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
 import { printable } from '../../shared/text';
+import { harmlessQuery, isArchiveName, kindsOf } from './source-kind';
 
-/** A repository or a folder, checked so that it cannot be taken for a git option or a transport that runs commands. */
+/** A repository, an archive, a site or a folder, checked so that it cannot be taken for a git option or a transport that runs commands. */
 export interface Address {
   /** Free of credentials: what is stored and shown. */
   source: string;
-  /** What git is given. It keeps a login that was typed. */
+  /** What is fetched. It keeps a login and a query that were typed. */
   url: string;
   local: boolean;
 }
@@ -47,7 +48,7 @@ function notASource(typed: string): UserError {
   // Whatever stands before an @ may be a password, even where the rest is no URL.
   const shown = printable(redact(typed.replace(/[^\s/]*:(?!\/\/)\S*@/, ''))).slice(0, 200);
   return new UserError(
-    `"${shown}" is not a source. Give owner/repo, an https or ssh git URL, or a folder that exists.`,
+    `"${shown}" is not a source. Give owner/repo, the URL of a repository, an archive or a site, or a path that exists.`,
   );
 }
 
@@ -68,7 +69,8 @@ export function parseAddress(typed: string): Address {
   // Over ssh the user is part of the address. Over http it is as often a token.
   const user = login && scheme.endsWith('ssh') ? `${login.split(':')[0]}@` : '';
   const source = `${scheme}://${user}${host.toLowerCase()}${rest.replace(/\/$/, '')}`;
-  return { source, url: scheme + url.slice(scheme.length), local: false };
+  const query = kindsOf(source).includes('file') ? harmlessQuery(url) : '';
+  return { source: source + query, url: scheme + url.slice(scheme.length), local: false };
 }
 
 export function checkRef(typed: string): string {
@@ -94,7 +96,7 @@ function decoded(text: string): string {
   return new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get('text') ?? text;
 }
 
-/** `owner/repo[/folder][@skill]`, a git URL or a web page's address, or a folder, with an optional `#ref[:folder]`. */
+/** `owner/repo[/folder][@skill]`, a URL or a web page's address, or a path, with an optional `#ref[:folder]`. */
 export function parsePointer(typed: string, exists: (folder: string) => boolean = () => true): Pointer {
   const text = typed.trim();
   // A folder may have a # in its name.
@@ -104,6 +106,8 @@ export function parsePointer(typed: string, exists: (folder: string) => boolean 
     throw notASource(text);
   const [base = '', fragment = ''] = text.split(/#(.*)/s);
   const page = WEB_PAGE.exec(base);
+  // The page of an archive in a repository stands for that file.
+  if (page && isArchiveName(page[2]!) && base.includes('/blob/')) return parsePointer(text.replace('/blob/', '/raw/'));
   if (page) return { ...parseAddress(page[1]!), refAndPath: decoded(page[2]!) };
 
   const short = SHORTHAND.exec(base);

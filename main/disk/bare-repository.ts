@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
+import type { Progress } from '../../shared/status';
 import type { Address } from '../core/source-address';
 import type { Entry } from '../core/source-listing';
 import { git, gitOutput, gitReason, type GitOptions, type GitResult } from './git';
@@ -10,6 +11,8 @@ import type { Host } from './host';
 /** A bare repository of our own. Nothing is ever checked out, so no filter, hook or link of a source takes effect. */
 export interface Repository extends Pick<GitOptions, 'host' | 'prompt' | 'signal'> {
   folder: string;
+  /** A transfer reports the fraction that is done, of a total of 1. */
+  progress?(progress: Progress): void;
 }
 
 /** The server did not answer, as opposed to refusing. */

@@ -22,6 +22,10 @@ export interface Snapshot {
   commit?: string;
   listing: Listing;
   read(ids: readonly string[]): Promise<Buffer[]>;
+  /** Skills that a site lists and could not give, by folder, each with a clause that says why. */
+  problems?: ReadonlyMap<string, string>;
+  /** What to tell the person about the source as a whole. */
+  notes?: string[];
 }
 
 export type Access = Omit<Repository, 'folder'>;
