@@ -1,6 +1,14 @@
 import { byText } from '../../shared/text';
 import { type Manifest, sha256 } from './tree';
 
+/** How a skill was put together from its source. With the commit, it is all that is needed to do so again. */
+export interface Assembly {
+  /** The edition of the rules that bring files and rewrite paths. */
+  rules: number;
+  /** The folder of each harness's build. It is recorded, since the registry that finds them grows. */
+  builds?: Record<string, string>;
+}
+
 /** Where an added skill came from. */
 export interface Origin {
   /** A git URL without credentials, or a folder. */
@@ -12,6 +20,8 @@ export interface Origin {
   /** The name that it was given in place of its own. Every version from the source is renamed first. */
   as?: string;
   commit?: string;
+  /** Absent when the skill is its folder and nothing more. */
+  assembly?: Assembly;
   /** `contentHash` of the source's version, the base of the next merge. Absent when another tool added it. */
   hash?: string;
   /** What the `skills` tool recorded of the version that it installed. It finds the base while there is no `hash`. */

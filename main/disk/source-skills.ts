@@ -1,10 +1,13 @@
 import { UserError } from '../../shared/errors';
+import type { Contents } from '../../shared/source-contents';
+import type { Assembly } from '../core/origins';
+import { buildsOf } from '../core/source-builds';
 import { filesOf, folderAt, type ListedFile } from '../core/source-listing';
 import { treeFile, type Tree, type TreeFile } from '../core/tree';
 import type { Snapshot } from './snapshot';
 
-/** `left` names submodules, dead links and Git LFS files, whose content is not fetched. `problem` is a clause. */
-export type ReadSkill = { tree: Tree; left: string[] } | { problem: string };
+/** `assembly` belongs in the skill's origin. `left` has the paths of `leftOut`. `problem` is a clause. */
+export type ReadSkill = (Contents & { tree: Tree; assembly?: Assembly; left: string[] }) | { problem: string };
 
 const LFS_POINTER = /^version https:\/\/git-lfs\./;
 const MAX_BYTES = 1000 * 2 ** 20;
@@ -35,7 +38,13 @@ export async function readSkills(snapshot: Snapshot, folders: Iterable<string>):
     const tree = new Map<string, TreeFile>();
     for (const [file, { id, executable }] of files) tree.set(file, { ...contents.get(id)!, executable });
     const pointers = [...tree].filter(([, { bytes }]) => LFS_POINTER.test(bytes.toString('latin1', 0, 40)));
-    skills.set(folder, { tree, left: [...left, ...pointers.map(([file]) => file)] });
+    const leftOut = [
+      ...left.map((path) => ({ path, why: 'dead-link' as const })),
+      ...pointers.map(([path]) => ({ path, why: 'lfs' as const })),
+    ];
+    const builds = buildsOf(snapshot.listing, folder);
+    const rest = { brought: [], rewritten: [], caveats: [], left: leftOut.map(({ path }) => path) };
+    skills.set(folder, { tree, leftOut, builds, ...rest });
   }
   return skills;
 }
