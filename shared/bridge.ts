@@ -51,7 +51,7 @@ export interface Bridge {
   platform: string;
   run: Run;
   request<Name extends RequestName>(name: Name, input: RequestInput<Name>): Promise<RequestOutput<Name>>;
-  /** Hears the daemon, starting with its latest `status` if there is one. Returns what stops listening. */
+  /** Hears the daemon, less `announce` and `steps`, starting with its latest `status`. Returns what stops listening. */
   onEvent(listener: (event: DaemonEvent) => void): () => void;
   /** Hears the route that the window was opened for, then each later one. Returns what stops listening. */
   onRoute(listener: (route: Route) => void): () => void;

@@ -31,6 +31,8 @@ export class AppWindow {
   }
 
   tell(event: DaemonEvent): void {
+    // The page uses neither, and both can be large.
+    if (event.event === 'announce' || event.event === 'steps') return;
     if (event.event !== 'status') return this.current?.webContents.send(CHANNELS.event, event);
     this.status = event.status;
     this.current?.webContents.send(CHANNELS.status, this.update(STATUS, event.status, this.answers.baseFor(STATUS)));
