@@ -8,7 +8,7 @@ import { storedActions } from '../../main/disk/actions';
 import { placesOf } from '../../main/disk/host';
 import { readAllowed } from '../../main/disk/source-records';
 import { State } from '../../main/disk/state';
-import { ResultFile } from '../../main/disk/check-results';
+import { foundFile } from '../../main/disk/pick-up';
 import { agreedSkills } from '../../main/engine/sources/remote/agreement';
 import { SHOP, gitStatus, shopHome } from '../projects/support';
 import { expectSettled, kinds, resolve, stateOf } from '../support/engine';
@@ -105,7 +105,8 @@ test('every store of 0.1.0 opens whole, and the two that went are folded into th
   expect(await home.run('sources.remote')).toMatchObject({ syncedAt: expect.any(String), error: null });
   expect([...agreedSkills(placesOf(home.host)).keys()].sort()).toEqual(['docs', 'notes', 'pdf']);
   expect(readAllowed(placesOf(home.host))).toHaveLength(1);
-  expect(new ResultFile(placesOf(home.host), 'results').read().results).toHaveLength(3);
+  // The checks' results are a cache, and those of earlier rules are made again.
+  expect((await home.run('checks.summary')).skills).toHaveLength(3);
 
   await home.sync();
   await expectSettled(home);
@@ -150,4 +151,10 @@ test('state in format 2, and actions in format 3', () => {
   expect([...storedActions(sample('state-3'))]).toMatchObject([
     { reverses: { isUndo: true }, changes: [{ slot: true }, {}] },
   ]);
+});
+
+test('the projects that were picked up, format 1', () => {
+  const home = tempHome();
+  fs.cpSync(sample('picked-up-1.json'), stateOf(home, 'picked-up.json'));
+  expect(foundFile(placesOf(home.host)).read().sources['/home/sample/shop-fix']).toBe('/home/sample/src/shop');
 });

@@ -11,7 +11,7 @@ import { skillText } from '../../support/files';
 import { LIBRARY, tempHome } from '../../support/home';
 import { IN_PROJECT, KIT, OWN, READS, ROOTS } from './stories';
 
-const TO_SETTLE = new Set(['slot', 'second-copy', 'upstream', 'loss', 'hold', 'unmanaged', 'dead-link']);
+const TO_SETTLE = new Set(['slot', 'second-copy', 'upstream', 'loss', 'hold', 'unmanaged', 'candidates', 'dead-link']);
 const isToSettle = ({ cause }) => TO_SETTLE.has(cause);
 const marksIn = (texts) => new Set([...texts].flatMap((text) => text.match(/mark-\d+/g) ?? []));
 const refusedAsNothing = (error) => (error.name === 'UserError' ? undefined : Promise.reject(error));
@@ -97,6 +97,8 @@ export class Player {
   configure = ({ mode, onDrift, undoes }) => this.action('sync.configure', { mode, onDrift }, undoes);
   share = ({ share, undoes }) => this.action('projects.configure', { path: this.home.path(SHOP), share }, undoes);
   import = ({ undoes }) => this.action('library.import', { all: true }, undoes);
+  create = ({ name, undoes }) => this.action('library.new', { name }, undoes);
+  renameByCommand = ({ name, to, undoes }) => this.action('library.rename', { skill: name, name: to }, undoes);
   update = ({ undoes }) => this.action('sources.update', {}, undoes);
   remove = ({ name, undoes }) => this.action('sources.remove', { skills: [name] }, undoes);
 
@@ -121,6 +123,15 @@ export class Player {
       cause,
     );
     if (outcome) this.made.push(chosen === 'dismiss' ? chosen : `${cause} ${chosen}`);
+  }
+
+  async resolveAll({ choice, undoes }) {
+    const { findings } = undoes ? await this.sync() : await this.home.run('sync.status');
+    const choices = findings
+      .filter(({ cause }) => cause === 'slot' || cause === 'unmanaged')
+      .map(({ id, choices }) => ({ id, choice: choices[choice % choices.length] }));
+    const outcome = await this.action('library.resolveAll', { choices }, undoes, 'slot');
+    if (outcome && choices.some((one) => one.choice === 'dismiss')) this.made.push('dismiss');
   }
 
   async clash({ pair, ...choosing }) {

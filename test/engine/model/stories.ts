@@ -39,6 +39,9 @@ const steps = fc.oneof(
   step('removeSkill', 2, { at: place }),
   step('replace', 1, { at: place }),
   step('rename', 1, { name, to: name }),
+  step('renameByCommand', 1, { name, to: name, undoes: fc.boolean() }),
+  step('create', 1, { name, undoes: fc.boolean() }),
+  step('resolveAll', 1, { choice: fc.nat(), undoes: fc.boolean() }),
   step('sync', 3),
   step('switch', 2, {
     harness: fc.constantFrom(...Object.keys(READS)),
