@@ -3,6 +3,7 @@ import type { Grid, GridRow, Usage } from '../../shared/commands/catalog';
 import type { SkillResults } from '../../shared/commands/checks';
 import { figuresIn } from '../../shared/figures';
 import { riskText } from '../../shared/findings/checks';
+import { type Finding, unfolded } from '../../shared/findings/finding';
 import { count } from '../../shared/text';
 import { WritingButtons } from '../skill/writing';
 import { ask } from '../state/act';
@@ -41,9 +42,10 @@ export function Explanation({ grid, row, about, column, results, usage, project 
   const harness = grid.columns[column - LEADING_COLUMNS];
   const cell = harness && grid.cells[row.cells[column - LEADING_COLUMNS]!]!;
   const name = visible(row.name);
-  const finding = useStatus().findings.find(
-    ({ skill, harnesses }) => skill === row.name && harness && harnesses.includes(harness.id),
-  );
+  const { findings, dismissed } = useStatus();
+  const isAboutCell = ({ skill, harnesses }: Finding): boolean =>
+    skill === row.name && harness !== undefined && harnesses.includes(harness.id);
+  const finding = [...findings, ...dismissed].find((one) => [one, ...unfolded([one])].some(isAboutCell));
   const record = usage?.harnesses.find(({ id }) => id === harness?.id);
   const figures =
     harness && figuresText(figuresIn(grid, usage)(row, harness.id), row.origin === 'library' ? record : undefined);
