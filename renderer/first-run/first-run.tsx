@@ -66,7 +66,7 @@ export function FirstRun(): VNode {
   const where = { harnesses, ...(choice.way !== 'new' && { library: choice.folder.trim(), existing: true }) };
   const first = useSnapshot('library.candidates', step > 0 ? { harnesses } : null);
   const adopt = importOf(candidates, taken);
-  const hasWays = adopt.paths.length > 0;
+  const hasWays = adopt.paths.length > 0 || choice.way !== 'new';
   const inputOf = (keeps: boolean): Input<'sync.init'> => ({ ...where, guide, adopt: { ...adopt, keepReach: keeps } });
   const shared = useDryRun(step === 3 ? inputOf(false) : null, round);
   const kept = useDryRun(step === 3 && hasWays ? inputOf(true) : null, round);

@@ -73,7 +73,7 @@ export function Reach({ shared, kept, keepReach, onChange }: ReachProps): VNode 
     <div class="stack">
       <div class="ways" role="radiogroup" aria-label="Who gets the skills">
         {way(false, 'Share everything', 'Every harness gets every skill.')}
-        {way(true, 'Keep each where it is', 'What you bring in stays with its harnesses.')}
+        {way(true, 'Keep each where it is', 'No harness gains a skill.')}
       </div>
       {changed.size > 0 && (
         <table class={`table reach ${keepReach ? 'kept' : 'shared'}`} aria-label="What each harness loads">

@@ -55,6 +55,13 @@ describe('a first run', () => {
     await expectSettled(home);
   });
 
+  test('keeps the skills of a folder that becomes the library where they are too', async () => {
+    const home = tempHome({ config: null, files: { 'dotfiles/skills/a/SKILL.md': skillText('a') } });
+    home.link(`${LINK}/a`, 'dotfiles/skills/a');
+    await home.run('sync.init', { harnesses, library: '~/dotfiles/skills', adopt: { keepReach: true } });
+    expect(await loads(home)).toEqual({ 'claude-code': 'a', opencode: 'a', codex: '', gemini: '', continue: '' });
+  });
+
   test('does not ask again what was chosen, and one undo takes it all back', async () => {
     const home = messy({
       [`${GEMINI}/b/SKILL.md`]: skillText('b', 'Lost.'),

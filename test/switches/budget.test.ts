@@ -48,6 +48,13 @@ test('when the unused are too few, the result says that the catalog is still ove
   await expect(resolve(home, 'over-budget', 'switch-off')).rejects.toThrow('has been used');
 });
 
+test('a skill that replaces a bundled one is not switched off for the budget, since that one would come back', async () => {
+  const files = { '.skillkeep/skills/claude-api': withHeader(`name: claude-api\ndescription: ${'x'.repeat(1000)}`) };
+  const home = await crowded('claude-code', files);
+  const { findings, notes } = await resolve(home, 'over-budget', 'switch-off');
+  expect([kinds({ findings }), notes[0]]).toEqual([['collision'], expect.not.stringContaining('claude-api')]);
+});
+
 test('the daemon follows a setting that changes the budget', async () => {
   const home = await crowded('claude-code');
   const daemon = await home.daemon();

@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/errors';
 import type { FindingOf } from '../../../shared/findings/finding';
 import { abridged, byText, count } from '../../../shared/text';
 import { spendingOf } from '../../core/catalog/budgets';
-import { catalogOf } from '../../core/catalog/catalog';
+import { catalogOf, clashesWithBundled } from '../../core/catalog/catalog';
 import { libraryKeyOf } from '../../core/catalog/context';
 import { charactersIn, linesOf } from '../../core/catalog/cost';
 import type { Action } from '../action/action';
@@ -28,8 +28,11 @@ export function planTrim(
   const { traced, since, note } = usage.harnesses[column]!;
   const used = new Map(usage.skills.map(({ name, uses }) => [name, uses]));
 
+  const isManual = choice === 'make-manual';
   // Where the harness has no record of its own, a use in any other counts. What is used nowhere goes first.
   const unused = lines
+    // Switching such a skill off only brings back the bundled one that it replaces.
+    .filter(({ entry }) => isManual || !entry || !clashesWithBundled(entry))
     .flatMap(({ entry, full }) => {
       const skill = index.skills.get((entry && libraryKeyOf(entry)) ?? '')?.name;
       const uses = used.get(skill ?? '');
@@ -47,7 +50,6 @@ export function planTrim(
   if (skills.length === 0)
     throw new UserError(`Every library skill that ${target.name} offers has been used. Choose which to switch off.`);
 
-  const isManual = choice === 'make-manual';
   planSwitch(action, { harnesses, skills: skills.sort(byText), on: isManual, as: isManual ? 'manual' : undefined });
   action.notes.push(`The costliest with no recorded use: ${abridged(skills, MOST_NAMED)}.`, note);
   const rest = `${target.name} is still over budget, with ${count(skills.length, 'unused skill')} taken out. Choose among the rest.`;

@@ -147,7 +147,9 @@ async function limitReach(
   const risky: string[] = [];
   for (const { name, copies } of keepsAll ? [] : taken)
     if (copies.some(({ root }) => root) && (await riskOf(engine, copies[0]!)).risk === 'high') risky.push(name);
-  const names = keepsAll ? taken.map(({ name }) => name) : risky;
+  // In a first run, the skills of a folder that becomes the library are new to the harnesses too.
+  const arriving = [...taken, ...(action.index.configText === undefined ? index.skills.values() : [])];
+  const names = keepsAll ? arriving.map(({ name }) => name) : risky;
   if (names.length > 0) keepReach(action, index, names);
   if (risky.length > 0)
     action.notes.push(
