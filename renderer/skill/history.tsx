@@ -36,8 +36,8 @@ function Changes({ skill, shown, against }: { skill: string; shown: StoredVersio
         <DiffView
           comparison={{
             ...rest,
-            left: against ? { ...left, label: timeOf(against) } : left,
-            right: { ...right, label: timeOf(shown) },
+            left: against ? { ...left, label: `${left.label} (${timeOf(against)})` } : left,
+            right: { ...right, label: `${right.label} (${timeOf(shown)})` },
           }}
         />
       )}

@@ -33,9 +33,9 @@ export function troubleOf(cell: Cell, row: GridRow): Tone | undefined {
   return cell.state === 'loaded' ? 'warning' : STATES[cell.state][1];
 }
 
-function Trouble({ icon, tone, text }: { icon: IconName; tone: Tone; text: string }): VNode {
+function Trouble({ icon, tone, text, faint }: { icon: IconName; tone: Tone; text: string; faint?: boolean }): VNode {
   return (
-    <span class={`state badge ${tone}`}>
+    <span class={`state badge ${tone} ${faint ? 'faint' : ''}`}>
       <Icon name={icon} />
       {text}
     </span>
@@ -63,7 +63,9 @@ export function State({ cell, row, column, quiet }: StateProps): VNode {
   const [icon, tone, word]: [IconName, Tone, string] =
     cell.state === 'loaded' && trouble ? ['warning', 'warning', 'Still loaded'] : STATES[cell.state];
   const text = cell.certain ? word : `${word}?`;
-  if (trouble) return <Trouble icon={icon} tone={trouble} text={text} />;
+  // One full budget does this to most of a column, which must not drown what is wrong with a single skill.
+  const faint = cell.state === 'name-only' || cell.state === 'left-out';
+  if (trouble) return <Trouble icon={icon} tone={trouble} text={text} faint={faint} />;
   if (quiet && (cell.state === 'loaded' || cell.state === 'not-loaded')) {
     return (
       <span class="state usual" title={text}>

@@ -46,7 +46,7 @@ export function Explanation({ grid, row, about, column, results, usage, project 
   const isAboutCell = ({ skill, harnesses }: Finding): boolean =>
     skill === row.name && harness !== undefined && harnesses.includes(harness.id);
   const finding = [...findings, ...dismissed].find((one) => [one, ...unfolded([one])].some(isAboutCell));
-  const record = usage?.harnesses.find(({ id }) => id === harness?.id);
+  const record = usage?.harnesses.find(({ id, since }) => id === harness?.id && since);
   const figures =
     harness && figuresText(figuresIn(grid, usage)(row, harness.id), row.origin === 'library' ? record : undefined);
   const text = column === 1 && results ? checksText(results) : visible(about);

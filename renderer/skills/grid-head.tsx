@@ -13,12 +13,14 @@ const FIGURES = [
 
 interface HeadProps {
   columns: GridColumn[];
+  /** How many of the figures are shown. */
+  figures: number;
   checking: boolean;
   allTicked: boolean;
   onTickAll: () => void;
 }
 
-export function GridHead({ columns, checking, allTicked, onTickAll }: HeadProps): VNode {
+export function GridHead({ columns, figures, checking, allTicked, onTickAll }: HeadProps): VNode {
   const { order, reversed } = view.use();
   const largest = Math.max(...columns.map(({ cost }) => cost.budget ?? cost.tokens));
   // Names start at A, and everything else at its highest.
@@ -48,7 +50,7 @@ export function GridHead({ columns, checking, allTicked, onTickAll }: HeadProps)
           </span>
         )}
       </div>
-      {FIGURES.map(([by, text]) => (
+      {FIGURES.slice(0, figures).map(([by, text]) => (
         <div role="columnheader" class="figure" aria-sort={sorted(by)}>
           {title(by, text)}
         </div>

@@ -30,6 +30,8 @@ interface GridProps {
   results: ReadonlyMap<string, SkillResults>;
   checking: boolean;
   figuresOf: (row: GridRow) => Figures;
+  /** Until some skill has been used, the names get the room of the two columns for that. */
+  hasUses: boolean;
   found: Found;
   /** Cells are switched only there. */
   project?: string;
@@ -51,7 +53,9 @@ function select(rows: GridRow[], on: boolean): void {
 }
 
 /** One tab stop with a cursor inside, so rows can come and go as it scrolls without taking the focus along. */
-export function SkillGrid({ grid, rows, results, checking, figuresOf, found, project, cursor }: GridProps): VNode {
+export function SkillGrid(props: GridProps): VNode {
+  const { grid, rows, results, checking, figuresOf, hasUses, found, project, cursor } = props;
+  const figures = hasUses ? 3 : 1;
   const current = view.use();
   const { query, ticked } = current;
   const isSearch = query.trim() !== '';
@@ -159,7 +163,7 @@ export function SkillGrid({ grid, rows, results, checking, figuresOf, found, pro
           </>,
         )}
         {cell(1, 'gridcell', <CheckState results={inLibrary ? results.get(row.name) : undefined} />)}
-        {[tokens || '', uses || '', day(lastUsed)].map((figure) => (
+        {[tokens || '', uses || '', day(lastUsed)].slice(0, figures).map((figure) => (
           <div role="gridcell" class="figure">
             {figure}
           </div>
@@ -204,10 +208,19 @@ export function SkillGrid({ grid, rows, results, checking, figuresOf, found, pro
       aria-rowcount={rows.length + 1}
       aria-activedescendant={rows.length > 0 ? cursorId : undefined}
       aria-describedby="explanation"
-      style={{ '--harnesses': String(grid.columns.length), '--head': `${HEAD_HEIGHT}px`, '--row': `${ROW_HEIGHT}px` }}
+      style={{
+        '--harnesses': String(grid.columns.length),
+        '--figures': String(figures),
+        '--head': `${HEAD_HEIGHT}px`,
+        '--row': `${ROW_HEIGHT}px`,
+      }}
       onKeyDown={press}
     >
-      <GridHead {...{ checking, allTicked }} columns={grid.columns} onTickAll={() => select(rows, !allTicked)} />
+      <GridHead
+        {...{ figures, checking, allTicked }}
+        columns={grid.columns}
+        onTickAll={() => select(rows, !allTicked)}
+      />
       <div role="rowgroup" class="grid-rows" style={{ height: `${rows.length * height}px` }}>
         {drawn.map(drawRow)}
       </div>

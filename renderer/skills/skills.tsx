@@ -78,7 +78,11 @@ function Table({ grid, project }: { grid: Grid; project?: string }): VNode {
       {!grid.rows.some(({ origin }) => origin === 'library') && <NoSkills hasRows />}
       {found.error && <Banner tone="warning">Only names and descriptions were searched. {short(found.error)}</Banner>}
       {row ? (
-        <SkillGrid {...{ grid, rows, results, cursor, figuresOf, found, project }} checking={!summary && !error} />
+        <SkillGrid
+          {...{ grid, rows, results, cursor, figuresOf, found, project }}
+          hasUses={Boolean(usage?.skills.length)}
+          checking={!summary && !error}
+        />
       ) : found.pending ? (
         <Waiting>Searching…</Waiting>
       ) : (

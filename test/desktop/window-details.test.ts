@@ -33,7 +33,9 @@ desktopTest('search reads all of a skill and shows the line, and every column so
     reference: { 'SKILL.md': skillText('reference'), 'more/notes.md': 'A zebra has stripes.\n' },
     zebra: { 'SKILL.md': skillText('zebra') },
   };
-  const { page, search, expectRows } = await atGrid(tempHome({ library }));
+  const skillUsage = { plain: { usageCount: 3, lastUsedAt: 1.7e12 }, zebra: { usageCount: 1, lastUsedAt: 1.75e12 } };
+  const files = { '.claude.json': JSON.stringify({ skillUsage }) };
+  const { page, search, expectRows } = await atGrid(tempHome({ library, files }));
 
   await search.fill('ZEBRA');
   await expectRows(['zebra', 'body', 'long', 'reference']);
@@ -51,6 +53,10 @@ desktopTest('search reads all of a skill and shows the line, and every column so
   await expect.poll(async () => (await listedSkills(page))[0]).toBe('long');
   await head.getByText('Tokens').click();
   await expect.poll(async () => (await listedSkills(page))[0]).toBe('plain');
+  await head.getByText('Uses').click();
+  await expectRows(['plain', 'zebra', 'body', 'long', 'reference']);
+  await head.getByText('Last').click();
+  await expectRows(['zebra', 'plain', 'body', 'long', 'reference']);
 });
 
 desktopTest('only problems have words in the grid, a note is no problem, and no file name is capitalised', async () => {
