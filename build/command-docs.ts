@@ -6,7 +6,8 @@ const INTRODUCTION = `# Commands
 
 <!-- Written by \`npm run docs\` from the commands' own help. -->
 
-Every command takes \`--help\` and \`--json\`. Those that write take \`--dry-run\`, which shows the plan and writes nothing.
+Every command takes \`--help\` and \`--json\`. Those that write take \`--dry-run\`, which shows the plan and writes nothing;
+with \`--all\` it lists every write.
 None asks a question unless it runs on a terminal. Colour is used only on a terminal, and \`NO_COLOR\` turns it off.
 
 | Exit status | Meaning |

@@ -25,6 +25,8 @@ const DESCRIPTIONS: Record<string, string> = {
   'harnesses.*.settings': 'false keeps Skillkeep out of its own settings files.',
   projects: 'Project folders to watch and diagnose.',
   'projects.*.path': 'The project’s folder.',
+  'projects.*.under': 'In place of path: a folder whose repositories are projects, now and as they come.',
+  'projects.*.enabled': 'false leaves out a repository or worktree that would be picked up.',
   'projects.*.skills': 'Library skills to place in the project’s roots.',
   'projects.*.sets': 'Sets to place in the project’s roots.',
   'projects.*.skip': 'Library skills that are off in the project.',

@@ -21,10 +21,13 @@ function announcementOf(findings: Finding[], home: string): Announcement {
   const lines = findings.slice(0, 3).map(({ title }) => title);
   if (findings.length > 3) lines.push(`and ${findings.length - 3} more`);
   const pressing = findings.filter(needsAttention).length;
+  const areOffers = findings.every(({ kind }) => kind === 'unmanaged');
   const title =
     pressing > 0
       ? `${count(pressing, 'finding needs', 'findings need')} attention`
-      : count(findings.length, 'new note');
+      : areOffers
+        ? `${count(findings.length, 'skill')} can be imported`
+        : count(findings.length, 'new note');
   return { title, body: lines.join('\n'), findings };
 }
 
