@@ -93,6 +93,23 @@ export function readConflicts(places: Places): Conflict[] {
   return names.flatMap((name) => readConflict(path.join(folder, name)) ?? []);
 }
 
+const seenSchema = z.object({
+  /** The folders that were added from, each with the plugins that were asked for, if any were. */
+  scopes: z.array(z.object({ path: z.string(), plugins: z.optional(z.array(z.string())) })),
+  /** The published skills that the user has taken or passed over. */
+  skills: z.array(z.object({ name: z.string(), path: z.string() })),
+});
+/** What a source offered when it was added from. Whatever else it publishes is new. */
+export type Seen = z.infer<typeof seenSchema>;
+
+export function seenPath(places: Places, source: string): string {
+  return recordsPath(places, 'seen', `${fileName(source.replace(/\.git$/, ''))}.json`);
+}
+
+export function readSeen(places: Places, source: string): Seen | null {
+  return readRecord(seenPath(places, source), seenSchema);
+}
+
 const words = z.optional(z.array(z.string()));
 
 /** A skill that was not pushed. `permits` are what allowing it adds, and `files` those that could stay local instead. */
@@ -119,6 +136,8 @@ const noticesSchema = z.object({
   /** When sources were last asked in the background, and the newer versions that they had. */
   checkedAt: z.optional(z.number()),
   outdated: z.array(z.object({ key: z.string(), from: text, to: z.string() })),
+  /** The skills that they had gained. */
+  gained: z.optional(z.array(z.object({ source: z.string(), name: z.string(), path: z.string() }))),
   /** The last exchange with the remote. */
   remote: z.optional(
     z.object({

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import type { Comparison } from '../diff';
 import type { BaseFinding } from '../findings/finding';
+import type { Contents } from '../source-contents';
 import type { Outcome } from '../status';
 import { writing } from './writing';
 
@@ -11,8 +12,8 @@ const names = z.optional(list);
 
 export const inputs = {
   /**
-   * `source` is `owner/repo`, a git URL or an absolute folder. `skills` takes names or `Offer.path`s. A dry run lists
-   * what stands in the way in `blockers`; a real run rejects with them. `shown` is the dry run's, and the command is
+   * `source` is `owner/repo`, a git URL or an absolute folder. `skills` takes names or `Offer.path`s. Skills that
+   * cannot be added wait, in `obstacles`, and the rest are added; a real run that adds none rejects. `shown` is the dry run's, and the command is
    * refused if the source has moved since.
    */
   'sources.add': z.object({
@@ -22,6 +23,12 @@ export const inputs = {
     path: text,
     skills: names,
     except: names,
+    /** Only the skills of these plugins. */
+    plugins: names,
+    /** Only the skills that the source has gained since it was last added from. */
+    onlyNew: flag,
+    /** Different skills with one name each get their `Offer.qualified` name. */
+    qualify: flag,
     /** The name to give a single skill. */
     as: text,
     /** Harness ids, or `all`. */
@@ -35,9 +42,9 @@ export const inputs = {
   'sources.list': z.object({}),
   /**
    * `skills` takes the names of skills, or of sources. Without it, every added skill that is not pinned. `ref` moves the
-   * named skills to another branch or tag.
+   * named skills to another branch or tag. `skipNew` passes over the new skills of their sources for good.
    */
-  'sources.update': z.object({ ...writing, skills: names, ref: text, allowRisky: flag, shown: text }),
+  'sources.update': z.object({ ...writing, skills: names, ref: text, allowRisky: flag, skipNew: flag, shown: text }),
   'sources.pin': z.object({ ...writing, skills: list, pinned: z.boolean() }),
   /** Any library skills, added or not. */
   'sources.remove': z.object({ ...writing, skills: list }),
@@ -75,6 +82,18 @@ export interface Risk {
   high: boolean;
 }
 
+/** Why a skill is no part of what its author publishes. */
+export type AsideKind =
+  | 'unlisted'
+  | 'internal'
+  | 'retired'
+  | 'draft'
+  | 'sample'
+  | 'maintainer'
+  | 'other-harness'
+  | 'inside'
+  | 'copy';
+
 /** A skill that a source holds. All of its text is untrusted. */
 export interface Offer {
   /** The name it would have in the library. */
@@ -84,23 +103,37 @@ export interface Offer {
   description: string;
   files: number;
   bytes: number;
-  /** This command takes it. */
+  /** This command asks for it, and takes it unless it `waits`. */
   selected: boolean;
+  /** An obstacle holds it back. */
+  waits: boolean;
+  /** The first plugin that has it. */
+  plugin?: string;
+  /** Set when it is taken only by name. */
+  aside?: AsideKind;
+  /** When a different skill of the source has its name: that name after its plugin's, or its folder's. */
+  qualified?: string;
+  /** The other folders that hold the same skill, or a harness's build of it. */
+  copies: string[];
+  /** What it arrives with and without. Absent when it is unusable. */
+  contents?: Contents;
   /** Against the library. `present` is the same content; `clash` needs `replace` or `as`; `unusable` cannot be added. */
   state: 'new' | 'present' | 'clash' | 'unusable';
   /** Why it is unusable, or not selected by default. */
   reason?: string;
   risk: Risk;
-  /** From validation and the risk scan. */
+  /** From validation and the risk scan, and the errors of `lint`. */
   findings: BaseFinding[];
 }
 
 /** A way past an obstacle: the input of that name, or for `update` and `import` that command. */
-export type Remedy = 'as' | 'replace' | 'except' | 'skills' | 'allowRisky' | 'update' | 'import';
+export type Remedy = 'as' | 'replace' | 'except' | 'skills' | 'qualify' | 'allowRisky' | 'update' | 'import';
 
-/** Something that stops a command. */
+/** Something that stops a command, or holds one skill back. */
 export interface Obstacle {
   skill?: string;
+  /** The `Offer.path`s that it holds back. */
+  paths?: string[];
   message: string;
   /** Any one of them will do. The likeliest comes first. */
   remedies: Remedy[];
@@ -116,12 +149,26 @@ export interface Clash {
   dismissed: boolean;
 }
 
+/** A marketplace's plugin that lives in another repository. */
+export interface PluginElsewhere {
+  name: string;
+  /** What to add to get it. Null when it is in no repository, as with a package. */
+  source: string | null;
+}
+
 export interface AddPlan {
   source: string;
   commit: string | null;
   shown: string;
   offers: Offer[];
-  /** One sentence for each thing that stops the command. */
+  /** The skills that it writes to the library. */
+  added: string[];
+  elsewhere: PluginElsewhere[];
+  /** Their content is not fetched, so skills in them are not offered. */
+  submodules: string[];
+  /** What cannot be followed in the source's manifests, a sentence each. */
+  manifestProblems: string[];
+  /** One sentence for each thing that holds a skill back, or stops the command. */
   blockers: string[];
   /** The same, with what gets past each. */
   obstacles: Obstacle[];
@@ -149,9 +196,20 @@ export interface SkillUpdate {
   message: string;
   from: string | null;
   to: string | null;
+  /** The name that it takes, because its source renamed it. */
+  renamedTo?: string;
   /** What changed upstream. */
   diff?: Comparison;
+  /** For a `conflict`: the library's version against the upstream one. */
+  clash?: Comparison;
   risk?: { before: Risk; after: Risk; added: BaseFinding[] };
+}
+
+/** What a source has gained since it was last added from. `sources.add` takes them with `onlyNew`. */
+export interface NewSkills {
+  source: string;
+  ref: string | null;
+  skills: { name: string; path: string; description: string }[];
 }
 
 export interface LockProblem {
@@ -208,7 +266,7 @@ export interface Exchange {
 export interface Outputs {
   'sources.add': Outcome & AddPlan;
   'sources.list': { sources: { source: string; set: string; skills: AddedSkill[] }[] };
-  'sources.update': Outcome & { shown: string; updates: SkillUpdate[]; clashes: Clash[] };
+  'sources.update': Outcome & { shown: string; updates: SkillUpdate[]; newSkills: NewSkills[]; clashes: Clash[] };
   'sources.pin': Outcome;
   'sources.remove': Outcome;
   /** `ok` is false when a check finds `problems`. */

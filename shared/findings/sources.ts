@@ -1,6 +1,6 @@
 import type { Obstacle, Remedy } from '../commands/sources';
 import { UserError } from '../errors';
-import { abridged, count } from '../text';
+import { abridged, count, listed } from '../text';
 import { finding, type Finding } from './finding';
 
 export function sourceConflict(
@@ -31,15 +31,23 @@ export function sourceConflict(
   });
 }
 
-export function updatesAvailable(skills: readonly string[], content: string): Finding {
+/** `fresh` are the skills that sources have gained. */
+export function updatesAvailable(skills: readonly string[], fresh: readonly string[], content: string): Finding {
+  const news = [
+    skills.length > 0 && `There is a newer version of ${abridged(skills)}.`,
+    fresh.length > 0 && `New in your sources: ${abridged(fresh)}.`,
+  ];
   return finding({
     kind: 'update-available',
     cause: 'source',
     severity: 'info',
     harnesses: [],
     paths: [],
-    title: `${count(skills.length, 'skill')} can be updated`,
-    message: `There is a newer version of ${abridged(skills)}. Nothing changes until you update.`,
+    title:
+      skills.length > 0
+        ? `${count(skills.length, 'skill')} can be updated`
+        : `${count(fresh.length, 'new skill')} can be added`,
+    message: `${news.filter(Boolean).join(' ')} Nothing changes until you update.`,
     choices: { update: 'Update' },
     notify: true,
     content,
@@ -100,6 +108,7 @@ const REMEDIES: Record<Remedy, (skill: string) => string> = {
   replace: () => 'use --replace',
   except: () => 'leave it out with --except',
   skills: () => 'choose with --skill',
+  qualify: () => "take each under its plugin's or folder's name with --qualify",
   allowRisky: () => 'use --allow-risky if you trust it',
   update: (skill) => `get this version with "skillkeep update ${skill}"`,
   import: () => 'take that copy in with "skillkeep import"',
@@ -119,5 +128,8 @@ export function refusal(verdict: string, reasons: readonly string[], advice?: st
 export function blockedBy(verdict: string, obstacles: readonly Obstacle[]): UserError {
   const advice = [...new Set(obstacles.slice(0, 5).map(adviceOn))].filter(Boolean).join(' ');
   const reasons = obstacles.map(({ message }) => message);
+  const others = obstacles.slice(5).flatMap(({ skill }) => skill ?? []);
+  if (others.length > 0)
+    return refusal(verdict, [reasons.slice(0, 5).join(' '), `Also held back: ${listed(others)}.`], advice);
   return refusal(verdict, reasons, advice || undefined);
 }

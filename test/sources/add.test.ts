@@ -57,7 +57,12 @@ test('a dry run lists every skill with its checks, writes nothing, and holds the
     'skills/pdf',
     'deep/er/still/notes',
   ]);
-  expect(offers.filter(({ reason }) => reason)).toHaveLength(3);
+  expect(
+    offers
+      .filter(({ reason }) => reason)
+      .map(({ aside }) => aside)
+      .sort(),
+  ).toEqual(['copy', 'inside', 'sample']);
   expect(offers[0].findings).toContainEqual(expect.objectContaining({ severity: 'error' }));
   expect(planned.map((step) => step.path)).toContain(home.path('.claude/skills/pdf'));
 
@@ -90,7 +95,7 @@ test('a ref and a folder choose what is taken', async () => {
   await expect(home.run('sources.add', { source: kit.url, ref: 'v9' })).rejects.toThrow(
     /no branch, tag or commit called v9/,
   );
-  await expect(home.run('sources.add', { source: kit.url, skills: ['pfd'] })).rejects.toThrow(/Did you mean pdf/);
+  await expect(home.run('sources.add', { source: kit.url, skills: ['note'] })).rejects.toThrow(/Did you mean notes/);
 });
 
 test('a folder that is itself a skill is added on a machine with no config', async () => {
@@ -128,8 +133,8 @@ test('--project places a skill in that project alone', async () => {
   expect(home.list('.claude/skills')).toEqual([]);
 });
 
-test('replacing a skill and accepting a risk are separate decisions, and either stops everything', async () => {
-  const source = tempRepository({ ...KIT, 'skills/pdf/SKILL.md': steps('pdf', { 2: RISKY }) }).url;
+test('replacing a skill and accepting a risk are separate decisions, and either holds it back', async () => {
+  const source = tempRepository({ 'skills/pdf/SKILL.md': steps('pdf', { 2: RISKY }) }).url;
   const home = tempHome({ library: ['pdf'] });
   await expect(home.run('sources.add', { source, replace: true })).rejects.toMatchObject({
     advice: expect.stringContaining('--allow-risky'),
@@ -145,9 +150,8 @@ test('replacing a skill and accepting a risk are separate decisions, and either 
 
 test('a grouping folder of the same name is never replaced', async () => {
   const home = tempHome({ library: ['pdf/merge'] });
-  await expect(home.run('sources.add', { source: tempRepository(KIT).url, replace: true })).rejects.toThrow(
-    /is in the way/,
-  );
+  const { blockers } = await home.run('sources.add', { source: tempRepository(KIT).url, replace: true });
+  expect(blockers).toEqual([expect.stringMatching(/is in the way/)]);
   expect(home.list(`${LIBRARY}/pdf`)).toEqual(['merge']);
 });
 
@@ -175,13 +179,16 @@ test.each([
   expect(await home.sync()).toMatchObject({ steps: [], findings: [] });
 });
 
-test("someone else's skill in a destination stops the whole add", async () => {
+test("someone else's skill in a destination holds that one back", async () => {
   const home = tempHome({ files: { '.claude/skills/notes/SKILL.md': skillText('notes') } });
   const source = tempRepository(KIT).url;
   expect((await home.run('sources.add', { source, dryRun: true })).blockers).toEqual([
     expect.stringContaining('notes'),
   ]);
+  expect(await home.run('sources.add', { source })).toMatchObject({ added: ['pdf'], unmet: ['Held back: notes.'] });
   await expect(home.run('sources.add', { source })).rejects.toThrow(/Nothing was added/);
+  expect([home.list(LIBRARY), home.list('.claude/skills')]).toEqual([['pdf'], ['notes', 'pdf']]);
+  await home.run('library.undo');
   expect([home.list(LIBRARY), home.list('.claude/skills')]).toEqual([[], ['notes']]);
   expect(home.read('.claude/skills/notes/SKILL.md')).toBe(skillText('notes'));
 });
@@ -224,7 +231,9 @@ test.each(['url', 'dir'])('links become files inside a skill and are refused out
     sly: 'outside',
     loop: 'is a loop',
   });
-  await expect(home.run('sources.add', { source: kit[how], allowRisky: true })).rejects.toThrow(/leads outside/);
+  await expect(home.run('sources.add', { source: kit[how], skills: ['up'], allowRisky: true })).rejects.toThrow(
+    /leads outside/,
+  );
   await home.run('sources.add', { source: kit[how], skills: ['inner'] });
   expect(home.list(`${LIBRARY}/inner`)).toEqual(['SKILL.md', 'b.md', 'docs', 'more']);
   expect([home.isLink(`${LIBRARY}/inner/b.md`), home.read(`${LIBRARY}/inner/more/a.md`)]).toEqual([false, 'A']);
@@ -234,7 +243,7 @@ test('no name leads outside the library', async () => {
   const source = tempFolder();
   writeFiles(source, { 'plain/SKILL.md': skillText('../../escape'), 'odd/SKILL.md': steps('odd'), 'odd/..\\up': '' });
   const home = tempHome();
-  await expect(home.run('sources.add', { source })).rejects.toThrow(/not safe to write/);
+  await expect(home.run('sources.add', { source, skills: ['odd'] })).rejects.toThrow(/not safe to write/);
   await expect(home.run('sources.add', { source, skills: ['plain'], as: '../escape' })).rejects.toThrow(
     /cannot be added/,
   );

@@ -2,8 +2,9 @@ import { hasErrors } from '../../../shared/findings/finding';
 import { blockedBy } from '../../../shared/findings/sources';
 import { command, family, type Parent, repeatable } from '../command';
 import type { Context } from '../context';
+import { printAdd } from '../print/add';
 import { printOutcome } from '../print/outcome';
-import { printAdd, printLock, printProblems, printSources, printUpdate } from '../print/sources';
+import { printLock, printProblems, printSources, printUpdate } from '../print/sources';
 import { registerRemote } from './remote';
 import { registerSets } from './sets';
 import { ALLOW_RISKY, sourceFrom } from './source-argument';
@@ -14,6 +15,9 @@ const PROJECT: [string, string] = ['--project <dir>', "use this project's lockfi
 interface AddOptions {
   skill?: string[];
   except?: string[];
+  plugin?: string[];
+  new?: boolean;
+  qualify?: boolean;
   harness?: string[];
   project?: string;
   ref?: string;
@@ -30,27 +34,38 @@ function withProject<Options extends { project?: string }>({ absolute, dryRun }:
 export function register(program: Parent): void {
   command(program, 'add', {
     group,
-    summary: 'Add skills from a git repository or a folder',
-    details: 'It validates and scans them first, and then adds all of them or none.',
+    summary: 'Add skills from a repository, folder, archive or site',
+    details:
+      'It takes what the author publishes, and checks each skill first. One that cannot be added waits, and the rest are added.',
     writes: true,
-    arguments: [['<source>', 'owner/repo, a git URL with an optional #ref or #ref:folder, or a folder']],
+    arguments: [
+      [
+        '<source>',
+        'owner/repo, a git URL with an optional #ref or #ref:folder, a folder, a .skill, .zip or .tar.gz file or its URL, or a site with a skill index',
+      ],
+    ],
     options: [
       repeatable('--skill <name>', 'take only this skill, by name or folder'),
       repeatable('--except <name>', 'leave this skill out'),
+      repeatable('--plugin <name>', 'take only the skills of this plugin'),
+      ['--new', 'take only the skills that the source has gained since you added from it'],
       repeatable('--harness <harness>', 'give them only to this harness, or to all'),
       ['--project <dir>', 'give them only to this project'],
       ['--ref <ref>', 'the branch, tag or commit to take'],
       ['--path <folder>', 'look only in this folder of the source'],
       ['--as <name>', 'give one skill another name'],
+      ['--qualify', "take different skills of one name, each with its plugin's or folder's name in front"],
       ['--replace', 'replace a library skill of the same name'],
       ALLOW_RISKY,
     ],
     examples: ['add anthropics/skills --dry-run', 'add anthropics/skills --skill pdf --harness codex'],
-    run: (context, source: string, { skill, harness, ...options }: AddOptions) =>
+    run: (context, source: string, { skill, plugin, new: onlyNew, harness, ...options }: AddOptions) =>
       context.run('sources.add', {
         ...withProject(context, options),
         source: sourceFrom(context, source),
         skills: skill,
+        plugins: plugin,
+        onlyNew,
         harnesses: harness,
       }),
     print: printAdd,
@@ -60,11 +75,20 @@ export function register(program: Parent): void {
   command(program, 'update', {
     group,
     summary: 'Fetch newer versions and merge them with your edits',
+    details: 'It follows renames, and names the skills that a source has gained.',
     writes: true,
     arguments: [['[skill...]', 'these skills, or those of these sources; or else all that are not pinned']],
-    options: [['--ref <ref>', 'follow this branch, tag or commit from now on'], ALLOW_RISKY],
+    options: [
+      ['--ref <ref>', 'follow this branch, tag or commit from now on'],
+      ['--skip-new', 'stop offering the skills that their sources have gained so far'],
+      ALLOW_RISKY,
+    ],
     examples: ['update --dry-run', 'update pdf', 'update anthropics/skills'],
-    run({ run, absolute, dryRun }, names: string[], options: { ref?: string; allowRisky?: boolean }) {
+    run(
+      { run, absolute, dryRun },
+      names: string[],
+      options: { ref?: string; skipNew?: boolean; allowRisky?: boolean },
+    ) {
       const skills = names.map((name) => (/^\.{1,2}([/\\]|$)/.test(name) ? absolute(name) : name));
       return run('sources.update', { ...options, dryRun, skills });
     },

@@ -1,13 +1,11 @@
 import type { Output as Result } from '../../../shared/commands/index';
-import type { LockProblem, Offer, Risk, SkillUpdate } from '../../../shared/commands/sources';
-import { tally } from '../../../shared/findings/finding';
-import { adviceOn } from '../../../shared/findings/sources';
-import { count } from '../../../shared/text';
+import type { LockProblem, NewSkills, Risk, SkillUpdate } from '../../../shared/commands/sources';
+import { count, someSkills } from '../../../shared/text';
 import type { Hint, Output } from '../output';
 import { bold, dim, green, red, yellow, type Style, type Text } from '../text';
 import { printComparison } from './comparison';
 import { printFindings } from './findings';
-import { printOutcome, printWholeOutcome } from './outcome';
+import { printWholeOutcome } from './outcome';
 
 const UPDATE_STYLES: Record<SkillUpdate['state'], Style> = {
   current: dim,
@@ -20,37 +18,12 @@ const UPDATE_STYLES: Record<SkillUpdate['state'], Style> = {
   failed: red,
 };
 
-function short(commit: string | null): string {
+export function short(commit: string | null): string {
   return commit?.slice(0, 7) ?? '';
 }
 
-function riskOf({ score, high }: Risk): Text {
+export function riskOf({ score, high }: Risk): Text {
   return high ? red(`${score} (high)`) : score;
-}
-
-function offerRow({ name, path, files, selected, state, reason, risk, findings }: Offer): Text[] {
-  const plan = !selected
-    ? dim('left out')
-    : { new: green('add'), present: dim('present'), clash: yellow('clash'), unusable: red('unusable') }[state];
-  const serious = findings.filter(({ severity }) => severity !== 'info');
-  return [plan, name, files, riskOf(risk), tally(serious), dim(path, reason && `: ${reason}`)];
-}
-
-export function printAdd(out: Output, result: Result<'sources.add'>): void {
-  const { source, commit, offers, obstacles, dryRun } = result;
-  out.line(bold(source), commit && dim(` at ${short(commit)}`));
-  const shown = dryRun ? offers : offers.filter(({ selected }) => selected);
-  out.table(shown.map(offerRow), { head: ['', 'Skill', 'Files', 'Risk', 'Checks', 'Folder'], indent: 2, right: [2] });
-  const chosen = offers.filter(({ selected }) => selected);
-  const worthReading = chosen.flatMap(({ findings, risk }) =>
-    findings.filter(
-      ({ severity }) => severity === 'error' || (severity === 'warning' && (risk.high || chosen.length === 1)),
-    ),
-  );
-  printFindings(out, worthReading, { resolvable: false, perKind: dryRun ? Infinity : 3 });
-  if (obstacles.length === 0) return printOutcome(out, result);
-  out.heading(result.summary);
-  for (const obstacle of obstacles) out.paragraph(`${obstacle.message} ${adviceOn(obstacle)}`.trim(), 2);
 }
 
 /** A clash with a finding of its own is printed with its choices. This leads to the others. */
@@ -65,11 +38,26 @@ export function waysToClashes({
   });
 }
 
+function printNew(out: Output, { source, skills }: NewSkills): void {
+  out.heading(`${count(skills.length, 'new skill')} in ${source}`);
+  out.table(
+    skills.map(({ name, description }) => [green(name), dim(description.replace(/\s+/g, ' ').slice(0, 70))]),
+    { indent: 2, cut: true },
+  );
+}
+
+function waysToNew({ newSkills }: Result<'sources.update'>): Hint[] {
+  return newSkills.flatMap(({ source, ref, skills }): Hint[] => [
+    [['add', source, ...(ref ? ['--ref', ref] : []), '--new'], `Add ${someSkills(skills.map(({ name }) => name))}`],
+    [['update', source, '--skip-new'], 'Update, and stop offering what is new now'],
+  ]);
+}
+
 export function printUpdate(out: Output, result: Result<'sources.update'>): void {
-  for (const { skill, diff, risk } of result.updates) {
+  for (const { skill, diff, clash, risk } of result.updates) {
     if (!diff || !risk) continue;
     out.heading(skill);
-    printComparison(out, diff);
+    printComparison(out, clash ?? diff);
     if (risk.after.score === risk.before.score && risk.added.length === 0) continue;
     out.gap();
     out.line('Risk: ', riskOf(risk.before), ' before, ', riskOf(risk.after), ' now');
@@ -80,11 +68,13 @@ export function printUpdate(out: Output, result: Result<'sources.update'>): void
   const current = result.updates.length - news.length;
   out.table(news.map(({ state, message }) => [UPDATE_STYLES[state](state), message]));
   if (news.length > 0 && current > 0) out.line(dim(`${count(current, 'other skill')} up to date.`));
+  for (const gained of result.newSkills) printNew(out, gained);
   const risky = result.updates.filter(({ state }) => state === 'risky').map(({ skill }) => skill);
   printWholeOutcome(
     out,
     result,
     ...waysToClashes(result),
+    ...waysToNew(result),
     risky.length > 0 && [['update', ...risky, '--allow-risky'], 'Take it, if you trust it'],
   );
 }

@@ -4,7 +4,7 @@ import { UserError } from '../../../shared/errors';
 import { abridged, nameKey } from '../../../shared/text';
 import { editHarness, including, renameInLists, settingsIn } from '../../core/config-edits';
 import { checkNewName, renamed } from '../../core/names';
-import { SKILL_FILE } from '../../core/tree';
+import { SKILL_FILE, type Tree } from '../../core/tree';
 import { lstat } from '../../disk/files';
 import { HarnessFiles } from '../../disk/harness-settings';
 import type { FoundSkill } from '../../disk/library';
@@ -67,7 +67,13 @@ export function checkVacant(index: Index, folder: string, name: string, self?: F
   if (other) throw new UserError(`${other.paths[0]} has that name. Import that skill, or choose another name.`);
 }
 
-export function renameSkill(action: Action, skill: FoundSkill, name: string): void {
+/** With `update`, the skill gets that text in the same move. `base` is what its source gave last time. */
+export function renameSkill(
+  action: Action,
+  skill: FoundSkill,
+  name: string,
+  update?: { tree: Tree; base?: Tree },
+): void {
   const { index } = action;
   const folder = path.dirname(skill.path);
   const [dispute] = index.reports.get(skill.key)?.disputes ?? [];
@@ -76,7 +82,7 @@ export function renameSkill(action: Action, skill: FoundSkill, name: string): vo
     throw new UserError(`${dispute.address.path} differs from the library's ${skill.name}. Settle that first.`);
   checkVacant(index, folder, name, skill);
   const scan = action.scan(skill.path);
-  moveSkill(action, skill.path, path.join(folder, name), scan, renamed(scan.files, name));
+  moveSkill(action, skill.path, path.join(folder, name), scan, update?.tree ?? renamed(scan.files, name), update?.base);
   planFollow(action, [[skill.name, name]]);
   if (lstat(skill.path)?.isSymbolicLink())
     action.notes.push(`The library links to ${skill.real}, and that folder keeps its name.`);

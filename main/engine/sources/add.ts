@@ -1,127 +1,75 @@
 import path from 'node:path';
-import type { Input, Output } from '../../../shared/commands';
-import type { AddPlan, Obstacle, Offer, Remedy } from '../../../shared/commands/sources';
+import { groupBy } from '../../../shared/collections';
+import type { Output } from '../../../shared/commands';
+import type { Obstacle, Remedy } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
-import type { Finding } from '../../../shared/findings/finding';
+import { type Finding, unfolded } from '../../../shared/findings/finding';
 import { blockedBy } from '../../../shared/findings/sources';
-import { listed, nameKey, someSkills } from '../../../shared/text';
-import { validateSkill } from '../../checks/validate';
-import { renamed } from '../../core/names';
-import { contentHash, type Origin, type Origins } from '../../core/origins';
-import { checkFolder, checkRef, parsePointer, sameSource } from '../../core/source-address';
+import type { Outcome } from '../../../shared/status';
+import { abridged, count, nameKey, someSkills } from '../../../shared/text';
+import type { Origin, Origins } from '../../core/origins';
+import { sameSource } from '../../core/source-address';
 import { sameBytes, sameContent, type Tree } from '../../core/tree';
-import { exists } from '../../disk/files';
-import { expandPath, portablePath } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
-import { locate, splitRefAndPath, withSnapshot } from '../../disk/snapshot';
-import { readSkills } from '../../disk/source-skills';
 import { keepTree } from '../../disk/source-records';
-import { act, type WriteRequest } from '../action/act';
+import { act } from '../action/act';
 import type { Action } from '../action/action';
 import type { Index } from '../index';
 import type { Engine } from '../instance';
 import { ensureConfig } from '../settings/init';
 import { type Arrival, giveToHarnesses, giveToProject } from './audience';
-import { placeClaimer, projectFolder, putFromSource, unfitName } from './library';
-import { candidatesIn, pick } from './offers';
+import { fetchItems, type Item, type Request } from './items';
+import { placeClaimer, projectFolder, putFromSource } from './library';
 import { editOrigins } from './origins';
 import { dropConflict } from './records';
-import { assess, type Assessment, tooRisky } from './risk';
+import { tooRisky } from './risk';
+import { noteSeen } from './seen';
 import { refuseIfMoved, shownOf } from './shown';
 import { versus } from './versus';
-
-type Request = Input<'sources.add'> & WriteRequest;
-
-interface Item {
-  offer: Offer;
-  /** Absent when it is unusable. `tree` differs from `upstream` only by a new name. */
-  content?: { tree: Tree; upstream: Tree; origin: Origin; left: string[]; scanned: Assessment };
-}
-
-async function fetchItems(
-  engine: Engine,
-  input: Request,
-): Promise<Omit<AddPlan, 'offers' | 'blockers' | 'obstacles' | 'shown'> & { items: Item[] }> {
-  const { host } = engine;
-  const access = { host, prompt: true, signal: input.signal };
-  const pointer = parsePointer(input.source, (folder) => exists(expandPath(folder, host, host.home)));
-  const address = locate(pointer, host, host.home);
-  const source = address.local ? portablePath(address.url, host) : address.source;
-  engine.progress({ label: `Fetching ${source}`, done: 0, total: 1 });
-  const within = pointer.refAndPath ? await splitRefAndPath(access, address, pointer.refAndPath) : pointer;
-  const ref = input.ref === undefined ? within.ref : checkRef(input.ref);
-  const below = input.path === undefined ? within.path : checkFolder(input.path);
-  const names = [...(input.skills ?? []), ...(pointer.skill ? [pointer.skill] : [])];
-
-  return withSnapshot(access, address, ref, async (snapshot) => {
-    const { commit } = snapshot;
-    const all = await candidatesIn(snapshot, source, below);
-    if (all.length === 0) throw new UserError(`${source} has no skills: no folder in it holds a SKILL.md.`);
-    const chosen = names.length > 0 ? pick(all, names, source) : new Set(all.filter(({ aside }) => !aside));
-    for (const candidate of pick(all, input.except ?? [], source)) chosen.delete(candidate);
-    if (input.as !== undefined && chosen.size !== 1)
-      throw new UserError('Only one skill at a time can be given another name.', { advice: 'Choose it with --skill.' });
-    const shown = names.length > 0 ? [...chosen] : all;
-    const skills = await readSkills(snapshot, new Set(shown.map((candidate) => candidate.path)));
-
-    const items = shown.map((candidate, done): Item => {
-      engine.progress({ label: 'Checking skills', done, total: shown.length });
-      const selected = chosen.has(candidate);
-      const name = (selected ? input.as?.trim() : undefined) ?? candidate.name;
-      const { path: folder, description, aside } = candidate;
-      const about = { name, path: folder, description, selected };
-      const read = skills.get(folder)!;
-      const unfit = unfitName(name);
-      if ('problem' in read || unfit) {
-        const reason = 'problem' in read ? read.problem : unfit;
-        const nothing = { files: 0, bytes: 0, risk: { score: 0, high: false }, findings: [] };
-        return { offer: { ...about, ...nothing, state: 'unusable', reason } };
-      }
-      const as = name === candidate.name ? undefined : name;
-      const tree = as ? renamed(read.tree, as) : read.tree;
-      const scanned = assess(name, folder, tree);
-      const offer: Offer = {
-        ...about,
-        files: tree.size,
-        bytes: [...tree.values()].reduce((sum, { size }) => sum + size, 0),
-        state: 'new',
-        reason: selected ? undefined : aside,
-        risk: scanned.risk,
-        findings: [...scanned.findings, ...validateSkill({ name, path: folder, tree })],
-      };
-      const origin = { source, ref, path: folder, as, commit, hash: contentHash(tree) };
-      return { offer, content: { tree, upstream: read.tree, origin, left: read.left, scanned } };
-    });
-    return { source, commit: commit ?? null, items };
-  });
-}
 
 function isFrom(known: Origin | undefined, { source, path: folder }: Origin): boolean {
   return known !== undefined && sameSource(known.source, source) && known.path === folder;
 }
 
-/** Sets each offer's state against the library, and returns what stands in the way of the selected ones. */
+/** Different skills with one name all wait for a choice, but for one that the library has already. */
+function namesakes(items: Item[], origins: Origins): Obstacle[] {
+  const usable = items.filter(({ offer, content }) => offer.selected && content);
+  return [...groupBy(usable, ({ offer }) => nameKey(offer.name))].flatMap(([key, group]): Obstacle[] => {
+    if (group.length === 1) return [];
+    const skill = group[0]!.offer.name;
+    const waiting = group.filter(({ content }) => !isFrom(origins.get(key), content!.origin)).map(({ offer }) => offer);
+    const folders = abridged(
+      group.map(({ offer }) => offer.path),
+      12,
+    );
+    const message = `${count(group.length, 'different skill')} are called ${skill}: ${folders}.`;
+    const canQualify = waiting.every(({ qualified }) => qualified && qualified !== skill);
+    const remedies: Remedy[] = [
+      waiting.length === group.length ? 'skills' : 'as',
+      ...(canQualify ? ['qualify' as const] : []),
+    ];
+    return [{ skill, paths: waiting.map((offer) => offer.path), message, remedies }];
+  });
+}
+
+/** Sets each offer's state against the library, and returns what holds back the selected ones. */
 function weigh(index: Index, origins: Origins, items: Item[], input: Request): Obstacle[] {
-  const obstacles: Obstacle[] = [];
+  const obstacles = namesakes(items, origins);
+  const undecided = new Set(obstacles.flatMap(({ paths }) => paths));
   const claim = placeClaimer(index);
-  const taken = new Map<string, string>();
   for (const { offer, content } of items) {
-    const { name, selected } = offer;
+    const { name } = offer;
     const key = nameKey(name);
+    const isAsked = offer.selected && !undecided.has(offer.path);
     const block = (message: string, ...remedies: Remedy[]): void =>
-      void (selected && obstacles.push({ skill: name, message, remedies }));
+      void (isAsked && obstacles.push({ skill: name, paths: [offer.path], message, remedies }));
     const skill = index.skills.get(key);
     if (!content) {
       block(`${name} cannot be added: ${offer.reason}.`, 'except');
       continue;
     }
-    if (selected && taken.has(key))
-      block(`${taken.get(key)} and ${offer.path} are both called ${name}. Choose one.`, 'skills');
-    else if (selected && !skill) {
-      const obstacle = claim(name);
-      if (obstacle) block(`${name} cannot be added: ${obstacle}.`, 'as');
-    }
-    if (selected) taken.set(key, offer.path);
+    const inTheWay = isAsked && !skill && claim(name);
+    if (inTheWay) block(`${name} cannot be added: ${inTheWay}.`, 'as');
     if (skill) {
       const known = origins.get(key);
       const again = isFrom(known, content.origin);
@@ -136,21 +84,25 @@ function weigh(index: Index, origins: Origins, items: Item[], input: Request): O
           'replace',
         );
     }
-    if (selected && offer.risk.high && !input.allowRisky) obstacles.push(tooRisky(name, content.scanned));
+    if (offer.risk.high && !input.allowRisky) block(tooRisky(name, content.scanned).message, 'allowRisky');
   }
-  if (!items.some(({ offer }) => offer.selected))
-    obstacles.push({ message: 'No skill is selected.', remedies: ['skills'] });
+  if (!items.some(({ offer }) => offer.selected)) {
+    const unpublished = items.flatMap(({ offer }) => (offer.aside ? `${offer.name} (${offer.reason})` : []));
+    const why = unpublished.length > 0 ? ` Left out: ${abridged(unpublished, 8)}.` : '';
+    obstacles.push({ message: `No skill is selected.${why}`, remedies: ['skills'] });
+  }
   return obstacles;
 }
 
-function plan(action: Action, items: Item[], input: Request, project: string | undefined): void {
+/** Plans the skills that go ahead, and returns the names of those that it writes. */
+function plan(action: Action, items: Item[], input: Request, project: string | undefined): string[] {
   const { index } = action;
   const arrivals: Arrival[] = [];
   const written: string[] = [];
   ensureConfig(action);
   const origins = editOrigins(action, (all) => {
     for (const { offer, content } of items) {
-      if (!offer.selected || !content) continue;
+      if (!content) continue;
       const key = nameKey(offer.name);
       const skill = index.skills.get(key);
       arrivals.push({ key, name: skill?.name ?? offer.name, group: skill?.group ?? '', fresh: !skill });
@@ -169,11 +121,6 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
       const own = !known && offer.state === 'present';
       all.set(key, { ...content.origin, pinned: isFrom(known, content.origin) && known?.pinned, own });
       keepTree(index.history, key, content.tree);
-      if (content.left.length > 0) {
-        action.notes.push(
-          `${offer.name} comes without what is behind submodules, dead links and Git LFS: ${listed(content.left)}.`,
-        );
-      }
     }
   });
   const harnesses = input.harnesses ?? [];
@@ -181,47 +128,85 @@ function plan(action: Action, items: Item[], input: Request, project: string | u
   if (harnesses.length > 0) giveToHarnesses(action, arrivals, harnesses, project ? undefined : origins);
 
   action.label = `Add ${someSkills(written.length > 0 ? written : arrivals.map(({ name }) => name))}`;
-  const present = items.filter(({ offer }) => offer.selected && offer.state === 'present');
+  const present = items.filter(({ offer }) => offer.state === 'present');
   if (present.length > 0)
     action.notes.push(`Already in the library: ${someSkills(present.map(({ offer }) => offer.name))}.`);
+  return written;
 }
 
-/** The destinations that the pass could not fill. */
+/** The destinations that the pass could not fill. One without `paths` is a failed write, which stops the whole add. */
 function unreached(before: readonly Finding[], after: readonly Finding[], items: Item[]): Obstacle[] {
-  const keys = new Set(items.filter(({ offer }) => offer.selected).map(({ offer }) => nameKey(offer.name)));
-  const known = new Set(before.map(({ subject }) => subject));
-  return after.flatMap(({ kind, severity, subject, skill, paths, message, comparable, winners }): Obstacle[] => {
-    if (skill ? !keys.has(nameKey(skill)) : known.has(subject)) return [];
+  const folders = new Map(items.map(({ offer }) => [nameKey(offer.name), offer.path]));
+  const known = new Set(unfolded(before).map(({ subject }) => subject));
+  return unfolded(after).flatMap((found): Obstacle[] => {
+    const { kind, severity, subject, skill, paths, message, comparable, winners } = found;
+    const folder = skill && folders.get(nameKey(skill));
+    if (skill ? !folder : known.has(subject)) return [];
     // The finding goes on to promise another try, which a refused add does not get.
     if (kind === 'write-failed') return [{ skill, message: message.replace(/ Nothing was lost.*/, ''), remedies: [] }];
     // A namesake that is bundled with a harness, or in another root, does not occupy the slot.
     if (kind !== 'collision' || severity !== 'error' || winners || known.has(subject)) return [];
-    if (!comparable) return [{ skill, message, remedies: ['as'] }];
-    return [{ skill, message: `${paths[0]} holds a different ${skill}.`, remedies: ['import', 'as'] }];
+    const about = { skill, paths: folder ? [folder] : undefined };
+    if (!comparable) return [{ ...about, message, remedies: ['as'] }];
+    return [{ ...about, message: `${paths[0]} holds a different ${skill}.`, remedies: ['import', 'as'] }];
   });
 }
 
 export async function add(engine: Engine, input: Request): Promise<Output<'sources.add'>> {
   const project = input.project === undefined ? undefined : projectFolder(engine, input.project);
-  const { items, ...fetched } = await fetchItems(engine, input);
+  const { items, notes, seen, ...fetched } = await fetchItems(engine, input);
   const upstreams = (some: Item[]): Tree[] => some.flatMap(({ content }) => (content ? [content.upstream] : []));
   refuseIfMoved(input.shown, upstreams(items.filter(({ offer }) => offer.selected)));
 
   let obstacles: Obstacle[] = [];
-  const outcome = await act(engine, input, (action) => {
-    obstacles = weigh(action.index, readOrigins(engine.places), items, input);
-    const refuse = (): void => {
-      if (obstacles.length > 0 && !input.dryRun) throw blockedBy('Nothing was added.', obstacles);
-    };
-    if (obstacles.length > 0) return refuse();
-    plan(action, items, input, project);
-    action.afterwards.push(({ findings }) => {
-      obstacles = unreached(action.findings, findings, items);
-      refuse();
-    });
-  });
-  const summary = obstacles.length > 0 ? 'Nothing can be added yet.' : outcome.summary;
+  let added: string[] = [];
+  let isStopped = false;
+  const stop = (): void => {
+    [isStopped, added] = [true, []];
+    if (!input.dryRun) throw blockedBy('Nothing was added.', obstacles);
+  };
+  /** Only the pass knows that a slot is taken. The action is then taken back, and planned again without those skills. */
+  const attempt = async (taken: Obstacle[]): Promise<Outcome> => {
+    let more: Obstacle[] = [];
+    try {
+      return await act(engine, input, (action) => {
+        obstacles = [...weigh(action.index, readOrigins(engine.places), items, input), ...taken];
+        const held = new Set(obstacles.flatMap(({ paths }) => paths));
+        for (const { offer } of items) offer.waits = held.has(offer.path);
+        const going = items.filter(({ offer }) => offer.selected && !offer.waits);
+        action.notes.push(...notes);
+        if (going.length > 0) added = plan(action, going, input, project);
+        if (obstacles.length > 0 && action.puts.size === 0) return stop();
+        noteSeen(action, fetched.source, seen);
+        action.afterwards.push(({ findings }) => {
+          const found = unreached(action.findings, findings, going);
+          if (found.length === 0) return;
+          if (found.every(({ paths }) => paths)) {
+            more = found;
+            throw new UserError('A slot is taken.');
+          }
+          obstacles = [...found, ...obstacles];
+          stop();
+        });
+      });
+    } catch (error) {
+      if (more.length === 0 || !(error instanceof UserError)) throw error;
+      return attempt([...taken, ...more]);
+    }
+  };
+  const outcome = await attempt([]);
   const offers = items.map(({ offer }) => offer);
-  const blockers = obstacles.map(({ message }) => message);
-  return { ...outcome, summary, ...fetched, shown: shownOf(upstreams(items)), offers, blockers, obstacles };
+  const waiting = offers.filter(({ waits }) => waits).map(({ name }) => name);
+  const unmet = waiting.length > 0 && !isStopped ? [`Held back: ${abridged([...new Set(waiting)], 8)}.`] : [];
+  return {
+    ...outcome,
+    ...fetched,
+    summary: isStopped ? 'Nothing can be added yet.' : outcome.summary,
+    unmet: [...outcome.unmet, ...unmet],
+    shown: shownOf(upstreams(items)),
+    offers,
+    added,
+    blockers: obstacles.map(({ message }) => message),
+    obstacles,
+  };
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
 import type { Finding } from '../../../shared/findings/finding';
 import {
   pullWaiting,
@@ -9,6 +10,7 @@ import {
 } from '../../../shared/findings/sources';
 import type { Origins } from '../../core/origins';
 import { exists } from '../../disk/files';
+import type { Places } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
 import {
   type Conflict,
@@ -17,6 +19,7 @@ import {
   openNotices,
   readAllowed,
   readConflicts,
+  readSeen,
   recordsPath,
 } from '../../disk/source-records';
 import type { Index } from '../index';
@@ -33,12 +36,22 @@ export function outdatedIn({ outdated }: Notices, origins: Origins): Notices['ou
   });
 }
 
+/** What the last check found new, and has not been added or passed over since. */
+function gainedIn(places: Places, { gained = [] }: Notices, origins: Origins): NonNullable<Notices['gained']> {
+  const sources = new Set([...origins.values()].map(({ source }) => source));
+  return [...groupBy(gained, ({ source }) => source)].flatMap(([source, skills]) => {
+    const seen = new Set(readSeen(places, source)?.skills.map((skill) => skill.path));
+    return sources.has(source) ? skills.filter((skill) => !seen.has(skill.path)) : [];
+  });
+}
+
 function findingsOf(index: Index): Finding[] {
   const { places, config } = index;
   if (!exists(recordsPath(places))) return [];
   const notices = openNotices(places).data;
   const conflicts = readConflicts(places);
-  const origins: Origins = conflicts.length + notices.outdated.length > 0 ? readOrigins(places) : new Map();
+  const origins: Origins =
+    conflicts.length + notices.outdated.length + (notices.gained?.length ?? 0) > 0 ? readOrigins(places) : new Map();
   const remote = remoteOf(config);
   const findings: Finding[] = [];
 
@@ -55,9 +68,10 @@ function findingsOf(index: Index): Finding[] {
   }
 
   const outdated = config.checkUpdates ? outdatedIn(notices, origins).filter(({ key }) => index.skills.has(key)) : [];
-  if (outdated.length > 0) {
+  const gained = config.checkUpdates ? gainedIn(places, notices, origins).map(({ name }) => name) : [];
+  if (outdated.length + gained.length > 0) {
     const names = outdated.map(({ key }) => index.skills.get(key)!.name);
-    findings.push(updatesAvailable(names, outdated.map(({ to }) => to).join()));
+    findings.push(updatesAvailable(names, gained, [...outdated.map(({ to }) => to), ...gained].join()));
   }
 
   if (!remote || notices.remote?.url !== remote.shown) return findings;
@@ -79,7 +93,8 @@ function findingsOf(index: Index): Finding[] {
 export function sourceInspector(engine: Engine): Inspector {
   return {
     inspect: ({ index }) => [...unknownSets(index), ...findingsOf(index)],
-    watched: ({ places }) => ['conflicts', 'notices.json', 'allowed.json'].map((name) => recordsPath(places, name)),
+    watched: ({ places }) =>
+      ['conflicts', 'seen', 'notices.json', 'allowed.json'].map((name) => recordsPath(places, name)),
     start: () => startSchedule(engine),
   };
 }

@@ -1,35 +1,30 @@
 import type { Input, Output } from '../../../shared/commands';
 import type { SkillUpdate } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
-import { count, nameKey, someSkills } from '../../../shared/text';
-import { compareExactly } from '../../core/compare';
-import { mergeExactly } from '../../core/merge';
+import { nameKey, someSkills } from '../../../shared/text';
 import { renamed } from '../../core/names';
-import { contentHash, type Origin, type Origins, sourceName } from '../../core/origins';
+import { contentHash, type Origins, sourceName } from '../../core/origins';
 import { checkRef, redact, sameSource } from '../../core/source-address';
 import { didYouMean } from '../../core/suggest';
-import { isSkillFile, sameBytes, type Tree } from '../../core/tree';
+import type { Tree } from '../../core/tree';
 import { expandPath, portablePath } from '../../disk/host';
-import type { FoundSkill } from '../../disk/library';
 import { readOrigins } from '../../disk/origins';
-import { conflictPath, keepTree, keptForms, keptTree } from '../../disk/source-records';
-import { holdsText, readTree, scanTree } from '../../disk/tree';
+import { keptTree } from '../../disk/source-records';
+import { readTree } from '../../disk/tree';
 import { act, type WriteRequest } from '../action/act';
-import type { Action } from '../action/action';
 import type { Index } from '../index';
 import type { Engine } from '../instance';
 import { clashesOf, unmetClashes } from './clashes';
+import { type Added, follow } from './follow';
 import { skillsNamed } from './library';
 import { editOrigins } from './origins';
-import { dropConflict, putRecord } from './records';
-import { addsHighRisk, assess, newFindings, tooRisky } from './risk';
+import { noteSeen } from './seen';
 import { refuseIfMoved, shownOf } from './shown';
-import { fetchUpstreams, findForeignBases, type Reach, type Upstream, type Wanted } from './upstream';
-import { hashAt, versus, withLocal } from './versus';
+import { planUpdate, type Updating, type Verdict } from './update-skill';
+import { fetchUpstreams, findForeignBases, type Reach, type Upstream } from './upstream';
+import { hashAt } from './versus';
 
 type Request = Input<'sources.update'> & WriteRequest;
-export type Added = FoundSkill & Wanted;
-type Verdict = Pick<SkillUpdate, 'state' | 'message' | 'diff' | 'risk'>;
 
 /** The named skills, which must have a source, or else all that have one. */
 export function addedSkills(index: Index, origins: Origins, names: readonly string[] = []): Added[] {
@@ -61,7 +56,7 @@ function skillsMeant(index: Index, origins: Origins, names: readonly string[] = 
 export function reachOf(engine: Engine, signal?: AbortSignal, base = engine.places.folder): Reach {
   const onSource: Reach['onSource'] = (source, done, total) =>
     engine.progress({ label: `Fetching ${source}`, done, total });
-  return { host: engine.host, prompt: true, signal, base, onSource };
+  return { host: engine.host, prompt: true, signal, progress: engine.progress, base, onSource };
 }
 
 /** What each skill's source held when it was taken: kept here, or still unedited, or fetched again. */
@@ -93,83 +88,6 @@ async function findBases(engine: Engine, upstreams: Map<Added, Upstream>): Promi
   return bases;
 }
 
-/** A hash leaves out line endings, so after an undo the skill may hold an earlier form of the version that was kept. */
-function formInUse(index: Index, { key, path: folder, origin }: Added, kept: Tree): Tree {
-  const forms = keptForms(index.history, key, origin.hash!);
-  if (forms.length < 2) return kept;
-  const scan = scanTree(folder, index.host);
-  return forms.some((form) => holdsText(scan, form)) ? new Map([...kept, ...scan.files]) : kept;
-}
-
-/** Plans one skill, and moves its entry in `origins` when the upstream version is taken. */
-function planUpdate(
-  action: Action,
-  origins: Map<string, Origin>,
-  skill: Added,
-  { tree: theirs, origin: to }: Extract<Upstream, { tree: Tree }>,
-  kept: Tree | undefined,
-  input: Request,
-): Verdict {
-  const { places, history } = action.index;
-  const { key, name, origin: from } = skill;
-  const keep = (tree: Tree, durable?: boolean): string => keepTree(history, key, tree, durable);
-  const advance = (): void => {
-    keep(theirs);
-    origins.set(key, to);
-    dropConflict(action, 'update', key);
-  };
-  const base = kept && to.hash === from.hash ? formInUse(action.index, skill, kept) : kept;
-  if (base && sameBytes(base, theirs)) {
-    // The commit stays while the content does, so that a busy repository does not keep a lockfile stale.
-    if (to.hash !== from.hash || to.path !== from.path || to.ref !== origins.get(key)?.ref) advance();
-    else dropConflict(action, 'update', key);
-    return { state: 'current', message: `${name} is up to date.` };
-  }
-
-  // A skill whose folder alone was renamed still has its old `name`, which is no edit.
-  const declared = from.as && action.index.summary(key)?.headers.find(([file]) => isSkillFile(file))?.[1].name;
-  const asDeclared = (tree: Tree): Tree => (declared && declared !== name ? renamed(tree, declared) : tree);
-  const sides = versus(action.index, skill.path, asDeclared(theirs), base && asDeclared(base));
-  const { ours } = sides;
-  const [before, after] = [assess(name, skill.path, base ?? ours), assess(name, skill.path, theirs)];
-  const at = (commit: string | undefined): string => (commit ? ` at ${commit.slice(0, 7)}` : '');
-  const shown = {
-    risk: { before: before.risk, after: after.risk, added: newFindings(before, after) },
-    diff: {
-      left: base ? { label: `As added${at(from.commit)}`, path: from.path } : { label: 'Library', path: skill.path },
-      right: { label: `Upstream${at(to.commit)}`, path: to.path },
-      files: compareExactly(base ?? ours, theirs),
-    },
-  };
-  if (addsHighRisk(before, after) && !input.allowRisky) {
-    return { ...shown, state: 'risky', message: `The new version of ${tooRisky(name, after).message}` };
-  }
-
-  const { tree } = mergeExactly(ours, sides.theirs, sides.base);
-  if (!tree) {
-    const hashes = { other: keep(theirs, true), base: base && keep(base, true) };
-    putRecord(action, conflictPath(places, 'update', key), {
-      kind: 'update',
-      key,
-      source: to.source,
-      ...hashes,
-      from: from.hash,
-      to,
-    });
-    return {
-      ...shown,
-      state: 'conflict',
-      message: `The update of ${name} clashes with your edits, which stay in use.`,
-    };
-  }
-  if (!sameBytes(tree, ours) || sides.local.size > 0) action.putTree(skill.path, withLocal(sides, tree), { base });
-  advance();
-  const changes = `${count(shown.diff.files.length, 'file')} changed upstream`;
-  return sameBytes(tree, sides.theirs)
-    ? { ...shown, state: 'updated', message: `${name}: ${changes}.` }
-    : { ...shown, state: 'merged', message: `${name}: ${changes}, and your edits are kept.` };
-}
-
 export async function update(engine: Engine, input: Request): Promise<Output<'sources.update'>> {
   if (input.ref !== undefined && !input.skills?.length)
     throw new UserError('Name the skills, or the source, that should follow that branch or tag.');
@@ -180,7 +98,7 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
     ref ? { ...skill, origin: { ...skill.origin, ref } } : skill,
   );
   const fetched = skills.filter(({ key, origin }) => !origin.pinned && index.summary(key));
-  const upstreams = await fetchUpstreams(reachOf(engine, input.signal), fetched, (origin) => origin.ref);
+  const { upstreams, gains, withdrawn } = await follow(engine, reachOf(engine, input.signal), fetched, known);
   const failures = [...upstreams.values()].flatMap((found) =>
     'problem' in found && !found.gone ? [found.problem] : [],
   );
@@ -191,8 +109,10 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
 
   let updates: SkillUpdate[] = [];
   const having = (...states: SkillUpdate['state'][]): string[] =>
-    updates.filter(({ state }) => states.includes(state)).map(({ skill }) => skill);
+    updates.filter(({ state }) => states.includes(state)).map(({ skill, renamedTo }) => renamedTo ?? skill);
+  const gained = gains.flatMap((gain) => gain.skills.map(({ name }) => name));
   const outcome = await act(engine, input, (action) => {
+    const renames: Updating['renames'] = new Map();
     editOrigins(action, (origins) => {
       const verdictOn = (skill: Added, upstream: Upstream | undefined): Verdict => {
         const { key, name, origin } = skill;
@@ -207,7 +127,12 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
         ) {
           return { state: 'failed', message: `${name} was changed by another command meanwhile. Try again.` };
         }
-        return planUpdate(action, origins, skill, upstream, bases.get(skill), input);
+        return planUpdate(
+          { action, origins, renames, allowRisky: input.allowRisky ?? false },
+          skill,
+          upstream,
+          bases.get(skill),
+        );
       };
       updates = skills.map((skill) => {
         const upstream = upstreams.get(skill);
@@ -222,11 +147,22 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
         };
       });
     });
+    for (const rename of renames.values()) rename();
+    for (const [{ name }, why] of withdrawn) action.notes.push(`The source of ${name} no longer publishes it: ${why}.`);
+    // An update that changes nothing leaves no action to undo.
+    const writes = action.puts.size > 0;
+    for (const { source, seen, skills: fresh } of gains) {
+      const passed = input.skipNew ? fresh : [];
+      if (passed.length > 0 || (seen && writes))
+        noteSeen(action, source, { scopes: seen?.scopes ?? [], skills: [...(seen?.skills ?? []), ...passed] });
+    }
     const [taken, clashing] = [having('updated', 'merged'), having('conflict')];
     action.label =
       taken.length > 0
         ? `Update ${someSkills(taken)}`
-        : `Fetch ${someSkills(clashing.length > 0 ? clashing : having('current'))}`;
+        : input.skipNew && gained.length > 0
+          ? `Pass over ${someSkills(gained)}`
+          : `Fetch ${someSkills(clashing.length > 0 ? clashing : having('current'))}`;
   });
 
   const clashing = having('conflict');
@@ -238,6 +174,10 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
     if (clashing.length > 0) return `The update of ${someSkills(clashing)} waits for you to settle a clash.`;
     return updates.every(({ state }) => state === 'current') ? 'Up to date.' : 'Nothing was updated.';
   };
-  const summary = having('updated', 'merged').length > 0 ? outcome.summary : idle();
-  return { ...outcome, summary, unmet, shown: shownOf(trees), updates, clashes };
+  const summary =
+    having('updated', 'merged').length > 0 || (input.skipNew && gained.length > 0) ? outcome.summary : idle();
+  const newSkills = gains.flatMap(({ source, ref: at, skills: fresh }) =>
+    fresh.length > 0 && !input.skipNew ? { source, ref: at, skills: fresh } : [],
+  );
+  return { ...outcome, summary, unmet, shown: shownOf(trees), updates, newSkills, clashes };
 }

@@ -6,11 +6,11 @@ import { renamed } from '../../core/names';
 import { contentHash, type Origin } from '../../core/origins';
 import { type Address, checkFolder, checkRef, parseAddress } from '../../core/source-address';
 import { folderAt, isSkill } from '../../core/source-listing';
-import type { Tree } from '../../core/tree';
+import { sameBytes, type Tree } from '../../core/tree';
 import { tryRun, fetchCommit, inTemporaryRepository, run } from '../../disk/bare-repository';
 import { type Access, commitSnapshot, locate, type Snapshot, withSnapshot } from '../../disk/snapshot';
 import { readSkills } from '../../disk/source-skills';
-import { candidateFinder, candidatesIn } from './offers';
+import { candidateFinder, catalogueOf, nameOf } from './offers';
 
 /** A skill's name and where to look for it. */
 export interface Wanted {
@@ -29,7 +29,7 @@ export interface Reach extends Access {
 
 const VERSIONS_SEARCHED = 100;
 
-function addressOf({ source }: Origin, { host, base }: Reach): Address {
+export function addressOf({ source }: Origin, { host, base }: Reach): Address {
   return locate(parseAddress(source), host, base);
 }
 
@@ -38,28 +38,28 @@ async function foldersOf(snapshot: Snapshot, wanted: readonly Wanted[]): Promise
   const folders = wanted.map(({ origin }) => checkFolder(origin.path));
   const isThere = (folder: string): boolean => isSkill(folderAt(snapshot.listing, folder));
   if (folders.every(isThere)) return folders;
-  const find = candidateFinder(await candidatesIn(snapshot, wanted[0]!.origin.source));
+  const find = candidateFinder((await catalogueOf(snapshot, wanted[0]!.origin.source)).candidates);
   // One that was given another name here is not known by it there.
   const nameThere = ({ name, origin }: Wanted): string => (origin.as ? path.posix.basename(origin.path) : name);
-  return folders.map((folder, index) => (isThere(folder) ? folder : find(nameThere(wanted[index]!))?.path));
+  return folders.map((folder, index) => (isThere(folder) ? folder : find(nameThere(wanted[index]!))[0]?.path));
 }
 
 /** Fetches each source once, at the ref that `refOf` gives. A source that fails does not stop the others. */
 export async function fetchUpstreams<Item extends Wanted>(
-  reach: Reach,
+  reach: Reach & { find?(snapshot: Snapshot, wanted: Item[]): Promise<(string | undefined)[]> },
   wanted: readonly Item[],
   refOf: (origin: Origin) => string | undefined,
 ): Promise<Map<Item, Upstream>> {
   const groups = groupBy(wanted, ({ origin }) => `${origin.source}\0${refOf(origin)}`);
   const found = new Map<Item, Upstream>();
-  const { host, prompt, signal } = reach;
+  const { host, prompt, signal, progress, find = foldersOf } = reach;
   for (const [done, group] of [...groups.values()].entries()) {
     const { origin: first } = group[0]!;
     try {
       const address = addressOf(first, reach);
       reach.onSource?.(address.source, done, groups.size);
-      await withSnapshot({ host, prompt, signal }, address, refOf(first), async (snapshot) => {
-        const folders = await foldersOf(snapshot, group);
+      await withSnapshot({ host, prompt, signal, progress }, address, refOf(first), async (snapshot) => {
+        const folders = await find(snapshot, group);
         const skills = await readSkills(snapshot, new Set(folders.filter((folder) => folder !== undefined)));
         for (const [index, item] of group.entries()) {
           const folder = folders[index];
@@ -68,8 +68,17 @@ export async function fetchUpstreams<Item extends Wanted>(
           else if ('problem' in read) found.set(item, { problem: `${item.name} cannot be used: ${read.problem}.` });
           else {
             const tree = item.origin.as ? renamed(read.tree, item.name) : read.tree;
+            // A name that the source has come to use is the source's again, and follows its next rename.
+            const isOwn =
+              item.origin.as && nameOf(address.source, folder!, read.tree) === item.name && sameBytes(tree, read.tree);
             const version = { path: folder!, commit: snapshot.commit, hash: contentHash(tree) };
-            const origin = { ...item.origin, ...version, source: address.source, foreignHash: undefined };
+            const origin = {
+              ...item.origin,
+              ...version,
+              source: address.source,
+              foreignHash: undefined,
+              ...(isOwn && { as: undefined }),
+            };
             found.set(item, { tree, origin });
           }
         }

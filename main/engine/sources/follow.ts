@@ -1,0 +1,141 @@
+// Looks at what became of added skills upstream: where each one is now, and which have joined them.
+import path from 'node:path';
+import { groupBy } from '../../../shared/collections';
+import type { NewSkills } from '../../../shared/commands/sources';
+import { UserError } from '../../../shared/errors';
+import { nameKey } from '../../../shared/text';
+import { parseFrontmatter } from '../../core/frontmatter';
+import type { Origins } from '../../core/origins';
+import { pairRenames } from '../../core/resemblance';
+import { checkFolder, redact, sameSource } from '../../core/source-address';
+import { folderAt, isSkill } from '../../core/source-listing';
+import { skillFileOf, type Tree } from '../../core/tree';
+import type { FoundSkill } from '../../disk/library';
+import { type Snapshot, withSnapshot } from '../../disk/snapshot';
+import { keptTree, readSeen, type Seen } from '../../disk/source-records';
+import { readSkills } from '../../disk/source-skills';
+import { readTree } from '../../disk/tree';
+import type { Engine } from '../instance';
+import { type Candidate, catalogueOf } from './offers';
+import { isUnseen, publishedIn } from './seen';
+import { addressOf, fetchUpstreams, type Reach, type Upstream, type Wanted } from './upstream';
+
+export type Added = FoundSkill & Wanted;
+
+/** `seen` is what to remember of the source besides its new skills, when that is more than is remembered now. */
+export type Gains = NewSkills & { seen?: Seen };
+
+export interface Followed {
+  upstreams: Map<Added, Upstream>;
+  /** For each source that answered. */
+  gains: Gains[];
+  /** Why a skill that moved is no longer published, as a clause. */
+  withdrawn: Map<Added, string>;
+}
+
+const WHOLE: Seen['scopes'] = [{ path: '.' }];
+
+function bodyOf(tree: Tree): string {
+  const { text, bodyOffset } = parseFrontmatter(tree.get(skillFileOf(tree) ?? '')?.bytes ?? Buffer.alloc(0));
+  return text.slice(bodyOffset).replace(/\s+/g, ' ').trim();
+}
+
+/** Finds skills that have left their folders among `free`: by name where that is unmistakable, and then by their text. */
+async function findMoved(
+  { history, host }: Engine,
+  snapshot: Snapshot,
+  [lost, staying]: [Added[], Added[]],
+  free: Candidate[],
+  seen: Seen | null,
+): Promise<Map<Added, Candidate>> {
+  const namesThere = new Map(seen?.skills.map(({ name, path: folder }) => [folder, name]));
+  // One that was given another name here is not known by it there.
+  const keyThere = ({ name, origin }: Added): string =>
+    nameKey(origin.as ? (namesThere.get(origin.path) ?? path.posix.basename(origin.path)) : name);
+  const byName = groupBy(free, ({ name }) => nameKey(name));
+  const found = new Map<Added, Candidate>();
+  for (const [key, [skill, ...others]] of groupBy(lost, keyThere)) {
+    const named = byName.get(key) ?? [];
+    const [best, rival] = named.some(({ aside }) => !aside) ? named.filter(({ aside }) => !aside) : named;
+    if (best && !rival && others.length === 0) found.set(skill!, best);
+  }
+  const [left, used] = [lost.filter((skill) => !found.has(skill)), new Set(found.values())];
+  const unused = free.filter((candidate) => !used.has(candidate));
+  if (left.length === 0 || unused.length === 0) return found;
+
+  const read = await readSkills(snapshot, new Set(unused.map((candidate) => candidate.path)));
+  const come = unused.flatMap((candidate): [Candidate, Tree][] => {
+    const skill = read.get(candidate.path)!;
+    return 'tree' in skill ? [[candidate, skill.tree]] : [];
+  });
+  const lastSeen = (skill: Added): Tree =>
+    keptTree(history, skill.key, skill.origin.hash) ?? readTree(skill.path, host);
+  const gone = new Map(left.map((skill) => [skill, lastSeen(skill)]));
+  const pairs = pairRenames(gone, new Map(come));
+  for (const [candidate, skill] of pairs) found.set(skill, candidate);
+  if (pairs.size === left.length) return found;
+
+  // A short skill is mostly its description, which a rename changes too. A body that no other skill has still tells.
+  const before = groupBy([...lost, ...staying], (skill) => bodyOf(gone.get(skill) ?? lastSeen(skill)));
+  for (const [body, [first, rival]] of groupBy(come, ([, tree]) => bodyOf(tree))) {
+    const [skill, twin] = before.get(body) ?? [];
+    if (body && !rival && !twin && gone.has(skill!) && !found.has(skill!) && !pairs.has(first![0]))
+      found.set(skill!, first![0]);
+  }
+  return found;
+}
+
+/** For skills that were imported, or added by another machine or an earlier release: what their commit offered. */
+async function offeredAt(reach: Reach, { origin }: Added): Promise<Candidate[] | undefined> {
+  const { host, prompt, signal } = reach;
+  if (!origin.commit) return undefined;
+  try {
+    return await withSnapshot({ host, prompt, signal }, addressOf(origin, reach), origin.commit, (old) =>
+      publishedIn(old, origin.source, WHOLE),
+    );
+  } catch (error) {
+    if (error instanceof UserError) return undefined;
+    throw error;
+  }
+}
+
+export async function follow(engine: Engine, reach: Reach, skills: Added[], origins: Origins): Promise<Followed> {
+  const gains = new Map<string, Gains>();
+  const withdrawn = new Map<Added, string>();
+  const find = async (snapshot: Snapshot, group: Added[]): Promise<(string | undefined)[]> => {
+    const { source, ref = null } = group[0]!.origin;
+    const seen = readSeen(engine.places, source);
+    const held = [...origins.values()].flatMap((origin) => (sameSource(origin.source, source) ? origin.path : []));
+    const known = new Set([...held, ...(seen?.skills ?? []).map((skill) => skill.path)]);
+    const lost = new Set(group.filter(({ origin }) => !isSkill(folderAt(snapshot.listing, checkFolder(origin.path)))));
+    const all = lost.size > 0 ? (await catalogueOf(snapshot, source)).candidates : [];
+    const free = all.filter((one) => !known.has(one.path) && !one.isFolded && one.aside?.kind !== 'sample');
+    const moved = await findMoved(engine, snapshot, [[...lost], group.filter((skill) => !lost.has(skill))], free, seen);
+    for (const [skill, { aside }] of moved) if (aside) withdrawn.set(skill, aside.reason);
+
+    const id = source.replace(/\.git$/, '');
+    if (!gains.has(id)) {
+      const published = await publishedIn(snapshot, source, seen?.scopes ?? WHOLE);
+      const ours = new Set([...held, ...[...moved.values()].map((candidate) => candidate.path)]);
+      const isOurs = (one: Candidate): boolean => [one.path, ...one.copies].some((folder) => ours.has(folder));
+      const mayHaveGained = group[0]!.origin.commit !== snapshot.commit && !published.every(isOurs);
+      const before = seen?.skills ?? ((mayHaveGained && (await offeredAt(reach, group[0]!))) || published);
+      const isNew = isUnseen(before);
+      const fresh = published.filter((one) => isNew(one) && !isOurs(one));
+      const taken = published.filter((one) => isOurs(one) && !known.has(one.path));
+      gains.set(id, {
+        source: redact(source),
+        ref,
+        skills: fresh.map(({ name, path: folder, description }) => ({ name, path: folder, description })),
+        seen: seen
+          ? taken.length > 0
+            ? { scopes: [], skills: taken }
+            : undefined
+          : { scopes: WHOLE, skills: [...before, ...published.filter(isOurs)] },
+      });
+    }
+    return group.map((skill) => (lost.has(skill) ? moved.get(skill)?.path : checkFolder(skill.origin.path)));
+  };
+  const upstreams = await fetchUpstreams({ ...reach, find }, skills, ({ ref }) => ref);
+  return { upstreams, gains: [...gains.values()], withdrawn };
+}
