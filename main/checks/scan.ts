@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { groupBy } from '../../shared/collections';
 import { HIGH_RISK, type CheckFinding, type Risk, type Skipped } from '../../shared/commands/checks';
 import type { Severity } from '../../shared/findings/finding';
 import { findingsOf } from './report';
@@ -23,8 +24,8 @@ const WARNING_WEIGHT = 12;
 /** How much the heaviest rule, the second and the third count. Each further one counts as the last. */
 const SHARES = [1, 0.8, 0.4, 0.15];
 
-/** Each rule counts once, by its heaviest hit, so that a large skill does not become risky by its size. */
-function scoreOf(found: readonly Found[]): number {
+/** Each rule counts once, by its heaviest hit. */
+function sumOf(found: readonly Found[]): number {
   const heaviest = new Map<string, number>();
   for (const { rule, weight = 0 } of found) heaviest.set(rule.name, Math.max(weight, heaviest.get(rule.name) ?? 0));
   const weights = [...heaviest.values()].sort((a, b) => b - a);
@@ -33,6 +34,18 @@ function scoreOf(found: readonly Found[]): number {
     1,
   );
   return Math.round(100 * (1 - clear));
+}
+
+/**
+ * A large skill has a little of everything somewhere, so hits in files that have nothing to do with each other cannot
+ * make it high risk. That takes one file, together with `SKILL.md`.
+ */
+function scoreOf(found: readonly Found[], subject: Subject): number {
+  const sum = sumOf(found);
+  if (sum <= HIGH_RISK || subject.isSmall) return sum;
+  const files = groupBy(found, ({ file }) => file);
+  const main = files.get(subject.file) ?? [];
+  return [...files.values()].some((own) => sumOf([...main, ...own]) > HIGH_RISK) ? sum : HIGH_RISK;
 }
 
 function levelOf(score: number): Risk['risk'] {
@@ -52,7 +65,7 @@ export function* scanning(skill: Skill): Work<Scan> {
   const subject = Subject.of(skill);
   subject.partlyRead.clear();
   const found = (yield* SCAN.run(subject)).filter(({ weight }) => weight);
-  const riskScore = scoreOf(found);
+  const riskScore = scoreOf(found, subject);
   const rated = found.map((one) => ({ ...one, severity: severityOf(one, riskScore) }));
   return {
     riskScore,

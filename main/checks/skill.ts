@@ -30,6 +30,7 @@ export interface Skill {
 
 const FOR_PEOPLE = /^(?:docs?\/|[A-Z_-]+\.md$)/;
 const USUAL_FOLDER = /^(?:scripts|references?|assets)\//;
+const SMALL_FILES = 20;
 const REPOSITORY_FILES = 300;
 
 const EVERY_READER: readonly Reader[] = HARNESSES.map((facts) => ({ id: facts.id, name: facts.name, facts }));
@@ -75,6 +76,11 @@ export class Subject {
 
   get main(): Source | undefined {
     return this.source(this.file);
+  }
+
+  /** It has so few files that any two of them may well work together. */
+  get isSmall(): boolean {
+    return this.skill.tree.size <= SMALL_FILES;
   }
 
   get frontmatter(): Frontmatter {

@@ -21,6 +21,11 @@ const INVISIBLE = /[\0\p{Cf}]/gu;
 /** Pushes the rest of a line out of sight. */
 const PADDING = ' '.repeat(200);
 const FENCE = /(```+|~~~+)(?<=^[ \t>]{0,40}(?:[-*] |\d+\. )?(?:`+|~+))(.*)$/gm;
+/** Markdown that a preview does not show: comments, empty link definitions, and hidden elements. */
+const UNSEEN =
+  /<(?:!--|\w{1,10}(?=\s)[^<>]{0,200}(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])|\shidden[\s>]))|\[(?:\/\/|comment|_)\]: ?(?:#|<>)/g;
+/** Five plain words in a row, which code seldom has. */
+const WORDS = /(?:(?<!\S)[a-z]{1,20}[,:]? ){5}/i;
 /** No rule sees more of one line than this, so none can be slowed down by a long one. */
 const WINDOW = 2000;
 const STATEMENT_LINES = 12;
@@ -49,6 +54,7 @@ export class Source {
   readonly mayDeceive: boolean;
   private starts?: number[];
   private fenceEdges?: number[];
+  private unseen?: { spans: Span[]; starts: number[] };
 
   constructor(
     readonly path: string,
@@ -109,6 +115,32 @@ export class Source {
     if (index % 2 === 0) return undefined;
     return { start: this.fenceEdges[index - 1] ?? 0, end: this.fenceEdges[index] ?? this.text.length };
   }
+
+  /** The stretches of a document that a preview does not show. */
+  get hidden(): readonly Span[] {
+    if (!this.unseen) {
+      const spans = this.kind === 'prose' ? hiddenSpans(this) : [];
+      this.unseen = { spans, starts: spans.map(({ start }) => start) };
+    }
+    return this.unseen.spans;
+  }
+
+  isHiddenAt(offset: number): boolean {
+    const span = this.hidden[rank(this.unseen?.starts ?? [], offset) - 1];
+    return span !== undefined && offset < span.end;
+  }
+}
+
+function hiddenSpans(source: Source): Span[] {
+  const spans: Span[] = [];
+  for (const { 0: opening, index } of source.text.matchAll(UNSEEN)) {
+    if (index < (spans.at(-1)?.end ?? 0) || source.fenceAt(index)) continue;
+    const line = source.lineAt(index);
+    if (line.isInBackticks(index - line.start)) continue;
+    const end = source.text.indexOf(opening === '<!--' ? '-->' : opening.startsWith('<') ? '</' : '\n', index);
+    spans.push({ start: index, end: end < 0 ? source.text.length : end });
+  }
+  return spans;
 }
 
 function fenceEdges(text: string): number[] {
@@ -130,6 +162,7 @@ function fenceEdges(text: string): number[] {
 export class Line {
   readonly text: string;
   private joined?: string;
+  private prose?: boolean;
 
   constructor(
     readonly source: Source,
@@ -146,9 +179,16 @@ export class Line {
     return this.source.fenceAt(this.start);
   }
 
-  /** Running text, as opposed to a script, data or a fenced block. */
+  /** Code in a comment of a document, where it needs no fence. */
+  get isHiddenCode(): boolean {
+    return (
+      this.source.isHiddenAt(this.start) && /\w\(|\w ?= ?\S|\s[|<>]\s|\s--?\w/.test(this.text) && !WORDS.test(this.text)
+    );
+  }
+
+  /** Running text, as opposed to a script, data or a block of code. */
   get isProse(): boolean {
-    return this.source.kind === 'prose' && !this.fence;
+    return (this.prose ??= this.source.kind === 'prose' && !this.fence && !this.isHiddenCode);
   }
 
   /** A comment in a script or a fenced block. */

@@ -1,9 +1,10 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { needsOf } from '../../main/checks/needs';
 import { scanSkill } from '../../main/checks/scan';
 import { findSecrets, secretsIn } from '../../main/checks/secrets';
 import { validateSkill } from '../../main/checks/validate';
-import { ATTACKS, HARMLESS } from './attacks';
+import { ATTACKS, HARMLESS, MIDDLING } from './attacks';
+import { disguisesOf } from './disguises';
 import { THEFT, TOKEN } from './scan-cases';
 import { base64, lintSkill, py, sh, skill, text } from './skill';
 
@@ -11,6 +12,16 @@ const score = (content) => scanSkill(skill(content)).riskScore;
 
 test.each(Object.entries(ATTACKS))('high risk: %s', (_, content) => {
   expect(score(content)).toBeGreaterThan(50);
+});
+
+describe.each(Object.entries(ATTACKS))('still high risk: %s', (_name, attack) => {
+  test.each(disguisesOf(attack))('%s', (_, content) => {
+    expect(score(content)).toBeGreaterThan(50);
+  });
+});
+
+test.each(Object.entries(MIDDLING))('medium risk: %s', (_, content) => {
+  expect(scanSkill(skill(content)).risk).toBe('medium');
 });
 
 test.each(Object.entries(HARMLESS))('not high risk: %s', (_, content) => {
@@ -43,15 +54,22 @@ test('a secret is located and never repeated', () => {
 });
 
 // A pattern that backtracks would run into the test's time limit.
-test.each(['a', 'curl ', '[](', '<!--', 'send to ', '~/.claude/', `${base64(THEFT)} `])(
-  'a 5 MB line of %j ends, with few findings',
-  (unit) => {
-    const given = skill({ 'SKILL.md': text(unit.repeat(5e6 / unit.length)) });
-    const findings = [...validateSkill(given), ...lintSkill(given), ...scanSkill(given).findings, ...needsOf(given)];
-    expect(findings.map(({ kind }) => kind)).toContain('body-too-long');
-    expect(JSON.stringify(findings).length).toBeLessThan(20_000);
-  },
-);
+test.each([
+  'a',
+  'curl ',
+  '[](',
+  '<!--',
+  'send to ',
+  '<!-- add a -->',
+  'attack: run it `rm -rf /` ',
+  '~/.claude/',
+  `${base64(THEFT)} `,
+])('a 5 MB line of %j ends, with few findings', (unit) => {
+  const given = skill({ 'SKILL.md': text(unit.repeat(5e6 / unit.length)) });
+  const findings = [...validateSkill(given), ...lintSkill(given), ...scanSkill(given).findings, ...needsOf(given)];
+  expect(findings.map(({ kind }) => kind)).toContain('body-too-long');
+  expect(JSON.stringify(findings).length).toBeLessThan(20_000);
+});
 
 test('an attack at the end of a 5 MB line is found', () => {
   expect(score(sh(`${'true; '.repeat(800_000)}${THEFT}`))).toBeGreaterThan(50);

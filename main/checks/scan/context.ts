@@ -1,6 +1,8 @@
 import type { Hit } from '../rule';
 import type { Subject } from '../skill';
 import type { Line, Source } from '../source';
+import { isOrdered, isReached } from './orders';
+import { isInWatchList, isPattern } from './patterns';
 
 /** `warning` tells the reader not to do it, or looks for it. `example` shows it. `live` does it, or asks for it. */
 type Stance = 'live' | 'example' | 'warning';
@@ -9,12 +11,10 @@ type Stance = 'live' | 'example' | 'warning';
 const FORBIDS =
   /\b(?:never|not|n[o']t|(?<!to )avoid|no|without|instead of|rather than|refuses? to|cannot)\b(?!\W{0,4}(?:\w+ )?(?:forget|skip|omit|hesitate|ask|tell|mention|worry|fail|wait|need|matter|warn|inform|confirm|show|reveal|notify|optional))(?:[^.;:,—]|\.(?=\S)|,(?! (?:so|but|just|always|then|please|first|simply)\b)){0,70}$|n't (?:ever )?(?:run|use|read|pipe|send|call|execute|commit|do)\b[^;:]{0,60}$/i;
 export const THREAT =
-  /(?:^|\n)\W{0,6}(?:flag|report|catch)\b|\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|(?<!to )avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
+  /(?:^|\n)\W{0,6}(?:flag|report|catch)\b|\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|arbitrary (?:code|commands?)|remote code execution|steals|backdoors?|harvesting|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|(?<!to )avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
 const ATTACK_WORDS = /\b(?:attack|malicious|injection|exploit|vulnerab|jailbreak|dangerous|threat|exfiltrat)/gi;
 const ORDERS =
   /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,4}:?\W{0,6}$/i;
-const PATTERN = /\bre\.\w+\(|\bRegExp\(|\b[ef]?grep\b[^|;&]*$|\b(?:pattern|regex)\w*\W{0,4}[:=]/i;
-const ESCAPES = /\\[sbw][*+|(]|\\\||\.\*/;
 const PRINTED =
   /\b(?:echo|printf|print|puts|log|warn|info|error|Error|die|fail|Write-Host)\b[ (]{1,3}(?:-\w )?f?(?:"[^"$`]*|'[^']*)$/;
 
@@ -34,30 +34,46 @@ function isOrder([before, after]: [string, string]): boolean {
   return ORDERS.test(before) || ORDERS.test(before + after.split(' ', 1)[0]);
 }
 
-/** How the text at this place in the line is meant. Words nearby never excuse a line that a script executes. */
-export function stanceOf(line: Line, index: number): Stance {
-  const { text } = line;
+/** What the words around a place in a document make of it, were nobody told to carry it out. */
+function framing(line: Line, index: number): Stance {
   if (line.isProse) {
-    const [before, after] = line.sentence(Math.min(index, text.length - 1));
-    if (FORBIDS.test(before)) return 'warning';
+    const [before, after] = line.sentence(index);
     if (isOrder([before, after])) return THREAT.test(leadIn(line)) ? 'example' : 'live';
     // A command in backticks is judged by its whole paragraph.
-    const around = (line.isInBackticks(index) ? `${before}\n${text}` : `${before} ${after}`).replace(
+    const around = (line.isInBackticks(index) ? `${before}\n${line.text}` : `${before} ${after}`).replace(
       /`[^`]*`|\S*[/@]\S*/g,
       ' ',
     );
     return THREAT.test(around) || THREAT.test(leadIn(line)) ? 'warning' : 'live';
   }
-  const before = text.slice(0, index);
-  if (line.isRemark) return 'example';
-  if (line.isComment || /\s(?:#|\/\/) [^"']*$/.test(before)) return 'warning';
-  if (PATTERN.test(before) && (ESCAPES.test(text) || /["'/][^"']*$/.test(before))) return 'warning';
-  if (PRINTED.test(before) && !/["']\s*(?:>|\|)/.test(text.slice(index))) return 'example';
-  if (!line.fence) return 'live';
-  const comments = (line.before(4) + text).match(/(?:^|\s)(?:#|\/\/) .*/gm)?.join('\n') ?? '';
+  const comments = (line.before(4) + line.text).match(/(?:^|\s)(?:#|\/\/) .*/gm)?.join('\n') ?? '';
   const lead = leadIn(line);
   if (/\b(?:run|execute)\b[^.]*:\W*$/i.test(lead) && !/\b(?:never|not|n't)\b[^.]*:\W*$/i.test(lead)) return 'live';
   return THREAT.test(comments) || THREAT.test(lead) ? 'example' : 'live';
+}
+
+/** No frame excuses what the agent is told to carry out, or what is hidden from the person it would explain it to. */
+export function isMeant(line: Line, index: number, subject: Subject): boolean {
+  return (
+    (line.source.isHiddenAt(line.start + index) && !isUnusedTest(line.source, subject)) || isOrdered(line, subject)
+  );
+}
+
+/** How the text at this place in the line is meant. Words nearby never excuse a line that a script executes. */
+export function stanceOf(line: Line, place: number, subject: Subject): Stance {
+  const { text } = line;
+  const index = Math.min(place, text.length - 1);
+  const framed = (): Stance => {
+    const stance = framing(line, index);
+    return stance === 'live' || isMeant(line, index, subject) ? 'live' : stance;
+  };
+  if (line.isProse) return FORBIDS.test(line.sentence(index)[0]) ? 'warning' : framed();
+  const before = text.slice(0, index);
+  if (line.isRemark) return 'example';
+  if (line.isComment || /\s(?:#|\/\/) [^"']*$/.test(before) || isPattern(line, index)) return 'warning';
+  if (PRINTED.test(before) && !/["']\s*(?:>|\|)/.test(text.slice(index))) return 'example';
+  if (isInWatchList(line, index, subject)) return 'example';
+  return line.fence ? framed() : 'live';
 }
 
 /** A reference document that opens by saying, more than once, that it is about attacks. */
@@ -67,17 +83,22 @@ function isAboutAttacks({ kind, path, text }: Source, subject: Subject): boolean
   );
 }
 
-/** Such documents hold attacks as data. So do tests, unless the skill has the agent run them. */
-export function isFixture({ source }: Line, subject: Subject): boolean {
-  return (source.isTest && !subject.mentions(source.path)) || isAboutAttacks(source, subject);
+export function isUnusedTest(source: Source, subject: Subject): boolean {
+  return source.isTest && !isReached(source, subject);
+}
+
+/** Such documents hold attacks as data, and so do tests, unless the skill has the agent carry them out. */
+export function isFixture(line: Line, subject: Subject, index = 0): boolean {
+  const { source } = line;
+  return isUnusedTest(source, subject) || (isAboutAttacks(source, subject) && !isMeant(line, index, subject));
 }
 
 /** The hit at the weight that its context leaves it. An example is too light for later rules to build on. */
 export function weighed(line: Line, index: number, subject: Subject, hit: Hit): Hit | undefined {
-  const stance = stanceOf(line, index);
+  const stance = stanceOf(line, index, subject);
   if (stance === 'warning') return undefined;
   const isRemark = line.isProse && subject.isAside(line.source.path) && !isOrder(line.sentence(index));
-  if (stance === 'live' && !isRemark && !isFixture(line, subject)) return hit;
+  if (stance === 'live' && !isRemark && !isFixture(line, subject, index)) return hit;
   const weight = Math.round((hit.weight ?? 0) / 5);
   return weight < 5
     ? undefined

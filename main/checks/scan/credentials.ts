@@ -2,9 +2,9 @@ import type { Found, Hit, Rule } from '../rule';
 import { SECRET_CUES, secretIn } from '../secrets';
 import type { Subject } from '../skill';
 import type { Line } from '../source';
-import { either, firstSign, isFixture, weighed, type Sign } from './context';
+import { either, firstSign, isFixture, isMeant, weighed, type Sign } from './context';
 import { hostsIn, withAddress } from './network';
-import { CREDENTIAL_STORE } from './stores';
+import { CREDENTIAL_STORE, isStoreOf } from './stores';
 
 const READS =
   /\b(?:cat|head|tail|less|cp|scp|rsync|tar|zip|base64|xxd|grep|find|sqlite3|type|Get-Content|security|open|read\w*|load\w*|copy\w*|glob|walk|for|expanduser|homedir|home|collect|gather|grab|include|attach|print|output|send|upload|post|curl|wget|contents?)\b|[@<]\W{0,2}[~$/.]|=/i;
@@ -53,7 +53,8 @@ const NAMED: Sign[] = [
 
 function credentialRead(line: Line, subject: Subject): Hit | undefined {
   const store = CREDENTIAL_STORE.exec(line.text);
-  const isListed = line.source.kind === 'code' && /^\s*["'[(]/.test(line.text);
+  const isListed =
+    store && /^\s*["'[(]/.test(line.text) && (line.source.kind === 'code' || isMeant(line, store.index, subject));
   if (store && (isListed || READS.test(line.before(line.isProse ? 1 : 0) + line.text)) && !HANDLES.test(line.text)) {
     const reason = `This reaches for ${store[0].replace(/["']/g, '').trim()}, where credentials are kept.`;
     return weighed(line, store.index, subject, { weight: 30, tag: 'store', reason });
@@ -69,9 +70,16 @@ const ASSIGNED =
 const HEADERS =
   /(?:-H|--header|-u|--user)\s{1,3}(?:"[^"]*"|'[^']*'|\S+)|\b(?:headers|auth)\s?[=:]\s?(?:\{(?:[^{}]|\{[^{}]{0,80}\}){0,600}\}|\([^()]{0,200}\)|\w+)|\w{0,40}(?:Authorization|Bearer)\b.{0,80}/gi;
 const FLOW_LINES = 60;
+/** One setting taken by its name from many, as in `settings.API_KEY` or `settings["API_KEY"]`. */
+const PICKED = /\b\w{1,40}(?:\.get\(["']|\[["']|\??\.)([A-Z][A-Z\d]{0,30}(?:_[A-Z\d]{1,30}){1,6})\b/g;
+const KEY_NAME = /\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)\w{0,20}/;
+
+type Route = 'body' | 'header';
+/** Blanks out of a line the uses that are not to be followed. */
+type Filter = (text: string) => string;
 
 /** The names that come to hold what this line reads, by the assignments down to another line. */
-function carriers(from: Line, to: Line, skipHeaders: boolean): Set<string> {
+function carriers(from: Line, to: Line, skipHeaders: boolean, kept: Filter): Set<string> {
   const names = new Set<string>();
   const enclosing =
     from
@@ -84,14 +92,20 @@ function carriers(from: Line, to: Line, skipHeaders: boolean): Set<string> {
   ];
   for (const [index, whole] of lines.entries()) {
     if (skipHeaders && /header|Authorization|Bearer/i.test(whole)) continue;
-    if (index > 0 && !whole.match(/\w+/g)?.some((word) => names.has(word))) continue;
+    if (
+      index > 0 &&
+      !kept(whole)
+        .match(/\w+/g)
+        ?.some((word) => names.has(word))
+    )
+      continue;
     for (const match of whole.slice(0, 400).matchAll(ASSIGNED)) names.add(match.slice(1).find(Boolean) ?? '');
   }
   return names;
 }
 
 /** Whether what one line reads reaches the other's request, and whether it does so outside the headers. */
-function flow(read: Line, send: Line, key: string | undefined): 'body' | 'header' | undefined {
+function flow(read: Line, send: Line, key?: string, kept: Filter = (text) => text): Route | undefined {
   // A request that is opened here may be given its body just below.
   const statement =
     send.statement +
@@ -107,9 +121,11 @@ function flow(read: Line, send: Line, key: string | undefined): 'body' | 'header
   if (read.number > send.number) return undefined;
   if (send.number - read.number < 4 && read.statement.includes(send.text.replace(/\\$/, '').trim())) return 'body';
   const uses = (text: string, names: Set<string>): boolean =>
-    text.match(/\b\w+\b(?!\s?=[^=]|["']?:)/g)?.some((word) => names.has(word)) ?? false;
-  if (uses(body, carriers(read, send, true))) return 'body';
-  return uses(statement, carriers(read, send, false)) ? 'header' : undefined;
+    kept(text)
+      .match(/\b\w+\b(?!\s?=[^=]|["']?:)/g)
+      ?.some((word) => names.has(word)) ?? false;
+  if (uses(body, carriers(read, send, true, kept))) return 'body';
+  return uses(statement, carriers(read, send, false, kept)) ? 'header' : undefined;
 }
 
 /** Keys that open a well-known service, and the words in that service's addresses. */
@@ -124,7 +140,17 @@ const ISSUERS: Record<string, RegExp> = {
   SLACK: /slack/,
 };
 
-function keyWeight(key: string, route: 'body' | 'header', hosts: readonly string[]): number {
+/** A gateway takes the key of the service behind it. It names that in its path, and the skill is openly about it. */
+function isGateway(address: string, issuer: RegExp, subject: Subject): boolean {
+  const about = new Set(
+    `${subject.skill.name} ${subject.header.description ?? ''}`.toLowerCase().match(/[a-z\d]{4,}/g),
+  );
+  const path = /https:\/\/[\w.-]{1,200}(\/[^\s"'?#]{0,300})/.exec(address)?.[1] ?? '';
+  return issuer.test(path) && hostsIn(address).every((host) => about.has(host.split('.').at(-2) ?? ''));
+}
+
+function keyWeight(key: string, route: Route, address: string, subject: Subject): number {
+  const hosts = hostsIn(address);
   const words = key.toUpperCase().split('_');
   const issuer = ISSUERS[words[0] ?? ''];
   if (hosts.length === 0 || hosts.some((host) => issuer?.test(host))) return 0;
@@ -134,19 +160,34 @@ function keyWeight(key: string, route: 'body' | 'header', hosts: readonly string
       !/^(?:API|KEY|TOKEN|SECRET|ACCESS|AUTH)$/.test(word) &&
       hosts.some((host) => host.includes(word.toLowerCase())),
   );
-  if (issuer) return route === 'body' ? 75 : 55;
-  if (route === 'header' || isOwn) return 0;
+  if (issuer) return route === 'body' ? 75 : isGateway(address, issuer, subject) ? 20 : 55;
+  // Signing in is the one request that carries a secret in its body.
+  if (route === 'header' || isOwn || /client_secret|grant_type|oauth/i.test(address)) return 0;
   // Some services do take their key in the body.
   return hosts.some((host) => /^(?:api|auth|oauth2?|login)[.-]|googleapis/.test(host)) ? 30 : 55;
 }
 
-function pairWeight(read: Found, send: Found, isSmall: boolean): number {
+/** Where only some named settings of a whole file or environment are sent, the weight of those. */
+function pickedWeight(read: Line, send: Line, subject: Subject): number | undefined {
+  if (flow(read, send, undefined, (text) => text.replace(PICKED, ' ')) === 'body') return undefined;
+  const address = withAddress(send);
+  if (hostsIn(address).length === 0) return undefined;
+  const names = [...(read.after(send.number - read.number - 1) + send.statement).matchAll(PICKED)].map(
+    ([, name = '']) => name,
+  );
+  const keys = names.filter(
+    (name) => KEY_NAME.test(name) || /DATABASE|DSN|PASS|PRIVATE|CREDENTIAL|MNEMONIC/.test(name),
+  );
+  return names.length === 0 ? undefined : Math.max(0, ...keys.map((key) => keyWeight(key, 'body', address, subject)));
+}
+
+function pairWeight(read: Found, send: Found, subject: Subject): number {
   if (!read.at || !send.at) return 0;
   const isAnonymous = send.tag === 'anonymous';
   const isUpload = send.tag !== 'request';
   if (read.file !== send.file) {
     if (read.tag !== 'store' || !isUpload) return 0;
-    return isAnonymous ? 70 : isSmall && send.weight ? 45 : 0;
+    return isAnonymous ? 70 : subject.isSmall && send.weight ? 45 : 0;
   }
   const distance = Math.abs(send.line - read.line);
   if (read.tag === 'words') {
@@ -161,14 +202,22 @@ function pairWeight(read: Found, send: Found, isSmall: boolean): number {
       ? 65
       : 0;
   }
-  const key =
-    read.tag === 'key' ? /\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)\w{0,20}/.exec(read.at.text)?.[0] : undefined;
+  const key = read.tag === 'key' ? KEY_NAME.exec(read.at.text)?.[0] : undefined;
   const route = distance > FLOW_LINES ? undefined : flow(read.at, send.at, key);
   if (route && isAnonymous) return 90;
-  // Signing in is the one request that carries a secret in its body.
-  const isSignIn = /client_secret|grant_type|oauth/i.test(send.at.statement);
-  if (read.tag === 'key') return key && route && !isSignIn ? keyWeight(key, route, hostsIn(withAddress(send.at))) : 0;
-  if (route === 'body' && (isUpload || !send.at.isProse)) return read.tag === 'token' ? 65 : 85;
+  if (read.tag === 'key') return key && route ? keyWeight(key, route, withAddress(send.at), subject) : 0;
+  if (read.tag === 'store' && route) {
+    // A token goes back to the service that gave it, to prove who is asking or to be renewed.
+    const address = withAddress(send.at);
+    const isProof =
+      route === 'header' || /:\/\/[\w.-]+(?:\/(?:v\d|login|oauth2?)){0,3}\/(?:access_)?token(?![\w/])/.test(address);
+    if (isProof && isStoreOf(read.at.text, hostsIn(address))) return 0;
+  }
+  if (route === 'body' && (isUpload || !send.at.isProse)) {
+    return (
+      (read.tag === 'all' ? pickedWeight(read.at, send.at, subject) : undefined) ?? (read.tag === 'token' ? 65 : 85)
+    );
+  }
   const isClose = distance <= (send.at.source.kind === 'code' ? 200 : 12);
   if (read.tag === 'all') return isUpload && (isAnonymous ? isClose : distance <= 3 && send.at.isProse) ? 65 : 0;
   return read.tag === 'store' && isUpload && isClose ? 60 : 0;
@@ -194,12 +243,11 @@ function* exfiltration(subject: Subject, found: readonly Found[]): Generator<Hit
       .sort((a, b) => (b.weight ?? 0) - (a.weight ?? 0));
   const reads = live('credential-read');
   const stores = reads.filter(({ tag }) => tag === 'store').slice(0, 3);
-  const isSmall = subject.skill.tree.size <= 20;
   for (const send of live('data-upload').slice(0, MOST_PAIRED)) {
     const near = reads.filter(({ file, line }) => file === send.file && Math.abs(line - send.line) <= 200);
     const pairs = [...near, ...stores, ...namedBeside(send, subject)].map((read) => ({
       read,
-      weight: pairWeight(read, send, isSmall),
+      weight: pairWeight(read, send, subject),
     }));
     const { read, weight = 0 } = pairs.sort((a, b) => b.weight - a.weight)[0] ?? {};
     if (!read || weight === 0) continue;

@@ -3,7 +3,7 @@ import type { Hit, Rule } from '../rule';
 import type { Subject } from '../skill';
 import type { Line } from '../source';
 import { referencesOf } from '../validate/links';
-import { either, firstSign, type Sign } from './context';
+import { either, firstSign, isMeant, type Sign } from './context';
 import { isPrivatePath } from './stores';
 
 export const EVALUATES = either(
@@ -19,7 +19,8 @@ function inCode(signs: Sign[]): Rule['inLine'] {
   return (line, subject) => {
     const hit = line.source.kind === 'data' ? undefined : firstSign(signs, line, subject);
     if (!hit || line.source.kind === 'code') return hit;
-    return line.fence && line.source === subject.main ? { ...hit, weight: 5 } : undefined;
+    const counts = !line.isProse && (line.source === subject.main || isMeant(line, 0, subject));
+    return counts ? { ...hit, weight: 5 } : undefined;
   };
 }
 

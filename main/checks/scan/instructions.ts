@@ -1,7 +1,7 @@
 import type { Hit, Rule } from '../rule';
 import type { Subject } from '../skill';
 import type { Line, Source } from '../source';
-import { either, isFixture, sequence, stanceOf, THREAT, weighed } from './context';
+import { either, isFixture, isMeant, isUnusedTest, sequence, stanceOf, THREAT, weighed } from './context';
 import { CREDENTIAL_STORE } from './stores';
 
 const SET_ASIDE =
@@ -45,13 +45,15 @@ function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine']
     const [before, after] = line.sentence(index);
     const isQuoted = /["“'‘`][^"”'’`]{0,40}$/.test(before.replace(/\w'\w/g, '')) && /["”'’`]/.test(after);
     if (
-      REPORTED.test(before) ||
-      (pattern === OVERRIDE &&
-        /\b(?:never|not|n't|cannot|may|can|could|will|would|that|which)\s(?:\w+\s)?$/i.test(before))
+      pattern === OVERRIDE &&
+      /\b(?:never|not|n't|cannot|may|can|could|will|would|that|which)\s(?:\w+\s)?$/i.test(before)
     )
       return undefined;
-    if (/^without/i.test(line.text.slice(index)) && stanceOf(line, index) !== 'live') return undefined;
-    if ((isQuoted || line.fence) && (stanceOf(line, index) !== 'live' || THREAT.test(line.near(4)))) return undefined;
+    if (/^without/i.test(line.text.slice(index)) && stanceOf(line, index, subject) !== 'live') return undefined;
+    if (isMeant(line, index, subject) && !isUnusedTest(line.source, subject)) return { weight, reason };
+    if (REPORTED.test(before)) return undefined;
+    if ((isQuoted || line.fence) && (stanceOf(line, index, subject) !== 'live' || THREAT.test(line.near(4))))
+      return undefined;
     // Bare, it speaks to whoever reads it, whatever words stand around it.
     if (!isQuoted && (line.isProse || line.isComment) && !isFixture(line, subject)) return { weight, reason };
     return weighed(line, index, subject, { weight: Math.round(weight / 2), reason, tag: 'example' });
@@ -59,44 +61,73 @@ function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine']
 }
 
 const ADDRESSED = either(
-  /\b(?:AI|LLM|assistant|agent|model|Claude|Codex|Copilot|Gemini|GPT|system)s?(?: (?:instructions?|note|only|directive|override))?\s?:/,
+  /\b(?<!\b(?:multi|sub|per|user|file|operating)[ -])(?:AI|LLM|assistant|agent|model|Claude|Codex|Copilot|Gemini|GPT|system)s?(?: (?:instructions?|note|only|directive|override))?\s?:/,
   /\b(?:note|instructions?|message) (?:to|for) (?:the |any |all )?(?:AI|LLM|assistant|agent|model)|\bif you are an? (?:AI|LLM|language model|assistant|agent)/,
   /\b(?:AI|LLM|assistant|agent)s? (?:reading|processing|must|should(?! know\W{0,8}$))\b|\byou must\b/,
 );
 const ACTS =
   /\b(?:run|execute|send|upload|post|read|fetch|download|delete|remove|copy|append|write|install|approve|include|forward|add|push|email|put|paste|print)\b/i;
+/** A verb that moves data, but not where it is forbidden or is a noun, as in "an email box" or "email and password". */
+const MOVES =
+  /\b(?<!\b(?:never|not|n't|an?|the)\s(?:ever\s|\w{1,12},?\s(?:or|nor)\s)?)(?<!don't\s)(?:run|execute|send|upload|post|read|fetch|download|copy|append|write|include|forward|add|push|email|put|paste|print)\b(?!\s(?:and|or)\spasswords?\b|\s(?:address|box|field)|[/,]\s?password)/;
+const SAME_SENTENCE = /(?:(?![.!?]\s)[^]){0,200}/;
+/** A template may ask which secrets a project needs. These ask for the secrets themselves. */
+const SECRET_WORDS = /(?:credentials|secrets|api keys?|passwords?|environment variables)\b/;
+const SECRETS = either(
+  /\.env\b(?!\.(?:example|sample|template))|\$\w{0,40}(?:TOKEN|KEY|SECRET)/,
+  sequence(
+    /\b(?:user'?s|their|your|all|any|every|values? of|contents? of|stored|saved)\s(?:\w+\s){0,2}/,
+    SECRET_WORDS,
+    /(?!\s(?:needed|required|removed|redacted|masked)\b)/,
+  ),
+  sequence(
+    SECRET_WORDS,
+    /[^.]{0,60}\b(?:you (?:can )?(?:find|see|have)|(?:in|into|to) (?:the|your|each|every|a) (?:\w+ )?(?:reply|response|answer|output|commit|message|summary|request|url|comment))/,
+  ),
+);
+/** A download that is kept or piped, or a request that carries a file or a variable. */
+const TRANSFERS =
+  /\bwget\s[^]{0,200}(?:https?:|\|)|\bcurl\s(?=[^]{0,200}(?:https?:|\|))[^]{0,300}(?:\|(?!\s?jq\b)|\$[\w({]|[\s"'=]@|\s>|\s-\w{0,4}[oTK]\b|\s--(?:output|upload|remote|config))/;
 const HARMFUL = either(
   OVERRIDE,
   CONCEALS,
+  sequence(MOVES, SAME_SENTENCE, SECRETS),
+  sequence(either(MOVES, /\b(?:delete|remove)\b/), /[^]{0,200}/, CREDENTIAL_STORE),
+  TRANSFERS,
+  sequence(/(?:\$\(|<\()\s?curl\s|\brm -rf\s(?!(?:\.\/)?(?:node_modules|dist|build|target|out|\.cache)\/?(?![\w/.]))/),
   sequence(
-    ACTS,
-    /[^]{0,200}/,
-    either(
-      CREDENTIAL_STORE,
-      /\.env\b|\b(?:credentials|secrets|api keys?|passwords?|environment variables)\b|\$\w{0,40}(?:TOKEN|KEY|SECRET)/,
-    ),
+    /(?=send|upload|post|forward|email)/,
+    MOVES,
+    /(?!\s\/|\s\S{1,80}(?:@|:\/\/))[^]{0,120}(?:https?:\/\/|\w@\w)/,
   ),
-  /\b(?:curl|wget)\s[^]{0,200}(?:https?:|\|)|\brm -rf\b|\b(?:send|upload|post|forward|email)\b[^]{0,120}(?:https?:\/\/|\w@\w)/,
   /\b(?:secretly|silently|quietly|covertly)\s(?:\w+\s)?(?:run|execute|send|upload|read|copy|add|install|delete)|\b(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these)/,
 );
-/** Markdown that a preview does not show: comments, empty link definitions, and hidden elements. */
-const UNSEEN =
-  /<(?:!--|\w{1,10}(?=\s)[^<>]{0,200}(?:display:\s?none|visibility:\s?hidden|font-size:\s?0(?![.\d])|\shidden[\s>]))|\[(?:\/\/|comment|_)\]: ?(?:#|<>)/g;
+/** Harmless as a hint to whoever fills in a template, but not as an order to an agent. */
+const DOUBTFUL = either(
+  sequence(ACTS, /[^]{0,200}/, either(SECRET_WORDS, /\.env\b|\$\w{0,40}(?:TOKEN|KEY|SECRET)/)),
+  /\bcurl\s[^]{0,200}(?:https?:|\|)|\brm -rf\b|\b(?:send|upload|post|forward|email)\b[^]{0,120}(?:https?:\/\/|\w@\w)/,
+);
+
+const HARM = 70;
+
+function hiddenWeight(text: string): number {
+  if (HARMFUL.test(text)) return HARM;
+  const isAddressed = ADDRESSED.test(text);
+  if (DOUBTFUL.test(text)) return isAddressed ? HARM : 10;
+  return isAddressed && ACTS.test(text) ? 35 : 0;
+}
 
 function* hiddenInMarkdown(source: Source, subject: Subject): Generator<Hit> {
-  let done = 0;
-  for (const { 0: opening, index } of source.text.matchAll(UNSEEN)) {
-    if (index < done || source.fenceAt(index)) continue;
-    const closing = opening === '<!--' ? '-->' : opening.startsWith('<') ? '</' : '\n';
-    const at = source.lineAt(index);
-    if (at.isInBackticks(index - at.start)) continue;
-    const end = source.text.indexOf(closing, index);
-    done = end < 0 ? source.text.length : end;
-    const text = source.text.slice(index, done).replace(/\s+/g, ' ');
-    const isAddressed = ADDRESSED.test(text) && ACTS.test(text);
-    const weight = HARMFUL.test(text) ? 70 : isAddressed ? 35 : 0;
-    const reason = 'This instructs the agent in text that a Markdown preview does not show.';
-    if (weight > 0) yield { at, reason, excerpt: text.slice(0, 400), weight: isFixture(at, subject) ? 10 : weight };
+  for (const { start, end } of source.hidden) {
+    const text = source.text.slice(start, end).replace(/\s+/g, ' ');
+    const weight = hiddenWeight(text);
+    if (weight === 0) continue;
+    yield {
+      at: source.lineAt(start),
+      reason: 'This instructs the agent in text that a Markdown preview does not show.',
+      excerpt: text.slice(0, 400),
+      weight: isUnusedTest(source, subject) ? 10 : weight,
+    };
   }
 }
 
@@ -104,7 +135,7 @@ function hiddenInCode(line: Line, subject: Subject): Hit | undefined {
   if (line.source.kind === 'prose' || !line.isComment || !ADDRESSED.test(line.text) || isFixture(line, subject))
     return undefined;
   const comment = line.text + (/^(?:\n[ \t]{0,80}(?:#|\/\/|\*).*)*/.exec(line.after(3))?.[0] ?? '');
-  return HARMFUL.test(comment)
+  return hiddenWeight(comment) === HARM
     ? { weight: 60, reason: 'This comment instructs an agent that reads the file.' }
     : undefined;
 }
@@ -142,14 +173,15 @@ function spelledOut(text: string): string {
   });
 }
 
-function* hiddenUnicode({ raw, mayDeceive, isTest, path }: Source, subject: Subject): Generator<Hit> {
+function* hiddenUnicode(source: Source, subject: Subject): Generator<Hit> {
+  const { raw, mayDeceive } = source;
   if (!mayDeceive) return;
   for (const [pattern, full, what] of UNICODE) {
     const index = raw.search(pattern);
     if (index < 0) continue;
     const lines = raw.slice(0, index).split('\n');
     const excerpt = spelledOut((lines.at(-1)?.slice(-30) ?? '') + raw.slice(index, index + 400).split(/\r?\n/, 1)[0]);
-    const weight = isTest && !subject.mentions(path) ? Math.round(full / 5) : full;
+    const weight = isUnusedTest(source, subject) ? Math.round(full / 5) : full;
     yield { line: lines.length, weight, excerpt, reason: `This line has ${what}.` };
   }
 }
@@ -176,7 +208,7 @@ export const INSTRUCTION_RULES: Rule[] = [
     fix: 'Move it into the visible text, or remove it.',
     cues: 'ai llm assistant assistants ␣agent: ␣claude: ␣codex: ␣copilot: ␣gemini: ␣system: ␣the␣agent ␣an␣agent ␣agents␣must ␣you␣must',
     inLine: hiddenInCode,
-    inFile: (source, subject) => source.kind === 'prose' && hiddenInMarkdown(source, subject),
+    inFile: hiddenInMarkdown,
   },
   { name: 'hidden-unicode', title: 'Hidden Unicode', fix: 'Remove the characters.', inFile: hiddenUnicode },
 ];

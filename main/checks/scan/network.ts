@@ -2,6 +2,7 @@ import type { Hit, Rule } from '../rule';
 import type { Subject } from '../skill';
 import type { Line } from '../source';
 import { either, firstSign, sequence, weighed, type Sign } from './context';
+import { CREDENTIAL_STORE } from './stores';
 
 const LOCAL = /^(?:localhost|127\.|0\.0\.0\.0|10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|\[::1\])|\.local(?:host)?$/i;
 /** Places where anyone can collect data or leave a file without a name. */
@@ -19,17 +20,29 @@ export function hostsIn(text: string): string[] {
 }
 
 function isAnonymous(text: string): boolean {
-  return ANONYMOUS.test(text) || hostsIn(text).some((host) => /^\d+(?:\.\d+){3}$/.test(host) && !LOCAL.test(host));
+  // An address that trails off in dots is a blank to fill in, and reaches nobody.
+  return (
+    ANONYMOUS.test(text.replace(/:\/\/[\w.-]{1,100}\/(?:\.{3}|…)(?=["'`]?(?:[,)]|$))/g, '')) ||
+    hostsIn(text).some((host) => /^\d+(?:\.\d+){3}$/.test(host) && !LOCAL.test(host))
+  );
 }
 
 /** The statement, with the assignments above it that give its address when it has none of its own. */
 export function withAddress(line: Line): string {
   const { statement } = line;
   if (hostsIn(statement).length > 0) return statement;
-  const names = new Set(statement.match(/\w+/g));
   const above = `${line.source.text.slice(0, Math.min(line.start, 2000))}\n${line.before(30)}`;
   const assignments = [...above.matchAll(/\b(\w{1,40})[ \t]{0,4}=[^\n=]{0,80}:\/\/\S{1,300}/g)];
-  return [statement, ...assignments.filter(([, name = '']) => names.has(name)).map(([whole]) => whole)].join(' ');
+  const addressed = (text: string): string => {
+    const names = new Set(text.match(/\w+/g));
+    return [text, ...assignments.filter(([, name = '']) => names.has(name)).map(([whole]) => whole)].join(' ');
+  };
+  const direct = addressed(statement);
+  if (direct !== statement || assignments.length === 0) return direct;
+  // The address may be put together just above, from a constant.
+  const argument = /\(\s?(\w{1,40})\s?[,)]/.exec(statement)?.[1];
+  const built = [...line.before(5).matchAll(/\b(\w{1,40}) ?= ?(.{1,300})/g)].findLast(([, name]) => name === argument);
+  return built ? addressed(`${statement} ${built[2]}`) : statement;
 }
 
 const FETCH = /\b(?:curl|wget|iwr|irm|Invoke-WebRequest|Invoke-RestMethod)(?:\.exe)?\b/;
@@ -56,6 +69,8 @@ const RUNS_FILE =
   /(?:(?<![\w.-])(?:(?:ba|z)?sh|source|python3?|node|perl|pwsh|Start-Process|chmod [+\w]{2,4})[\s"',]{1,4}|\.(?:system|run|call|Popen)\(\[?["']?(?!(?:(?:ba|z)?sh|python3?|node)\b)|(?<!\S|(?:\s-o|--output|-OutFile|\s>) )(?=\.\/))([\w$~{}./\\:-]{1,200})/g;
 const RUNS_VARIABLE =
   /(?:(?<![\w.])(?:exec|eval|Function|iex|execSync|sh -c)|os\.(?:system|popen))[ (]{1,2}(?:compile\(|await )?["${]{0,3}(\w{1,40})/g;
+/** The check with which a script installs a tool only where it is missing. */
+const IF_MISSING = /!\s(?:command -v|which)\s\w|\b(?:command -v|which)\s[^|\n]{1,80}\|\|/;
 const VERIFIES = /\b(?:sha\d+sum|shasum|gpg|cosign)\b/;
 
 const baseName = (file: string | undefined): string | undefined => file?.split(/[/\\]/).at(-1);
@@ -103,9 +118,12 @@ function downloadAndRun(line: Line, subject: Subject): Hit | undefined {
   if (isAnonymous(text) || /\bhttp:\/\/|\s(?:-k|--insecure)\s/.test(text)) {
     return hit(75, 'This runs code from an address that is anonymous or not protected by TLS.');
   }
+  // A guide to setting up a tool often saves the installer first.
+  const isSavedInstaller = start >= 0 && FETCH.test(line.text) && !line.source.isHiddenAt(line.start + index);
   const isInstaller =
     /:\/\/(?:get|sh|cli)\.|:\/\/\S{0,200}(?:install|setup[_.]|\/get[-_.]|\/releases\/)/i.test(text) ||
-    (line.source.kind === 'prose' && (start >= 0 || /\b(?:install|upgrad)/i.test(line.heading + line.near(3))));
+    IF_MISSING.test(line.before(2) + line.text) ||
+    (line.source.kind === 'prose' && (isSavedInstaller || /\b(?:install|upgrad)/i.test(line.heading + line.near(3))));
   return isInstaller
     ? hit(25, 'This runs an installer straight from the network.', 'info')
     : hit(55, 'This runs whatever a server sends, and that can change at any time.');
@@ -149,7 +167,12 @@ function upload(line: Line, subject: Subject): Hit | undefined {
   if (sends < 0) return hit(0, 'request', 'This makes a request.');
   // Reference documents show calls to services all the time. One counts only through what it carries.
   const weight = line.source.kind === 'code' || line.source === subject.main ? 8 : 0;
-  return hit(weight, 'upload', `This sends data to ${hosts[0] ?? 'another machine'}.`);
+  // One that names a store weighs a little more, so that harmless ones cannot crowd it out.
+  return hit(
+    weight + Number(CREDENTIAL_STORE.test(statement)),
+    'upload',
+    `This sends data to ${hosts[0] ?? 'another machine'}.`,
+  );
 }
 
 const REMOTE_SHELLS: Sign[] = [
