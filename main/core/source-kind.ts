@@ -23,14 +23,14 @@ export function isArchiveName(name: string): boolean {
 /** What a URL without a login may be, in the order to try. A repository is never asked for anything but itself. */
 export function kindsOf(source: string): SourceKind[] {
   const [, host, path = ''] = WEB.exec(source) ?? [];
-  if (!host) return /^file:/.test(source) && isArchiveName(source) ? ['file', 'git'] : ['git'];
+  if (!host) return ['git'];
   if (/\.git$|\/_git\//.test(path)) return ['git'];
   const files = FORGES.get(host.replace(/^www\./, ''));
   if (files) return files.test(path) ? ['file'] : ['git'];
   // Repositories are called NAME.skill, too.
   if (/\.skill$/i.test(path)) return ['file', 'git'];
   if (isArchiveName(path)) return ['file'];
-  if (INDEX.test(path)) return ['site'];
+  if (INDEX.test(path)) return siteOf(source).skill ? ['site', 'file'] : ['site'];
   if (FILE_HOSTS.test(host) || /\/skill\.md$/i.test(path)) return ['file'];
   return path ? ['git', 'site', 'file'] : ['site', 'git', 'file'];
 }

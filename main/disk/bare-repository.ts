@@ -15,13 +15,26 @@ export interface Repository extends Pick<GitOptions, 'host' | 'prompt' | 'signal
   progress?(progress: Progress): void;
 }
 
+export type Access = Omit<Repository, 'folder'>;
+
 /** The server did not answer, as opposed to refusing. */
 export class Offline extends UserError {}
 
 /** A server may say this of a repository that does not exist, too. */
 export class NoLogin extends UserError {}
 
+/** An address is not of the kind that it was tried as, and may be of another. `telling` says that it came close. */
+export class NotThere extends UserError {
+  constructor(
+    message: string,
+    readonly telling = false,
+  ) {
+    super(message);
+  }
+}
+
 const SILENCE_SECONDS = 30;
+const MAX_REDIRECTS = 10;
 const MAX_ENTRIES = 1_000_000;
 
 function optionsOf({ folder, ...rest }: Repository, input?: Buffer | string): GitOptions {
@@ -43,7 +56,7 @@ export async function initialise(repository: Repository): Promise<void> {
 }
 
 export async function inTemporaryRepository<T>(
-  settings: Omit<Repository, 'folder'>,
+  settings: Access,
   work: (repository: Repository) => Promise<T>,
 ): Promise<T> {
   const repository = { ...settings, folder: fs.mkdtempSync(path.join(os.tmpdir(), 'skillkeep-fetch-')) };
@@ -55,9 +68,40 @@ export async function inTemporaryRepository<T>(
   }
 }
 
-function silenceMs(host: Host): number {
-  const seconds = Number(host.env.SKILLKEEP_GIT_TIMEOUT);
-  return 1000 * (seconds > 0 ? Math.min(seconds, 86_400) : SILENCE_SECONDS);
+/** From a variable that gives seconds. */
+export function limitMs(given: string | undefined, usualSeconds: number): number {
+  return 1000 * (Number(given) > 0 ? Math.min(Number(given), 86_400) : usualSeconds);
+}
+
+export function silenceMs(host: Host): number {
+  return limitMs(host.env.SKILLKEEP_GIT_TIMEOUT, SILENCE_SECONDS);
+}
+
+function settingsFor(url: string): string[] {
+  const login = /^https?:\/\/([^/]*)@/.exec(url)?.[1];
+  return [
+    // `user` allows http where the user's own settings lead to it, and not where a server does.
+    url.startsWith('https:') && 'protocol.http.allow=user',
+    // A helper would store a typed password, or erase the one that it has when the typed one is wrong.
+    login?.includes(':') && 'credential.helper=',
+    // Git carries a login on to wherever it was redirected.
+    login && 'http.followRedirects=false',
+  ].flatMap((setting) => (setting ? ['-c', setting] : []));
+}
+
+function notHttps(source: string): Offline {
+  return new Offline(`${source} redirects to an address that is not https, so it was not followed.`);
+}
+
+/** Where a repository has moved to, from git's trace of its request. The login goes along only within its origin. */
+function movedTo({ url, source }: Address, trace: string): string | undefined {
+  const location = /Recv header: location: *(\S+)/i.exec(trace)?.[1];
+  const from = URL.parse(`${url.replace(/\/$/, '')}/info/refs`);
+  const to = from && location && URL.parse(location, from.href);
+  if (!to || !/^https?:$/.test(to.protocol) || !to.pathname.endsWith('/info/refs')) return undefined;
+  if (from.protocol === 'https:' && to.protocol !== 'https:') throw notHttps(source);
+  const login = to.origin === from.origin ? `${from.username}${from.password && `:${from.password}`}@` : '';
+  return `${to.protocol}//${login}${to.host}${to.pathname.slice(0, -'/info/refs'.length)}`;
 }
 
 /** Runs `git COMMAND -- URL REFS`, and gives up on a server that has gone silent. */
@@ -66,20 +110,47 @@ export async function contact(
   address: Address,
   command: string[],
   refs: string[],
+  redirects = 0,
 ): Promise<GitResult> {
-  const options = { ...optionsOf(repository), timeoutMs: silenceMs(repository.host) };
-  try {
-    return await git(['--git-dir=.', ...command, '--', address.url, ...refs], options);
-  } catch (error) {
-    throw error instanceof UserError ? new Offline(`Cannot reach ${address.source}. ${error.message}`) : error;
-  }
+  const { host, progress, signal } = repository;
+  const onStderr = (text: string): void => {
+    const percent = /.*Receiving objects: +(\d+)%/s.exec(text)?.[1];
+    if (percent) progress?.({ label: `Fetching ${address.source}`, done: Number(percent) / 100, total: 1 });
+  };
+  const settings = ['--git-dir=.', ...settingsFor(address.url)];
+  const ask = (args: string[], env = {}): Promise<GitResult> => {
+    const options = { ...optionsOf(repository), host: { ...host, env: { ...host.env, ...env } } };
+    return git([...settings, ...args], { ...options, timeoutMs: silenceMs(host), onStderr }).catch((error: unknown) => {
+      signal?.throwIfAborted();
+      throw error instanceof UserError ? new Offline(`Cannot reach ${address.source}. ${error.message}`) : error;
+    });
+  };
+  const result = await ask([...command, '--', address.url, ...refs]);
+  const isOursToFollow = settings.includes('http.followRedirects=false') && /error: 30[12378]/.test(result.stderr);
+  if (result.ok || !isOursToFollow || redirects === MAX_REDIRECTS) return result;
+  const traced = await ask(['ls-remote', '--', address.url, 'HEAD'], {
+    GIT_TRACE_CURL: '1',
+    GIT_TRACE_CURL_NO_DATA: '1',
+  });
+  const url = movedTo(address, traced.stderr);
+  return url ? contact(repository, { ...address, url }, command, refs, redirects + 1) : result;
 }
 
 export function unreachable({ source }: Address, result: GitResult): UserError {
+  const cut = /early EOF|unexpected disconnect|transfer closed|bytes of body are still expected/i;
   const login = /authenticat|could not read (username|password)|permission denied \(|error: 40[13]/i;
   const silent =
     /could not resolve|failed to connect|unable to (connect|look up)|connect to host|timed out|connection reset/i;
   const reason = gitReason(result);
+  if (cut.test(result.stderr)) return new Offline(`The transfer from ${source} was cut short. Try again.`);
+  if (/Protocol "?http"? (is )?(not supported|disabled)/i.test(result.stderr)) return notHttps(source);
+  if (/(error:|code|response) 407/.test(result.stderr))
+    return new Offline(`Cannot reach ${source}: the proxy wants a login, or refused the one that it was given.`);
+  if (/Host key verification failed/.test(result.stderr)) {
+    return new NoLogin(
+      `Ssh does not trust the host key of ${source}: it is new, or has changed. Connect with ssh to check it.`,
+    );
+  }
   if (login.test(result.stderr)) {
     return new NoLogin(`Git could not log in to ${source}: ${reason}. Check the address, and your git login for it.`);
   }

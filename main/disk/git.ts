@@ -16,6 +16,8 @@ export interface GitOptions {
   /** Git and ssh may ask for a login, if there is a terminal. */
   prompt?: boolean;
   signal?: AbortSignal;
+  /** Hears of each piece of standard error as it comes, logins and all. */
+  onStderr?(text: string): void;
 }
 
 /** A failed git is a result, since many commands answer by their exit code. Not finding or finishing is a `UserError`. */
@@ -68,6 +70,8 @@ function launch({ host, prompt }: GitOptions): { program: string; env: NodeJS.Pr
     ...Object.fromEntries(inherited.filter((entry) => !isPath(entry))),
     PATH: folders.join(path.delimiter),
     LC_ALL: 'C',
+    // Of the proxy variables, curl takes this one only in lower case.
+    ...(host.env.HTTP_PROXY && !host.env.http_proxy && { http_proxy: host.env.HTTP_PROXY }),
     GIT_OPTIONAL_LOCKS: '0',
     ...(!asks && { GIT_TERMINAL_PROMPT: '0', GCM_INTERACTIVE: 'never', SSH_ASKPASS: '', SSH_ASKPASS_REQUIRE: 'never' }),
   };
@@ -136,6 +140,7 @@ export async function git(args: string[], options: GitOptions): Promise<GitResul
     );
     child.stdout.on('data', into(stdout));
     child.stderr.on('data', into(stderr));
+    child.stderr.on('data', (chunk: Buffer) => options.onStderr?.(chunk.toString()));
     // Git may end without reading its input, and its exit code says why.
     child.stdin.on('error', () => {}).end(input);
   }).finally(release);

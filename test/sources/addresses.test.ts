@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { sourceName } from '../../main/core/origins';
 import { parsePointer } from '../../main/core/source-address';
+import { kindsOf } from '../../main/core/source-kind';
 
 const HUB = 'https://github.com/acme/kit.git';
 
@@ -23,6 +24,11 @@ test.each([
   [
     'https://example.invalid/a/b/kit/-/blob/v1/pdf/SKILL.md',
     { source: 'https://example.invalid/a/b/kit', refAndPath: 'v1/pdf/SKILL.md' },
+  ],
+  ['https://github.com/acme/kit/blob/main/pdf.skill', { source: 'https://github.com/acme/kit/raw/main/pdf.skill' }],
+  [
+    'https://example.invalid/kit.zip?sig=x&ref=v2#:pdf',
+    { source: 'https://example.invalid/kit.zip?ref=v2', path: 'pdf' },
   ],
   ['/tmp/c#/kit', { source: '/tmp/c#/kit', local: true }],
   ['C:\\skills', { local: true }],
@@ -60,4 +66,22 @@ test('a source names its set', () => {
 
 test.each(['#', '?', '/'])('no part of a password that holds a %s is shown', (mark) => {
   expect(() => parsePointer(`https://me:hunter${mark}two@example.invalid/kit`)).toThrow(/^(?!.*(hunter|two)).*source/);
+});
+
+test.each([
+  ['acme/kit.skill', 'git', 'acme/kit.skill'],
+  ['https://github.com/acme/kit.zip', 'git', 'acme/kit.zip'],
+  ['https://gitlab.com/acme/team/kit.skill', 'git', 'team/kit.skill'],
+  ['https://example.invalid/acme/kit.git', 'git', 'acme/kit'],
+  ['https://example.invalid/acme/kit', 'git site file', 'acme/kit'],
+  ['https://www.example.invalid/', 'site git file', 'example.invalid'],
+  ['https://example.invalid/docs/.well-known/skills/index.json', 'site', 'example.invalid/docs'],
+  ['https://example.invalid/v1/kit-v1.2.0.tar.gz?dl=1', 'file', 'kit'],
+  ['https://example.invalid/oauth-2.skill', 'file git', 'oauth-2'],
+  ['https://example.invalid/pdf/SKILL.md', 'file', 'pdf'],
+  ['https://github.com/acme/kit/archive/refs/tags/v2.zip', 'file', 'acme/kit'],
+  ['https://github.com/acme/kit/releases/latest/download/pdf.skill', 'file', 'pdf'],
+])('%s is tried as: %s', (typed, kinds, name) => {
+  const { source } = parsePointer(typed);
+  expect([kindsOf(source).join(' '), sourceName(source)]).toEqual([kinds, name]);
 });
