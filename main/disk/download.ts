@@ -3,6 +3,7 @@ import https from 'node:https';
 import os from 'node:os';
 import { unescape } from 'node:querystring';
 import { pipeline } from 'node:stream';
+import tls from 'node:tls';
 import zlib from 'node:zlib';
 import { HttpProxyAgent } from 'http-proxy-agent';
 import { HttpsProxyAgent } from 'https-proxy-agent';
@@ -187,10 +188,13 @@ export class Downloads {
       'Accept-Encoding': 'identity',
       ...(login && { Authorization: login }),
     };
+    // Through the proxy agent, the certificate of a server that is named by its IP address is checked against `localhost`.
+    const checkServerIdentity: typeof tls.checkServerIdentity = (_, certificate) =>
+      tls.checkServerIdentity(url.hostname.replace(/^\[|\]$/g, ''), certificate);
     return new Promise((resolve, reject) => {
       const request = (secure ? https : http).get(
         url.origin + url.pathname + url.search,
-        { agent, headers, signal },
+        { agent, headers, signal, ...(proxy && { checkServerIdentity }) },
         resolve,
       );
       request.on('error', reject);
