@@ -110,6 +110,7 @@ async function readTar(bytes: Buffer, allowance: Allowance, signal?: AbortSignal
   const parser = new Parser({ strict: true, zstd: false, brotli: false });
   parser.on('entry', (entry: ReadEntry) => {
     const path = memberPath(entry.path);
+    if (!(entry.size >= 0)) throw damaged(`${quoted(path)} has no size`);
     allowance.take(1, entry.size);
     declared += entry.size + TAR_OVERHEAD;
     if (['File', 'OldFile', 'ContiguousFile'].includes(entry.type)) {
