@@ -10,11 +10,11 @@ export function clashesOf({ findings, dismissed }: Status, skills: readonly stri
   );
 }
 
-/** Opens the one clash that a command left, or the list if it left several. What the command said stays in the bar. */
+/** Opens the first clash that a command left. What the command said stays in the bar. */
 export function leadToClashes(outcome: Status, skills: readonly string[]): void {
   const clashes = clashesOf(outcome, skills);
   if (clashes.length === 0) return;
   // The daemon's own report of the clash may still be on its way.
   if (clashesOf(status.get()!, skills).length < clashes.length) status.set(outcome);
-  place.set({ view: 'attention', subject: clashes.length === 1 ? clashes[0]!.subject : undefined });
+  place.set({ view: 'attention', subject: clashes[0]!.subject });
 }

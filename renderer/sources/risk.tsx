@@ -23,7 +23,7 @@ export function ScannedBadge({ scanned: { risk, riskScore } }: { scanned: Scanne
   return <RiskBadge risk={{ score: riskScore, high: risk === 'high' }} />;
 }
 
-export function FindingLines({ findings }: { findings: BaseFinding[] }): VNode {
+export function FindingLines({ findings }: { findings: Pick<BaseFinding, 'severity' | 'message'>[] }): VNode {
   return (
     <div class="stack tight small">
       <Paged items={findings} size={5}>

@@ -1,14 +1,16 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { SkillUpdate } from '../../shared/commands/sources';
-import { count } from '../../shared/text';
+import type { NewSkills, SkillUpdate } from '../../shared/commands/sources';
+import { errorMessage } from '../../shared/errors';
+import { abridged, count } from '../../shared/text';
 import { DiffView } from '../diff/diff-view';
 import { perform } from '../state/act';
 import { short, visible } from '../state/format';
 import { useSnapshot } from '../state/query';
-import { Checkbox, Select } from '../ui/controls';
-import { Dialog } from '../ui/dialog';
+import { Button, Checkbox, Select } from '../ui/controls';
+import { Dialog, openDialog } from '../ui/dialog';
 import { Banner, Empty, Loaded } from '../ui/layout';
+import { AddSkills, lookInside } from './add';
 import { leadToClashes } from './clashes';
 import { FindingLines, RiskBadge } from './risk';
 
@@ -26,7 +28,7 @@ const STATES: Record<SkillUpdate['state'], string> = {
 function Changes({ updates }: { updates: SkillUpdate[] }): VNode {
   const [name, setName] = useState('');
   const shown = updates.find(({ skill }) => skill === name) ?? updates[0]!;
-  const { risk, diff, state, message } = shown;
+  const { risk, diff, clash, state, message } = shown;
   return (
     <>
       <div class="line">
@@ -50,8 +52,29 @@ function Changes({ updates }: { updates: SkillUpdate[] }): VNode {
         <Banner tone={state === 'updated' || state === 'merged' ? 'info' : 'warning'}>{short(message)}</Banner>
       )}
       {risk && risk.added.length > 0 && <FindingLines findings={risk.added} />}
-      {diff && <DiffView key={shown.skill} comparison={diff} />}
+      {diff && <DiffView key={shown.skill} comparison={clash ?? diff} />}
     </>
+  );
+}
+
+function Gained({ gained: { source, ref, skills } }: { gained: NewSkills }): VNode {
+  const [failure, setFailure] = useState('');
+  const choose = (): Promise<void> =>
+    lookInside({ source, ref: ref ?? undefined, onlyNew: true }).then(
+      (start) => openDialog(<AddSkills start={start} />),
+      (error: unknown) => setFailure(errorMessage(error)),
+    );
+  const names = abridged(
+    skills.map(({ name }) => name),
+    8,
+  );
+  return (
+    <Banner tone={failure ? 'error' : 'info'}>
+      <div class="line">
+        <span class="grow">{short(failure || `New in ${source}: ${names}.`)}</span>
+        <Button onClick={choose}>Choose…</Button>
+      </div>
+    </Banner>
   );
 }
 
@@ -59,6 +82,8 @@ function Changes({ updates }: { updates: SkillUpdate[] }): VNode {
 export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
   const plan = useSnapshot('sources.update', { skills, dryRun: true });
   const [allowRisky, setAllowRisky] = useState(false);
+  const [skipNew, setSkipNew] = useState(false);
+  const gained = plan.data?.newSkills ?? [];
   const news = plan.data?.updates.filter(({ state }) => state !== 'current' && state !== 'pinned') ?? [];
   const risky = news.filter(({ state }) => state === 'risky').length;
   const possible = news.filter(({ state }) => state !== 'gone' && state !== 'failed').length;
@@ -69,8 +94,9 @@ export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
     const outcome = await perform('sources.update', {
       skills,
       allowRisky,
+      skipNew,
       shown,
-      plan: allowRisky ? undefined : agreed,
+      plan: allowRisky || skipNew ? undefined : agreed,
     });
     leadToClashes(
       outcome,
@@ -82,8 +108,8 @@ export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
     <Dialog
       title="Updates"
       wide={news.length > 0}
-      confirm={possible > 0 ? `Update ${count(applying || possible, 'skill')}` : undefined}
-      ready={applying > 0}
+      confirm={possible > 0 ? `Update ${count(applying || possible, 'skill')}` : skipNew ? 'Pass them over' : undefined}
+      ready={applying > 0 || skipNew}
       aside={
         risky > 0 && (
           <Checkbox on={allowRisky} onChange={setAllowRisky}>
@@ -93,6 +119,14 @@ export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
       }
       onConfirm={update}
     >
+      {gained.map((one) => (
+        <Gained key={one.source} gained={one} />
+      ))}
+      {gained.length > 0 && (
+        <Checkbox on={skipNew} onChange={setSkipNew}>
+          Stop offering these new skills
+        </Checkbox>
+      )}
       <Loaded query={plan} waiting="Asking the sources…">
         {({ summary }) =>
           news.length > 0 ? (

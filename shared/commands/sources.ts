@@ -92,6 +92,7 @@ export type AsideKind =
   | 'maintainer'
   | 'other-harness'
   | 'inside'
+  | 'link'
   | 'copy';
 
 /** A skill that a source holds. All of its text is untrusted. */

@@ -131,3 +131,66 @@ desktopTest('what stops an add has a control, Sources has a search, and an updat
   await button(page, 'Take the upstream one').click();
   await expectText(home, [`${LIBRARY}/draft/SKILL.md`], draft('Start their way.', 'End.'));
 });
+
+desktopTest(
+  "a marketplace's plugins are groups, namesakes need a choice, and an update offers what is new",
+  async () => {
+    const plugins = [
+      { name: 'chat', source: './chat' },
+      { name: 'mail', source: './mail' },
+      { name: 'far', source: { source: 'github', repo: 'acme/far' } },
+    ];
+    const team = {
+      '.claude-plugin/marketplace.json': JSON.stringify({ plugins }),
+      'chat/skills/access/SKILL.md': skillText('access', 'For chat.\n'),
+      'mail/skills/access/SKILL.md': skillText('access', 'For mail.\n'),
+      'mail/skills/send/SKILL.md': skillText('send', 'Run `/Users/someone/bin/send.sh`.\n'),
+      'mail/skills/taken/SKILL.md': skillText('taken'),
+      'examples/hello/SKILL.md': skillText('hello'),
+    };
+    const home = tempHome({
+      files: { team, '.claude/skills/taken/SKILL.md': skillText('taken', 'Not in the library.\n') },
+    });
+    const page = await (await startApp(home)).openWindow();
+    const dialog = page.getByRole('dialog');
+    await goTo(page, 'Sources');
+    await button(page, 'Add skills…').click();
+    await page.keyboard.type('~/team\n');
+    for (const text of [
+      'each needs a decision: access and taken',
+      'Left out: it is a sample',
+      'Not in this source: 1 plugin',
+    ])
+      await shows(dialog, text);
+
+    await button(dialog.getByRole('group', { name: 'mail' }), 'Untick these').click();
+    for (const name of ['chat', 'mail']) await button(dialog.getByRole('group', { name }), 'Tick these').click();
+    expect(await button(dialog, 'Review 4 skills').isDisabled()).toBe(true);
+    await dialog.getByLabel('Or add them all, as chat-access and mail-access').check();
+    await page.screenshot({ path: '/tmp/offers-1.png' }); // SHOT
+    await button(dialog, 'Review 4 skills').click();
+    await shows(dialog, '~/.claude/skills/taken holds a different taken');
+    await shows(dialog, '/Users/someone');
+    await page.screenshot({ path: '/tmp/offers-2.png' }); // SHOT
+    expect(await dialog.innerText()).not.toMatch(/--[a-z]|skillkeep [a-z]/);
+    await confirm(page, 'Add 3 skills');
+    expect(home.list(LIBRARY)).toEqual(['chat-access', 'mail-access', 'send']);
+
+    home.write('team/chat/skills', { 'poll/SKILL.md': skillText('poll'), 'ping/SKILL.md': skillText('ping') });
+    await button(page, 'Check for updates…').click();
+    await shows(dialog, 'New in ~/team: ping and poll');
+    await page.screenshot({ path: '/tmp/offers-3.png' }); // SHOT
+    await button(dialog, 'Choose…').click();
+    await dialog.getByLabel('ping', { exact: true }).uncheck();
+    await button(dialog, 'Review 1 skill').click();
+    await confirm(page, 'Add 1 skill');
+    expect(home.list(LIBRARY)).toEqual(['chat-access', 'mail-access', 'poll', 'send']);
+
+    home.write('team/chat/skills/wave/SKILL.md', skillText('wave'));
+    await button(page, 'Check for updates…').click();
+    await shows(dialog, 'New in ~/team: wave.');
+    await dialog.getByLabel('Stop offering these new skills').check();
+    await confirm(page, 'Pass them over');
+    expect((await home.run('sources.update', { dryRun: true })).newSkills).toEqual([]);
+  },
+);

@@ -177,7 +177,9 @@ export async function add(engine: Engine, input: Request): Promise<Output<'sourc
         action.notes.push(...notes);
         if (going.length > 0) added = plan(action, going, input, project);
         if (obstacles.length > 0 && action.puts.size === 0) return stop();
-        noteSeen(action, fetched.source, seen);
+        // A new skill that is held back stays new, so that the same command can take it later.
+        const skills = seen.skills.filter((skill) => !input.onlyNew || !held.has(skill.path));
+        noteSeen(action, fetched.source, { ...seen, skills });
         action.afterwards.push(({ findings }) => {
           const found = unreached(action.findings, findings, going);
           if (found.length === 0) return;

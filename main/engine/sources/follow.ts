@@ -2,7 +2,6 @@
 import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
 import type { NewSkills } from '../../../shared/commands/sources';
-import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { parseFrontmatter } from '../../core/frontmatter';
 import type { Origins } from '../../core/origins';
@@ -11,19 +10,23 @@ import { checkFolder, redact, sameSource } from '../../core/source-address';
 import { folderAt, isSkill } from '../../core/source-listing';
 import { skillFileOf, type Tree } from '../../core/tree';
 import type { FoundSkill } from '../../disk/library';
-import { type Snapshot, withSnapshot } from '../../disk/snapshot';
+import type { Snapshot } from '../../disk/snapshot';
 import { keptTree, readSeen, type Seen } from '../../disk/source-records';
 import { readSkills } from '../../disk/source-skills';
 import { readTree } from '../../disk/tree';
 import type { Engine } from '../instance';
 import { type Candidate, catalogueOf } from './offers';
-import { isUnseen, publishedIn } from './seen';
-import { addressOf, fetchUpstreams, type Reach, type Upstream, type Wanted } from './upstream';
+import { gainsOf } from './seen';
+import { fetchUpstreams, type Reach, type Upstream, type Wanted } from './upstream';
 
 export type Added = FoundSkill & Wanted;
 
-/** `seen` is what to remember of the source besides its new skills, when that is more than is remembered now. */
-export type Gains = NewSkills & { seen?: Seen };
+export interface Gains extends NewSkills {
+  /** What to remember of a source of which nothing is remembered yet. */
+  baseline?: Seen;
+  /** Where added skills have moved to. */
+  moved: Seen['skills'];
+}
 
 export interface Followed {
   upstreams: Map<Added, Upstream>;
@@ -32,8 +35,6 @@ export interface Followed {
   /** Why a skill that moved is no longer published, as a clause. */
   withdrawn: Map<Added, string>;
 }
-
-const WHOLE: Seen['scopes'] = [{ path: '.' }];
 
 function bodyOf(tree: Tree): string {
   const { text, bodyOffset } = parseFrontmatter(tree.get(skillFileOf(tree) ?? '')?.bytes ?? Buffer.alloc(0));
@@ -85,20 +86,6 @@ async function findMoved(
   return found;
 }
 
-/** For skills that were imported, or added by another machine or an earlier release: what their commit offered. */
-async function offeredAt(reach: Reach, { origin }: Added): Promise<Candidate[] | undefined> {
-  const { host, prompt, signal } = reach;
-  if (!origin.commit) return undefined;
-  try {
-    return await withSnapshot({ host, prompt, signal }, addressOf(origin, reach), origin.commit, (old) =>
-      publishedIn(old, origin.source, WHOLE),
-    );
-  } catch (error) {
-    if (error instanceof UserError) return undefined;
-    throw error;
-  }
-}
-
 export async function follow(engine: Engine, reach: Reach, skills: Added[], origins: Origins): Promise<Followed> {
   const gains = new Map<string, Gains>();
   const withdrawn = new Map<Added, string>();
@@ -115,23 +102,17 @@ export async function follow(engine: Engine, reach: Reach, skills: Added[], orig
 
     const id = source.replace(/\.git$/, '');
     if (!gains.has(id)) {
-      const published = await publishedIn(snapshot, source, seen?.scopes ?? WHOLE);
-      const ours = new Set([...held, ...[...moved.values()].map((candidate) => candidate.path)]);
-      const isOurs = (one: Candidate): boolean => [one.path, ...one.copies].some((folder) => ours.has(folder));
-      const mayHaveGained = group[0]!.origin.commit !== snapshot.commit && !published.every(isOurs);
-      const before = seen?.skills ?? ((mayHaveGained && (await offeredAt(reach, group[0]!))) || published);
-      const isNew = isUnseen(before);
-      const fresh = published.filter((one) => isNew(one) && !isOurs(one));
-      const taken = published.filter((one) => isOurs(one) && !known.has(one.path));
+      const { fresh, baseline } = await gainsOf(engine.places, reach, snapshot, source, origins);
+      const followed = new Set([...moved.values()].flatMap((one) => [one.path, ...one.copies]));
+      const isOther = (one: { path: string }): boolean => !followed.has(one.path);
       gains.set(id, {
         source: redact(source),
         ref,
-        skills: fresh.map(({ name, path: folder, description }) => ({ name, path: folder, description })),
-        seen: seen
-          ? taken.length > 0
-            ? { scopes: [], skills: taken }
-            : undefined
-          : { scopes: WHOLE, skills: [...before, ...published.filter(isOurs)] },
+        skills: fresh
+          .filter(isOther)
+          .map(({ name, path: folder, description }) => ({ name, path: folder, description })),
+        baseline: baseline && { ...baseline, skills: baseline.skills.filter(isOther) },
+        moved: [...moved.values()],
       });
     }
     return group.map((skill) => (lost.has(skill) ? moved.get(skill)?.path : checkFolder(skill.origin.path)));

@@ -13,15 +13,15 @@ import type { Tree } from '../../core/tree';
 import { exists } from '../../disk/files';
 import { expandPath, portablePath } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
-import { locate, type Snapshot, splitRefAndPath, withSnapshot } from '../../disk/snapshot';
-import { readSeen, type Seen } from '../../disk/source-records';
+import { locate, splitRefAndPath, withSnapshot } from '../../disk/snapshot';
+import type { Seen } from '../../disk/source-records';
 import { type ReadSkill, readSkills } from '../../disk/source-skills';
 import type { WriteRequest } from '../action/act';
 import type { Engine } from '../instance';
 import { unfitName } from './library';
 import { type Candidate, type Catalogue, catalogueOf, pick, pickPlugins } from './offers';
 import { assess, type Assessment } from './risk';
-import { isUnseen, publishedIn } from './seen';
+import { gainsOf } from './seen';
 
 export type Request = Input<'sources.add'> & WriteRequest;
 
@@ -99,15 +99,6 @@ function itemOf(
   };
 }
 
-/** The folders of the skills that the source has gained. */
-async function gainedIn(engine: Engine, snapshot: Snapshot, source: string): Promise<Set<string>> {
-  const seen = readSeen(engine.places, source);
-  if (!seen) throw new UserError(`Nothing was added from ${source} here, so none of its skills is new.`);
-  const gained = (await publishedIn(snapshot, source, seen.scopes)).filter(isUnseen(seen.skills));
-  if (gained.length === 0) throw new UserError(`${source} has no new skills.`);
-  return new Set(gained.map(({ path }) => path));
-}
-
 export async function fetchItems(engine: Engine, input: Request): Promise<Fetched> {
   const { host } = engine;
   const access = { host, prompt: true, signal: input.signal, progress: engine.progress };
@@ -127,9 +118,15 @@ export async function fetchItems(engine: Engine, input: Request): Promise<Fetche
     const { candidates, ...about } = catalogue;
     const inPlugins = plugins && pickPlugins(catalogue, plugins, source);
     if (candidates.length === 0) throw noSkills(source, catalogue);
-    const gained = input.onlyNew ? await gainedIn(engine, snapshot, source) : undefined;
+    const origins = readOrigins(engine.places);
+    const reach = { ...access, base: engine.places.folder };
+    const gains = input.onlyNew ? await gainsOf(engine.places, reach, snapshot, source, origins) : undefined;
+    if (gains?.fresh.length === 0) throw new UserError(`${source} has gained no skill since you added from it.`);
+    const gained = gains && new Set(gains.fresh.map(({ path }) => path));
     const offered = (inPlugins ?? candidates).filter(({ isFolded, path }) => !isFolded && (gained?.has(path) ?? true));
-    const published = offered.filter(({ aside, path }) => !aside || gained?.has(path));
+    // Naming a plugin asks for its skills, wherever it lies. What a skill says of itself still holds.
+    const isMarked = ({ aside }: Candidate): boolean => aside?.kind === 'internal' || aside?.kind === 'retired';
+    const published = offered.filter((one) => !one.aside || gained || (plugins && !isMarked(one)));
     const chosen = names.length > 0 ? pick(inPlugins ?? candidates, names, source) : new Set(published);
     for (const candidate of pick(candidates, input.except ?? [], source)) chosen.delete(candidate);
     if (input.as !== undefined && chosen.size !== 1) {
@@ -142,7 +139,7 @@ export async function fetchItems(engine: Engine, input: Request): Promise<Fetche
     const skills = await readSkills(snapshot, new Set(shown.map(({ path }) => path)));
 
     // A choice between namesakes that was made before still stands.
-    const taken = [...readOrigins(engine.places)].filter(([, origin]) => sameSource(origin.source, source));
+    const taken = [...origins].filter(([, origin]) => sameSource(origin.source, source));
     const given = new Map(taken.map(([key, { path, as }]) => [path, as && nameKey(as) === key ? as : undefined]));
     const nameOf = ({ name, path, qualified }: Candidate): string =>
       input.as?.trim() ??
@@ -155,7 +152,8 @@ export async function fetchItems(engine: Engine, input: Request): Promise<Fetche
       const name = selected ? nameOf(candidate) : candidate.name;
       return itemOf(candidate, { name, selected }, skills.get(candidate.path)!, { source, ref, commit }, host.platform);
     });
-    const seen = { scopes: gained ? [] : [{ path: below, plugins }], skills: [...published, ...chosen] };
+    const { scopes = gained ? [] : [{ path: below, plugins }], skills: earlier = [] } = gains?.baseline ?? {};
+    const seen = { scopes, skills: [...earlier, ...published, ...chosen] };
     const elsewhere = names.length > 0 || plugins || gained ? [] : about.elsewhere;
     return { ...about, elsewhere, source, commit: commit ?? null, items, notes, seen };
   });

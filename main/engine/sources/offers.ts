@@ -125,17 +125,28 @@ function qualify(rivals: Candidate[]): void {
 
 /**
  * Makes one offer of each skill's copies and builds, and tells the published one from its namesakes. `all` is best first.
- * `links` has the target of each SKILL.md that is a link.
+ * `links` has the target of each SKILL.md that is a link, or null for a dead one.
  */
-async function settleNames(snapshot: Snapshot, all: Candidate[], links: Map<Candidate, string>): Promise<void> {
+async function settleNames(snapshot: Snapshot, all: Candidate[], links: Map<Candidate, string | null>): Promise<void> {
   const byPath = new Map(all.map((candidate) => [candidate.path, candidate]));
   const offered = (some: Candidate[]): Candidate[] => some.filter(({ isFolded }) => !isFolded);
   const namesakes = (): Candidate[][] =>
     [...groupBy(offered(all), ({ name }) => nameKey(name)).values()].filter(({ length }) => length > 1);
 
+  const realNamed = new Map(
+    all
+      .toReversed()
+      .flatMap((one) =>
+        links.has(one) ? [] : [one.name, basename(one.path)].map((name) => [nameKey(name), one] as const),
+      ),
+  );
   for (const candidate of all) {
     const target = links.get(candidate);
-    const real = target && isSkillFile(basename(target)) ? byPath.get(dirname(target)) : undefined;
+    // A tree of links goes stale when the skills move.
+    const stale = target === null && candidate.aside ? realNamed.get(nameKey(candidate.name)) : undefined;
+    const real = target && isSkillFile(basename(target)) ? byPath.get(dirname(target)) : stale;
+    if (target !== undefined && candidate.aside?.kind === 'maintainer')
+      candidate.aside = { kind: 'link', reason: "it is only a link in a harness's own folder" };
     if (!real || real === candidate || links.has(real)) continue;
     // A link that is published makes its target so.
     if (!candidate.aside && real.aside) Object.assign(real, { aside: undefined, tier: Math.floor(candidate.tier) });
@@ -195,14 +206,25 @@ export async function catalogueOf(snapshot: Snapshot, source: string, below = '.
     const frontmatter = parseFrontmatter(bytes);
     const { name, description = '' } = headerOf(frontmatter, bytes);
     const about = { name: nameIn(source, folder, name), path: folder, description };
-    return { about, path: folder, inside: holderOf(folder), mark: markOf(frontmatter), link: real !== file && real };
+    return {
+      about,
+      path: folder,
+      inside: holderOf(folder),
+      mark: markOf(frontmatter),
+      link: real === file ? undefined : (real ?? null),
+    };
   });
-  const links = new Map<Candidate, string>();
+  const links = new Map<Candidate, string | null>();
   const candidates = standingsOf(found, plugins, below).map((standing, index) => {
     const { about, link } = found[index]!;
     // Real files go before a link of the same standing.
-    const candidate: Candidate = { ...about, ...standing, tier: standing.tier + (link ? 0.5 : 0), copies: [] };
-    if (link) links.set(candidate, link);
+    const candidate: Candidate = {
+      ...about,
+      ...standing,
+      tier: standing.tier + (link === undefined ? 0 : 0.5),
+      copies: [],
+    };
+    if (link !== undefined) links.set(candidate, link);
     return candidate;
   });
   const depth = (folder: string): number => (folder === '.' ? 0 : folder.split('/').length);

@@ -151,10 +151,11 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
     for (const [{ name }, why] of withdrawn) action.notes.push(`The source of ${name} no longer publishes it: ${why}.`);
     // An update that changes nothing leaves no action to undo.
     const writes = action.puts.size > 0;
-    for (const { source, seen, skills: fresh } of gains) {
-      const passed = input.skipNew ? fresh : [];
-      if (passed.length > 0 || (seen && writes))
-        noteSeen(action, source, { scopes: seen?.scopes ?? [], skills: [...(seen?.skills ?? []), ...passed] });
+    const held = new Set([...editOrigins(action, () => {}).values()].map((origin) => origin.path));
+    for (const { source, baseline, moved, skills: fresh } of gains) {
+      const settled = [...moved.filter((one) => held.has(one.path)), ...(input.skipNew ? fresh : [])];
+      if (settled.length > 0 || (baseline && writes))
+        noteSeen(action, source, { scopes: baseline?.scopes ?? [], skills: [...(baseline?.skills ?? []), ...settled] });
     }
     const [taken, clashing] = [having('updated', 'merged'), having('conflict')];
     action.label =
