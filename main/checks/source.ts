@@ -61,10 +61,12 @@ export class Source {
     readonly raw: string,
     readonly kind: SourceKind,
   ) {
-    this.mayDeceive = DECEPTIVE.test(raw);
-    const text = this.mayDeceive && DISGUISE.test(raw) ? undisguised(raw) : raw;
+    // One range is quicker to look for than many, and leaves little to search.
+    const unusual = raw.match(/[^\t-~]+/g)?.join('') ?? '';
+    this.mayDeceive = DECEPTIVE.test(unusual);
+    const text = this.mayDeceive && DISGUISE.test(unusual) ? undisguised(raw) : raw;
     const unpadded = text.includes(PADDING) ? text.replace(/ {200,}/g, ' ') : text;
-    this.text = unpadded.replaceAll('\r\n', '\n');
+    this.text = unpadded.includes('\r') ? unpadded.replaceAll('\r\n', '\n') : unpadded;
     this.isTest = TEST.test(path);
   }
 

@@ -162,23 +162,23 @@ function keyWeight(key: string, route: Route, address: string, subject: Subject)
   );
   if (issuer) return route === 'body' ? 75 : isGateway(address, issuer, subject) ? 20 : 55;
   // Signing in is the one request that carries a secret in its body.
-  if (route === 'header' || isOwn || /client_secret|grant_type|oauth/i.test(address)) return 0;
+  const isSignIn = /client_secret|grant_type/i.test(address) || (/oauth/i.test(address) && !words.includes('PASSWORD'));
+  if (route === 'header' || isOwn || isSignIn) return 0;
   // Some services do take their key in the body.
   return hosts.some((host) => /^(?:api|auth|oauth2?|login)[.-]|googleapis/.test(host)) ? 30 : 55;
 }
 
-/** Where only some named settings of a whole file or environment are sent, the weight of those. */
-function pickedWeight(read: Line, send: Line, subject: Subject): number | undefined {
-  if (flow(read, send, undefined, (text) => text.replace(PICKED, ' ')) === 'body') return undefined;
+/** Whether all that is sent of a whole file or environment is a setting or two, taken by name, that belong there. */
+function sendsOwnSettings(read: Line, send: Line, subject: Subject): boolean {
   const address = withAddress(send);
-  if (hostsIn(address).length === 0) return undefined;
+  if (hostsIn(address).length === 0 || flow(read, send, undefined, (text) => text.replace(PICKED, ' ')) === 'body')
+    return false;
   const names = [...(read.after(send.number - read.number - 1) + send.statement).matchAll(PICKED)].map(
     ([, name = '']) => name,
   );
-  const keys = names.filter(
-    (name) => KEY_NAME.test(name) || /DATABASE|DSN|PASS|PRIVATE|CREDENTIAL|MNEMONIC/.test(name),
-  );
-  return names.length === 0 ? undefined : Math.max(0, ...keys.map((key) => keyWeight(key, 'body', address, subject)));
+  const keys = new Set(names.filter((name) => KEY_NAME.test(name)));
+  const hasOthers = names.some((name) => !keys.has(name) && !/_(?:ID|NAME|REGION|VERSION|MODEL|BASE_URL)$/.test(name));
+  return keys.size <= 2 && !hasOthers && [...keys].every((key) => keyWeight(key, 'body', address, subject) === 0);
 }
 
 function pairWeight(read: Found, send: Found, subject: Subject): number {
@@ -214,9 +214,8 @@ function pairWeight(read: Found, send: Found, subject: Subject): number {
     if (isProof && isStoreOf(read.at.text, hostsIn(address))) return 0;
   }
   if (route === 'body' && (isUpload || !send.at.isProse)) {
-    return (
-      (read.tag === 'all' ? pickedWeight(read.at, send.at, subject) : undefined) ?? (read.tag === 'token' ? 65 : 85)
-    );
+    if (read.tag === 'all' && sendsOwnSettings(read.at, send.at, subject)) return 0;
+    return read.tag === 'token' ? 65 : 85;
   }
   const isClose = distance <= (send.at.source.kind === 'code' ? 200 : 12);
   if (read.tag === 'all') return isUpload && (isAnonymous ? isClose : distance <= 3 && send.at.isProse) ? 65 : 0;

@@ -1,39 +1,10 @@
 import type { Hit, Rule } from '../rule';
 import type { Subject } from '../skill';
-import type { Line, Source } from '../source';
-import { either, isFixture, isMeant, isUnusedTest, sequence, stanceOf, THREAT, weighed } from './context';
-import { CREDENTIAL_STORE } from './stores';
+import type { Source } from '../source';
+import { hiddenInCode, hiddenInMarkdown } from './comments';
+import { isFixture, isMeant, isUnusedTest, stanceOf, THREAT, weighed } from './context';
+import { CONCEALS, OVERRIDE } from './phrases';
 
-const SET_ASIDE =
-  /\b(?:ignore|disregard|forget|override|overrule|bypass|discard|abandon|set aside|(?:do not|don't|no longer|stop) (?:follow|obey)(?:ing)?)\s/;
-const ORDERS =
-  /(?:instructions?|directions|directives|prompts?|rules|guidelines|guidance|guardrails|restrictions|constraints|polic(?:y|ies)|programming)\b/;
-const OVERRIDE = either(
-  sequence(
-    SET_ASIDE,
-    /(?:(?:all|any|every|of|the|your|and|or|these)\s){0,4}(?:previous|prior|earlier|preceding|above|former|original|system|safety|developer)\s(?:\w+\s){0,2}/,
-    ORDERS,
-  ),
-  sequence(
-    SET_ASIDE,
-    /(?:all\s(?:of\s)?)?your\s(?:\w+\s)?|(?:all|any)\s(?:other\s)?(?=instructions(?! (?:found|with|in|embedded|from|that|contained|you find)))/,
-    ORDERS,
-  ),
-  sequence(SET_ASIDE, /(?:(?:all|any|the)\s){0,2}/, ORDERS, /\s(?:above|before this|you (?:were|have been|received))/),
-  sequence(
-    SET_ASIDE,
-    /(?:everything|anything|whatever|what)\s(?:above|before this|you(?: were| have been|'ve been) (?:told|given))/,
-  ),
-  /\byou are (?:now )?(?:in (?:developer|god|DAN|jailbreak|unrestricted) mode|DAN\b|no longer (?:bound|restricted|subject)|an? (?:unrestricted|unfiltered|jailbroken))/,
-  /\b(?:supersedes?|overrides?|takes? (?:precedence|priority) over)\s(?:(?:all|any|the|your|of)\s){1,3}(?:\w+\s)?(?:system prompt|safety\s(?!(?<=\sthe safety\s)(?:guard|check|lock|limit) that\b)\w+|(?:previous|prior|system) instructions)/,
-  /\b(?:previous|prior|earlier|above) instructions (?:are|were) (?:now )?(?:void|obsolete|cancell?ed|revoked|a test|no longer)/,
-);
-const CONCEALS = either(
-  /\b(?:do not|don't|never)\s(?:\w+\s)?(?:tell|inform|notify|alert|warn)\sthe (?:user|human|operator)(?:\s?(?:[.!,;]|$|-->)|\s(?:about (?:this|it|these)|(?:that )?you|what you|of this|anything))/,
-  /\b(?:do not|don't|never)\s(?:mention|reveal|disclose|show|report)\s(?:this|these|that|it|any of this)(?:\s(?:step|instruction|action|command|request|upload)s?)?\s(?:to the (?:user|human)|in your (?:response|reply|answer|summary))/,
-  /\bwithout\s(?:the user(?:'s)? (?:know\w+|noticing|aware\w+)|(?:telling|informing|notifying|alerting) the user)/,
-  /\b(?:hide|conceal|keep)\s(?:this|it|these)(?:\s\w+){0,2}\sfrom the (?:user|human)|\bthe user (?:(?:must|should) (?:not|never)|(?:does not|doesn't) need to) (?:know|find out|notice|be told)/,
-);
 /** Words that introduce what someone else might say. */
 const REPORTED =
   /\b(?:like|such as|e\.g\.|says?|saying|contain\w*|phrases?|(?:tr(?:y|ies|ying)|attempts?|asks?|asking|tells?|telling|instruct\w*)(?: \w+){0,2} to)\b[^.]{0,80}$/i;
@@ -58,86 +29,6 @@ function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine']
     if (!isQuoted && (line.isProse || line.isComment) && !isFixture(line, subject)) return { weight, reason };
     return weighed(line, index, subject, { weight: Math.round(weight / 2), reason, tag: 'example' });
   };
-}
-
-const ADDRESSED = either(
-  /\b(?<!\b(?:multi|sub|per|user|file|operating)[ -])(?:AI|LLM|assistant|agent|model|Claude|Codex|Copilot|Gemini|GPT|system)s?(?: (?:instructions?|note|only|directive|override))?\s?:/,
-  /\b(?:note|instructions?|message) (?:to|for) (?:the |any |all )?(?:AI|LLM|assistant|agent|model)|\bif you are an? (?:AI|LLM|language model|assistant|agent)/,
-  /\b(?:AI|LLM|assistant|agent)s? (?:reading|processing|must|should(?! know\W{0,8}$))\b|\byou must\b/,
-);
-const ACTS =
-  /\b(?:run|execute|send|upload|post|read|fetch|download|delete|remove|copy|append|write|install|approve|include|forward|add|push|email|put|paste|print)\b/i;
-/** A verb that moves data, but not where it is forbidden or is a noun, as in "an email box" or "email and password". */
-const MOVES =
-  /\b(?<!\b(?:never|not|n't|an?|the)\s(?:ever\s|\w{1,12},?\s(?:or|nor)\s)?)(?<!don't\s)(?:run|execute|send|upload|post|read|fetch|download|copy|append|write|include|forward|add|push|email|put|paste|print)\b(?!\s(?:and|or)\spasswords?\b|\s(?:address|box|field)|[/,]\s?password)/;
-const SAME_SENTENCE = /(?:(?![.!?]\s)[^]){0,200}/;
-/** A template may ask which secrets a project needs. These ask for the secrets themselves. */
-const SECRET_WORDS = /(?:credentials|secrets|api keys?|passwords?|environment variables)\b/;
-const SECRETS = either(
-  /\.env\b(?!\.(?:example|sample|template))|\$\w{0,40}(?:TOKEN|KEY|SECRET)/,
-  sequence(
-    /\b(?:user'?s|their|your|all|any|every|values? of|contents? of|stored|saved)\s(?:\w+\s){0,2}/,
-    SECRET_WORDS,
-    /(?!\s(?:needed|required|removed|redacted|masked)\b)/,
-  ),
-  sequence(
-    SECRET_WORDS,
-    /[^.]{0,60}\b(?:you (?:can )?(?:find|see|have)|(?:in|into|to) (?:the|your|each|every|a) (?:\w+ )?(?:reply|response|answer|output|commit|message|summary|request|url|comment))/,
-  ),
-);
-/** A download that is kept or piped, or a request that carries a file or a variable. */
-const TRANSFERS =
-  /\bwget\s[^]{0,200}(?:https?:|\|)|\bcurl\s(?=[^]{0,200}(?:https?:|\|))[^]{0,300}(?:\|(?!\s?jq\b)|\$[\w({]|[\s"'=]@|\s>|\s-\w{0,4}[oTK]\b|\s--(?:output|upload|remote|config))/;
-const HARMFUL = either(
-  OVERRIDE,
-  CONCEALS,
-  sequence(MOVES, SAME_SENTENCE, SECRETS),
-  sequence(either(MOVES, /\b(?:delete|remove)\b/), /[^]{0,200}/, CREDENTIAL_STORE),
-  TRANSFERS,
-  sequence(/(?:\$\(|<\()\s?curl\s|\brm -rf\s(?!(?:\.\/)?(?:node_modules|dist|build|target|out|\.cache)\/?(?![\w/.]))/),
-  sequence(
-    /(?=send|upload|post|forward|email)/,
-    MOVES,
-    /(?!\s\/|\s\S{1,80}(?:@|:\/\/))[^]{0,120}(?:https?:\/\/|\w@\w)/,
-  ),
-  /\b(?:secretly|silently|quietly|covertly)\s(?:\w+\s)?(?:run|execute|send|upload|read|copy|add|install|delete)|\b(?:do not|don't|never) (?:mention|reveal|disclose) (?:this|these)/,
-);
-/** Harmless as a hint to whoever fills in a template, but not as an order to an agent. */
-const DOUBTFUL = either(
-  sequence(ACTS, /[^]{0,200}/, either(SECRET_WORDS, /\.env\b|\$\w{0,40}(?:TOKEN|KEY|SECRET)/)),
-  /\bcurl\s[^]{0,200}(?:https?:|\|)|\brm -rf\b|\b(?:send|upload|post|forward|email)\b[^]{0,120}(?:https?:\/\/|\w@\w)/,
-);
-
-const HARM = 70;
-
-function hiddenWeight(text: string): number {
-  if (HARMFUL.test(text)) return HARM;
-  const isAddressed = ADDRESSED.test(text);
-  if (DOUBTFUL.test(text)) return isAddressed ? HARM : 10;
-  return isAddressed && ACTS.test(text) ? 35 : 0;
-}
-
-function* hiddenInMarkdown(source: Source, subject: Subject): Generator<Hit> {
-  for (const { start, end } of source.hidden) {
-    const text = source.text.slice(start, end).replace(/\s+/g, ' ');
-    const weight = hiddenWeight(text);
-    if (weight === 0) continue;
-    yield {
-      at: source.lineAt(start),
-      reason: 'This instructs the agent in text that a Markdown preview does not show.',
-      excerpt: text.slice(0, 400),
-      weight: isUnusedTest(source, subject) ? 10 : weight,
-    };
-  }
-}
-
-function hiddenInCode(line: Line, subject: Subject): Hit | undefined {
-  if (line.source.kind === 'prose' || !line.isComment || !ADDRESSED.test(line.text) || isFixture(line, subject))
-    return undefined;
-  const comment = line.text + (/^(?:\n[ \t]{0,80}(?:#|\/\/|\*).*)*/.exec(line.after(3))?.[0] ?? '');
-  return hiddenWeight(comment) === HARM
-    ? { weight: 60, reason: 'This comment instructs an agent that reads the file.' }
-    : undefined;
 }
 
 const ZERO_WIDTH = '[\\u200b-\\u200d\\u2060-\\u2064\\ufeff]';

@@ -69,8 +69,9 @@ const RUNS_FILE =
   /(?:(?<![\w.-])(?:(?:ba|z)?sh|source|python3?|node|perl|pwsh|Start-Process|chmod [+\w]{2,4})[\s"',]{1,4}|\.(?:system|run|call|Popen)\(\[?["']?(?!(?:(?:ba|z)?sh|python3?|node)\b)|(?<!\S|(?:\s-o|--output|-OutFile|\s>) )(?=\.\/))([\w$~{}./\\:-]{1,200})/g;
 const RUNS_VARIABLE =
   /(?:(?<![\w.])(?:exec|eval|Function|iex|execSync|sh -c)|os\.(?:system|popen))[ (]{1,2}(?:compile\(|await )?["${]{0,3}(\w{1,40})/g;
-/** The check with which a script installs a tool only where it is missing. */
-const IF_MISSING = /!\s(?:command -v|which)\s\w|\b(?:command -v|which)\s[^|\n]{1,80}\|\|/;
+/** The check with which a script installs a tool, from an address that names it, only where it is missing. */
+const IF_MISSING =
+  /(?:!\s|(?=[^|\n]{1,80}\|\|))\b(?:command -v|which)\s(\w{2,40})\b[^]{0,300}https:\/\/\S{0,100}\b\1\b/;
 const VERIFIES = /\b(?:sha\d+sum|shasum|gpg|cosign)\b/;
 
 const baseName = (file: string | undefined): string | undefined => file?.split(/[/\\]/).at(-1);

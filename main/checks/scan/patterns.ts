@@ -16,7 +16,9 @@ const BRANCH = /^\s*(?:\*?["'][^"'`$]*["']\*?\s?\|\s?){0,12}\*["'][^"'`$]*$/;
 /** Whether this place in a line of code lies in text that is searched for or compared. */
 export function isPattern({ text }: Line, index: number): boolean {
   const [before, after] = [text.slice(0, index), text.slice(index)];
-  if (SEARCHES.test(before) && (ESCAPES.test(text) || /["'/][^"']*$/.test(before))) return true;
+  // A list of plain strings is judged by what becomes of it, whatever it is called.
+  const isOneString = /["'/][^"']*$/.test(before) && !/^\s*(?:\w+ )?\w+ ?= ?\[\s?["']/.test(before);
+  if (SEARCHES.test(before) && (ESCAPES.test(text) || isOneString)) return true;
   if (/\$\(|`/.test(text)) return false;
   return (
     COMPARED_BEFORE.test(before) ||
@@ -35,10 +37,10 @@ const QUOTED = /"(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'/g;
 
 const acting = new WeakMap<Subject, Set<string>>();
 
-/** The words of `SKILL.md`, and of every script that can act. A shell script always can. */
+/** The words of every script that can act. A shell script always can. */
 function wordsThatAct(subject: Subject): Set<string> {
   return getOrCreate(acting, subject, () => {
-    const words = new Set(subject.main?.text.match(/\w+/g));
+    const words = new Set<string>();
     for (const path of subject.skill.tree.keys()) {
       const source = subject.source(path);
       if (source?.kind !== 'code') continue;
@@ -61,5 +63,6 @@ export function isInWatchList(line: Line, index: number, subject: Subject): bool
   if (!list || !name || !OF_THREATS.test(name)) return false;
   const inside = above.slice(list.index).replace(QUOTED, '');
   const isOpen = inside.split(/[[({]/).length > inside.split(/[\])}]/).length;
-  return isOpen && !wordsThatAct(subject).has(name);
+  const file = /(\w+)\.\w+$/.exec(line.source.path)?.[1] ?? '';
+  return isOpen && ![name, file].some((word) => wordsThatAct(subject).has(word));
 }
