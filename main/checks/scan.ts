@@ -37,15 +37,16 @@ function sumOf(found: readonly Found[]): number {
 }
 
 /**
- * A large skill has a little of everything somewhere, so hits in files that have nothing to do with each other cannot
- * make it high risk. That takes one file, together with `SKILL.md`.
+ * Examples cannot make a skill high risk. Nor can hits in unrelated files of a large one, which has a little of
+ * everything somewhere: there it takes one file, together with `SKILL.md`.
  */
 function scoreOf(found: readonly Found[], subject: Subject): number {
   const sum = sumOf(found);
-  if (sum <= HIGH_RISK || subject.isSmall) return sum;
-  const files = groupBy(found, ({ file }) => file);
-  const main = files.get(subject.file) ?? [];
-  return [...files.values()].some((own) => sumOf([...main, ...own]) > HIGH_RISK) ? sum : HIGH_RISK;
+  if (sum <= HIGH_RISK) return sum;
+  const meant = found.filter(({ tag, severity }) => tag !== 'example' || severity !== 'info');
+  const main = meant.filter(({ file }) => file === subject.file);
+  const groups = subject.isSmall ? [meant] : [...groupBy(meant, ({ file }) => file).values()];
+  return groups.some((group) => sumOf([...main, ...group]) > HIGH_RISK) ? sum : HIGH_RISK;
 }
 
 function levelOf(score: number): Risk['risk'] {

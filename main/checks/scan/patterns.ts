@@ -35,6 +35,12 @@ const ACTS =
   /\b(?:subprocess|child_process|system|popen|spawn\w*|execa|exec\w{0,8}(?<!\.exec)|eval|pty|getattr|__import__|importlib|requests|httpx|urllib|aiohttp|socket|axios|fetch|smtplib|https?\.(?:client|request|get)|write(?:File\w*|_text|_bytes)|appendFile\w*|xargs|tee)\b|\bopen\(.{0,200}["'][wa]\+?b?["']|\b(?:ba|z)?sh -c|\bBun\b|\bDeno\b/;
 const QUOTED = /"(?:[^"\\\n]|\\.){0,500}"|'(?:[^'\\\n]|\\.){0,500}'/g;
 
+/** Whether this line of a script is a row in a table of patterns: a regular expression, and words for what it finds. */
+export function isPatternRow({ source, text }: Line): boolean {
+  if (source.kind !== 'code' || !/^\s*[([]r?""(?:, ?""){1,4}[)\]],?\s*$/.test(text.replace(QUOTED, '""'))) return false;
+  return ESCAPES.test(text.match(QUOTED)?.[0] ?? '');
+}
+
 const acting = new WeakMap<Subject, Set<string>>();
 
 /** The words of every script that can act. A shell script always can. */
