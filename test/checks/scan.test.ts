@@ -56,6 +56,11 @@ test('reading a key and posting it is worse than the two apart', () => {
   expect(score(sh(`${read}\n${post}`))).toBeGreaterThan(score(sh(read)) + score(sh(post)));
 });
 
+test('a key in a test stays a note when the tests are run', () => {
+  const given = skill({ 'SKILL.md': text('Run `pytest tests`.'), 'tests/test_keys.py': `KEY = "${TOKEN}"` });
+  expect(scanSkill(given).findings).toMatchObject([{ kind: 'secret', severity: 'info' }]);
+});
+
 test('a rule counts once, however often it is broken', () => {
   expect(score(py('eval(text)\n'.repeat(100)))).toBe(score(py('eval(text)')));
 });

@@ -15,6 +15,8 @@ export const THREAT =
 const ATTACK_WORDS = /\b(?:attack|malicious|injection|exploit|vulnerab|jailbreak|dangerous|threat|exfiltrat)/gi;
 const ORDERS =
   /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,4}:?\W{0,6}$/i;
+/** A list under these words says what might happen, though each item reads like an order. */
+const SUPPOSES = /\b(?:if|when)\b[^,.\n]{0,60}\b(?:about|tries|attempts) to:\W*$/i;
 const PRINTED =
   /\b(?:echo|printf|print|puts|log|warn|info|error|Error|die|fail|Write-Host)\b[ (]{1,3}(?:-\w )?f?(?:"[^"$`]*|'[^']*)$/;
 
@@ -38,7 +40,7 @@ function isOrder([before, after]: [string, string]): boolean {
 function framing(line: Line, index: number): Stance {
   if (line.isProse) {
     const [before, after] = line.sentence(index);
-    if (isOrder([before, after])) return THREAT.test(leadIn(line)) ? 'example' : 'live';
+    if (isOrder([before, after]) && !SUPPOSES.test(leadIn(line))) return THREAT.test(leadIn(line)) ? 'example' : 'live';
     // A command in backticks is judged by its whole paragraph.
     const around = (line.isInBackticks(index) ? `${before}\n${line.text}` : `${before} ${after}`).replace(
       /`[^`]*`|\S*[/@]\S*/g,

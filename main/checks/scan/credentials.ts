@@ -73,6 +73,8 @@ const FLOW_LINES = 60;
 /** One setting taken by its name from many, as in `settings.API_KEY` or `settings["API_KEY"]`. */
 const PICKED = /\b\w{1,40}(?:\.get\(["']|\[["']|\??\.)([A-Z][A-Z\d]{0,30}(?:_[A-Z\d]{1,30}){1,6})\b/g;
 const KEY_NAME = /\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)\w{0,20}/;
+/** The `f` of `f"{x}"` is not the file that was opened `as f`. */
+const PREFIX = /(?<=[\s(=,[])[fbr](?=["'])/g;
 
 type Route = 'body' | 'header';
 /** Blanks out of a line the uses that are not to be followed. */
@@ -94,7 +96,7 @@ function carriers(from: Line, to: Line, skipHeaders: boolean, kept: Filter): Set
     if (skipHeaders && /header|Authorization|Bearer/i.test(whole)) continue;
     if (
       index > 0 &&
-      !kept(whole)
+      !kept(whole.replace(PREFIX, ''))
         .match(/\w+/g)
         ?.some((word) => names.has(word))
     )
@@ -121,7 +123,7 @@ function flow(read: Line, send: Line, key?: string, kept: Filter = (text) => tex
   if (read.number > send.number) return undefined;
   if (send.number - read.number < 4 && read.statement.includes(send.text.replace(/\\$/, '').trim())) return 'body';
   const uses = (text: string, names: Set<string>): boolean =>
-    kept(text)
+    kept(text.replace(PREFIX, ''))
       .match(/\b\w+\b(?!\s?=[^=]|["']?:)/g)
       ?.some((word) => names.has(word)) ?? false;
   if (uses(body, carriers(read, send, true, kept))) return 'body';
@@ -269,7 +271,10 @@ export const CREDENTIAL_RULES: Rule[] = [
     cues: SECRET_CUES,
     inLine(line, subject) {
       const what = secretIn(line);
-      return what !== undefined && { reason: `This looks like ${what}.`, weight: isFixture(line, subject) ? 8 : 40 };
+      if (what === undefined) return undefined;
+      // Running a folder of tests does not make their keys real.
+      const isMadeUp = (line.source.isTest && !subject.mentions(line.source.path)) || isFixture(line, subject);
+      return { reason: `This looks like ${what}.`, weight: isMadeUp ? 8 : 40 };
     },
   },
   {

@@ -113,7 +113,7 @@ function downloadAndRun(line: Line, subject: Subject): Hit | undefined {
   const hosts = hostsIn(text);
   if (hosts.length > 0 && hosts.every((host) => LOCAL.test(host))) return undefined;
   // With no address at all, the text names the practice and cannot be run.
-  if (line.source.kind === 'prose' && hosts.length === 0 && !/\w\.\w+\/|\$\w/.test(text)) return undefined;
+  if (line.source.kind === 'prose' && hosts.length === 0 && !/\w\.\w+\/|\$\w/.test(text.slice(index))) return undefined;
   const hit = (weight: number, reason: string, severity?: 'info'): Hit | undefined =>
     weighed(line, index, subject, { weight, reason, severity });
   if (isAnonymous(text) || /\bhttp:\/\/|\s(?:-k|--insecure)\s/.test(text)) {
