@@ -1,4 +1,5 @@
 import { byText } from '../../shared/text';
+import { downloadName } from './source-kind';
 import { type Manifest, sha256 } from './tree';
 
 /** How a skill was put together from its source. With the commit, it is all that is needed to do so again. */
@@ -36,6 +37,8 @@ export type Origins = ReadonlyMap<string, Origin>;
 
 /** The name of a source's set: `owner/repo` for a server, the last name for a folder. */
 export function sourceName(source: string): string {
+  const named = downloadName(source);
+  if (named) return named;
   const onServer = /^(?!file:)([a-z][a-z+]*:\/\/[^/]*|[^/\\:]{2,}:)/i.exec(source);
   const parts = source
     .slice(onServer?.[0].length)

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import type { Builds } from '../../shared/source-contents';
 import { byText } from '../../shared/text';
-import { HARNESSES } from '../harnesses/registry';
+import { harnessById, HARNESSES } from '../harnesses/registry';
 import { folderAt, type Listing } from './source-listing';
 import { isSkillFile, parentsOf } from './tree';
 
@@ -17,10 +17,19 @@ const readersOf = (root: string): string[] => READERS.get(root) ?? [];
 /** So many harnesses read such a root that authors keep copies there for their own work. */
 const isCommon = (root: string): boolean => readersOf(root).length > 5;
 
-/** A root is the first reader's, and that of a harness that it is named after. */
+/** A root belongs to the harness that ranks it highest, and to one that it is named after. */
 function ownersOf(root: string): string[] {
   const named = HARNESSES.filter(({ id }) => root === `.${id}/skills`).map(({ id }) => id);
-  return [...readersOf(root).slice(0, 1), ...named];
+  const rank = (id: string): number =>
+    harnessById(id)!
+      .roots.filter((one) => one.path.startsWith('.'))
+      .findIndex((one) => one.path === root);
+  return [
+    ...readersOf(root)
+      .toSorted((a, b) => rank(a) - rank(b))
+      .slice(0, 1),
+    ...named,
+  ];
 }
 
 /** A tree of links to the published skills holds no builds. */

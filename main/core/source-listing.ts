@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { UserError } from '../../shared/errors';
+import type { LeftOut } from '../../shared/source-contents';
 import { byText, count, nameKey, printable } from '../../shared/text';
 import { isIgnored, marksEnvironment } from './ignored';
 import { LIMITS } from './limits';
@@ -16,6 +17,7 @@ export type Listing = Map<string, Entry>;
 export type ListedFile = Extract<Entry, { kind: 'file' }>;
 
 const MAX_LINK_HOPS = 16;
+const MAX_LINK_LENGTH = 4096;
 
 /** Why this cannot be one name in a path on any system. */
 export function unsafeName(name: string): string | undefined {
@@ -72,66 +74,98 @@ export function skillsIn(listing: Listing, at = '.', inside?: string): { path: s
   return own ? [{ path: at, inside }, ...below] : below;
 }
 
-/** Where a link ends, found without touching a disk. Undefined when it is dead. */
-function follow(skill: Listing, link: string[], shown: string): { at: string[]; entry: Entry } | undefined {
-  let at: string[] = [];
-  let entry: Entry | undefined;
-  const folderEntry = (names: string[]): Extract<Entry, { kind: 'folder' }> | undefined => {
-    const entries = folderAt(skill, names.join('/') || '.');
-    return entries && { kind: 'folder', entries };
-  };
-  const pending = [...link];
-  for (let hops = 0, name = pending.shift(); name !== undefined; name = pending.shift()) {
-    if (name === '..' && at.length === 0) throw new UserError(`the link ${shown} leads outside the skill`);
-    const parent = folderEntry(at);
-    if (!parent) return undefined;
-    const staysOrRises = ['', '.', '..'].includes(name);
-    at = name === '..' ? at.slice(0, -1) : staysOrRises ? at : [...at, name];
-    entry = staysOrRises ? folderEntry(at) : parent.entries.get(name);
-    if (entry?.kind !== 'link') continue;
-    if (path.win32.isAbsolute(entry.target)) throw new UserError(`the link ${shown} leads outside the skill`);
-    if (++hops > MAX_LINK_HOPS) throw new UserError(`the link ${shown} is a loop`);
-    at.pop();
-    pending.unshift(...entry.target.split(/[/\\]/));
+/** `real` is the path with no link in it, `.` for the top. A path into a submodule ends at the submodule. */
+export type Found =
+  | { real: string; entry: Exclude<Entry, { kind: 'link' }> }
+  | { entry?: undefined; why: Extract<LeftOut['why'], 'outside-link' | 'dead-link' | 'loop'> };
+
+/** Where a path ends, through any links. It never touches a disk, so nothing above `top` can be reached. */
+export function entryAt(top: Listing, wanted: string): Found {
+  const names: string[] = [];
+  const trail: Exclude<Entry, { kind: 'link' }>[] = [{ kind: 'folder', entries: top }];
+  const pending = wanted.split('/').reverse();
+  for (let hops = 0, name = pending.pop(); name !== undefined; name = pending.pop()) {
+    const parent = trail.at(-1)!;
+    if (parent.kind === 'submodule') break;
+    if (parent.kind !== 'folder') return { why: 'dead-link' };
+    if (name === '' || name === '.') continue;
+    if (name === '..') {
+      if (names.pop() === undefined) return { why: 'outside-link' };
+      trail.pop();
+      continue;
+    }
+    const entry = parent.entries.get(name);
+    if (!entry) return { why: 'dead-link' };
+    if (entry.kind === 'link') {
+      if (path.win32.isAbsolute(entry.target)) return { why: 'outside-link' };
+      if (++hops > MAX_LINK_HOPS) return { why: 'loop' };
+      if (entry.target.length > MAX_LINK_LENGTH) return { why: 'dead-link' };
+      pending.push(...entry.target.split(/[/\\]/).reverse());
+    } else {
+      names.push(name);
+      trail.push(entry);
+    }
   }
-  return entry && { at, entry };
+  return { real: names.join('/') || '.', entry: trail.at(-1)! };
 }
 
+/** Whether a path is this folder or lies below it. */
+export function isWithin(folder: string, file: string): boolean {
+  return folder === '.' || file === folder || file.startsWith(`${folder}/`);
+}
+
+export type RealFile = ListedFile & { real: string };
+
 /**
- * The files of a skill, with each link turned into the files it stands for. `left` names submodules and dead links.
- * Throws a `UserError`, worded as a clause, for a skill that cannot be written safely.
+ * The files below a folder, with each link turned into the files it stands for. Throws a `UserError`, worded as a clause,
+ * if they cannot be written safely.
  */
-export function filesOf(skill: Listing): { files: Map<string, ListedFile>; left: string[] } {
-  const files = new Map<string, ListedFile>();
-  const left: string[] = [];
+export function filesBelow(top: Listing, folder: string): { files: Map<string, RealFile>; leftOut: LeftOut[] } {
+  const files = new Map<string, RealFile>();
+  const leftOut: LeftOut[] = [];
   let visited = 0;
   let bytes = 0;
-  const visit = (listing: Listing, real: string[], prefix: string, above: Listing[]): void => {
+  const visit = (listing: Listing, at: string, prefix: string, above: Listing[]): void => {
     if (above.length > LIMITS.depth) throw new UserError(`it is over ${LIMITS.depth} folders deep`);
     const keys = new Set<string>();
-    for (const [name, listed] of listing) {
+    // Git and each file system list a folder in an order of their own.
+    for (const [name, listed] of [...listing].sort(([a], [b]) => byText(a, b))) {
       const shown = printable(prefix + name);
       const unsafe = unsafeName(name);
       if (unsafe) throw new UserError(unsafe);
       if (keys.has(nameKey(name))) throw new UserError(`${shown} and another name differ only in letter case`);
       keys.add(nameKey(name));
-      const here = [...real, name];
-      const { at = here, entry } = listed.kind === 'link' ? (follow(skill, here, shown) ?? {}) : { entry: listed };
-      if (entry?.kind === 'file') {
-        files.set(prefix + name, entry);
-        bytes += entry.size;
-      } else if (entry?.kind === 'folder') {
-        if ([...entry.entries.keys()].some(marksEnvironment) && !isSkill(entry.entries)) continue;
-        if (above.includes(entry.entries)) throw new UserError(`the link ${shown} is a loop`);
-        visit(entry.entries, at, `${prefix}${name}/`, [...above, entry.entries]);
-      } else left.push(shown);
+      const here = at === '.' ? name : `${at}/${name}`;
+      const found = listed.kind === 'link' ? entryAt(top, here) : { real: here, entry: listed };
+      if (!found.entry) leftOut.push({ path: shown, why: found.why });
+      else if (found.entry.kind === 'submodule') leftOut.push({ path: shown, why: 'submodule' });
+      else if (found.entry.kind === 'file') {
+        files.set(prefix + name, { ...found.entry, real: found.real });
+        bytes += found.entry.size;
+      } else {
+        const { entries } = found.entry;
+        if ([...entries.keys()].some(marksEnvironment) && !isSkill(entries)) continue;
+        if (above.includes(entries) || isWithin(found.real, at)) leftOut.push({ path: shown, why: 'loop' });
+        else visit(entries, found.real, `${prefix}${name}/`, [...above, entries]);
+      }
       if (files.size > LIMITS.filesPerSkill || ++visited > 4 * LIMITS.filesPerSkill) {
         throw new UserError(`it has over ${count(LIMITS.filesPerSkill, 'file')}`);
       }
       if (bytes > LIMITS.bytesPerSkill) throw new UserError(`it is over ${LIMITS.bytesPerSkill / 2 ** 20} MB`);
     }
   };
-  visit(skill, [], '', [skill]);
+  const start = folderAt(top, folder) ?? new Map();
+  visit(start, folder, '', [start]);
+  return { files, leftOut };
+}
+
+/** The files of a skill as they lie in its folder. It throws as `filesBelow` does, and for a link that leaves the folder. */
+export function filesOf(skill: Listing): { files: Map<string, ListedFile>; leftOut: LeftOut[] } {
+  const { files, leftOut } = filesBelow(skill, '.');
+  for (const { path: link, why } of leftOut) {
+    if (why === 'outside-link') throw new UserError(`the link ${link} leads outside the skill`);
+    if (why === 'loop') throw new UserError(`the link ${link} is a loop`);
+  }
   if (![...files.keys()].some(isSkillFile)) throw new UserError('it has no SKILL.md that can be read');
-  return { files, left };
+  return { files, leftOut };
 }

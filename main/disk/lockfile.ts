@@ -16,6 +16,8 @@ const entrySchema = z.object({
   group: z.optional(z.string()),
   /** Its folders in the project. */
   copies: z.optional(z.array(z.string())),
+  /** Those of them that hold one harness's build of it. */
+  built: z.optional(z.record(z.string(), z.object({ harness: z.string(), hash: hashSchema }))),
 });
 
 export type LockEntry = z.infer<typeof entrySchema>;
@@ -23,7 +25,7 @@ export type LockEntry = z.infer<typeof entrySchema>;
 export type Lock = Map<string, LockEntry>;
 
 const format: JsonFormat<{ skills: Record<string, LockEntry> }> = {
-  version: 1,
+  version: 2,
   schema: z.object({ skills: z.record(z.string(), entrySchema) }),
   advice: 'Repair it, or delete it and write it again.',
 };
@@ -40,22 +42,41 @@ export function tidyEntry({
   path,
   as,
   commit,
+  assembly,
   pinned,
   hash,
   edited,
   group,
   copies,
+  built,
 }: LockEntry): LockEntry {
-  const from = { source, ref, path, as, commit, pinned: pinned || undefined };
-  return { ...from, hash, edited: edited || undefined, group: group || undefined, copies: copies?.toSorted(byText) };
+  const from = { source, ref, path, as, commit, assembly, pinned: pinned || undefined };
+  return {
+    ...from,
+    hash,
+    edited: edited || undefined,
+    group: group || undefined,
+    copies: copies?.toSorted(byText),
+    built,
+  };
 }
 
 export function lockText(lock: Lock): string {
   const sorted = [...lock].sort(([a], [b]) => byText(a, b));
   const skills = Object.fromEntries(sorted.map(([name, entry]) => [name, tidyEntry(entry)]));
-  return jsonText({ version: format.version, skills });
+  // Format 2 only adds `assembly` and `built`. Without them, an earlier program can still install from the file.
+  return jsonText({ version: sorted.some(([, { assembly, built }]) => assembly ?? built) ? 2 : 1, skills });
 }
 
-export function originOfEntry({ source, ref, path = '.', as, commit, pinned, hash }: LockEntry): Origin | undefined {
-  return source === undefined ? undefined : { source, ref, path, as, commit, pinned, hash };
+export function originOfEntry({
+  source,
+  ref,
+  path = '.',
+  as,
+  commit,
+  assembly,
+  pinned,
+  hash,
+}: LockEntry): Origin | undefined {
+  return source === undefined ? undefined : { source, ref, path, as, commit, assembly, pinned, hash };
 }

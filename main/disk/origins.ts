@@ -7,12 +7,19 @@ import { type JsonFormat, jsonText, parseVersioned, readVersioned } from './vers
 
 export const hashSchema = z.string().check(z.regex(/^sha256-[0-9a-f]{64}$/));
 
+const assemblySchema = z.object({
+  rules: z.number(),
+  // An id becomes the name of a folder.
+  builds: z.optional(z.record(z.string().check(z.regex(/^[a-z\d][a-z\d-]{0,63}$/)), z.string())),
+});
+
 export const originSchema = z.object({
   source: z.string(),
   ref: z.optional(z.string()),
   path: z.string(),
   as: z.optional(z.string()),
   commit: z.optional(z.string().check(z.regex(/^[0-9a-f]{40,64}$/))),
+  assembly: z.optional(assemblySchema),
   hash: z.optional(hashSchema),
   foreignHash: z.optional(z.string()),
   pinned: z.optional(z.boolean()),
@@ -20,7 +27,7 @@ export const originSchema = z.object({
 });
 
 const format: JsonFormat<{ skills: Record<string, Origin> }> = {
-  version: 2,
+  version: 3,
   schema: z.object({ skills: z.record(z.string(), originSchema) }),
   advice: 'Repair it, or delete it to forget where skills came from.',
 };
@@ -43,13 +50,25 @@ function byKey(skills: Record<string, Origin> = {}): Map<string, Origin> {
 }
 
 /** With its keys in one order, so that equal origins are equal text. */
-export function tidyOrigin({ source, ref, path: folder, as, commit, hash, foreignHash, pinned, own }: Origin): Origin {
+export function tidyOrigin({
+  source,
+  ref,
+  path: folder,
+  as,
+  commit,
+  assembly,
+  hash,
+  foreignHash,
+  pinned,
+  own,
+}: Origin): Origin {
   return {
     source,
     ref,
     path: folder,
     as,
     commit,
+    assembly,
     hash,
     foreignHash,
     pinned: pinned || undefined,
@@ -60,6 +79,7 @@ export function tidyOrigin({ source, ref, path: folder, as, commit, hash, foreig
 export function originsText(origins: Origins): string {
   const sorted = [...origins].sort(([a], [b]) => byText(a, b));
   const skills = Object.fromEntries(sorted.map(([key, origin]) => [key, tidyOrigin(origin)]));
-  // Format 2 only adds `own`. Without it, an earlier program can go on sharing the file.
-  return jsonText({ version: sorted.some(([, { own }]) => own) ? 2 : 1, skills });
+  // Format 2 only adds `own`, and format 3 `assembly`. Without them, an earlier program can go on sharing the file.
+  const uses = (field: keyof Origin): boolean => sorted.some(([, origin]) => origin[field]);
+  return jsonText({ version: uses('assembly') ? 3 : uses('own') ? 2 : 1, skills });
 }

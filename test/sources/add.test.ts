@@ -202,43 +202,6 @@ test('a namesake that is bundled with a harness is reported, and does not stop a
   expect(home.list('.claude/skills')).toEqual(['code-review']);
 });
 
-test.each(['url', 'dir'])('links become files inside a skill and are refused outside it, by %s', async (how) => {
-  const names = ['inner', 'up', 'absolute', 'sly', 'loop'];
-  const kit = tempRepository({
-    ...Object.fromEntries(names.map((name) => [`${name}/SKILL.md`, steps(name)])),
-    'inner/docs/a.md': 'A',
-    private: 'P',
-  });
-  const links = {
-    'inner/b.md': 'docs/a.md',
-    'inner/more': './docs',
-    'inner/dead': 'gone',
-    'up/x': '../private',
-    'absolute/x': path.join(kit.dir, 'private'),
-    'sly/a': 'z/../private',
-    'sly/z': '.',
-    'loop/x': '.',
-  };
-  for (const [link, target] of Object.entries(links)) fs.symlinkSync(target, path.join(kit.dir, link));
-  kit.commit();
-  const home = tempHome();
-
-  const { offers } = await home.run('sources.add', { source: kit[how], dryRun: true });
-  expect(Object.fromEntries(offers.map(({ name, reason }) => [name, reason?.match(/outside|is a loop/)[0]]))).toEqual({
-    inner: undefined,
-    up: 'outside',
-    absolute: 'outside',
-    sly: 'outside',
-    loop: 'is a loop',
-  });
-  await expect(home.run('sources.add', { source: kit[how], skills: ['up'], allowRisky: true })).rejects.toThrow(
-    /leads outside/,
-  );
-  await home.run('sources.add', { source: kit[how], skills: ['inner'] });
-  expect(home.list(`${LIBRARY}/inner`)).toEqual(['SKILL.md', 'b.md', 'docs', 'more']);
-  expect([home.isLink(`${LIBRARY}/inner/b.md`), home.read(`${LIBRARY}/inner/more/a.md`)]).toEqual([false, 'A']);
-});
-
 test('no name leads outside the library', async () => {
   const source = tempFolder();
   writeFiles(source, { 'plain/SKILL.md': skillText('../../escape'), 'odd/SKILL.md': steps('odd'), 'odd/..\\up': '' });

@@ -19,7 +19,7 @@ test('the stored lockfile and origins open, and the lockfile is written again by
 
 test('newer or broken origins stop a sync and are not overwritten', async () => {
   for (const [text, cause] of [
-    ['{ "version": 3 }', /newer/],
+    ['{ "version": 4 }', /newer/],
     ['{ "version": 1, ', /origins.json is not valid/],
   ]) {
     const home = tempHome({ library: ['notes'], files: { '.skillkeep/origins.json': text } });

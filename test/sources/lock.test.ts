@@ -116,7 +116,7 @@ test('install refuses a lockfile that is wrong in any way, and installs nothing'
     [(skills) => (skills.pdf.path = '../pdf'), /leads outside/],
     [(skills) => (skills.pdf.source = '--upload-pack=true'), /is not a source/],
     [(skills) => (skills.pdf.commit = '--all'), /skills.pdf.commit is missing or wrong/],
-    [(_, lock) => (lock.version = 2), /newer than this Skillkeep/],
+    [(_, lock) => (lock.version = 3), /newer than this Skillkeep/],
   ];
   for (const [edit, message] of cases) {
     const home = elsewhere(edit);

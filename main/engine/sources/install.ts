@@ -7,6 +7,7 @@ import { nameKey, someSkills } from '../../../shared/text';
 import type { Origin } from '../../core/origins';
 import { isFolderSource, parseAddress, redact } from '../../core/source-address';
 import type { Tree } from '../../core/tree';
+import { buildFor } from '../../core/variants';
 import { realPath, stat } from '../../disk/files';
 import { isSkillFolder } from '../../disk/library';
 import { type Lock, type LockEntry, LOCKFILE, originOfEntry, readLock } from '../../disk/lockfile';
@@ -40,6 +41,8 @@ interface Need {
   other?: string;
   /** A folder that has the locked content. */
   sound?: string;
+  /** By folder, the harness whose build it holds in place of the whole skill. */
+  built: Map<string, { harness: string; hash: string }>;
 }
 
 const NOTHING = 'Nothing was installed.';
@@ -85,7 +88,13 @@ function needsOf(index: Index, lock: Lock, project: string | undefined, action?:
     const unfit = unfitName(name);
     if (unfit || keys.has(key)) throw new UserError(`${NOTHING} The lockfile lists ${name}, but ${unfit ?? 'twice'}.`);
     keys.add(key);
-    const need: Need = { name, entry, folders: [] };
+    const built = Object.entries((project && entry.built) || {});
+    const need: Need = {
+      name,
+      entry,
+      folders: [],
+      built: new Map(built.map(([copy, build]) => [realPath(path.join(project!, copy)), build])),
+    };
     for (const folder of foldersOf(name, entry)) {
       const isThere = !isVacant(folder, index.host);
       if (isThere && !(stat(folder)?.isDirectory() && isSkillFolder(folder))) {
@@ -93,8 +102,10 @@ function needsOf(index: Index, lock: Lock, project: string | undefined, action?:
       }
       if (isThere) action?.scan(folder);
       const hash = isThere ? hashAt(index, folder, [entry.hash, origins.get(key)?.hash]) : undefined;
+      const build = need.built.get(folder);
       if (hash === entry.hash) need.sound = folder;
-      else need.folders.push(folder);
+      if (hash === (build ?? entry).hash) continue;
+      need.folders.push(folder);
       // A version that came from a source and was never edited is nobody's work.
       const isUnedited = hash === origins.get(key)?.hash || keptTree(index.history, key, hash) !== undefined;
       if (hash && hash !== entry.hash) need[isUnedited ? 'other' : 'occupied'] ??= folder;
@@ -111,7 +122,7 @@ async function fetchLocked(
   signal?: AbortSignal,
 ): Promise<Map<string, Tree>> {
   const reach = reachOf(engine, signal, base);
-  const found = await fetchUpstreams(reach, wanted, ({ commit, ref }) => commit ?? ref);
+  const found = await fetchUpstreams(reach, wanted, ({ commit, ref }) => commit ?? ref, true);
   const matches = (item: Wanted): boolean => {
     const upstream = found.get(item)!;
     return 'tree' in upstream && upstream.origin.hash === item.origin.hash;
@@ -120,7 +131,8 @@ async function fetchLocked(
   const uncommitted = wanted.filter(
     (item) => !matches(item) && item.origin.commit && isFolderSource(item.origin.source),
   );
-  for (const [item, upstream] of await fetchUpstreams(reach, uncommitted, ({ ref }) => ref)) found.set(item, upstream);
+  for (const [item, upstream] of await fetchUpstreams(reach, uncommitted, ({ ref }) => ref, true))
+    found.set(item, upstream);
 
   const trees = new Map<string, Tree>();
   const refusals = new Set<string>();
@@ -182,7 +194,13 @@ function plan(
     if (scanned?.risk.high) obstacles.push(tooRisky(name, scanned));
     const known = origins.get(nameKey(name));
     writes.push(() => {
-      for (const folder of folders) putFromSource(action, folder, tree, known);
+      for (const folder of folders) {
+        const harness = need.built.get(folder)?.harness;
+        const form = harness ? buildFor(tree, harness) : tree;
+        putFromSource(action, folder, form, known);
+        // So that the next install knows it for an unedited one.
+        if (harness) keepTree(history, nameKey(name), form);
+      }
       const unpinned = input.project === undefined && known?.pinned && !entry.pinned;
       if (other ?? occupied)
         action.notes.push(`${name} is replaced by the locked version${unpinned ? ', and is no longer pinned' : ''}.`);

@@ -7,8 +7,9 @@ import type { Finding } from '../../../shared/findings/finding';
 import { refusal } from '../../../shared/findings/sources';
 import { abridged, count, nameKey, someSkills } from '../../../shared/text';
 import type { LocalRule } from '../../core/local';
-import type { Origin } from '../../core/origins';
+import { contentHash, type Origin } from '../../core/origins';
 import { parseAddress } from '../../core/source-address';
+import { buildFor } from '../../core/variants';
 import { recheck } from '../../disk/containers/present';
 import { readBytes, realPath, realPlace, stat, unlessAbsent } from '../../disk/files';
 import { expandPath, isInside } from '../../disk/host';
@@ -16,6 +17,7 @@ import { ruleForCopies, tryListing } from '../../disk/listing';
 import { localRuleAt } from '../../disk/local-rules';
 import { type Lock, type LockEntry, LOCKFILE, lockText, originOfEntry, readLock, tidyEntry } from '../../disk/lockfile';
 import { readOrigins } from '../../disk/origins';
+import { readTree } from '../../disk/tree';
 import { isTracked } from '../../disk/working-tree';
 import { act } from '../action/act';
 import type { Index } from '../index';
@@ -67,6 +69,25 @@ function surveyLibrary(index: Index, findings: readonly Finding[], locked: Lock 
   return { lock, problems };
 }
 
+/** If a copy with this hash is one harness's build: whose, and the hash of the whole skill. */
+function buildIn(
+  index: Index,
+  copy: Copy,
+  hash: string,
+  locked?: LockEntry,
+): { harness: string; whole: string } | undefined {
+  const variants = index.summary(copy.key)?.variants ?? [];
+  const folder = index.skills.get(copy.key)?.path;
+  const tree = folder && variants.length > 0 ? readTree(folder, index.host) : undefined;
+  const harness = tree && variants.find((id) => contentHash(buildFor(tree, id)) === hash);
+  const earlier = locked?.built?.[copy.relative.normalize('NFC')];
+  const isSlot = index.slots(copy.key).some((slot) => slot.path === realPlace(copy.path));
+  if (earlier?.hash === hash && !(harness && isSlot)) return { harness: earlier.harness, whole: locked!.hash };
+  return harness
+    ? { harness, whole: hashAt(index, folder!, [readOrigins(index.places).get(copy.key)?.hash]) }
+    : undefined;
+}
+
 function surveyProject(index: Index, project: string, locked: Lock | undefined): Survey {
   const { host, places } = index;
   const origins = readOrigins(places);
@@ -98,13 +119,18 @@ function surveyProject(index: Index, project: string, locked: Lock | undefined):
     const name = copy.name.normalize('NFC');
     const isSlot = index.slots(copy.key).some((slot) => slot.path === realPlace(copy.path));
     const expected = [lock.get(name)?.hash, origins.get(copy.key)?.hash, locked?.get(name)?.hash];
-    const hash = hashAt(index, copy.path, expected, isSlot ? ruleFor(index, copy.key) : undefined);
-    const entry = lock.get(name) ?? { ...entryFor(name, copy.key, hash), copies: [] };
+    const own = hashAt(index, copy.path, expected, isSlot ? ruleFor(index, copy.key) : undefined);
+    const build = buildIn(index, copy, own, locked?.get(name));
+    const hash = build?.whole ?? own;
+    const entry = lock.get(name) ?? { ...entryFor(name, copy.key, hash), copies: [], built: undefined };
     lock.set(name, entry);
     if (entry.hash !== hash) {
       problems.push({ skill: name, path: copy.path, message: `${copy.relative} differs from ${entry.copies![0]}.` });
     }
-    if (isListed(copy)) entry.copies!.push(copy.relative.normalize('NFC'));
+    if (!isListed(copy)) continue;
+    const relative = copy.relative.normalize('NFC');
+    entry.copies!.push(relative);
+    if (build) entry.built = { ...entry.built, [relative]: { harness: build.harness, hash: own } };
   }
   return { lock, problems };
 }
@@ -139,7 +165,7 @@ function notesOn(lock: Lock): string[] {
   const loose = names(({ source, edited, commit }) => source && !edited && !commit && !parseAddress(source).local);
   return [
     own.length > 0 && `Written or edited here, so install can check but not rebuild: ${someSkills(own)}.`,
-    local.length > 0 && `From a folder, which install will need at the same path: ${someSkills(local)}.`,
+    local.length > 0 && `From a folder or a file, which install will need at the same path: ${someSkills(local)}.`,
     loose.length > 0 && `No commit is known for ${someSkills(loose)}, so install works only until the source changes.`,
   ].filter((note) => note !== false);
 }

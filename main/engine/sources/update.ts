@@ -79,7 +79,7 @@ async function findBases(engine: Engine, upstreams: Map<Added, Upstream>): Promi
     skill.origin.commit ? { skill, name: skill.name, origin: { ...skill.origin, as: undefined } } : [],
   );
   const named = ({ name, origin }: Added, tree: Tree): Tree => (origin.as ? renamed(tree, name) : tree);
-  for (const [{ skill }, old] of await fetchUpstreams(reach, byCommit, ({ commit }) => commit)) {
+  for (const [{ skill }, old] of await fetchUpstreams(reach, byCommit, ({ commit }) => commit, true)) {
     const forms = 'tree' in old ? [named(skill, old.tree), old.tree] : [];
     if (forms.some((tree) => contentHash(tree) === skill.origin.hash)) bases.set(skill, forms[0]!);
   }

@@ -9,7 +9,7 @@ import { folderAt, isSkill } from '../../core/source-listing';
 import { sameBytes, type Tree } from '../../core/tree';
 import { tryRun, fetchCommit, inTemporaryRepository, run } from '../../disk/bare-repository';
 import { type Access, commitSnapshot, locate, type Snapshot, withSnapshot } from '../../disk/snapshot';
-import { readSkills } from '../../disk/source-skills';
+import { readAsRecorded, readFolders, readSkills } from '../../disk/source-skills';
 import { candidateFinder, catalogueOf, nameOf } from './offers';
 
 /** A skill's name and where to look for it. */
@@ -44,11 +44,15 @@ async function foldersOf(snapshot: Snapshot, wanted: readonly Wanted[]): Promise
   return folders.map((folder, index) => (isThere(folder) ? folder : find(nameThere(wanted[index]!))[0]?.path));
 }
 
-/** Fetches each source once, at the ref that `refOf` gives. A source that fails does not stop the others. */
+/**
+ * Fetches each source once, at the ref that `refOf` gives. A source that fails does not stop the others. `asRecorded` asks
+ * for the very version that an origin names, which today's rules might put together differently.
+ */
 export async function fetchUpstreams<Item extends Wanted>(
   reach: Reach & { find?(snapshot: Snapshot, wanted: Item[]): Promise<(string | undefined)[]> },
   wanted: readonly Item[],
   refOf: (origin: Origin) => string | undefined,
+  asRecorded = false,
 ): Promise<Map<Item, Upstream>> {
   const groups = groupBy(wanted, ({ origin }) => `${origin.source}\0${refOf(origin)}`);
   const found = new Map<Item, Upstream>();
@@ -60,10 +64,15 @@ export async function fetchUpstreams<Item extends Wanted>(
       reach.onSource?.(address.source, done, groups.size);
       await withSnapshot({ host, prompt, signal, progress }, address, refOf(first), async (snapshot) => {
         const folders = await find(snapshot, group);
-        const skills = await readSkills(snapshot, new Set(folders.filter((folder) => folder !== undefined)));
+        const there = group.flatMap((item, index) =>
+          folders[index] ? { ...item.origin, path: folders[index], item } : [],
+        );
+        const skills = asRecorded ? undefined : await readSkills(snapshot, new Set(there.map((one) => one.path)));
+        const reads = skills ? there.map((one) => skills.get(one.path)) : await readAsRecorded(snapshot, there);
+        const readOf = new Map(there.map(({ item }, index) => [item, reads[index]]));
         for (const [index, item] of group.entries()) {
           const folder = folders[index];
-          const read = folder === undefined ? undefined : skills.get(folder);
+          const read = readOf.get(item);
           if (!read) found.set(item, { problem: `${address.source} no longer has ${item.name}.`, gone: true });
           else if ('problem' in read) found.set(item, { problem: `${item.name} cannot be used: ${read.problem}.` });
           else {
@@ -71,7 +80,12 @@ export async function fetchUpstreams<Item extends Wanted>(
             // A name that the source has come to use is the source's again, and follows its next rename.
             const isOwn =
               item.origin.as && nameOf(address.source, folder!, read.tree) === item.name && sameBytes(tree, read.tree);
-            const version = { path: folder!, commit: snapshot.commit, hash: contentHash(tree) };
+            const version = {
+              path: folder!,
+              commit: snapshot.commit,
+              assembly: read.assembly,
+              hash: contentHash(tree),
+            };
             const origin = {
               ...item.origin,
               ...version,
@@ -120,7 +134,7 @@ export async function findForeignBases<Item extends Wanted>(
           folder,
         ]);
         for (const commit of log.toString().split('\n').filter(Boolean)) {
-          const read = (await readSkills(await commitSnapshot(repository, commit), [folder])).get(folder)!;
+          const read = (await readFolders(await commitSnapshot(repository, commit), [folder])).get(folder)!;
           if ('problem' in read) continue;
           const treeId = await tryRun(repository, ['rev-parse', `${commit}:${folder === '.' ? '' : folder}`]);
           if (![treeId.stdout.toString().trim(), foreignFolderHash(read.tree)].includes(item.origin.foreignHash!))

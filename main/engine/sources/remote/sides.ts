@@ -5,7 +5,7 @@ import { byText, nameKey } from '../../../../shared/text';
 import { filesOf, folderAt, type ListedFile, type Listing, listingOf, skillsIn } from '../../../core/source-listing';
 import { sha256, type Tree } from '../../../core/tree';
 import { commitSnapshot, type Snapshot } from '../../../disk/snapshot';
-import { readSkills } from '../../../disk/source-skills';
+import { readFolders } from '../../../disk/source-skills';
 import type { Agreed } from '../../../disk/source-records';
 import { parseVersioned } from '../../../disk/versioned-json';
 import { unfitPlace } from '../library';
@@ -69,7 +69,7 @@ export async function treesOf(
   for (const [commit, group] of groupBy(wanted, ([, skill]) => skill.commit)) {
     const folderOf = (skill: RemoteSkill): string => `${SKILLS_FOLDER}/${skill.path}`;
     const snapshot = commit === head.commit ? head : await commitSnapshot(repository.local, commit);
-    const skills = await readSkills(
+    const skills = await readFolders(
       snapshot,
       group.map(([, skill]) => folderOf(skill)),
     );

@@ -1,0 +1,213 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { buildsOf } from '../../main/core/source-builds';
+import { listingOf } from '../../main/core/source-listing';
+import { withSnapshot } from '../../main/disk/snapshot';
+import { readFolders, readSkills } from '../../main/disk/source-skills';
+import { skillText, tempFolder, writeFiles } from '../support/files';
+
+/** A value is a file's content, or an entry of another kind. */
+function snapshotOf(files) {
+  const entries = Object.entries(files).map(([id, value]) => [
+    id,
+    value.kind ? value : { kind: 'file', id, size: Buffer.byteLength(value), executable: false },
+  ]);
+  const requests = [];
+  const read = async (ids) => requests.push(ids) && ids.map((id) => Buffer.from(files[id]));
+  return { listing: listingOf(entries), read, requests };
+}
+
+const AT = 'kit/skills/plan';
+const PLUGIN = { 'kit/.claude-plugin/plugin.json': '{"name":"kit"}' };
+const link = (target) => ({ kind: 'link', target });
+
+async function assembled(body, files = {}, folder = AT) {
+  const snapshot = snapshotOf({ ...PLUGIN, [`${folder}/SKILL.md`]: skillText('plan', body), ...files });
+  const read = (await readSkills(snapshot, [folder])).get(folder);
+  const texts = Object.fromEntries([...read.tree].map(([name, { bytes }]) => [name, bytes.toString()]));
+  const others = Object.keys(texts).filter((name) => name !== 'SKILL.md');
+  return { ...read, texts, others: others.sort(), requests: snapshot.requests };
+}
+
+test.each([
+  ['[a](../_shared/a.md#top)', 'kit/skills/_shared/a.md', '[a](skills/_shared/a.md#top)', 'skills/_shared/a.md'],
+  ['Read ../../../references/a.md.', 'references/a.md', 'Read references/a.md.', 'references/a.md'],
+  ['`references/a.md`', 'references/a.md', '`references/a.md`', 'references/a.md'],
+  ['`references/<name>.md`', 'kit/references/a.md', '`references/<name>.md`', 'references/a.md'],
+  ['[a](../../my%20notes/a.md)', 'kit/my notes/a.md', '[a](my%20notes/a.md)', 'my notes/a.md'],
+  ['@../../règles/a.md', 'kit/règles/a.md', '@règles/a.md', 'règles/a.md'],
+  ['"${CLAUDE_PLUGIN_ROOT}/bin/a"', 'kit/bin/a', '"bin/a"', 'bin/a'],
+  ['"$CLAUDE_PLUGIN_ROOT"/bin/a', 'kit/bin/a', '"."/bin/a', 'bin/a'],
+  ['${CLAUDE_PLUGIN_ROOT}/a.sh', 'kit/a.sh', './a.sh', 'a.sh'],
+  ['!`${CLAUDE_PLUGIN_ROOT}/bin/a`', 'kit/bin/a', '!`${CLAUDE_SKILL_DIR}/bin/a`', 'bin/a'],
+  ['{baseDir}/../../bin/a', 'kit/bin/a', '{baseDir}/bin/a', 'bin/a'],
+  ['{skill_path}/scripts/a.py', 'kit/skills/kit/scripts/a.py', '{skill_path}/scripts/a.py', 'scripts/a.py'],
+  ['node .claude/skills/plan/bin/a', `${AT}/bin/a`, 'node bin/a', 'bin/a'],
+  [`python ${AT}/bin/a`, `${AT}/bin/a`, 'python bin/a', 'bin/a'],
+  ['~/.claude/skills/clone/bin/a', 'bin/a', 'bin/a', 'bin/a'],
+  ['$CLONE/kit/skills/plan/bin/a', `${AT}/bin/a`, '$CLONE/kit/skills/plan/bin/a', 'bin/a'],
+])('%s finds %s', async (body, file, rewritten, place) => {
+  const { texts } = await assembled(body, { [file]: 'A', 'kit/skills/kit/SKILL.md': skillText('kit') });
+  expect(texts).toEqual({ 'SKILL.md': skillText('plan', rewritten), [place]: 'A' });
+});
+
+test('a hook keeps the variable that it is given, and a tool rule gets the one that is filled in', async () => {
+  const text = (tool, hook) =>
+    `---\nname: plan\nallowed-tools: Bash(${tool}/bin/a:*)\nhooks:\n  Stop:\n    - command: "${hook}/bin/a"\n---\n`;
+  const root = '${CLAUDE_PLUGIN_ROOT}';
+  for (const hook of [root, `${root}/skills/plan/../..`]) {
+    const { texts } = await assembled('', { [`${AT}/SKILL.md`]: text(root, hook), 'kit/bin/a': 'A' });
+    expect(texts).toEqual({ 'SKILL.md': text('${CLAUDE_SKILL_DIR}', root), 'bin/a': 'A' });
+  }
+});
+
+test('what is merely mentioned stays behind, and the skill is its folder and no more', async () => {
+  const mentioned = ['README.md', 'package.json', 'src/index.ts', 'docs/index.md', '.github/workflows/ci.yml'];
+  const body = `${mentioned.join(', ')}, docs/ and scripts/. See https://example.invalid/references/a.md.`;
+  const files = Object.fromEntries([...mentioned, 'scripts/a.sh', 'references/a.md'].map((file) => [file, 'X']));
+  expect(await assembled(body, files)).toMatchObject({ others: [], rewritten: [], caveats: [], assembly: undefined });
+});
+
+test('secrets and settings are never brought, even by name or with their folder', async () => {
+  const names = ['.env', 'id_rsa', 'server.key', 'credentials.json', '.gitignore', 'a.md'];
+  const files = Object.fromEntries(names.map((name) => [`kit/shared/${name}`, 'X']));
+  const body = '[all](../../shared/) [env](../../shared/.env) [codex](../../agents/openai.yaml)';
+  const { others, leftOut } = await assembled(body, { ...files, 'kit/agents/openai.yaml': 'X' });
+  expect(others).toEqual(['shared/a.md']);
+  expect(leftOut.map(({ why }) => why)).toEqual(Array(4).fill('secret'));
+});
+
+test('another skill is pointed to by the name that it gets, and only its other files are brought', async () => {
+  const { texts, caveats } = await assembled('[b](../b/SKILL.md) [n](../b/n.md)', {
+    'kit/skills/b/SKILL.md': skillText('build'),
+    'kit/skills/b/n.md': '[back](SKILL.md) [plan](../plan/SKILL.md)',
+  });
+  expect(texts).toEqual({
+    'SKILL.md': skillText('plan', '[b](../build/SKILL.md) [n](skills/b/n.md)'),
+    'skills/b/n.md': '[back](../../../build/SKILL.md) [plan](../../SKILL.md)',
+  });
+  expect(caveats).toMatchObject([{ kind: 'skill', names: ['build'] }]);
+});
+
+test("a folder whose place is taken moves aside as one, and the skill's own file stays", async () => {
+  const { texts } = await assembled('../../../scripts/Run.py', {
+    [`${AT}/scripts/run.py`]: 'own',
+    'scripts/Run.py': 'import helper\nfrom pkg.deep import thing\n',
+    'scripts/helper.py': 'H',
+    'scripts/pkg/deep.py': 'from ..other import x',
+    'scripts/other.py': 'O',
+    'scripts/unused.py': 'U',
+  });
+  expect(texts['SKILL.md']).toContain('\n_source/scripts/Run.py');
+  expect(texts['scripts/run.py']).toBe('own');
+  const moved = ['Run.py', 'helper.py', 'other.py', 'pkg/deep.py'].map((name) => `_source/scripts/${name}`);
+  expect(Object.keys(texts).sort()).toEqual(['SKILL.md', ...moved, 'scripts/run.py']);
+});
+
+test('a path that Python joins is rewritten, and a linked script gets its modules beside it', async () => {
+  const { texts } = await assembled('', {
+    [`${AT}/tools/a.py`]: 'DATA = Path(__file__).resolve().parents[3] / "data" / "a.csv"\n',
+    [`${AT}/tools/b.py`]: link('../../../../lib/b.py'),
+    'kit/data/a.csv': '1',
+    'lib/b.py': 'import c',
+    'lib/c.py': 'C',
+  });
+  expect(texts).toMatchObject({
+    'tools/a.py': 'DATA = Path(__file__).resolve().parent / "../data/a.csv"\n',
+    'data/a.csv': '1',
+    'tools/c.py': 'C',
+  });
+});
+
+test.each(['utf8', 'latin1'])('only the path changes in a %s file with CRLF', async (encoding) => {
+  const text = (to) => Buffer.from(`${encoding === 'utf8' ? '\ufeff' : ''}café\r\n[a](${to})\r\nend`, encoding);
+  const { tree } = await assembled('', { [`${AT}/notes/n.md`]: text('../../../x/a.md'), 'kit/x/a.md': 'A\r\n' });
+  expect(tree.get('notes/n.md').bytes).toEqual(text('../x/a.md'));
+  expect(tree.get('x/a.md').bytes.toString()).toBe('A\r\n');
+});
+
+test.each([
+  ['plugin-hooks', 'The stop hook goes on.', { 'kit/hooks/hooks.json': '{}' }, []],
+  ['plugin-agents', 'Start kit:judge.', { 'kit/agents/judge.md': '', 'kit/agents/start.md': '' }, ['judge']],
+  ['plugin-mcp', 'Call mcp__chat__send.', { 'kit/.mcp.json': '{"mcpServers":{"chat":{}}}' }, ['chat']],
+  ['plugin-commands', 'Then /kit:ship.', { 'kit/commands/ship.md': '', 'kit/commands/then.md': '' }, ['/ship']],
+  ['plugin-root', '', { [`${AT}/a.sh`]: '$CLAUDE_PLUGIN_ROOT/bin/a', 'kit/bin/a': '' }, ['a.sh']],
+  ['project', '', { [`${AT}/a.sh`]: 'sh .claude/skills/plan/a.sh' }, ['.claude/skills/plan']],
+  ['build-step', '${CLAUDE_PLUGIN_ROOT}/dist/tool', {}, ['dist/tool']],
+  ['submodule', '[a](../../vendor/x/a.md)', { 'kit/vendor/x': { kind: 'submodule' } }, ['kit/vendor/x']],
+  ['missing', '[a](../../../../a.md) [b](b.md)', {}, ['../../../../a.md', 'b.md']],
+])('the caveat %s', async (kind, body, files, names) => {
+  expect((await assembled(body, files)).caveats).toEqual([{ kind, names, message: expect.stringMatching(/\.$/) }]);
+  expect((await assembled('Plain.', files)).caveats).toHaveLength(body ? 0 : 1);
+});
+
+test('builds go by the registry, and trees of links and working copies are none', async () => {
+  const builds = (roots, entry = 'B') => {
+    const files = Object.fromEntries(roots.map((root) => [`${root}/skills/plan/SKILL.md`, entry]));
+    return buildsOf(snapshotOf({ 'skills/plan/SKILL.md': 'A', ...files }).listing, 'skills/plan');
+  };
+  expect(builds(['.agents', '.codex', '.factory', '.github', '.unheard'])).toMatchObject({
+    byHarness: { codex: '.codex/skills/plan', copilot: '.github/skills/plan', droid: '.factory/skills/plan' },
+    unused: ['.agents/skills/plan', '.unheard/skills/plan'],
+  });
+  expect(builds(['.claude']).byHarness).toEqual({});
+  expect(builds(['.gemini', '.cursor'], link('../../../skills/plan/SKILL.md')).byHarness).toEqual({});
+  const stale = { '.claude/skills/plan/SKILL.md': 'Old.', '.agents/skills/plan/SKILL.md': 'Old.' };
+  expect((await assembled('New.', stale)).others).toEqual([]);
+});
+
+test('a wide source takes a few reads, and a long chain ends by name', async () => {
+  const numbers = [...Array(2000).keys()];
+  const wide = Object.fromEntries(numbers.map((n) => [`references/${n}.md`, `[next](${(n + 1) % 2000}.md)`]));
+  const all = await assembled(numbers.map((n) => `references/${n}.md`).join(' '), wide);
+  expect([all.others.length, all.requests.length]).toEqual([2000, 3]);
+  const chain = await assembled('references/0.md', wide);
+  expect([chain.others.length, chain.leftOut]).toEqual([24, [{ path: 'references/24.md', why: 'limit' }]]);
+});
+
+test('a folder read as it lies gets nothing, and a link out of it is refused', async () => {
+  const files = { 'a/SKILL.md': '[x](../x.md)', 'x.md': 'X', 'b/SKILL.md': 'B', 'b/x.md': link('../x.md') };
+  const read = await readFolders(snapshotOf(files), ['a', 'b']);
+  expect([...read.get('a').tree.keys()]).toEqual(['SKILL.md']);
+  expect(read.get('b')).toEqual({ problem: 'the link x.md leads outside the skill' });
+});
+
+test('nothing outside the source is ever read', { timeout: 120_000 }, async () => {
+  const step = fc.constantFrom('..', '..', '..', '.', 'skills', 'plan', 'lib', 'l0', 'l1', 'l2', 'outside', 'kit');
+  const route = fc.tuple(fc.array(step, { maxLength: 5 }), fc.constantFrom('a.md', 'a.md', 'outside', 'lib', '..'));
+  const way = route.map(([steps, end]) => [...steps, end].join('/'));
+  const lead = fc.constantFrom('', '${CLAUDE_PLUGIN_ROOT}/', '$DIR/', '~/.claude/skills/plan/', 'ABOVE/');
+  const links = fc.array(fc.tuple(fc.constantFrom('.', 'lib', 'skills/plan'), fc.constantFrom('', '', 'ABOVE/'), way), {
+    maxLength: 3,
+  });
+  let brought = 0;
+  const property = fc.asyncProperty(fc.array(fc.tuple(lead, way), { minLength: 8 }), links, async (named, linked) => {
+    const above = fs.realpathSync(tempFolder());
+    const top = path.join(above, 'kit');
+    const text = named.map((parts) => `[a](${parts.join('').replace('ABOVE', above)})`).join('\n');
+    writeFiles(above, { 'a.md': 'PRIVATE', 'outside/a.md': 'PRIVATE', 'lib/a.md': 'PRIVATE' });
+    writeFiles(top, { 'skills/plan/SKILL.md': text, 'skills/plan/run.sh': text, 'a.md': text, 'lib/a.md': text });
+    for (const [index, [folder, start, target]] of linked.entries())
+      fs.symlinkSync(start.replace('ABOVE', above) + target, path.join(top, folder, `l${index}`));
+
+    await withSnapshot({ host: {} }, { url: top, source: top, local: true }, undefined, async (snapshot) => {
+      const read = (ids) => {
+        for (const id of ids) expect(path.relative(top, fs.realpathSync(id))).not.toMatch(/^\.\./);
+        return snapshot.read(ids);
+      };
+      const skill = (await readSkills({ ...snapshot, read }, ['skills/plan'])).get('skills/plan');
+      for (const [name, { bytes }] of skill.tree) {
+        expect(name.split('/')).not.toContain('..');
+        expect(bytes.toString()).not.toContain('PRIVATE');
+      }
+      brought += skill.brought.length;
+    });
+  });
+  await fc.assert(property, {
+    seed: Number(process.env.TEST_SEED ?? 1),
+    numRuns: Number(process.env.TEST_SEQUENCES ?? 150),
+  });
+  expect(brought).toBeGreaterThan(0);
+});
