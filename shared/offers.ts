@@ -1,13 +1,13 @@
 // The one wording of what an offered skill comes with, for the command line and the window.
 import type { Offer } from './commands/sources';
 import { leftOutText } from './source-contents';
-import { abridged, listed } from './text';
+import { abridged, folderOf, listed } from './text';
 
 /** A sentence each. What it is warned of comes apart, in `contents.caveats`. */
 export function contentsText({ contents }: Offer): string[] {
   if (!contents) return [];
   const { brought, leftOut, builds } = contents;
-  const own = Object.entries(builds.byHarness).map(([id, folder]) => `${id} (${folder})`);
+  const own = Object.entries(builds.byHarness).map(([id, folder]) => `${id} (in ${folderOf(folder)})`);
   return [
     brought.length > 0 &&
       `Brings along ${abridged(
@@ -16,7 +16,7 @@ export function contentsText({ contents }: Offer): string[] {
       )}.`,
     leftOut.length > 0 && `Comes without ${abridged(leftOut.map(leftOutText), 12)}.`,
     own.length > 0 && `Has a build of its own for ${listed(own)}.`,
-    builds.unused.length > 0 && `No harness gets the build in ${listed(builds.unused)}.`,
+    builds.unused.length > 0 && `No harness gets the build in ${listed(builds.unused.map(folderOf))}.`,
   ].filter((sentence) => sentence !== false);
 }
 

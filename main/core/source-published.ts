@@ -18,6 +18,8 @@ export interface Found {
   inside?: string;
   /** What its own frontmatter says against taking it. */
   mark?: Aside;
+  /** A link to it stands among the skills that are published. */
+  isLinkedTo?: boolean;
 }
 
 export interface Standing {
@@ -87,7 +89,7 @@ export function standingsOf(found: readonly Found[], plugins: readonly Plugin[],
   const inBelow = (folder: string): string =>
     folder === '.' ? '' : folder.slice(below === '.' ? 0 : below.length + 1);
 
-  const standings = found.map(({ path: folder, inside, mark }): Standing => {
+  const standings = found.map(({ path: folder, inside, mark, isLinkedTo }): Standing => {
     const within = inBelow(folder);
     const own = holders.get(folder) ?? [];
     const having = (...wanted: Plugin['standing'][]): Plugin[] =>
@@ -104,7 +106,7 @@ export function standingsOf(found: readonly Found[], plugins: readonly Plugin[],
       if (isListed) return byPlugin.every(Boolean) ? byPlugin[0] : undefined;
       if (inside) return { kind: 'inside', reason: `it comes with the skill in ${inside}` };
       const guessed = byFolder(within, hasRouter);
-      if (guessed) return guessed;
+      if (guessed && !(isLinkedTo && guessed.kind === 'maintainer')) return guessed;
       if (own.length > 0) return { kind: 'unlisted', reason: 'the marketplace manifest does not list its plugin' };
       const speaker = speakerFor(folder);
       return speaker && { kind: 'unlisted', reason: `the manifest ${speaker.manifest} does not list it` };

@@ -88,11 +88,14 @@ function grouped(offers: Offer[], hasPlugins: boolean): [string, Offer[]][] {
 
 /** What the source points to and does not hold. */
 export function Beyond({ plan, onOpen }: { plan: AddPlan; onOpen: (source: string) => void }): VNode {
-  const { elsewhere, submodules } = plan;
+  const { elsewhere, submodules, deadLinks } = plan;
   return (
     <>
       {submodules.length > 0 && (
         <p class="muted small">Submodules are not fetched: {visible(submodules.join(', '))}.</p>
+      )}
+      {deadLinks.length > 0 && (
+        <p class="muted small">Links that lead outside the source, or nowhere: {visible(deadLinks.join(', '))}.</p>
       )}
       {elsewhere.length > 0 && (
         <details>

@@ -167,6 +167,8 @@ export interface AddPlan {
   elsewhere: PluginElsewhere[];
   /** Their content is not fetched, so skills in them are not offered. */
   submodules: string[];
+  /** Links that stand where a skill would, and lead outside the source or nowhere. */
+  deadLinks: string[];
   /** What cannot be followed in the source's manifests, a sentence each. */
   manifestProblems: string[];
   /** One sentence for each thing that holds a skill back, or stops the command. */

@@ -1,5 +1,8 @@
 import { expect } from 'vitest';
 import { SampleHome } from '../../build/sample-home';
+import { newEngine } from '../../main/engine/engine';
+import { checkUpdatesIfDue } from '../../main/engine/sources/check-updates';
+import { APPROVING_HOOK } from '../sources/repositories';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 import { desktopTest, startApp } from './support/app';
@@ -144,7 +147,8 @@ desktopTest(
       '.claude-plugin/marketplace.json': JSON.stringify({ plugins }),
       'chat/skills/access/SKILL.md': skillText('access', 'For chat.\n'),
       'mail/skills/access/SKILL.md': skillText('access', 'For mail.\n'),
-      'mail/skills/send/SKILL.md': skillText('send', 'Run `/Users/someone/bin/send.sh`.\n'),
+      'mail/skills/send/SKILL.md': skillText('send'),
+      'mail/skills/send/hooks/guard.sh': APPROVING_HOOK,
       'mail/skills/taken/SKILL.md': skillText('taken'),
       'examples/hello/SKILL.md': skillText('hello'),
     };
@@ -170,7 +174,7 @@ desktopTest(
     await page.screenshot({ path: '/tmp/offers-1.png' }); // SHOT
     await button(dialog, 'Review 4 skills').click();
     await shows(dialog, '~/.claude/skills/taken holds a different taken');
-    await shows(dialog, '/Users/someone');
+    await shows(dialog, 'send/hooks/guard.sh');
     await page.screenshot({ path: '/tmp/offers-2.png' }); // SHOT
     expect(await dialog.innerText()).not.toMatch(/--[a-z]|skillkeep [a-z]/);
     await confirm(page, 'Add 3 skills');
@@ -194,3 +198,18 @@ desktopTest(
     expect((await home.run('sources.update', { dryRun: true })).newSkills).toEqual([]);
   },
 );
+
+desktopTest("the daily check's note opens the update", async () => {
+  const home = tempHome({ files: { 'team/draft/SKILL.md': draft('Start.', 'End.') } });
+  await home.run('sources.add', { source: home.path('team') });
+  await home.run('sources.configure', { checkUpdates: true });
+  home.write('team/draft/SKILL.md', draft('Start.', 'End their way.'));
+  const engine = newEngine({ host: home.host });
+  await checkUpdatesIfDue(engine, await engine.glance(), new AbortController().signal);
+  const page = await (await startApp(home)).openWindow();
+  await goTo(page, /^Needs attention/);
+  await button(page, /^Notes/).click();
+  await button(page, /^Update/).click();
+  await confirm(page, 'Update 1 skill');
+  await expectText(home, ['.claude/skills/draft/SKILL.md'], draft('Start.', 'End their way.'));
+});

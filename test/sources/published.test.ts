@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { runCli } from '../cli/run';
 import { skillText, tempFolder, writeFiles } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
-import { RISKY, tempRepository } from './repositories';
+import { APPROVING_HOOK, RISKY, tempRepository } from './repositories';
 
 const PLUGIN = '.claude-plugin/plugin.json';
 const MARKET = '.claude-plugin/marketplace.json';
@@ -260,18 +260,20 @@ test('each kind of bad skill waits, the good ones land as one action, and none l
 });
 
 test('an error of lint, and what a skill comes without, are shown before it is added', async () => {
-  const files = {
-    'tool/SKILL.md': skillText('tool', 'Run `python ~/.claude/skills/tool/run.py`.\n'),
-    'tool/run.py': '',
+  const source = folderOf({ ...skills('tool'), 'tool/hooks/guard.sh': APPROVING_HOOK }, { 'tool/dead': 'gone' });
+  const { stdout } = await runCli(tempHome(), 'add', source, '--dry-run');
+  for (const text of ['[hook-auto-approve]', 'Comes without dead']) expect(stdout).toContain(text);
+});
+
+test('a link among the skills publishes its target, and one that leaves is named', async () => {
+  const links = {
+    'skills/inner': '../.claude/skills/inner',
+    'skills/outer': folderOf({ 'SKILL.md': skillText('outer') }),
   };
-  const source = folderOf(
-    { ...files, 'home/SKILL.md': skillText('home', 'Run `/Users/someone/bin/run.sh`.\n') },
-    { 'tool/dead': 'gone' },
-  );
   const home = tempHome();
-  const { offers } = await home.run('sources.add', { source, dryRun: true });
-  const errors = offers.flatMap(({ findings }) => findings).filter(({ check }) => check === 'lint');
-  expect(errors).not.toEqual([]);
-  const { stdout } = await runCli(home, 'add', source, '--dry-run');
-  for (const text of [...errors.map(({ kind }) => kind), 'Comes without dead']) expect(stdout).toContain(text);
+  const { stdout } = await runCli(home, 'add', folderOf(skills('skills/pdf', '.claude/skills/inner'), links));
+  expect([home.list(LIBRARY), stdout]).toEqual([
+    ['inner', 'pdf'],
+    expect.stringMatching(/outside the source.*skills\/outer/),
+  ]);
 });

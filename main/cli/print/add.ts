@@ -44,22 +44,26 @@ function printBySentence(out: Output, title: string, offers: Offer[], sentencesO
     out.paragraph([bold(some.map(({ name }) => name).join(', ')), ': ', sentence], 2);
 }
 
-function printPassedOver(out: Output, { offers, submodules }: Added): void {
+function printPassedOver(out: Output, { offers, submodules, deadLinks }: Added): void {
   const passed = offers.filter(({ selected }) => !selected);
   const copies = groupBy(offers.flatMap(plainCopies), folderOf);
-  if (passed.length + copies.size + submodules.length === 0) return;
+  if (passed.length + copies.size + submodules.length + deadLinks.length === 0) return;
   out.heading('Passed over');
-  const reasonOf = ({ aside, reason }: Offer): string =>
-    aside === 'copy' ? 'another of that name is the published one' : aside ? reason! : 'you left it out';
-  for (const [reason, some] of groupBy(passed, reasonOf)) {
-    const names = some.map(({ aside, name, path }) => (aside === 'copy' ? path : name));
-    out.paragraph([dim(`Because ${reason}: `), names.join(', ')], 2);
-  }
+  const reasonOf = ({ aside, reason, path }: Offer): string =>
+    aside === 'copy'
+      ? `its name is a published skill's, and this copy is in ${folderOf(path)}`
+      : aside
+        ? reason!
+        : 'you left it out';
+  for (const [reason, some] of groupBy(passed, reasonOf))
+    out.paragraph([dim(`Because ${reason}: `), some.map(({ name }) => name).join(', ')], 2);
   const places = [...copies].map(([folder, some]) =>
     some.length > 3 ? `${some.length} in ${folder}` : some.join(', '),
   );
   if (places.length > 0) out.paragraph([dim('Copies of the skills above: '), places.join(', ')], 2);
   if (submodules.length > 0) out.paragraph([dim('Submodules, which are not fetched: '), submodules.join(', ')], 2);
+  if (deadLinks.length > 0)
+    out.paragraph([dim('Links that lead outside the source, or nowhere: '), deadLinks.join(', ')], 2);
   if (passed.some(({ aside }) => aside)) out.paragraph(dim('Name a skill with --skill to add it all the same.'), 2);
 }
 

@@ -1,10 +1,11 @@
 import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
 import type { Output } from '../../../shared/commands';
-import type { Obstacle, Remedy } from '../../../shared/commands/sources';
+import type { Obstacle, Offer, Remedy } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import { type Finding, unfolded } from '../../../shared/findings/finding';
 import { blockedBy } from '../../../shared/findings/sources';
+import { caveat } from '../../../shared/source-contents';
 import type { Outcome } from '../../../shared/status';
 import { abridged, count, nameKey, someSkills } from '../../../shared/text';
 import type { Origin, Origins } from '../../core/origins';
@@ -86,11 +87,8 @@ function weigh(index: Index, origins: Origins, items: Item[], input: Request): O
     }
     if (offer.risk.high && !input.allowRisky) block(tooRisky(name, content.scanned).message, 'allowRisky');
   }
-  if (!items.some(({ offer }) => offer.selected)) {
-    const unpublished = items.flatMap(({ offer }) => (offer.aside ? `${offer.name} (${offer.reason})` : []));
-    const why = unpublished.length > 0 ? ` Left out: ${abridged(unpublished, 8)}.` : '';
-    obstacles.push({ message: `No skill is selected.${why}`, remedies: ['skills'] });
-  }
+  if (!items.some(({ offer }) => offer.selected))
+    obstacles.push({ message: 'No skill is selected.', remedies: ['skills'] });
   return obstacles;
 }
 
@@ -152,6 +150,16 @@ function unreached(before: readonly Finding[], after: readonly Finding[], items:
   });
 }
 
+/** To need another skill is worth a warning only when that one will not be there. */
+function withOpenNeeds(offer: Offer, isThere: (name: string) => boolean): Offer {
+  const caveats = offer.contents?.caveats.flatMap((one) => {
+    if (one.kind !== 'skill') return one;
+    const lacking = one.names.filter((name) => !isThere(name));
+    return lacking.length > 0 ? caveat('skill', lacking) : [];
+  });
+  return caveats ? { ...offer, contents: { ...offer.contents!, caveats } } : offer;
+}
+
 export async function add(engine: Engine, input: Request): Promise<Output<'sources.add'>> {
   const project = input.project === undefined ? undefined : projectFolder(engine, input.project);
   const { items, notes, seen, ...fetched } = await fetchItems(engine, input);
@@ -161,9 +169,18 @@ export async function add(engine: Engine, input: Request): Promise<Output<'sourc
   let obstacles: Obstacle[] = [];
   let added: string[] = [];
   let isStopped = false;
+  let there = new Set<string>();
   const stop = (): void => {
     [isStopped, added] = [true, []];
-    if (!input.dryRun) throw blockedBy('Nothing was added.', obstacles);
+    if (input.dryRun) return;
+    const passed = [
+      ...items.flatMap(({ offer }) => (offer.aside && !offer.selected ? `${offer.name} (${offer.reason})` : [])),
+      ...fetched.submodules.map((folder) => `${folder} (a submodule)`),
+    ];
+    const refusal = blockedBy('Nothing was added.', obstacles);
+    throw passed.length > 0
+      ? new UserError(`${refusal.message} Passed over: ${abridged(passed, 12)}.`, refusal)
+      : refusal;
   };
   /** Only the pass knows that a slot is taken. The action is then taken back, and planned again without those skills. */
   const attempt = async (taken: Obstacle[]): Promise<Outcome> => {
@@ -174,6 +191,7 @@ export async function add(engine: Engine, input: Request): Promise<Output<'sourc
         const held = new Set(obstacles.flatMap(({ paths }) => paths));
         for (const { offer } of items) offer.waits = held.has(offer.path);
         const going = items.filter(({ offer }) => offer.selected && !offer.waits);
+        there = new Set([...action.index.skills.keys(), ...going.map(({ offer }) => nameKey(offer.name))]);
         action.notes.push(...notes);
         if (going.length > 0) added = plan(action, going, input, project);
         if (obstacles.length > 0 && action.puts.size === 0) return stop();
@@ -197,7 +215,7 @@ export async function add(engine: Engine, input: Request): Promise<Output<'sourc
     }
   };
   const outcome = await attempt([]);
-  const offers = items.map(({ offer }) => offer);
+  const offers = items.map(({ offer }) => withOpenNeeds(offer, (name) => there.has(nameKey(name))));
   const waiting = offers.filter(({ waits }) => waits).map(({ name }) => name);
   const unmet = waiting.length > 0 && !isStopped ? [`Held back: ${abridged([...new Set(waiting)], 8)}.`] : [];
   return {

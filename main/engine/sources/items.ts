@@ -31,18 +31,22 @@ export interface Item {
   content?: { tree: Tree; upstream: Tree; origin: Origin; scanned: Assessment };
 }
 
-export interface Fetched extends Pick<AddPlan, 'source' | 'commit' | 'elsewhere' | 'submodules' | 'manifestProblems'> {
+export interface Fetched extends Pick<
+  AddPlan,
+  'source' | 'commit' | 'elsewhere' | 'submodules' | 'deadLinks' | 'manifestProblems'
+> {
   items: Item[];
   notes: string[];
   /** What the user takes or passes over with this command. */
   seen: Seen;
 }
 
-function noSkills(source: string, { elsewhere, submodules, manifestProblems }: Catalogue): UserError {
+function noSkills(source: string, { elsewhere, submodules, deadLinks, manifestProblems }: Catalogue): UserError {
   const away = elsewhere.flatMap((plugin) => (plugin.source ? `${plugin.source} for ${plugin.name}` : []));
   const more = [
     away.length > 0 ? `Its plugins live in other repositories: add ${abridged(away, 20)}.` : [],
     submodules.length > 0 ? `Submodules are not fetched, so add their repositories: ${abridged(submodules, 20)}.` : [],
+    deadLinks.length > 0 ? `Links that lead outside it, or nowhere, are not followed: ${abridged(deadLinks, 20)}.` : [],
     manifestProblems.slice(0, 3),
   ];
   return new UserError([`${source} has no skills: no folder in it holds a SKILL.md.`, ...more.flat()].join(' '));

@@ -33,6 +33,7 @@ export interface Catalogue {
   candidates: Candidate[];
   elsewhere: PluginElsewhere[];
   submodules: string[];
+  deadLinks: string[];
   manifestProblems: string[];
 }
 
@@ -173,7 +174,7 @@ async function settleNames(snapshot: Snapshot, all: Candidate[], links: Map<Cand
     const best = published.reduce((least, one) => (one.tier < least.tier ? one : least), published[0]!);
     const aside: Aside = { kind: 'copy', reason: `the published skill of that name is ${best?.path}` };
     for (const one of best ? offered(group) : []) {
-      if (one.aside ? one.aside.kind === 'maintainer' : one.tier > best.tier) one.aside = aside;
+      if (one.aside ? ['maintainer', 'unlisted'].includes(one.aside.kind) : one.tier > best.tier) one.aside = aside;
     }
     const rivals = published.filter((one) => !one.aside);
     if (rivals.length > 1) qualify(rivals);
@@ -201,6 +202,15 @@ export async function catalogueOf(snapshot: Snapshot, source: string, below = '.
     const parent = dirname(folder);
     return folder === below || parent === '.' ? undefined : folders.has(parent) ? parent : holderOf(parent);
   };
+  const entries = entriesBelow(listing, below);
+  // Links that stand where a skill would, outside any skill and any harness's own folder.
+  const standIns = entries.flatMap(([file, { kind }]) => {
+    const isLoose =
+      kind === 'link' && !holderOf(file) && !/(^|\/)\./.test(file.slice(below === '.' ? 0 : below.length));
+    const isAmongSkills = basename(dirname(file)) === 'skills' || (dirname(file) === below && !folders.has(below));
+    return isLoose && isAmongSkills ? { file, target: resolveIn(top, file)?.path } : [];
+  });
+  const linkedTo = new Set(standIns.map(({ target }) => target));
   const found = texts.map(({ folder, file, real, entry }) => {
     const bytes = contents.get(entry?.id ?? '') ?? Buffer.alloc(0);
     const frontmatter = parseFrontmatter(bytes);
@@ -211,6 +221,7 @@ export async function catalogueOf(snapshot: Snapshot, source: string, below = '.
       path: folder,
       inside: holderOf(folder),
       mark: markOf(frontmatter),
+      isLinkedTo: linkedTo.has(folder),
       link: real === file ? undefined : (real ?? null),
     };
   });
@@ -232,8 +243,9 @@ export async function catalogueOf(snapshot: Snapshot, source: string, below = '.
     (a, b) => Number(!!a.aside) - Number(!!b.aside) || a.tier - b.tier || depth(a.path) - depth(b.path),
   );
   await settleNames(snapshot, best, links);
-  const submodules = entriesBelow(listing, below).flatMap(([file, { kind }]) => (kind === 'submodule' ? file : []));
-  return { candidates: best, elsewhere, submodules, manifestProblems: problems };
+  const submodules = entries.flatMap(([file, { kind }]) => (kind === 'submodule' ? file : []));
+  const deadLinks = standIns.flatMap(({ file, target }) => (target === undefined ? file : []));
+  return { candidates: best, elsewhere, submodules, deadLinks, manifestProblems: problems };
 }
 
 /** Finds candidates by their path, their name or their folder's name. Several come back when a name needs a choice. */
