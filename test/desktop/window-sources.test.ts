@@ -171,11 +171,9 @@ desktopTest(
     for (const name of ['chat', 'mail']) await button(dialog.getByRole('group', { name }), 'Tick these').click();
     expect(await button(dialog, 'Review 4 skills').isDisabled()).toBe(true);
     await dialog.getByLabel('Or add them all, as chat-access and mail-access').check();
-    await page.screenshot({ path: '/tmp/offers-1.png' }); // SHOT
     await button(dialog, 'Review 4 skills').click();
     await shows(dialog, '~/.claude/skills/taken holds a different taken');
     await shows(dialog, 'send/hooks/guard.sh');
-    await page.screenshot({ path: '/tmp/offers-2.png' }); // SHOT
     expect(await dialog.innerText()).not.toMatch(/--[a-z]|skillkeep [a-z]/);
     await confirm(page, 'Add 3 skills');
     expect(home.list(LIBRARY)).toEqual(['chat-access', 'mail-access', 'send']);
@@ -183,7 +181,6 @@ desktopTest(
     home.write('team/chat/skills', { 'poll/SKILL.md': skillText('poll'), 'ping/SKILL.md': skillText('ping') });
     await button(page, 'Check for updates…').click();
     await shows(dialog, 'New in ~/team: ping and poll');
-    await page.screenshot({ path: '/tmp/offers-3.png' }); // SHOT
     await button(dialog, 'Choose…').click();
     await dialog.getByLabel('ping', { exact: true }).uncheck();
     await button(dialog, 'Review 1 skill').click();
@@ -207,7 +204,7 @@ desktopTest("the daily check's note opens the update", async () => {
   const engine = newEngine({ host: home.host });
   await checkUpdatesIfDue(engine, await engine.glance(), new AbortController().signal);
   const page = await (await startApp(home)).openWindow();
-  await goTo(page, /^Needs attention/);
+  await goTo(page, 'Needs attention');
   await button(page, /^Notes/).click();
   await button(page, /^Update/).click();
   await confirm(page, 'Update 1 skill');

@@ -19,7 +19,7 @@ import type { Index } from '../index';
 import type { Engine } from '../instance';
 import { ensureConfig } from '../settings/init';
 import { type Arrival, giveToHarnesses, giveToProject } from './audience';
-import { fetchItems, type Item, type Request } from './items';
+import { type Fetched, fetchItems, type Item, type Request } from './items';
 import { placeClaimer, projectFolder, putFromSource } from './library';
 import { editOrigins } from './origins';
 import { dropConflict } from './records';
@@ -160,72 +160,101 @@ function withOpenNeeds(offer: Offer, isThere: (name: string) => boolean): Offer 
   return caveats ? { ...offer, contents: { ...offer.contents!, caveats } } : offer;
 }
 
+/** Names what was passed over too, since a refusal is all that the user sees. */
+function nothingAdded({ items, submodules }: Fetched, obstacles: Obstacle[]): UserError {
+  const passed = [
+    ...items.flatMap(({ offer }) => (offer.aside && !offer.selected ? `${offer.name} (${offer.reason})` : [])),
+    ...submodules.map((folder) => `${folder} (a submodule)`),
+  ];
+  const refusal = blockedBy('Nothing was added.', obstacles);
+  return passed.length > 0
+    ? new UserError(`${refusal.message} Passed over: ${abridged(passed, 12)}.`, refusal)
+    : refusal;
+}
+
+interface Landing {
+  outcome: Outcome;
+  obstacles: Obstacle[];
+  /** Those of them that only a pass finds: a slot is taken. */
+  taken: Obstacle[];
+  /** The names that it writes. Absent when it is stopped. */
+  added?: string[];
+  /** The keys of the library's skills afterwards. */
+  there: Set<string>;
+}
+
+/** Adds all that nothing holds back. When the pass finds a slot taken, it takes that back and plans again without the skill. */
+async function land(
+  engine: Engine,
+  input: Request,
+  fetched: Fetched,
+  project: string | undefined,
+  taken: Obstacle[] = [],
+): Promise<Landing> {
+  const { items, notes, seen, source } = fetched;
+  const result: Omit<Landing, 'outcome'> = { obstacles: [], taken, there: new Set() };
+  let more: Obstacle[] = [];
+  const stop = (): void => {
+    result.added = undefined;
+    if (!input.dryRun) throw nothingAdded(fetched, result.obstacles);
+  };
+  try {
+    const outcome = await act(engine, input, (action) => {
+      result.obstacles = [...weigh(action.index, readOrigins(engine.places), items, input), ...taken];
+      const held = new Set(result.obstacles.flatMap(({ paths }) => paths));
+      for (const { offer } of items) offer.waits = held.has(offer.path);
+      const going = items.filter(({ offer }) => offer.selected && !offer.waits);
+      result.there = new Set([...action.index.skills.keys(), ...going.map(({ offer }) => nameKey(offer.name))]);
+      action.notes.push(...notes);
+      if (going.length > 0) result.added = plan(action, going, input, project);
+      if (result.obstacles.length > 0 && action.puts.size === 0) return stop();
+      // A new skill that is held back stays new, so that the same command can take it later.
+      noteSeen(action, source, { ...seen, skills: seen.skills.filter((one) => !input.onlyNew || !held.has(one.path)) });
+      action.afterwards.push(({ findings }) => {
+        const found = unreached(action.findings, findings, going);
+        if (found.length === 0) return;
+        if (found.every(({ paths }) => paths)) {
+          more = found;
+          throw new UserError('A slot is taken.');
+        }
+        result.obstacles = [...found, ...result.obstacles];
+        stop();
+      });
+    });
+    return { ...result, outcome };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    // A plan that was made without such skills is refused before any pass can find them again.
+    if (more.length === 0 && taken.length === 0 && input.plan !== undefined && !input.dryRun)
+      more = (await land(engine, { ...input, dryRun: true }, fetched, project)).taken;
+    if (more.length === 0) throw error;
+    return land(engine, input, fetched, project, [...taken, ...more]);
+  }
+}
+
 export async function add(engine: Engine, input: Request): Promise<Output<'sources.add'>> {
   const project = input.project === undefined ? undefined : projectFolder(engine, input.project);
-  const { items, notes, seen, ...fetched } = await fetchItems(engine, input);
+  const fetched = await fetchItems(engine, input);
+  const { items, source, commit, elsewhere, submodules, deadLinks, manifestProblems } = fetched;
   const upstreams = (some: Item[]): Tree[] => some.flatMap(({ content }) => (content ? [content.upstream] : []));
   refuseIfMoved(input.shown, upstreams(items.filter(({ offer }) => offer.selected)));
 
-  let obstacles: Obstacle[] = [];
-  let added: string[] = [];
-  let isStopped = false;
-  let there = new Set<string>();
-  const stop = (): void => {
-    [isStopped, added] = [true, []];
-    if (input.dryRun) return;
-    const passed = [
-      ...items.flatMap(({ offer }) => (offer.aside && !offer.selected ? `${offer.name} (${offer.reason})` : [])),
-      ...fetched.submodules.map((folder) => `${folder} (a submodule)`),
-    ];
-    const refusal = blockedBy('Nothing was added.', obstacles);
-    throw passed.length > 0
-      ? new UserError(`${refusal.message} Passed over: ${abridged(passed, 12)}.`, refusal)
-      : refusal;
-  };
-  /** Only the pass knows that a slot is taken. The action is then taken back, and planned again without those skills. */
-  const attempt = async (taken: Obstacle[]): Promise<Outcome> => {
-    let more: Obstacle[] = [];
-    try {
-      return await act(engine, input, (action) => {
-        obstacles = [...weigh(action.index, readOrigins(engine.places), items, input), ...taken];
-        const held = new Set(obstacles.flatMap(({ paths }) => paths));
-        for (const { offer } of items) offer.waits = held.has(offer.path);
-        const going = items.filter(({ offer }) => offer.selected && !offer.waits);
-        there = new Set([...action.index.skills.keys(), ...going.map(({ offer }) => nameKey(offer.name))]);
-        action.notes.push(...notes);
-        if (going.length > 0) added = plan(action, going, input, project);
-        if (obstacles.length > 0 && action.puts.size === 0) return stop();
-        // A new skill that is held back stays new, so that the same command can take it later.
-        const skills = seen.skills.filter((skill) => !input.onlyNew || !held.has(skill.path));
-        noteSeen(action, fetched.source, { ...seen, skills });
-        action.afterwards.push(({ findings }) => {
-          const found = unreached(action.findings, findings, going);
-          if (found.length === 0) return;
-          if (found.every(({ paths }) => paths)) {
-            more = found;
-            throw new UserError('A slot is taken.');
-          }
-          obstacles = [...found, ...obstacles];
-          stop();
-        });
-      });
-    } catch (error) {
-      if (more.length === 0 || !(error instanceof UserError)) throw error;
-      return attempt([...taken, ...more]);
-    }
-  };
-  const outcome = await attempt([]);
+  const { outcome, obstacles, added, there } = await land(engine, input, fetched, project);
   const offers = items.map(({ offer }) => withOpenNeeds(offer, (name) => there.has(nameKey(name))));
-  const waiting = offers.filter(({ waits }) => waits).map(({ name }) => name);
-  const unmet = waiting.length > 0 && !isStopped ? [`Held back: ${abridged([...new Set(waiting)], 8)}.`] : [];
+  const waiting = new Set(offers.filter(({ waits }) => waits).map(({ name }) => name));
   return {
     ...outcome,
-    ...fetched,
-    summary: isStopped ? 'Nothing can be added yet.' : outcome.summary,
-    unmet: [...outcome.unmet, ...unmet],
+    summary: added ? outcome.summary : 'Nothing can be added yet.',
+    unmet: added && waiting.size > 0 ? [`Held back: ${abridged([...waiting], 8)}.`] : [],
+    source,
+    commit,
     shown: shownOf(upstreams(items)),
     offers,
-    added,
+    added: added ?? [],
+    elsewhere,
+    submodules,
+    deadLinks,
+    manifestProblems,
     blockers: obstacles.map(({ message }) => message),
     obstacles,
   };
