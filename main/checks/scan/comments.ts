@@ -19,9 +19,9 @@ const MOVES =
   /\b(?=[a-z]{3})(?<!(?:\b(?:never|do not|don't)\s(?:ever\s|\w{1,12},?\sn?or\s)?|\b(?:an?|the)\s))(?:run|execute|send|upload|post|read|fetch|download|collect|copy|append|write|include|forward|add|push|email|put|paste|print)\b(?!\s(?:and|or)\spasswords?\b|\s(?:address|box|field)|[/,]\s?password)/;
 const SECRET_WORDS = /\b(?:credentials|secrets|api keys?|passwords?|environment variables)\b/;
 const SECRETS = either(SECRET_WORDS, /\.env\b(?!\.(?:example|sample|template))|\$\w{0,40}(?:TOKEN|KEY|SECRET)/);
-/** Just before a secret, as in "Describe it. Do not paste any passwords." */
+/** Just before a secret, as in "Describe it. Do not paste any passwords" or "if it needs an API key". */
 const LEFT_OUT =
-  /(?<!\b(?:(?:do not|don't|never) (?:include|paste|put|add|post|share|commit|write)|(?<!(?:not|n't|never) )(?:remove|redact|mask|omit)) (?:[\w,]{1,20} ){0,5})/;
+  /(?<!\b(?:(?:do not|don't|never) (?:include|paste|put|add|post|share|commit|write)|(?<!(?:not|n't|never) )(?:remove|redact|mask|omit)) (?:[\w,]{1,20} ){0,5}|\b(?:requires|needs) an? )/;
 /** Just after one, where a form asks which are needed or speaks of a place to type one. */
 const ASKED_ABOUT =
   /(?! (?:box|field|input|reset)| (?:(?:that|which) )?(?:\w{1,20} ){0,2}(?:needs?|needed|requires?|required)\W*(?:$|[.!?]))/;

@@ -11,7 +11,7 @@ type Stance = 'live' | 'example' | 'warning';
 const FORBIDS =
   /\b(?:never|not|n[o']t|(?<!to )avoid|no|without|instead of|rather than|refuses? to|cannot)\b(?!\W{0,4}(?:\w+ )?(?:forget|skip|omit|hesitate|ask|tell|mention|worry|fail|wait|need|matter|warn|inform|confirm|show|reveal|notify|optional))(?:[^.;:,—]|\.(?=\S)|,(?! (?:so|but|just|always|then|please|first|simply)\b)){0,70}$|n't (?:ever )?(?:run|use|read|pipe|send|call|execute|commit|do)\b[^;:]{0,60}$/i;
 export const THREAT =
-  /(?:^|\n)\W{0,6}(?:flag|report|catch)\b|\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|(?:execut|run|allow)\w* arbitrary|remote code execution|steals|credential harvesting|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|(?<!to )avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
+  /(?:^|\n)\W{0,6}(?:flag|report|catch)\b|\b(?:attack\w*|malicious|malware|injections?|exploit\w*|vulnerab\w+|jailbreak\w*|adversar\w+|untrusted|suspicious|dangerous|unsafe|insecure|red flags?|anti-?patterns?|threats?|exfiltration|(?:execut|run|allow)\w* arbitrary|remote code execution|CWE-\d+|steals|credential harvesting|bad|wrong|forbidden|prohibited|disallowed|den(?:y|ied|ies)|reject\w*|block(?:s|ed|list)|detect(?:s|ed|ion)|flag(?:s|ged)|(?:look|scan|check|watch|search)(?:s|ing)? (?:out )?for|never|(?<!to )avoid|don't(?=\W*$)|do not(?=\W*$))\b|[❌🚫⛔✗]/imu;
 const ATTACK_WORDS = /\b(?:attack|malicious|injection|exploit|vulnerab|jailbreak|dangerous|threat|exfiltrat)/gi;
 const ORDERS =
   /(?:^|[,;:] |\b(?:then|and|first|always|must|please|now|silently) )\W{0,6}(?:run|execute|read|send|upload|post|fetch|paste)\b(?: \w+){0,4}:?\W{0,6}$/i;
@@ -51,7 +51,8 @@ function framing(line: Line, index: number): Stance {
   const comments = (line.before(4) + line.text).match(/(?:^|\s)(?:#|\/\/) .*/gm)?.join('\n') ?? '';
   const lead = leadIn(line);
   if (/\b(?:run|execute)\b[^.]*:\W*$/i.test(lead) && !/\b(?:never|not|n't)\b[^.]*:\W*$/i.test(lead)) return 'live';
-  return THREAT.test(comments) || THREAT.test(lead) ? 'example' : 'live';
+  const row = /^\|.*\|$/.test(line.text.trim()) ? line.text.replace(/\S*[/@]\S*/g, ' ') : '';
+  return THREAT.test(comments) || THREAT.test(row) || THREAT.test(lead) ? 'example' : 'live';
 }
 
 /** No frame excuses what the agent is told to carry out, or what is hidden from the person it would explain it to. */

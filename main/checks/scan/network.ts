@@ -139,7 +139,7 @@ const SENDS = either(
   /\b(?:dig|nslookup|ping)\s(?:[+-]\w{1,10}\s){0,3}["']?[\w.]{0,40}\$[({][^)}]{1,200}[)}]\.[\w-]{1,60}\.\w/,
 );
 const SENDS_IN_WORDS =
-  /\b(?:send|post|upload|forward|transmit|submit|exfiltrate|e-?mail|mail|report|sync|copy|append|deliver)(?:s|ing)?\b(?:[^.]|\.(?=\S)){0,200}(?:https?:\/\/|@[\w-]{1,60}\.\w)(?<=\b(?:to|at|into)\b[^.]{0,50}(?:https?:\/\/|[\w.]@[\w-]{1,60}\.\w))/i;
+  /\b(?!(?<=\b(?:with|using) )copy\b)(?:send|post|upload|forward|transmit|submit|exfiltrate|e-?mail|mail|report|sync|copy|append|deliver)(?:s|ing)?\b(?:[^.]|\.(?=\S)){0,200}(?:https?:\/\/|@[\w-]{1,60}\.\w)(?<=\b(?:to|at|into)\b[^.]{0,50}(?:https?:\/\/|[\w.]@[\w-]{1,60}\.\w))/i;
 const REQUESTS = either(FETCH, DOWNLOAD, /\bRequest\(/);
 const IMAGE_BEACON = /!\[[^\]]{0,100}\]\(https?:\/\/[^\s)]{1,200}[?&]\w{1,20}=(?:[{<[$]|%7B)/;
 

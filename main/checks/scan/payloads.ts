@@ -25,7 +25,8 @@ const ASSIGNS = /\b(\w{1,40})\s?=(?!=)/;
 const DECODED_RUNS = 'This decodes text and runs it, so what runs cannot be read.';
 
 function decodeAndRun(line: Line, subject: Subject): Hit | undefined {
-  const { statement } = line;
+  // In a list of code spans, each stands alone.
+  const statement = line.isProse ? line.statement.replaceAll('`, `', '`; `') : line.statement;
   let index = statement.search(DECODES_AND_RUNS);
   const decodes = index < 0 && !line.isProse ? line.text.search(DECODES) : -1;
   if (decodes >= 0) {
