@@ -2,6 +2,7 @@
 import { type Document, isMap, isScalar, isSeq, type Scalar, type YAMLMap } from 'yaml';
 import { type Config, type HarnessSettings, SKILL_LISTS } from '../../shared/config/config';
 import { nameKey } from '../../shared/text';
+import { configuredSets, setKey } from './selection';
 
 /** The map at `key`, made if need be. `grow` says what a short form such as `codex: true` stands for. */
 export function mapAt(
@@ -95,4 +96,21 @@ export function renameInLists(document: Document, names: ReadonlyMap<string, str
 export function settingsIn({ harnesses = {} }: Config, id: string): HarnessSettings {
   const entry = harnesses[id] ?? {};
   return typeof entry === 'boolean' ? { enabled: entry } : entry;
+}
+
+/** Has whatever switches a grouping folder off, or one inside it, go by the folder's new name. */
+export function keepFolderOff(document: Document, config: Config, from: string, to: string): void {
+  const moved = (name: string): string[] =>
+    `${setKey(name)}/`.startsWith(`${setKey(from)}/`) ? [to + setKey(name).slice(setKey(from).length)] : [];
+  for (const { name, on, skills } of configuredSets(config).values()) {
+    for (const next of on || skills ? [] : moved(name)) {
+      putSet(document, next, false, undefined);
+      putSet(document, name, true, undefined);
+    }
+  }
+  for (const id of Object.keys(config.harnesses ?? {})) {
+    const { skipSets = [] } = settingsIn(config, id);
+    if (skipSets.some((name) => moved(name).length > 0))
+      editHarness(document, id, { skipSets: skipSets.map((name) => moved(name)[0] ?? name) });
+  }
 }

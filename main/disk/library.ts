@@ -25,7 +25,7 @@ export interface Search {
   /** Shallowest first, then by path. */
   skills: FoundSkill[];
   /** Folders that could not be looked into, dead links included. Skills in them are not gone. */
-  unreadable: { path: string; reason: string }[];
+  unreadable: { path: string; reason: string; isDeadLink?: true }[];
   /** Top-level folders with no skill in them. */
   hollow: string[];
   conflictCopies: string[];
@@ -93,7 +93,11 @@ export function findSkills(
         const target = linked ? stat(child) : entry;
         if (linked && !target?.isFile()) search.links.push(child);
         if (!target)
-          search.unreadable.push({ path: child, reason: `it links to ${linkTarget(child)}, which is missing` });
+          search.unreadable.push({
+            path: child,
+            reason: `it links to ${linkTarget(child)}, which is missing`,
+            isDeadLink: true,
+          });
         if (!target?.isDirectory()) continue;
         const childReal = linked ? realPath(child) : real + path.sep + name;
         if (isSkillFolder(child)) {

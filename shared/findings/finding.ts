@@ -9,11 +9,6 @@ export interface Winner {
   rule: string;
 }
 
-/** `twins` are equal copies of one skill. Otherwise `title` and `message` have `%` for the skills. */
-export type Likeness =
-  | { key: string; twins: true }
-  | { key: string; twins?: undefined; title: string; message: string };
-
 /** What every finding says. A check's finding has no more than this and its own details. */
 export interface BaseFinding {
   /** The subject plus the content shown, so a choice made on an old id is refused. */
@@ -41,8 +36,10 @@ export interface BaseFinding {
   notify?: boolean;
   /** It often goes by itself, as when someone is still typing, so its notification waits until its skill is left alone. */
   passing?: boolean;
-  /** Findings that give the same value have one cause, and are told as one. */
-  alike?: Likeness;
+  /** Equal for equal copies of one skill, which are told as one. */
+  twin?: string;
+  /** Findings with one `key` have one cause, and are told as one in these words. `%` stands for the skills. */
+  alike?: { key: string; title: string; message: string };
   /** The findings that this one stands for. A choice is made for all of them, and each can be settled by its own id. */
   members?: Finding[];
   line?: number;
@@ -79,6 +76,7 @@ export type Cause =
   /** It only stands for its members. */
   | { cause: 'many'; kind: string; members: Finding[] }
   | { cause: 'check'; kind: 'high-risk' | 'dependency-missing'; needs?: string[] }
+  | { cause: 'library-link'; kind: 'unreadable' }
   | { cause: 'dead-link'; kind: 'broken-link'; copy: string }
   | { cause: 'unwritten'; kind: 'contested' | 'write-failed' }
   | { cause: 'hold'; kind: 'held' }

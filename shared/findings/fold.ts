@@ -1,6 +1,6 @@
 // One cause gives one finding, however many skills or harnesses it touches.
 import { groupBy } from '../collections';
-import { abridged, capitalised, count } from '../text';
+import { abridged, capitalised, count, nameKey } from '../text';
 import { commonChoices, type Finding, finding, type FindingOf } from './finding';
 import { candidates } from './slots';
 
@@ -22,9 +22,12 @@ function ofTwins(members: Finding[]): Finding {
   return { ...first, ...placesOf(members), message, members };
 }
 
-function ofMany(members: Finding[], wording: { title: string; message: string }): Finding {
+const namesIn = (members: readonly Finding[]): string[] =>
+  distinct(members.map(({ skill, paths }) => skill ?? paths[0]!));
+
+function ofMany(members: Finding[]): Finding {
   const [{ kind, severity, labels, safe, notify, passing }] = members as [Finding];
-  const skills = distinct(members.map(({ skill, paths }) => skill ?? paths[0]!));
+  const [skills, wording] = [namesIn(members), members[0]!.alike!];
   const labelOf = (choice: string): string =>
     members.every((one) => one.labels[choice] === labels[choice])
       ? labels[choice]!
@@ -54,19 +57,26 @@ function ofMany(members: Finding[], wording: { title: string; message: string })
   });
 }
 
-function foldAlike(members: Finding[]): Finding[] {
-  const { alike } = members[0]!;
-  if (!alike || members.length === 1) return members;
-  if (alike.twins) return [ofTwins(members)];
-  return members.length > MOST_APART ? [ofMany(members, alike)] : members;
+/** Findings with no key stay as they are. */
+function foldBy(
+  findings: readonly Finding[],
+  keyOf: (one: Finding) => string | undefined,
+  fold: (members: Finding[]) => Finding | Finding[],
+): Finding[] {
+  const groups = groupBy(findings, (one) => (keyOf(one) === undefined ? one : one.kind + one.severity + keyOf(one)));
+  return [...groups.values()].flatMap((members) => (members.length > 1 ? fold(members) : members));
 }
 
 export function folded(findings: readonly Finding[]): Finding[] {
-  const causeOf = ({ alike, kind, severity, id }: Finding): string => (alike ? kind + severity + alike.key : id);
-  const byCause = [...groupBy(findings, causeOf).values()].flatMap(foldAlike);
-  const nameOf = (one: Finding): unknown => (one.cause === 'unmanaged' ? one.skill!.toLowerCase() : one);
-  return [...groupBy(byCause, nameOf).values()].map((copies) =>
-    copies.length > 1 ? candidates(copies as FindingOf<'unmanaged'>[], placesOf(copies)) : copies[0]!,
+  const bySkill = foldBy(
+    foldBy(findings, ({ twin }) => twin, ofTwins),
+    ({ cause, skill }) => (cause === 'unmanaged' ? nameKey(skill!) : undefined),
+    (copies) => candidates(copies as FindingOf<'unmanaged'>[], placesOf(copies)),
+  );
+  return foldBy(
+    bySkill,
+    ({ alike }) => alike?.key,
+    (members) => (namesIn(members).length > MOST_APART ? ofMany(members) : members),
   );
 }
 

@@ -78,6 +78,11 @@ export function damaged(skill: string, path: string, version: string, emptied = 
     message: `${path} ${cause}, so harnesses cannot load it. Its mirrors are frozen. Restore it from history, or accept that it is no longer a skill.`,
     choices: { restore: 'Restore it', accept: 'Remove it from harnesses' },
     passing: emptied,
+    alike: {
+      key: String(emptied),
+      title: emptied ? 'The SKILL.md files of % were emptied' : '% lost their SKILL.md',
+      message: `Each of % ${cause}, so harnesses cannot load it. Their mirrors are frozen.`,
+    },
     lasting: true,
     content: version,
   });
@@ -252,5 +257,44 @@ export function watchLimit(path: string, code: string): Finding {
     paths: [path],
     title: 'Changes are noticed late',
     message: `The system refused to watch more folders (${code}), so Skillkeep rescans every few seconds instead. On Linux, raise fs.inotify.max_user_watches and max_user_instances.`,
+  });
+}
+
+export function renameUnfollowed(skills: readonly string[], config: string, reason: string): Finding {
+  return finding({
+    kind: 'write-failed',
+    cause: 'unwritten',
+    severity: 'error',
+    harnesses: [],
+    paths: [config],
+    title: `The switches of ${abridged(skills)} could not follow a rename`,
+    message: `${reason} No harness gets ${abridged(skills)} until the config has the new name. Let it be written, or change the name there yourself.`,
+    choices: { retry: 'Try again' },
+    lasting: true,
+  });
+}
+
+/** `isStored` means that history has the skill which it led to. */
+export function deadLibraryLink(name: string, path: string, target: string, isStored: boolean): Finding {
+  return finding({
+    kind: 'unreadable',
+    cause: 'library-link',
+    severity: 'warning',
+    skill: name,
+    harnesses: [],
+    paths: [path],
+    title: `The library's link to ${name} is dead`,
+    message: `${path} links to ${target}, which is missing. Mirrors keep what they have until it is back.`,
+    choices: {
+      retry: 'Check again',
+      ...(isStored && { restore: 'Restore it from history' }),
+      remove: 'Remove the link',
+    },
+    alike: {
+      key: folderOf(target),
+      title: "The library's links to % are dead",
+      message: `The library links to % in ${folderOf(target)}, where they are missing. Mirrors keep what they have until they are back.`,
+    },
+    content: target,
   });
 }

@@ -24,8 +24,8 @@ function aboutSlot(
 }
 
 /** An installer leaves one content in several roots. */
-function twinned({ item }: SlotPlace, version: string): Pick<Finding, 'alike'> {
-  return { alike: { key: item + version, twins: true } };
+function twinned({ item }: SlotPlace, version: string): Pick<Finding, 'twin'> {
+  return { twin: item + version };
 }
 
 export function whereIs({ readers }: Pick<SlotPlace, 'readers'>): string {
@@ -73,6 +73,14 @@ export function edited(kind: 'drift' | 'conflict', place: SlotPlace, difference:
     kind,
     sameTroubleAs: 'drift',
     passing: difference.onlyAdded,
+    // Edits to the text are each their own decision. A tool that leaves the same file in many mirrors is one.
+    ...(difference.onlyAdded && {
+      alike: {
+        key: difference.changed.join('\0'),
+        title: `${abridged(difference.changed)} appeared in the mirrors of %`,
+        message: `The mirrors of % have gained ${abridged(difference.changed)}, which the library lacks.`,
+      },
+    }),
     ...aboutSlot(place, difference.versions[1]),
     ...(!difference.converted && twinned(place, difference.versions[1])),
     severity: 'error',

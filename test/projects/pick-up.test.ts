@@ -184,6 +184,25 @@ test('a repository that is moved keeps its mirrors, hidden from git and in step'
   expect(home.exists(SHOP)).toBe(false);
 });
 
+test.each([
+  ['the library', `.skillkeep/skills/notes`, []],
+  ['the mirror', `src/store/.claude/skills/notes`, [{ kind: 'conflict' }]],
+])(
+  'a moved repository whose mirror differs by an edit to %s shows no local file to git',
+  async (_, edited, findings) => {
+    const home = await following({ skills: ['notes'] });
+    home.write(`.skillkeep/skills/notes/.env`, 'KEY=1');
+    home.clone('shop');
+    await home.sync();
+    fs.renameSync(home.path(SHOP), home.path('src/store'));
+    home.write(`${edited}/SKILL.md`, skillText('notes', 'New.'));
+    await home.sync();
+    expect((await home.sync()).findings.filter(({ severity }) => severity !== 'info')).toMatchObject(findings);
+    expect(home.read('src/store/.claude/skills/notes/SKILL.md')).toBe(skillText('notes', 'New.'));
+    expect([home.exists('src/store/.claude/skills/notes/.env'), gitStatus(home, 'src/store')]).toEqual([true, '']);
+  },
+);
+
 test('without opt-ins a fresh clone is only read: nothing in it is written or run, and its faults are notes', async () => {
   const home = await following({}, { ...DEPLOY, 'AGENTS.md': 'One.\n', 'CLAUDE.md': 'Two.\n', 'skillkeep.lock': '{}' });
   home.clone('shop');

@@ -34,6 +34,33 @@ describe('one cause gives one finding', () => {
     expect((await resolve(home, 'not-loaded', 'switch-off')).findings).toEqual([]);
   });
 
+  test('a file that a tool leaves in every mirror', async () => {
+    const home = await syncedHome({ library: NAMES, config: THREE });
+    for (const root of [LINK, MIRROR]) for (const name of NAMES) home.write(`${root}/${name}/.installed.json`, '{}');
+    expect(await open(home)).toMatchObject([{ title: '.installed.json appeared in the mirrors of 4 skills' }]);
+    expect((await resolve(home, 'drift', 'keep-library')).findings).toEqual([]);
+  });
+
+  test('skills that are emptied at once', async () => {
+    const home = await syncedHome({ library: NAMES });
+    for (const name of NAMES) home.write(`${LIBRARY}/${name}/SKILL.md`, '');
+    expect(kinds(await home.sync())).toEqual(['damaged']);
+    expect((await resolve(home, 'damaged', 'restore')).findings).toEqual([]);
+  });
+
+  test.each([
+    ['restore', [...NAMES, 'notes']],
+    ['remove', ['notes']],
+  ])("the library's links into a folder that has gone, settled by %s", async (choice, left) => {
+    const home = await syncedHome({ files: each((name) => [`dots/${name}/SKILL.md`, skillText(name)]) });
+    for (const name of NAMES) home.link(`${LIBRARY}/${name}`, `dots/${name}`);
+    await home.sync();
+    home.remove('dots');
+    expect(kinds(await home.sync())).toEqual(['unreadable']);
+    expect((await resolve(home, 'unreadable', choice)).findings).toEqual([]);
+    expect([home.list(LINK), home.list(MIRROR)]).toEqual([left, left]);
+  });
+
   test('one edit in several mirrors', async () => {
     const home = await syncedHome({ config: THREE });
     for (const root of [LINK, MIRROR]) home.write(`${root}/notes/SKILL.md`, skillText('notes', 'Mine.'));
@@ -136,6 +163,14 @@ test('a dismissed finding is listed, can be compared, reopened or settled, and i
   const settled = await home.run('library.resolve', { id: dismissed[0].id, choice: 'adopt' });
   expect(settled.verdict).toBe('1 skill synced, with 1 dismissed finding');
   expect(kinds(await home.run('library.resolve', { id: dismissed[1].id, choice: 'reopen' }))).toEqual(['broken-link']);
+});
+
+test("a dismissed shadow stays dismissed while the library's skill is worked on", async () => {
+  const files = { [`shop/${LINK}/notes/SKILL.md`]: skillText('notes', 'Theirs.') };
+  const home = await syncedHome({ files, config: { projects: ['~/shop'] } });
+  await resolve(home, 'shadowed', 'dismiss');
+  home.write(`${LIBRARY}/notes/SKILL.md`, skillText('notes', 'Better.'));
+  expect((await home.sync()).findings).toEqual([]);
 });
 
 describe('a merge never writes a frontmatter key twice', () => {

@@ -122,6 +122,7 @@ describe('onNew: adopt', () => {
     const files = {
       [`${LINK}/fresh/SKILL.md`]: skillText('fresh'),
       [`${LINK}/helper/SKILL.md`]: RISKY,
+      [`${LINK}/notes-backup/SKILL.md`]: skillText('notes'),
       [`${LINK}/draft/SKILL.md`]: '---\nname: draft\n---\n',
     };
     const home = await syncedHome({ files, config: { onNew: 'adopt' } });

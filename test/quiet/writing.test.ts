@@ -1,7 +1,18 @@
 import fs from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { parse } from 'yaml';
-import { BOTH, expectSettled, kinds, labels, LINK, MIRROR, syncedHome } from '../support/engine';
+import {
+  BOTH,
+  expectSettled,
+  intercept,
+  kinds,
+  labels,
+  LINK,
+  MIRROR,
+  resolve,
+  syncedHome,
+  systemError,
+} from '../support/engine';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
 
@@ -142,6 +153,36 @@ describe('rename', () => {
     expect([home.list(LINK), home.list(MIRROR)]).toEqual([[], ['memo']]);
   });
 
+  test('a skill that lives in a root keeps its switch there', async () => {
+    const files = { [`${LINK}/tool`]: { 'SKILL.md': skillText('tool'), 'node_modules/x/index.js': '' } };
+    const home = await syncedHome({ files });
+    await home.run('library.import', { all: true });
+    await home.run('sync.switch', { harnesses: ['claude-code'], skills: ['tool'], on: false });
+    await home.run('library.rename', { skill: 'tool', name: 'kit' });
+    const loaded = async () =>
+      (await home.run('catalog.diagnose', {})).harnesses[0].loads.map(({ name }) => name).sort();
+    expect(await loaded()).toEqual(['notes']);
+    expect((await home.run('sync.switch', { harnesses: ['claude-code'], skills: ['kit'], on: true })).unmet).toEqual(
+      [],
+    );
+    expect(await loaded()).toEqual(['kit', 'notes']);
+  });
+
+  test('takes neither the switches nor the text of an earlier skill with the new name, and names what points to it', async () => {
+    const library = {
+      notes: { 'SKILL.md': skillText('notes') },
+      old: { 'SKILL.md': skillText('old') },
+      user: { 'SKILL.md': skillText('user', 'See ../notes/SKILL.md.') },
+    };
+    const home = await syncedHome({ library });
+    await home.run('sync.switch', { harnesses: [], skills: ['old'], on: false });
+    home.remove(`${LIBRARY}/old`);
+    await home.sync();
+    const { notes } = await home.run('library.rename', { skill: 'notes', name: 'old' });
+    expect([home.list(MIRROR), notes]).toEqual([['old', 'user'], [expect.stringContaining('old name: user')]]);
+    await expect(home.run('library.restore', { skill: 'old' })).rejects.toThrow('no earlier version');
+  });
+
   test('changes only the case of a name', async () => {
     const home = await syncedHome({ library: ['Notes'] });
     await home.run('library.rename', { skill: 'Notes', name: 'notes' });
@@ -167,6 +208,9 @@ describe('a folder that is moved by hand', () => {
     await home.sync();
     await expectFollowed(home);
     await expectSettled(home);
+    expect(await labels(home)).toEqual([]);
+    await home.run('library.rename', { skill: 'memo', name: 'memo' });
+    expect(home.read(`${LINK}/memo/SKILL.md`)).toContain('name: memo');
   });
 
   test('is followed by any command, also when its name line was changed', async () => {
@@ -186,6 +230,46 @@ describe('a folder that is moved by hand', () => {
     await expectFollowed(home);
     const written = daemon.named('steps').flatMap(({ steps }) => steps.map(({ path }) => path));
     expect(written).not.toContain(home.path(MIRROR, 'memo'));
+  });
+
+  test('takes an edit in a mirror along', async () => {
+    const home = await syncedHome();
+    home.write(`${MIRROR}/notes/SKILL.md`, skillText('notes', 'Mine.'));
+    move(home, 'notes', 'memo');
+    expect((await home.sync()).findings).toMatchObject([{ kind: 'drift', skill: 'memo' }]);
+    await resolve(home, 'drift', 'merge');
+    expect([home.list(MIRROR), home.read(`${LIBRARY}/memo/SKILL.md`)]).toEqual([['memo'], skillText('notes', 'Mine.')]);
+  });
+
+  test('waits, with a finding, while the config cannot be written', async () => {
+    const home = await tangled();
+    move(home, 'notes', 'memo');
+    const release = intercept('renameSync', (real, from, to) => {
+      if (to === home.path(CONFIG)) throw systemError('EROFS');
+      return real(from, to);
+    });
+    expect(kinds(await home.sync())).toContain('write-failed');
+    expect(home.list(MIRROR)).toEqual(['pdf']);
+    release();
+    await home.sync();
+    await expectFollowed(home);
+  });
+
+  test('a grouping folder that is off stays off', async () => {
+    const harnesses = { 'claude-code': true, continue: { skipSets: ['work/db'] } };
+    const home = await syncedHome({
+      library: ['old/a', 'work/db/b', 'work/c'],
+      config: { harnesses, sets: { old: false } },
+    });
+    const daemon = await home.daemon();
+    move(home, 'old', 'attic');
+    move(home, 'work', 'job');
+    await vi.waitFor(() => expect(home.read(`${LINK}/b/SKILL.md`)).toBe(skillText('b')), 10_000);
+    await daemon.stop();
+    expect(configOf(home)).toMatchObject({ sets: { attic: false }, harnesses: { continue: { skipSets: ['job/db'] } } });
+    expect([home.list(LINK), home.list(MIRROR)]).toEqual([['b', 'c'], ['c']]);
+    await home.sync();
+    await expectSettled(home);
   });
 
   test('most of a library at once is no loss', async () => {

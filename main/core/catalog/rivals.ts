@@ -85,6 +85,9 @@ export function rivalryOf(contests: readonly Entry[][], entries: readonly Entry[
     movable: isUsers(first),
     isOffHere:
       key !== undefined && contests.every(([entry]) => !context.ruling(key, entry!.view.id, context.project).wanted),
-    content: contentsOf(distinct, context).join(),
+    // Not the library's, so that a dismissal outlasts the work on a skill.
+    content: contentsOf(distinct, context)
+      .filter((_, at) => libraryKeyOf(distinct[at]!) === undefined)
+      .join(),
   };
 }

@@ -1,11 +1,14 @@
 import { UserError } from '../../../shared/errors';
 import type { FindingOf } from '../../../shared/findings/finding';
+import { renameUnfollowed } from '../../../shared/findings/library';
 import type { Outcome } from '../../../shared/status';
 import { hasInstructions } from '../../core/tree';
+import { erase } from '../../disk/files';
 import type { Engine } from '../instance';
 import type { PassRequest } from '../sync/context';
 import type { PassResult } from '../sync/pass';
 import { Action } from './action';
+import type { Done } from './outcome';
 import { perform } from './perform';
 
 /** Plans the merge of an edit, unless it needs a pick. */
@@ -25,29 +28,41 @@ async function planCleanMerge(action: Action, finding: FindingOf<'slot'>): Promi
 /** What Skillkeep has done by itself. */
 type Tally = Pick<Outcome, 'steps' | 'notes'>;
 
-/** Plans and performs an action that nobody is waiting for. Says false if it was refused. */
-async function attempt(engine: Engine, tally: Tally, plan: (action: Action) => Promise<boolean>): Promise<boolean> {
+/** Plans and performs an action that nobody is waiting for. Returns what was done, or why it was refused. */
+async function attempt(
+  engine: Engine,
+  tally: Tally,
+  plan: (action: Action) => Promise<boolean>,
+): Promise<Done | UserError | undefined> {
   try {
     const action = new Action(engine.index, []);
-    if (!(await plan(action))) return true;
-    tally.steps.push(...(await perform(engine, action)).steps);
+    if (!(await plan(action))) return undefined;
+    const done = await perform(engine, action);
+    tally.steps.push(...done.steps);
     tally.notes.push(`${action.label}.`, ...action.notes);
-    return true;
+    return done;
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     tally.notes.push(error.message);
-    return false;
+    return error;
   }
 }
 
-/** Has the switches, sets, source and history of each skill that was renamed by hand follow it. */
+/** Has the switches, sets, source and history of what was renamed by hand follow it. Until they can, it is not placed. */
 export async function followMoves(engine: Engine, tally: Tally): Promise<void> {
-  if (engine.index.listing.moves.size === 0 || engine.index.hold) return;
+  const { listing, hold, places } = engine.index;
+  const keys = [...listing.moves.keys(), ...listing.regroups.keys()];
+  if (keys.length === 0 || hold) return;
   const { planMoves } = await import('../library/rename');
-  const follow = (withSettings: boolean): Promise<boolean> =>
-    attempt(engine, tally, async (action) => planMoves(action, withSettings));
-  // A config that cannot be written must not keep the skill from every harness.
-  if (!(await follow(true))) await follow(false);
+  const result = await attempt(engine, tally, async (action) => {
+    planMoves(action);
+    return true;
+  });
+  const names = keys.map((key) => listing.skills.get(key)!.name);
+  if (result instanceof UserError)
+    engine.index.troubles = [renameUnfollowed(names, places.config.path, result.message)];
+  // An undo could not take back the user's own move, and would leave the skill without its switches.
+  else if (result?.action) erase(result.action.file);
 }
 
 /** A finding that cannot be merged stays open, so the user is asked after all. */

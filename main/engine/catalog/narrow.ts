@@ -1,4 +1,5 @@
 // A look at what the harnesses do with a few of the library's skills, which passes over the rest of them.
+import path from 'node:path';
 import { catalogOf, withRelatives } from '../../core/catalog/catalog';
 import { type Entry, groupKey, type View } from '../../core/catalog/view';
 import type { Index } from '../index';
@@ -8,7 +9,7 @@ import { Observer } from './observer';
 /** The names that a library skill goes by in any harness, those of the skills inside it included. */
 function namesOf(index: Index, key: string): string[] {
   const declared = index.summary(key)?.headers.flatMap(([, { name }]) => name ?? []) ?? [];
-  return [key, ...declared].map(groupKey);
+  return [key, path.basename(index.skills.get(key)?.real ?? key), ...declared].map(groupKey);
 }
 
 export class NarrowLook {

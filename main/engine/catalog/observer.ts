@@ -38,7 +38,8 @@ function startAt(given: string, host: Host): Start {
 
 function familiarTo(index: Index, thorough: boolean): Guide['familiar'] {
   return (place, name, real) => {
-    const key = nameKey(name);
+    // The library may link to a folder in a root by another name.
+    const key = index.listing.keys.get(real ?? place) ?? nameKey(name);
     const skill = index.skills.get(key);
     if (!skill) return undefined;
     const isSource = skill.real === (real ?? place);

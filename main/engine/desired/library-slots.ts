@@ -1,6 +1,6 @@
 // Where a library skill's slot departs from the reconciler's table: in a project, and among other people's copies.
 import { blocked } from '../../../shared/findings/slots';
-import { sameContent } from '../../core/tree';
+import { EMPTY_VERSION, sameContent } from '../../core/tree';
 import { realPath } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import type { Listing } from '../../disk/listing';
@@ -8,7 +8,7 @@ import type { Project } from '../../disk/projects';
 import { contentOf } from '../../disk/slot';
 import { isTracked } from '../../disk/working-tree';
 import type { Item, Pass, SlotPlan } from '../sync/context';
-import { fillsWithLink, isWrite } from '../sync/plan-slot';
+import { fillsWithLink, isWrite, planSlot } from '../sync/plan-slot';
 import { findingOn, placeOf } from '../sync/slot-findings';
 import { isListedMirror } from './exclude';
 
@@ -47,11 +47,15 @@ function withMarksDue({ source }: Item, plan: SlotPlan): SlotPlan {
 export function judgeLibrarySlot(pass: Pass, item: Item, decided: SlotPlan): SlotPlan {
   const plan = withMarksDue(item, decided);
   const { observed, record, project, address } = plan;
-  // A project's own copy stays the project's, even while it equals the library's. A mirror that moved with its repository is ours.
-  if (plan.decision === 'record' && project && !record && observed.kind === 'folder')
-    return isListedMirror(address.path, pass.host)
-      ? { ...plan, record: { method: 'mirror' } }
-      : { ...plan, decision: 'forget' };
+  if (project && !record && observed.kind === 'folder') {
+    // A mirror that moved with its repository is ours. Of an edited one, the base is not known.
+    const { version } = observed.content;
+    const base = pass.history.of(item.name).has(version) ? version : EMPTY_VERSION;
+    if (plan.method && isListedMirror(address.path, pass.host))
+      return planSlot(pass, item, { ...plan, record: { method: 'mirror', base, project } });
+    // A project's own copy stays the project's, even while it equals the library's.
+    if (plan.decision === 'record') return { ...plan, decision: 'forget' };
+  }
   // Someone's link to another of our slots follows that one, which has its own plan.
   const isLeftAlone = !isWrite(plan) || (plan.decision === 'replace' && record?.found !== undefined);
   const leadsToMirror = (): boolean =>

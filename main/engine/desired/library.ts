@@ -72,7 +72,8 @@ function passLibrarySkill(pass: Pass, skill: FoundSkill, read?: Source): Report 
     const { scan, summary } = source;
     if (pass.request.timing === 'eager' && mayBeMidSave(pass, skill, scan.files)) return emptyReport();
     const harm = harmTo(pass, source);
-    if (harm || pass.index.listing.moves.has(key)) {
+    const { moves, regroups } = pass.index.listing;
+    if (harm || moves.has(key) || regroups.has(key)) {
       const item = { key, name, origin: LIBRARY_ORIGIN, report: frozen(pass, key, harm ? [harm] : []) };
       if (pass.mode !== 'plan') reportingFailure(pass, item, () => captureText(pass, item, source));
       // A renamed skill is placed once its switches have followed it, so that it never reaches a harness that it is off for.

@@ -20,7 +20,9 @@ export function passFindings({ places, state, hold, layout, listing, reports, cl
     ...troubles,
   ];
   if (state.memory.damagedAt) findings.push(stateDamaged(state.files[0], state.memory.damagedAt));
-  for (const report of reports.values()) findings.push(...report.findings);
+  // A root that cannot be listed has said so for all of its slots.
+  const isEffect = ({ kind, paths }: Finding): boolean => kind === 'unreadable' && closed.has(path.dirname(paths[0]!));
+  for (const report of reports.values()) findings.push(...report.findings.filter((one) => !isEffect(one)));
   const failures = [...reports.values()].flatMap((report) => report.failures);
   for (const alike of groupBy(failures, ({ folder, reason, word }) => (word ? folder + reason : folder)).values()) {
     const [first, skills] = [alike[0]!, [...new Set(alike.map(({ skill }) => skill))]];

@@ -2,11 +2,11 @@ import path from 'node:path';
 import { addTo } from '../../../shared/collections';
 import { errorMessage } from '../../../shared/errors';
 import type { Finding } from '../../../shared/findings/finding';
-import { leftOut, notASkill, unreadable } from '../../../shared/findings/library';
+import { deadLibraryLink, leftOut, notASkill, unreadable } from '../../../shared/findings/library';
 import { nameKey } from '../../../shared/text';
 import type { LibraryCondition } from '../../core/guard';
 import { LIMITS } from '../../core/limits';
-import { isAbsence, isSystemError, stat, unlessFailing } from '../../disk/files';
+import { isAbsence, isSystemError, linkTarget, stat, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { findSkills, type FoundSkill, isSkillFolder, type Search } from '../../disk/library';
 import { tryListing } from '../../disk/listing';
@@ -15,7 +15,7 @@ import { isVacant } from '../../disk/tree';
 import { ownedIn } from '../../harnesses/roots';
 import type { Stores } from '../stores';
 import type { Layout } from './layout';
-import { movesIn } from './moves';
+import { movesIn, regroupsIn } from './moves';
 
 export interface LibraryListing extends LibraryCondition {
   /** By key. */
@@ -28,12 +28,21 @@ export interface LibraryListing extends LibraryCondition {
   frozen: Map<string, 'damaged' | 'unreadable'>;
   /** By key: skills that have been renamed by hand, with the former name, which is still among `vanished`. */
   moves: Map<string, string>;
+  /** By key: skills whose grouping folder was off and has been renamed by hand. */
+  regroups: Map<string, [from: string, to: string]>;
   links: string[];
   findings: Finding[];
 }
 
 export function noListing(): LibraryListing {
-  const maps = { skills: new Map(), keys: new Map(), rivals: new Map(), frozen: new Map(), moves: new Map() };
+  const maps = {
+    skills: new Map(),
+    keys: new Map(),
+    rivals: new Map(),
+    frozen: new Map(),
+    moves: new Map(),
+    regroups: new Map(),
+  };
   return { ...maps, links: [], findings: [], missing: false, present: 0, known: 0, vanished: [] };
 }
 
@@ -96,6 +105,7 @@ export function listLibrary(stores: Stores, layout: Layout, stands?: (key: strin
   }
   listing.links = search.links;
   listing.moves = movesIn(stores, real, listing);
+  listing.regroups = regroupsIn(stores, layout, listing.skills);
   listing.present = listing.skills.size + listing.frozen.size;
 
   const copies = search.conflictCopies.map((file) => ({
@@ -106,7 +116,11 @@ export function listLibrary(stores: Stores, layout: Layout, stands?: (key: strin
   const isLeftover = (folder: string): boolean =>
     isVacant(folder, host) && tryListing(folder, localRuleAt(folder, host))?.leftovers === true;
   listing.findings = [
-    ...search.unreadable.map((folder) => unreadable(undefined, folder.path, folder.reason)),
+    ...search.unreadable.map(({ path: at, reason, isDeadLink }) => {
+      const name = path.basename(at);
+      if (!isDeadLink) return unreadable(undefined, at, reason);
+      return deadLibraryLink(name, at, linkTarget(at), listing.frozen.has(nameKey(name)));
+    }),
     ...search.hollow.filter((folder) => !damaged.has(folder) && !isLeftover(folder)).map(notASkill),
     ...(copies.length > 0 ? [leftOut(undefined, real, copies)] : []),
   ];
@@ -115,8 +129,8 @@ export function listLibrary(stores: Stores, layout: Layout, stands?: (key: strin
 
 /** Keys of the skills that came, went or moved between two listings. */
 export function movedSkills(before: LibraryListing, after: LibraryListing): string[] {
-  const place = ({ skills, rivals, frozen, moves }: LibraryListing, key: string): string =>
-    `${skills.get(key)?.path} ${skills.get(key)?.real} ${rivals.get(key)?.map((rival) => rival.path)} ${frozen.get(key)} ${moves.get(key)}`;
+  const place = ({ skills, rivals, frozen, moves, regroups }: LibraryListing, key: string): string =>
+    `${skills.get(key)?.path} ${skills.get(key)?.real} ${rivals.get(key)?.map((rival) => rival.path)} ${frozen.get(key)} ${moves.get(key)} ${regroups.get(key)}`;
   const keys = [before, after].flatMap(({ skills, frozen }) => [...skills.keys(), ...frozen.keys()]);
   return [...new Set(keys)].filter((key) => place(before, key) !== place(after, key));
 }

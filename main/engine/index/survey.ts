@@ -163,7 +163,7 @@ function surveySome(stores: Stores, request: PassRequest, before: Index): Survey
       ? !unlessFailing(() => isSkillFolder(skill.path))
       : stores.state.skills.get(key)?.library !== undefined;
   };
-  if (request.relist || before.listing.vanished.length > 0 || [...scope].some(hasGone)) {
+  if (request.relist || before.listing.vanished.length + before.listing.regroups.size > 0 || [...scope].some(hasGone)) {
     const stands = (key: string): boolean => !scope.has(key) && before.summary(key) !== undefined;
     const listing = listLibrary(stores, index.layout, stands);
     for (const key of [...movedSkills(before.listing, listing), ...listing.vanished.map(nameKey)]) scope.add(key);

@@ -20,7 +20,9 @@ async function isReady(engine: Engine, report: Report, folder: string, waits: bo
     if (waits && readyAt > Date.now()) report.revisitAt = readyAt;
     if (waits && readyAt > Date.now()) return false;
     const { risk, text } = await offerAt(engine, folder, scan);
-    return (risk === 'none' || risk === 'low') && Boolean(readHeader(Buffer.from(text)).description);
+    const { name, description } = readHeader(Buffer.from(text));
+    // A backup, or an installer's staging folder, declares another name than its own.
+    return (risk === 'none' || risk === 'low') && Boolean(description) && name === path.basename(folder);
   } catch (error) {
     if (error instanceof UnreadableTree) return false;
     throw error;

@@ -18,7 +18,15 @@ interface Chosen {
 }
 
 /** Causes that are looked at afresh by the pass that follows, so a finding that is still there has not been cured. */
-const RECHECKED: readonly Finding['cause'][] = ['slot', 'dead-link', 'catalog', 'unwritten', 'hold', undefined];
+const RECHECKED: readonly Finding['cause'][] = [
+  'slot',
+  'dead-link',
+  'library-link',
+  'catalog',
+  'unwritten',
+  'hold',
+  undefined,
+];
 
 function checkOffered({ choices }: Finding, choice: string): void {
   if (choices.includes(choice)) return;

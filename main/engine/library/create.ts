@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import guideText from '../../../assets/skills/skillkeep/SKILL.md?raw';
 import type { Input } from '../../../shared/commands';
 import { UserError } from '../../../shared/errors';
-import { capitalised } from '../../../shared/text';
+import { capitalised, listed } from '../../../shared/text';
 import { checkNewName, checkSkillName } from '../../core/names';
 import { parentsOf, SKILL_FILE, treeFile } from '../../core/tree';
 import { stat } from '../../disk/files';
@@ -36,6 +36,12 @@ function create(action: Action, name: string, group: string, text: string): stri
   checkVacant(action.index, folder, name);
   action.createLibrary(action.library);
   action.putTree(path.join(folder, name), new Map([[SKILL_FILE, treeFile(Buffer.from(text))]]));
+  action.afterwards.push(({ notes }, index) => {
+    const skill = index.skills.get(name);
+    const without = index.targets.filter(({ id, enabled }) => enabled && skill && !index.ruling(skill, id).wanted);
+    if (without.length > 0)
+      notes.push(`The config has ${name} off for ${listed(without.map((target) => target.name))}.`);
+  });
   return path.join(folder, name, SKILL_FILE);
 }
 
@@ -52,6 +58,7 @@ export function planNew(action: Action, { name, description = '', group = '' }: 
 }
 
 export function planGuide(action: Action): void {
+  if (action.index.skills.has(GUIDE)) throw new UserError(`The library has a skill named ${GUIDE} already.`);
   action.label = `Add the ${GUIDE} skill`;
   create(action, GUIDE, '', guideText);
 }

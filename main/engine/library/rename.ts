@@ -2,10 +2,10 @@
 import path from 'node:path';
 import { UserError } from '../../../shared/errors';
 import { abridged, nameKey } from '../../../shared/text';
-import { editHarness, including, renameInLists, settingsIn } from '../../core/config-edits';
+import { editHarness, including, keepFolderOff, renameInLists, settingsIn } from '../../core/config-edits';
 import { checkNewName, renamed } from '../../core/names';
-import { SKILL_FILE, type Tree } from '../../core/tree';
-import { lstat } from '../../disk/files';
+import { sameBytes, SKILL_FILE, skillFileOf, type Tree } from '../../core/tree';
+import { lstat, namesIn } from '../../disk/files';
 import { HarnessFiles } from '../../disk/harness-settings';
 import type { FoundSkill } from '../../disk/library';
 import type { Action } from '../action/action';
@@ -13,6 +13,8 @@ import { contextOf } from '../catalog/context';
 import type { Index } from '../index';
 import { skillNamed } from '../settings/settings';
 import { followRename } from '../sources/rename';
+import { ruleForSlots } from '../sync/rules';
+import { dependents, forgetInConfig } from './mentions';
 import { moveSkill } from './relocate';
 
 type Rename = [from: string, to: string];
@@ -46,22 +48,47 @@ function planFollow(action: Action, renames: readonly Rename[]): void {
   for (const [from, to] of renames) followRename(action, from, to);
 }
 
-/** For skills whose folders the user has renamed. */
-export function planMoves(action: Action, withSettings: boolean): true {
-  const { moves, skills } = action.index.listing;
+/** An edit that waits in a mirror goes along, so that it can still be merged. */
+function carryEdits(action: Action, [from, to]: Rename): void {
+  const { index } = action;
+  const key = nameKey(from);
+  for (const [slot, record] of Object.entries(index.state.skills.get(key)!.slots)) {
+    const { method, base, renderedFrom, marks, project, found, pending } = record;
+    const next = path.join(path.dirname(slot), to);
+    if (method !== 'mirror' || found || pending || !lstat(slot)?.isDirectory() || lstat(next)) continue;
+    const scan = action.scan(slot, ruleForSlots(index, key, from, slot));
+    if (scan.version === base || !skillFileOf(scan.files) || scan.links.size > 0) continue;
+    const { version, files, shape } = scan;
+    action.putSlot(next, { kind: 'tree', version, files, shape }, { method, base, renderedFrom, marks, project });
+    action.claim({ at: 'folder', path: slot }, scan);
+  }
+}
+
+/** For the skills and grouping folders that the user has renamed. */
+export function planMoves(action: Action): void {
+  const { moves, regroups, skills } = action.index.listing;
   const renames = [...moves].map(([key, from]): Rename => [from, skills.get(key)!.name]);
-  action.label = `Follow the rename of ${abridged(renames.map(([from, to]) => `${from} to ${to}`))}`;
-  if (withSettings) planFollow(action, renames);
-  else action.renames.push(...renames);
-  return true;
+  const folders = [...new Map([...regroups.values()].map((pair) => [pair.join(), pair])).values()];
+  action.label = `Follow the rename of ${abridged([...folders, ...renames].map(([from, to]) => `${from} to ${to}`))}`;
+  for (const [from, to] of folders) {
+    const config = action.config();
+    action.editConfig((document) => keepFolderOff(document, config, from, to));
+  }
+  for (const rename of renames) carryEdits(action, rename);
+  planFollow(action, renames);
 }
 
 /** Throws unless a skill can take this name in this folder of the library. `self` is the one that is being renamed. */
 export function checkVacant(index: Index, folder: string, name: string, self?: FoundSkill): void {
   const key = nameKey(name);
   if (index.hold) throw new UserError('The library cannot be changed while writes are on hold. Settle that first.');
-  if ((index.skills.has(key) && key !== self?.key) || index.listing.frozen.has(key) || lstat(path.join(folder, name)))
+  if ((index.skills.has(key) && key !== self?.key) || index.listing.frozen.has(key))
     throw new UserError(`The library already has "${name}". Choose another name.`);
+  const place = path.join(folder, name);
+  if (lstat(place)) {
+    const left = namesIn(place).length > 0 ? `, with ${abridged(namesIn(place))} in it` : '';
+    throw new UserError(`${place} is there already${left}. Move it away, or choose another name.`);
+  }
   const { findings = [] } = index.reports.get(key) ?? {};
   const other = findings.find(({ kind }) => kind === 'unmanaged');
   if (other) throw new UserError(`${other.paths[0]} has that name. Import that skill, or choose another name.`);
@@ -83,7 +110,10 @@ export function renameSkill(
   checkVacant(index, folder, name, skill);
   const scan = action.scan(skill.path);
   moveSkill(action, skill.path, path.join(folder, name), scan, update?.tree ?? renamed(scan.files, name), update?.base);
+  if (nameKey(name) !== skill.key) forgetInConfig(action, [name]);
   planFollow(action, [[skill.name, name]]);
+  const pointing = dependents(index, new Set([skill.key]));
+  if (pointing.length > 0) action.notes.push(`These point to its files by the old name: ${abridged(pointing, 10)}.`);
   if (lstat(skill.path)?.isSymbolicLink())
     action.notes.push(`The library links to ${skill.real}, and that folder keeps its name.`);
   action.label = `Rename ${skill.name} to ${name}`;
@@ -91,7 +121,11 @@ export function renameSkill(
 
 export function planRename(action: Action, from: string, name: string): void {
   const skill = skillNamed(action.index, from);
-  if (name === skill.name) throw new UserError(`${name} has that name already.`);
   checkNewName(name, action.index.host.platform);
-  renameSkill(action, skill, name);
+  if (name !== skill.name) return renameSkill(action, skill, name);
+  // Its folder was renamed by hand, and its frontmatter may not have been.
+  const { files } = action.scan(skill.path);
+  if (sameBytes(files, renamed(files, name))) throw new UserError(`${name} has that name already.`);
+  action.putTree(skill.path, renamed(files, name));
+  action.label = `Rename ${name} in its frontmatter`;
 }

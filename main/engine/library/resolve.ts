@@ -143,6 +143,8 @@ export async function planChoice(action: Action, finding: Finding, input: Choice
       throw new UserError(`"${finding.labels[choice]}" uses the network, so choose it by itself.`);
     case 'project':
       return planProjectChoice(action, finding);
+    case 'library-link':
+      return choice === 'restore' ? planRestore(action, finding.skill!) : action.putTree(finding.paths[0]!, null);
     case 'dead-link':
       return action.claim({ at: 'folder', path: finding.copy });
     case 'hold':

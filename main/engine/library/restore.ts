@@ -145,8 +145,17 @@ export function planRestore(action: Action, skill: string, typed?: string): void
   const { folder } = home;
   const scan = isSkillFolder(folder) ? action.scan(folder) : undefined;
   const present = scan && hasInstructions(scan.files) ? scan : undefined;
-  const isAsRenamed = typed === undefined && archive.entries.every(({ version }) => version === present?.version);
+  // What lies before a rename in this archive may be another skill, which once had the name.
+  const sinceRename = archive.entries.slice(
+    Math.max(
+      0,
+      archive.entries.findLastIndex(({ was }) => was),
+    ),
+  );
+  const isAsRenamed = typed === undefined && sinceRename.every(({ version }) => version === present?.version);
   const earlier = isAsRenamed ? beforeRename(index, name, present!.files) : undefined;
+  if (isAsRenamed && !earlier && sinceRename[0]!.was)
+    throw new UserError(`History has no earlier version of ${name} to go back to.`);
   const chosen = typed === undefined && !earlier ? defaultEntry(index, archive, home, present) : undefined;
   const { entry, tree, isLocal } =
     earlier ?? (chosen ? recallEntry(archive, chosen.entry) : storedTree(index, skill, typed!));

@@ -1,63 +1,20 @@
 import path from 'node:path';
 import { getOrCreate } from '../../../shared/collections';
 import type { Input } from '../../../shared/commands';
-import { SKILL_LISTS } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import type { Outcome } from '../../../shared/status';
-import { listed, nameKey, someSkills } from '../../../shared/text';
-import { editHarness, putSet, without } from '../../core/config-edits';
-import { configuredSets } from '../../core/selection';
-import { isSkillFile } from '../../core/tree';
-import { readBytes, realPath, realPlace, unlessFailing } from '../../disk/files';
+import { listed, someSkills } from '../../../shared/text';
+import { realPath, realPlace, unlessFailing } from '../../disk/files';
 import { isAtOrInside, isInside } from '../../disk/host';
 import { type FoundSkill, isSkillFolder } from '../../disk/library';
-import { editEveryProject } from '../../disk/project-config';
 import { act } from '../action/act';
-import type { Action } from '../action/action';
 import type { Index } from '../index';
 import type { Engine } from '../instance';
+import { dependents, forgetInConfig } from '../library/mentions';
 import { removeSkill, skillsNamed } from './library';
 import { editOrigins } from './origins';
 import { dropConflict } from './records';
 import { hashAt } from './versus';
-
-/** Skills that stay and point into one of these, as in `../name/`. */
-function dependents(index: Index, removed: ReadonlySet<string>): string[] {
-  const pointsThere = ({ key, path: folder }: FoundSkill): boolean => {
-    const file = index.summary(key)?.headers.find(([name]) => isSkillFile(name))?.[0];
-    const text = (file && unlessFailing(() => readBytes(path.join(folder, file)).toString())) ?? '';
-    return [...text.matchAll(/\.\.\/([^/\s.][^/\s]{0,254})\//g)].some((match) => removed.has(nameKey(match[1]!)));
-  };
-  return [...index.skills.values()]
-    .filter((skill) => !removed.has(skill.key) && pointsThere(skill))
-    .map(({ name }) => name);
-}
-
-/** Takes the names out of sets, harnesses and projects, where they would otherwise govern a later skill of that name. */
-function forgetInConfig(action: Action, names: string[]): void {
-  const { index } = action;
-  const mentions = (list: readonly string[] = []): boolean => without(list, names).length < list.length;
-  const sets = [...configuredSets(index.config).values()].filter(({ skills }) => mentions(skills));
-  const targets = index.targets.filter(({ settings }) => SKILL_LISTS.some((list) => mentions(settings[list])));
-  if (sets.length > 0) action.notes.push(`Sets affected: ${listed(sets.map(({ name }) => name))}.`);
-  if (sets.length + targets.length === 0 && !index.config.projects?.length) return;
-  action.editConfig((document) => {
-    for (const { name, on, skills } of sets) putSet(document, name, on, without(skills, names));
-    for (const { id, settings } of targets) {
-      editHarness(document, id, Object.fromEntries(SKILL_LISTS.map((list) => [list, without(settings[list], names)])));
-    }
-    editEveryProject(document, ({ skills, skip, harnesses }) => ({
-      skills: without(skills, names),
-      skip: without(skip, names),
-      harnesses: Object.fromEntries(
-        Object.entries(harnesses).map(([id, own]) => [
-          id,
-          { skip: without(own.skip, names), also: without(own.also, names) },
-        ]),
-      ),
-    }));
-  });
-}
 
 /** Each place in a root from which a harness loads one of these skills, with those harnesses' names. */
 function loadedFrom(index: Index, skills: readonly FoundSkill[]): Map<string, Set<string>> {

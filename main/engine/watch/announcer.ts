@@ -6,8 +6,8 @@ import { noteworthy, topicsOf } from '../index/topics';
 import type { Engine } from '../instance';
 import type { Schedule } from './schedule';
 
-/** How long a finding must have been open. One that is `passing` must also have stayed the same. */
-const PAUSE_MS = { lasting: 1000, passing: 5000 };
+/** How long a finding must have been open. Those that are `passing` must all have stayed the same. */
+const PAUSE_MS = { lasting: 1000, passing: 5000, longest: 60_000 };
 /** Findings that follow a notification this closely wait, and share the next. */
 const GAP_MS = 2000;
 /** A trouble that went by itself is no news if it is back within this time. */
@@ -93,10 +93,15 @@ export class Announcer {
     const isMidBurst = !this.schedule.isIdle() && index.listing.vanished.length > 0;
     const earliest = Math.max(this.lastAt + GAP_MS, isMidBurst ? now + PAUSE_MS.lasting : 0);
     const [earlier, waiting] = [this.waiting, (this.waiting = new Map<string, number>())];
-    const times = fresh.map(({ id, subject, skill = '', passing }) => {
+    const since = fresh.map(({ id, subject, skill = '', passing }) => {
       const state = passing ? id + index.summary(nameKey(skill))?.version : subject;
-      const since = getOrCreate(waiting, state, () => earlier.get(state) ?? now);
-      return Math.max(earliest, since + PAUSE_MS[passing ? 'passing' : 'lasting']);
+      return getOrCreate(waiting, state, () => earlier.get(state) ?? now);
+    });
+    // An installer brings one skill after another, and they share a notification.
+    const lastChange = since.reduce((last, at, which) => (fresh[which]!.passing ? Math.max(last, at) : last), 0);
+    const times = since.map((at, which) => {
+      const { lasting, passing, longest } = PAUSE_MS;
+      return Math.max(earliest, fresh[which]!.passing ? Math.min(lastChange + passing, at + longest) : at + lasting);
     });
     const next = times.reduce((soonest, at) => (at > now ? Math.min(soonest, at) : soonest), Infinity);
     clearTimeout(this.timer);

@@ -194,7 +194,8 @@ export class Loop {
         const { listing, hold, reports } = engine.index;
         for (const [key, { revisitAt }] of reports)
           if (revisitAt && revisitAt > started) schedule.revisit(listing.skills.get(key)?.name ?? key, revisitAt);
-        if (due.timing !== 'quiet' && !hold && listing.vanished.length > 0) schedule.awaitQuiet();
+        if (due.timing !== 'quiet' && !hold && listing.vanished.length + listing.regroups.size > 0)
+          schedule.awaitQuiet();
       });
     } finally {
       clearTimeout(timer);
