@@ -72,7 +72,8 @@ export function edited(kind: 'drift' | 'conflict', place: SlotPlace, difference:
   return finding({
     kind,
     sameTroubleAs: 'drift',
-    passing: difference.onlyAdded,
+    // A script's lock or scratch file soon goes again, and a page that someone wrote does not.
+    passing: difference.onlyAdded && !difference.changed.some((file) => /\.md$/i.test(file)),
     // Edits to the text are each their own decision. A tool that leaves the same file in many mirrors is one.
     ...(difference.onlyAdded && {
       alike: {

@@ -210,7 +210,7 @@ describe('notifications', () => {
     expect(daemon.named('announce')).toHaveLength(1);
 
     const next = await home.daemon();
-    for (const name of ['b', 'c', 'd']) home.write(`${MIRROR}/${name}/mine.md`, 'mine');
+    for (const name of ['b', 'c', 'd']) home.write(`${MIRROR}/${name}/${name}.md`, 'mine');
     await expect.poll(() => next.named('announce')).toMatchObject([{ title: '3 findings need attention' }]);
   });
 

@@ -89,7 +89,7 @@ describe('the remote', () => {
     await inTurn(a, b);
     expect([b.list(MIRROR), b.read(`${MIRROR}/jottings/.env`)]).toEqual([['jottings', 'pdf'], MINE]);
     expect((await b.run('library.forget', { skill: 'jottings', dryRun: true })).notes.join()).toContain(
-      'also has notes',
+      'its history as notes',
     );
     await b.run('library.undo');
     expect(b.contents()).toEqual(before);
@@ -139,6 +139,12 @@ describe('a mirror in a project', () => {
     git(home.path('shop'), 'worktree', 'add', '-q', '../tree');
     home.write(`tree/${MIRROR}/notes/SKILL.md`, skillText('notes', 'Hours of work.\n'));
     expect([status(), status('tree')]).toEqual(['', `?? ${MIRROR}/notes/SKILL.md`]);
+    // The worktree is picked up, and gets the project's skills everywhere but over its own.
+    await home.sync();
+    expect([status('tree'), home.read(`tree/${MIRROR}/notes/SKILL.md`)]).toEqual([
+      `?? ${MIRROR}/notes/SKILL.md`,
+      skillText('notes', 'Hours of work.\n'),
+    ]);
     await expectSettled(home);
   });
 

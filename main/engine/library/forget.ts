@@ -1,6 +1,6 @@
 // Erases every copy of a skill that Skillkeep itself keeps, for when a secret was saved in it.
 import type { Output } from '../../../shared/commands';
-import { nameKey } from '../../../shared/text';
+import { listed, nameKey } from '../../../shared/text';
 import { resemblanceTo, SURELY_RENAMED } from '../../core/resemblance';
 import { storedActions } from '../../disk/actions';
 import type { Archive } from '../../disk/archive';
@@ -90,6 +90,7 @@ export async function forget(engine: Engine, skill: string, dryRun: boolean): Pr
     const isPushed = await remoteHasHad(places, host, own.name);
     const remote = isPushed ? (remoteOf(index.config)?.shown ?? 'that was set before') : null;
     const notes = [
+      former.length > 0 && `That includes its history as ${listed(former)}.`,
       remote &&
         `The remote ${remote} has versions of ${own.name} in its git history, and so does every machine that syncs with it. Skillkeep cannot erase those, and the next "remote sync" fetches them again. Change the secret.`,
       ...formerNames(engine, own, all)
