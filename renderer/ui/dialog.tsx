@@ -5,7 +5,7 @@ import { cancel } from '../state/act';
 import { short } from '../state/format';
 import { value } from '../state/value';
 import { Button } from './controls';
-import { Banner } from './layout';
+import { Banner, News } from './layout';
 
 interface Step {
   key: number;
@@ -132,7 +132,7 @@ export function Dialog(props: DialogProps): VNode {
               Back
             </Button>
           )}
-          <div class="grow">{aside}</div>
+          <div class={`grow ${busy ? 'clip' : ''}`}>{busy ? <News>{aside}</News> : aside}</div>
           <Button onClick={busy ? cancel : close}>{confirm ? 'Cancel' : 'Close'}</Button>
           {confirm && (
             <Button submit kind={danger ? 'danger' : 'primary'} disabled={!ready} busy={busy}>

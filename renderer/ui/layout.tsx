@@ -115,15 +115,21 @@ export function Empty({
   );
 }
 
-/** A spinner with its text, or with the progress that the engine has reported since it appeared. */
-export function Underway({ children }: Children): VNode {
+/** Its text, or the progress that the engine has reported since it appeared. */
+export function News({ children }: Children): VNode {
   const latest = progress.use();
   const [earlier] = useState(latest);
   const news = latest !== earlier && latest;
   return (
+    <span>{news ? visible(news.label) + (news.total > 1 ? ` (${news.done} of ${news.total})` : '…') : children}</span>
+  );
+}
+
+export function Underway({ children }: Children): VNode {
+  return (
     <>
       <Spinner />
-      <span>{news ? visible(news.label) + (news.total > 1 ? ` (${news.done} of ${news.total})` : '…') : children}</span>
+      <News>{children}</News>
     </>
   );
 }
