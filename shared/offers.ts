@@ -1,9 +1,10 @@
 // The one wording of what an offered skill comes with, for the command line and the window.
+import { groupBy } from './collections';
 import type { Offer } from './commands/sources';
 import { leftOutText } from './source-contents';
 import { abridged, folderOf, listed } from './text';
 
-/** A sentence each. What it is warned of comes apart, in `contents.caveats`. */
+/** A sentence each. */
 export function contentsText({ contents }: Offer): string[] {
   if (!contents) return [];
   const { brought, leftOut, builds } = contents;
@@ -24,4 +25,17 @@ export function contentsText({ contents }: Offer): string[] {
 export function plainCopies({ copies, contents }: Offer): string[] {
   const builds = new Set([...Object.values(contents?.builds.byHarness ?? {}), ...(contents?.builds.unused ?? [])]);
   return copies.filter((folder) => !builds.has(folder));
+}
+
+const WITHHELD = {
+  hook: 'would not run its guard hook',
+  manual: 'cannot keep a manual skill from the model',
+};
+
+/** Why it may not work, and who does not get it, a sentence each. */
+export function warningsOf({ contents, withheld = [] }: Offer): string[] {
+  const lacking = [...groupBy(withheld, ({ why }) => why)].map(
+    ([why, some]) => `It is withheld from ${listed(some.map(({ name }) => name))}, which ${WITHHELD[why]}.`,
+  );
+  return [...(contents?.caveats.map(({ message }) => message) ?? []), ...lacking];
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { PluginElsewhere } from '../../shared/commands/sources';
 import { printable } from '../../shared/text';
 import { parsePointer } from './source-address';
-import { type Entry, folderAt, isSkill, type ListedFile, type Listing } from './source-listing';
+import { entryAt, folderAt, isSkill, isWithin, type ListedFile, type Listing } from './source-listing';
 
 export interface Plugin {
   name: string;
@@ -27,33 +27,7 @@ type Fields = Record<string, unknown>;
 
 const OWN_FOLDER = '.claude-plugin';
 const MAX_BYTES = 5 * 2 ** 20;
-const MAX_LINK_HOPS = 16;
 const { join, dirname, basename } = path.posix;
-
-export function isAtOrBelow(folder: string, top: string): boolean {
-  return top === '.' || folder === top || folder.startsWith(`${top}/`);
-}
-
-/** What a path names once its links are followed. Undefined when it is dead or leaves the source. */
-export function resolveIn(top: Listing, file: string): { path: string; entry: Entry } | undefined {
-  const trail: [name: string, entry: Entry][] = [];
-  const here = (): Entry => trail.at(-1)?.[1] ?? { kind: 'folder', entries: top };
-  const pending = file.split('/');
-  for (let hops = 0, name = pending.shift(); name !== undefined; name = pending.shift()) {
-    if (name === '' || name === '.') continue;
-    if (name === '..') {
-      if (!trail.pop()) return undefined;
-      continue;
-    }
-    const parent = here();
-    const entry = parent.kind === 'folder' ? parent.entries.get(name) : undefined;
-    if (!entry) return undefined;
-    if (entry.kind !== 'link') trail.push([name, entry]);
-    else if (++hops > MAX_LINK_HOPS || path.win32.isAbsolute(entry.target)) return undefined;
-    else pending.unshift(...entry.target.split(/[/\\]/));
-  }
-  return { path: trail.map(([name]) => name).join('/') || '.', entry: here() };
-}
 
 /** The manifests that bear on the skills below a folder, by path. */
 export function manifestFiles(top: Listing, below: string): Map<string, ListedFile> {
@@ -64,10 +38,10 @@ export function manifestFiles(top: Listing, below: string): Map<string, ListedFi
       const folder = join(at, name);
       if (/^\.[a-z-]+-plugin$/.test(name)) {
         for (const file of name === OWN_FOLDER ? ['marketplace.json', 'plugin.json'] : ['plugin.json']) {
-          const found = resolveIn(top, join(folder, file))?.entry;
+          const found = entryAt(top, join(folder, file)).entry;
           if (found?.kind === 'file' && found.size <= MAX_BYTES) files.set(join(folder, file), found);
         }
-      } else if (isAtOrBelow(folder, below) || isAtOrBelow(below, folder)) visit(entry.entries, folder);
+      } else if (isWithin(below, folder) || isWithin(folder, below)) visit(entry.entries, folder);
     }
   };
   visit(top, '.');
@@ -112,8 +86,8 @@ export function readManifests(top: Listing, files: ReadonlyMap<string, Buffer>, 
   }
 
   const folderOf = (from: string, typed: string): { path: string; entries: Listing } | undefined => {
-    const at = resolveIn(top, `${from}/${typed.replaceAll('\\', '/').replace(/(^|\/)skill\.md$/i, '')}`);
-    return at?.entry.kind === 'folder' ? { path: at.path, entries: at.entry.entries } : undefined;
+    const at = entryAt(top, `${from}/${typed.replaceAll('\\', '/').replace(/(^|\/)skill\.md$/i, '')}`);
+    return at.entry && at.entry.kind === 'folder' ? { path: at.real, entries: at.entry.entries } : undefined;
   };
   /** A path names one skill, or a folder whose own folders are skills. */
   const skillsAt = (from: string, typed: string): string[] => {
@@ -126,7 +100,7 @@ export function readManifests(top: Listing, files: ReadonlyMap<string, Buffer>, 
     const { folder, manifest, standing } = plugin;
     const listed = declared.flatMap((typed) => skillsAt(folder, typed));
     const lost = declared.filter((typed) => !folderOf(folder, typed));
-    if (standing !== 'foreign' && isAtOrBelow(folder, below))
+    if (standing !== 'foreign' && isWithin(below, folder))
       for (const typed of lost)
         found.problems.push(`${manifest} lists ${shown(typed)}, which is no folder of this source.`);
     const keepsScan = !replaces || listed.length === 0 || listed.includes(folder);
@@ -145,12 +119,12 @@ export function readManifests(top: Listing, files: ReadonlyMap<string, Buffer>, 
       const source = entry.source === undefined ? '.' : textOf(entry.source);
       const name = textOf(entry.name) ?? basename(source ?? 'unnamed');
       if (!source || /^([a-z+]+:\/\/|\w+@)/i.test(source)) {
-        if (isAtOrBelow(root, below)) found.elsewhere.push({ name, source: addressOf(entry.source) });
+        if (isWithin(below, root)) found.elsewhere.push({ name, source: addressOf(entry.source) });
         continue;
       }
       const folder = (folderOf(root, `${base}/${source}`) ?? folderOf(root, source))?.path;
       if (folder === undefined) {
-        if (isAtOrBelow(root, below) && resolveIn(top, `${root}/${source}`)?.entry.kind !== 'submodule')
+        if (isWithin(below, root) && entryAt(top, `${root}/${source}`).entry?.kind !== 'submodule')
           found.problems.push(
             `${file} puts the plugin ${shown(name)} in ${shown(source)}, which is no folder of this source.`,
           );
@@ -173,7 +147,7 @@ export function readManifests(top: Listing, files: ReadonlyMap<string, Buffer>, 
     const isOwn = basename(dirname(file)) === OWN_FOLDER;
     const declared = pathsOf(fields.skills);
     if (basename(file) !== 'plugin.json' || (isOwn ? offered.has(folder) : declared.length === 0)) continue;
-    const isPassed = markets.some((root) => folder !== root && isAtOrBelow(folder, root));
+    const isPassed = markets.some((root) => folder !== root && isWithin(root, folder));
     if (isPassed && !isOwn && !offered.has(folder)) continue;
     const standing = !isOwn ? 'foreign' : isPassed ? 'unoffered' : 'alone';
     addPlugin({ name: textOf(fields.name) ?? basename(folder), folder, manifest: file, standing }, declared, !isOwn);

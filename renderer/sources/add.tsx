@@ -3,6 +3,7 @@ import { useState } from 'preact/hooks';
 import { groupBy } from '../../shared/collections';
 import type { Input, Output } from '../../shared/commands/index';
 import type { Offer } from '../../shared/commands/sources';
+import { warningsOf } from '../../shared/offers';
 import { abridged, count, listed, nameKey } from '../../shared/text';
 import { perform } from '../state/act';
 import { bridge } from '../state/bridge';
@@ -165,12 +166,12 @@ function Choices({ listing, request, onChange }: ChoicesProps): VNode {
 function Warnings({ plan: { blockers, offers } }: { plan: Answer }): VNode {
   const ofSkills = offers
     .filter(({ selected, waits }) => selected && !waits)
-    .flatMap(({ name, contents, findings }) => [
-      ...(contents?.caveats ?? []).map(({ message }) => ({
+    .flatMap((offer) => [
+      ...warningsOf(offer).map((message) => ({
         severity: 'warning' as const,
-        message: `${name}: ${message}`,
+        message: `${offer.name}: ${message}`,
       })),
-      ...findings.filter(({ severity }) => severity === 'error'),
+      ...offer.findings.filter(({ severity }) => severity === 'error'),
     ]);
   return (
     <>

@@ -2,7 +2,7 @@ import { Fragment, type VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { groupBy } from '../../shared/collections';
 import type { AddPlan, Offer } from '../../shared/commands/sources';
-import { contentsText } from '../../shared/offers';
+import { contentsText, warningsOf } from '../../shared/offers';
 import { count } from '../../shared/text';
 import { bytes, short, toggled, visible } from '../state/format';
 import { Button, Checkbox, matcher, Search } from '../ui/controls';
@@ -26,15 +26,13 @@ const STATES: Record<Offer['state'], VNode | null> = {
 
 /** What it comes with and without, and why it may not work. */
 function Contents({ offer }: { offer: Offer }): VNode {
-  const caveats = offer.contents?.caveats ?? [];
+  const caveats = warningsOf(offer);
   return (
     <>
       {contentsText(offer).map((sentence) => (
         <p class="muted small">{visible(sentence)}</p>
       ))}
-      {caveats.length > 0 && (
-        <FindingLines findings={caveats.map(({ message }) => ({ severity: 'warning', message }))} />
-      )}
+      {caveats.length > 0 && <FindingLines findings={caveats.map((message) => ({ severity: 'warning', message }))} />}
     </>
   );
 }

@@ -28,7 +28,7 @@ const STATES: Record<SkillUpdate['state'], string> = {
 function Changes({ updates }: { updates: SkillUpdate[] }): VNode {
   const [name, setName] = useState('');
   const shown = updates.find(({ skill }) => skill === name) ?? updates[0]!;
-  const { risk, diff, clash, state, message } = shown;
+  const { risk, diff, clash, state, message, warnings = [] } = shown;
   return (
     <>
       <div class="line">
@@ -50,6 +50,9 @@ function Changes({ updates }: { updates: SkillUpdate[] }): VNode {
       </div>
       {state !== 'risky' && (
         <Banner tone={state === 'updated' || state === 'merged' ? 'info' : 'warning'}>{short(message)}</Banner>
+      )}
+      {warnings.length > 0 && (
+        <FindingLines findings={warnings.map((text) => ({ severity: 'warning', message: text }))} />
       )}
       {risk && risk.added.length > 0 && <FindingLines findings={risk.added} />}
       {diff && <DiffView key={shown.skill} comparison={clash ?? diff} />}

@@ -116,6 +116,8 @@ export interface Offer {
   qualified?: string;
   /** The other folders that hold the same skill, or a harness's build of it. */
   copies: string[];
+  /** The harnesses that are not given it, as they would skip its guard hook, or offer it to the model although it is manual. */
+  withheld?: { harness: string; name: string; why: 'hook' | 'manual' }[];
   /** What it arrives with and without. Absent when it is unusable. */
   contents?: Contents;
   /** Against the library. `present` is the same content; `clash` needs `replace` or `as`; `unusable` cannot be added. */
@@ -201,6 +203,8 @@ export interface SkillUpdate {
   to: string | null;
   /** The name that it takes, because its source renamed it. */
   renamedTo?: string;
+  /** What the new version comes without, and why it may not work, a sentence each. */
+  warnings?: string[];
   /** What changed upstream. */
   diff?: Comparison;
   /** For a `conflict`: the library's version against the upstream one. */

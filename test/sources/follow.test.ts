@@ -166,3 +166,10 @@ test('a skill that its source retires is followed, with a word', async () => {
     expect.stringMatching(/fax no longer publishes it: it is retired/),
   ]);
 });
+
+test('an update names what the new version comes without', async () => {
+  const { home, source } = await added(kit('pdf'));
+  fs.symlinkSync('../../../private', path.join(source.dir, 'skills/pdf/key'));
+  source.commit({ 'skills/pdf/SKILL.md': skillText('pdf', 'Newer.\n') });
+  expect((await runCli(home, 'update')).stdout).toMatch(/comes without key \(a link that leads outside/);
+});

@@ -277,3 +277,20 @@ test('a link among the skills publishes its target, and one that leaves is named
     expect.stringMatching(/outside the source.*skills\/outer/),
   ]);
 });
+
+test('a harness that is not given a skill is named, and a needed skill only when it is missing', async () => {
+  const source = folderOf({
+    'skills/careful/SKILL.md': marked(
+      'careful',
+      'hooks:\n  PreToolUse:\n    - hooks: [{ type: command, command: "exit 2" }]',
+    ),
+    'skills/ship/SKILL.md': skillText('ship', 'First read [the rules](../careful/SKILL.md).\n'),
+  });
+  const home = tempHome({ config: { harnesses: { 'claude-code': true, codex: true } } });
+  expect((await runCli(home, 'add', source, '--skill', 'ship', '--dry-run')).stdout).toMatch(
+    /ship: It needs other skills.*careful/,
+  );
+  const { stdout } = await runCli(home, 'add', source);
+  expect(stdout).toMatch(/careful: It is withheld from Codex[^]*enable codex --skill careful --allow/);
+  expect(stdout).not.toContain('It needs other skills');
+});

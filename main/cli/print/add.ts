@@ -3,9 +3,9 @@ import type { Output as Result } from '../../../shared/commands/index';
 import type { Offer } from '../../../shared/commands/sources';
 import { tally } from '../../../shared/findings/finding';
 import { adviceOn } from '../../../shared/findings/sources';
-import { contentsText, plainCopies } from '../../../shared/offers';
+import { contentsText, plainCopies, warningsOf } from '../../../shared/offers';
 import { abridged, count, folderOf, listed } from '../../../shared/text';
-import type { Output } from '../output';
+import type { Hint, Output } from '../output';
 import { bold, dim, green, red, type Text, yellow } from '../text';
 import { printFindings } from './findings';
 import { printOutcome } from './outcome';
@@ -102,12 +102,7 @@ export function printAdd(out: Output, result: Added): void {
   printChosen(out, chosen);
   const arriving = chosen.filter(({ state }) => state !== 'present');
   printBySentence(out, 'Contents', arriving, contentsText);
-  printBySentence(
-    out,
-    'May not work as it is',
-    arriving,
-    ({ contents }) => contents?.caveats.map(({ message }) => message) ?? [],
-  );
+  printBySentence(out, 'May not work as it is', arriving, warningsOf);
   const worthReading = arriving.flatMap(({ findings, risk }) =>
     findings.filter(
       ({ severity }) => severity === 'error' || (severity === 'warning' && (risk.high || chosen.length === 1)),
@@ -132,5 +127,10 @@ export function printAdd(out: Output, result: Added): void {
   printElsewhere(out, result);
   printWaiting(out, result);
   if (result.obstacles.length > 0 && result.unmet.length === 0) return out.heading(result.summary);
-  printOutcome(out, result);
+  const kept = arriving.find(({ withheld }) => withheld?.length);
+  const allow: Hint = kept && [
+    ['enable', kept.withheld![0]!.harness, '--skill', kept.name, '--allow'],
+    'Give it a skill that is withheld',
+  ];
+  printOutcome(out, result, allow);
 }

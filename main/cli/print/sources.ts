@@ -54,9 +54,10 @@ function waysToNew({ newSkills }: Result<'sources.update'>): Hint[] {
 }
 
 export function printUpdate(out: Output, result: Result<'sources.update'>): void {
-  for (const { skill, diff, clash, risk } of result.updates) {
+  for (const { skill, diff, clash, risk, warnings = [] } of result.updates) {
     if (!diff || !risk) continue;
     out.heading(skill);
+    for (const warning of warnings) out.paragraph(yellow(warning), 2);
     printComparison(out, clash ?? diff);
     if (risk.after.score === risk.before.score && risk.added.length === 0) continue;
     out.gap();

@@ -16,6 +16,7 @@ import { keepTree } from '../../disk/source-records';
 import { act } from '../action/act';
 import type { Action } from '../action/action';
 import type { Index } from '../index';
+import { rulingFor } from '../index/rulings';
 import type { Engine } from '../instance';
 import { ensureConfig } from '../settings/init';
 import { type Arrival, giveToHarnesses, giveToProject } from './audience';
@@ -150,6 +151,17 @@ function unreached(before: readonly Finding[], after: readonly Finding[], items:
   });
 }
 
+function withheldFrom(index: Index, name: string): Offer['withheld'] {
+  const skill = index.skills.get(nameKey(name));
+  if (!skill) return undefined;
+  return index.targets.flatMap((target) => {
+    const { treatment } = rulingFor(index.layout, skill, target, index.summary(skill.key));
+    return treatment.as === 'withheld' && !treatment.commands
+      ? { harness: target.id, name: target.name, why: treatment.why }
+      : [];
+  });
+}
+
 /** To need another skill is worth a warning only when that one will not be there. */
 function withOpenNeeds(offer: Offer, isThere: (name: string) => boolean): Offer {
   const caveats = offer.contents?.caveats.flatMap((one) => {
@@ -210,7 +222,8 @@ async function land(
       if (result.obstacles.length > 0 && action.puts.size === 0) return stop();
       // A new skill that is held back stays new, so that the same command can take it later.
       noteSeen(action, source, { ...seen, skills: seen.skills.filter((one) => !input.onlyNew || !held.has(one.path)) });
-      action.afterwards.push(({ findings }) => {
+      action.afterwards.push(({ findings }, index) => {
+        for (const { offer } of going) offer.withheld = withheldFrom(index, offer.name);
         const found = unreached(action.findings, findings, going);
         if (found.length === 0) return;
         if (found.every(({ paths }) => paths)) {

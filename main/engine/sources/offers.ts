@@ -9,8 +9,8 @@ import { headerOf, readHeader } from '../../core/header';
 import { LIMITS } from '../../core/limits';
 import { sourceName } from '../../core/origins';
 import { buildsOf } from '../../core/source-builds';
-import { type Entry, folderAt, type ListedFile, type Listing, skillsIn } from '../../core/source-listing';
-import { manifestFiles, readManifests, resolveIn } from '../../core/source-manifests';
+import { type Entry, entryAt, folderAt, type ListedFile, type Listing, skillsIn } from '../../core/source-listing';
+import { manifestFiles, readManifests } from '../../core/source-manifests';
 import { type Aside, markOf, type Standing, standingsOf } from '../../core/source-published';
 import { didYouMean } from '../../core/suggest';
 import { isSkillFile, sha256, skillFileOf, type Tree, treeFile } from '../../core/tree';
@@ -61,6 +61,12 @@ function entriesBelow(listing: Listing, at: string): [path: string, entry: Entry
   );
 }
 
+/** Undefined for a link that is dead, or leaves the source. */
+function realOf(top: Listing, file: string): string | undefined {
+  const found = entryAt(top, file);
+  return found.entry && found.real;
+}
+
 /** By id, in one request. */
 async function contentsOf(snapshot: Snapshot, files: Iterable<ListedFile>): Promise<Map<string, Buffer>> {
   const ids = [...new Set([...files].flatMap(({ id, size }) => (size <= LIMITS.bytesPerSkill ? id : [])))];
@@ -72,7 +78,7 @@ async function printsOf(snapshot: Snapshot, groups: Candidate[][]): Promise<Map<
   const { listing } = snapshot;
   const filesIn = ({ path: folder }: Candidate): [string, ListedFile][] =>
     entriesBelow(folderAt(listing, folder)!, '.').flatMap(([file]): [string, ListedFile][] => {
-      const entry = resolveIn(listing, join(folder, file))?.entry;
+      const entry = entryAt(listing, join(folder, file)).entry;
       return entry?.kind === 'file' ? [[file, entry]] : [];
     });
   const alike = groups
@@ -190,8 +196,8 @@ export async function catalogueOf(snapshot: Snapshot, source: string, below = '.
 
   const texts = [...folders].map((folder) => {
     const file = join(folder, [...folderAt(top, folder)!.keys()].find(isSkillFile)!);
-    const found = resolveIn(top, file);
-    return { folder, file, real: found?.path, entry: found?.entry.kind === 'file' ? found.entry : undefined };
+    const { entry } = entryAt(top, file);
+    return { folder, file, real: realOf(top, file), entry: entry?.kind === 'file' ? entry : undefined };
   });
   const manifests = manifestFiles(top, below);
   const contents = await contentsOf(snapshot, [...manifests.values(), ...texts.flatMap(({ entry }) => entry ?? [])]);
@@ -208,7 +214,7 @@ export async function catalogueOf(snapshot: Snapshot, source: string, below = '.
     const isLoose =
       kind === 'link' && !holderOf(file) && !/(^|\/)\./.test(file.slice(below === '.' ? 0 : below.length));
     const isAmongSkills = basename(dirname(file)) === 'skills' || (dirname(file) === below && !folders.has(below));
-    return isLoose && isAmongSkills ? { file, target: resolveIn(top, file)?.path } : [];
+    return isLoose && isAmongSkills ? { file, target: realOf(top, file) } : [];
   });
   const linkedTo = new Set(standIns.map(({ target }) => target));
   const found = texts.map(({ folder, file, real, entry }) => {

@@ -3,8 +3,7 @@ import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import type { Origin, Origins } from '../../core/origins';
 import { sameSource } from '../../core/source-address';
-import { folderAt } from '../../core/source-listing';
-import { isAtOrBelow } from '../../core/source-manifests';
+import { folderAt, isWithin } from '../../core/source-listing';
 import type { Places } from '../../disk/host';
 import { type Snapshot, withSnapshot } from '../../disk/snapshot';
 import { readSeen, type Seen, seenPath } from '../../disk/source-records';
@@ -74,7 +73,7 @@ export async function gainsOf(
 }
 
 function widened(scopes: Seen['scopes'], scope: Seen['scopes'][number]): Seen['scopes'] {
-  if (scopes.some(({ path, plugins }) => !plugins && isAtOrBelow(scope.path, path))) return scopes;
+  if (scopes.some(({ path, plugins }) => !plugins && isWithin(path, scope.path))) return scopes;
   const same = scopes.find(({ path }) => path === scope.path);
   const plugins = scope.plugins && [...new Set([...(same?.plugins ?? []), ...scope.plugins])];
   return [...scopes.filter((one) => one !== same), { path: scope.path, plugins }];

@@ -21,7 +21,7 @@ import { dropConflict, putRecord } from './records';
 import { addsHighRisk, assess, newFindings, tooRisky } from './risk';
 import { versus, withLocal } from './versus';
 
-export type Verdict = Pick<SkillUpdate, 'state' | 'message' | 'diff' | 'clash' | 'risk' | 'renamedTo'>;
+export type Verdict = Pick<SkillUpdate, 'state' | 'message' | 'diff' | 'clash' | 'risk' | 'renamedTo' | 'warnings'>;
 type Version = { tree: Tree; origin: Origin };
 
 /** What the updates of one action share. */

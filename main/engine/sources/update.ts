@@ -1,7 +1,8 @@
 import type { Input, Output } from '../../../shared/commands';
 import type { SkillUpdate } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
-import { nameKey, someSkills } from '../../../shared/text';
+import { leftOutText } from '../../../shared/source-contents';
+import { abridged, nameKey, someSkills } from '../../../shared/text';
 import { renamed } from '../../core/names';
 import { contentHash, type Origins, sourceName } from '../../core/origins';
 import { checkRef, redact, sameSource } from '../../core/source-address';
@@ -127,12 +128,16 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
         ) {
           return { state: 'failed', message: `${name} was changed by another command meanwhile. Try again.` };
         }
-        return planUpdate(
+        const verdict = planUpdate(
           { action, origins, renames, allowRisky: input.allowRisky ?? false },
           skill,
           upstream,
           bases.get(skill),
         );
+        const { leftOut, caveats } = upstream.contents;
+        const lacks = leftOut.length > 0 ? [`It comes without ${abridged(leftOut.map(leftOutText), 12)}.`] : [];
+        const warnings = [...lacks, ...caveats.filter(({ kind }) => kind !== 'skill').map(({ message }) => message)];
+        return verdict.diff ? { ...verdict, warnings } : verdict;
       };
       updates = skills.map((skill) => {
         const upstream = upstreams.get(skill);

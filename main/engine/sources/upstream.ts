@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
+import type { Contents } from '../../../shared/source-contents';
 import { renamed } from '../../core/names';
 import { contentHash, type Origin } from '../../core/origins';
 import { type Address, checkFolder, checkRef, parseAddress } from '../../core/source-address';
@@ -19,7 +20,7 @@ export interface Wanted {
 }
 
 /** `origin` describes the version found. `gone` tells a source that answered from one that did not. */
-export type Upstream = { tree: Tree; origin: Origin } | { problem: string; gone?: boolean };
+export type Upstream = { tree: Tree; origin: Origin; contents: Contents } | { problem: string; gone?: boolean };
 
 export interface Reach extends Access {
   /** Where a relative source starts. */
@@ -93,7 +94,7 @@ export async function fetchUpstreams<Item extends Wanted>(
               foreignHash: undefined,
               ...(isOwn && { as: undefined }),
             };
-            found.set(item, { tree, origin });
+            found.set(item, { tree, origin, contents: read });
           }
         }
       });
