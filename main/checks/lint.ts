@@ -1,5 +1,6 @@
 import { getOrCreate } from '../../shared/collections';
 import type { CheckFinding } from '../../shared/commands/checks';
+import { isOfVariant } from '../core/variants';
 import { HOOK_RULES } from './lint/hooks';
 import { levelled } from './lint/level';
 import { PLACE_RULES } from './lint/places';
@@ -43,7 +44,8 @@ function isSuppressed({ rule, line, at }: Found, source: Source): boolean {
 }
 
 export const LINT = new RuleSet([...PLACE_RULES, ...TOOL_RULES, ...HOOK_RULES, UNEXPLAINED], {
-  reads: (path, subject) => !TEST.test(path) && !HOUSEKEEPING.test(path) && !subject.isAside(path),
+  reads: (path, subject) =>
+    !isOfVariant(path) && !TEST.test(path) && !HOUSEKEEPING.test(path) && !subject.isAside(path),
   excuses: isSuppressed,
 });
 

@@ -2,6 +2,8 @@ import path from 'node:path';
 import { groupBy } from '../../shared/collections';
 import { HIGH_RISK, type CheckFinding, type Risk, type Skipped } from '../../shared/commands/checks';
 import type { Severity } from '../../shared/findings/finding';
+import { buildFor, isOfVariant, isVariantSkillFile, variantsIn } from '../core/variants';
+import { harnessById } from '../harnesses/registry';
 import { findingsOf } from './report';
 import { finish, RuleSet, type Found, type Work } from './rule';
 import { CREDENTIAL_RULES } from './scan/credentials';
@@ -62,11 +64,33 @@ function severityOf({ weight = 0, severity, rule }: Found, score: number): Sever
   return weight >= WARNING_WEIGHT && !isCommon ? 'warning' : 'info';
 }
 
-export function* scanning(skill: Skill): Work<Scan> {
-  const subject = Subject.of(skill);
+function* weighing(subject: Subject): Work<{ found: Found[]; score: number }> {
   subject.partlyRead.clear();
   const found = (yield* SCAN.run(subject)).filter(({ weight }) => weight);
-  const riskScore = scoreOf(found, subject);
+  return { found, score: scoreOf(found, subject) };
+}
+
+/** A harness's build, judged as the skill that it is there. Its hits point to the files as they are stored. */
+function* weighingBuild(skill: Skill, id: string): Work<{ found: Found[]; score: number }> {
+  const build = Subject.of({ ...skill, tree: buildFor(skill.tree, id) });
+  const { found, score } = yield* weighing(build);
+  const own = [...skill.tree.keys()].filter((file) => file.split('/')[1] === id && isOfVariant(file));
+  const stored = new Map(
+    own.map((file) => [isVariantSkillFile(file) ? build.file : file.split('/').slice(2).join('/'), file]),
+  );
+  return { found: found.map((one) => ({ ...one, file: stored.get(one.file) ?? one.file })), score };
+}
+
+export function* scanning(skill: Skill): Work<Scan> {
+  const subject = Subject.of(skill);
+  let { found, score: riskScore } = yield* weighing(subject);
+  // A folder that is named after no harness is never a build, and has just been read like any other.
+  for (const id of variantsIn(skill.tree.keys()).filter((one) => harnessById(one))) {
+    const build = yield* weighingBuild(skill, id);
+    const places = groupBy([...found, ...build.found], ({ rule, file, line }) => `${rule.name}\0${file}\0${line}`);
+    found = [...places.values()].map((hits) => hits.reduce((a, b) => ((b.weight ?? 0) > (a.weight ?? 0) ? b : a)));
+    riskScore = Math.max(riskScore, build.score);
+  }
   const rated = found.map((one) => ({ ...one, severity: severityOf(one, riskScore) }));
   return {
     riskScore,

@@ -4,6 +4,7 @@ import { listed } from '../../shared/text';
 import { parseFrontmatter, type Field, type Frontmatter } from '../core/frontmatter';
 import { headerOf, type Header } from '../core/header';
 import { SKILL_FILE, skillFileOf, type Tree } from '../core/tree';
+import { isOfVariant } from '../core/variants';
 import type { Harness } from '../harnesses/harness';
 import { HARNESSES, harnessById } from '../harnesses/registry';
 import { Source } from './source';
@@ -47,6 +48,8 @@ export class Subject {
   readonly file: string;
   /** Files with more suspect text than a rule will read. */
   readonly partlyRead = new Set<string>();
+  /** How many files it has, without the builds for other harnesses. */
+  private readonly size: number;
   private readonly sources = new Map<string, Source | undefined>();
   private parsed?: Frontmatter;
   private summary?: Header;
@@ -55,6 +58,7 @@ export class Subject {
   private constructor(readonly skill: Skill) {
     this.readers = skill.readers ?? EVERY_READER;
     this.file = skillFileOf(skill.tree) ?? SKILL_FILE;
+    this.size = [...skill.tree.keys()].filter((path) => !isOfVariant(path)).length;
   }
 
   static of(skill: Skill): Subject {
@@ -80,7 +84,7 @@ export class Subject {
 
   /** It has so few files that any two of them may well work together. */
   get isSmall(): boolean {
-    return this.skill.tree.size <= SMALL_FILES;
+    return this.size <= SMALL_FILES;
   }
 
   get frontmatter(): Frontmatter {
@@ -110,7 +114,7 @@ export class Subject {
   /** Written for people, or a part of the repository that the skill sits on top of. No agent is sent there. */
   isAside(path: string): boolean {
     if (path === this.file) return false;
-    const isBeyond = this.skill.tree.size > REPOSITORY_FILES && !USUAL_FOLDER.test(path);
+    const isBeyond = this.size > REPOSITORY_FILES && !USUAL_FOLDER.test(path);
     return (isBeyond || FOR_PEOPLE.test(path)) && !this.mentions(path);
   }
 

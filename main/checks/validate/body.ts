@@ -2,6 +2,7 @@ import path from 'node:path';
 import { count, nameKey } from '../../../shared/text';
 import { isIgnored } from '../../core/ignored';
 import { VOCABULARIES } from '../../harnesses/vocabulary';
+import { isOfVariant } from '../../core/variants';
 import type { Rule } from '../rule';
 import { harnessNames, type Subject } from '../skill';
 import { refused } from './file';
@@ -113,7 +114,9 @@ export const BODY_RULES: Rule[] = [
     *inSkill(subject) {
       for (const { harness, listsFiles } of VOCABULARIES) {
         if (!listsFiles) continue;
-        const files = [...subject.skill.tree.keys()].filter((file) => !file.startsWith(listsFiles.except)).length - 1;
+        const files =
+          [...subject.skill.tree.keys()].filter((file) => !isOfVariant(file) && !file.startsWith(listsFiles.except))
+            .length - 1;
         const tokens = files * listsFiles.tokensPerFile;
         const harnesses = subject.those(({ id }) => id === harness);
         const reason = `${harnessNames([harness])} lists all ${count(files, 'bundled file')} on each activation, at about ${count(tokens, 'token')}.`;
