@@ -2,6 +2,7 @@ import { expect } from 'vitest';
 import { SampleHome } from '../../build/sample-home';
 import { newEngine } from '../../main/engine/engine';
 import { checkUpdatesIfDue } from '../../main/engine/sources/check-updates';
+import { pair } from '../sources/machines';
 import { APPROVING_HOOK } from '../sources/repositories';
 import { skillText } from '../support/files';
 import { LIBRARY, tempHome } from '../support/home';
@@ -209,4 +210,30 @@ desktopTest("the daily check's note opens the update", async () => {
   await button(page, /^Update/).click();
   await confirm(page, 'Update 1 skill');
   await expectText(home, ['.claude/skills/draft/SKILL.md'], draft('Start.', 'End their way.'));
+});
+
+desktopTest('what stops an install has a control, and an exchange with the remote leads to its clash', async () => {
+  const { a, b } = await pair(['notes']);
+  b.write('team', { 'setup/SKILL.md': skillText('setup'), 'setup/run.sh': RISKY });
+  await b.run('sources.add', { source: b.path('team'), allowRisky: true });
+  await b.run('sources.lock');
+  await b.run('sources.remove', { skills: ['setup'] });
+  const page = await (await startApp(b)).openWindow();
+  const dialog = page.getByRole('dialog');
+  await goTo(page, 'Sources');
+  await button(page, 'Install…').click();
+  await shows(dialog, 'setup has a high risk');
+  expect(await button(dialog, 'Install').isDisabled()).toBe(true);
+  await dialog.getByLabel('Install high-risk skills too').check();
+  await shows(dialog, '~/.claude/skills/setup');
+  await confirm(page, 'Install');
+  expect(b.list(LIBRARY)).toEqual(['notes', 'setup']);
+
+  a.edit('notes', { 1: 'There.' });
+  await a.exchange();
+  b.edit('notes', { 1: 'Here.' });
+  await goTo(page, 'Settings');
+  await goTo(page, 'Other machines');
+  await button(page, 'Pull and push').click();
+  await page.getByRole('heading', { level: 1, name: 'notes differs on another machine' }).waitFor();
 });
