@@ -2,10 +2,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { contentHash } from '../../main/core/origins';
 import { buildsOf } from '../../main/core/source-builds';
 import { listingOf } from '../../main/core/source-listing';
 import { withSnapshot } from '../../main/disk/snapshot';
-import { readFolders, readSkills } from '../../main/disk/source-skills';
+import { readAsRecorded, readFolders, readSkills } from '../../main/disk/source-skills';
 import { skillText, tempFolder, writeFiles } from '../support/files';
 
 /** A value is a file's content, or an entry of another kind. */
@@ -47,6 +48,7 @@ test.each([
   ['node .claude/skills/plan/bin/a', `${AT}/bin/a`, 'node bin/a', 'bin/a'],
   [`python ${AT}/bin/a`, `${AT}/bin/a`, 'python bin/a', 'bin/a'],
   ['~/.claude/skills/clone/bin/a', 'bin/a', 'bin/a', 'bin/a'],
+  ['~/.claude/skills/plan/bin/a', `${AT}/bin/a`, '~/.claude/skills/plan/bin/a', 'bin/a'],
   ['$CLONE/kit/skills/plan/bin/a', `${AT}/bin/a`, '$CLONE/kit/skills/plan/bin/a', 'bin/a'],
 ])('%s finds %s', async (body, file, rewritten, place) => {
   const { texts } = await assembled(body, { [file]: 'A', 'kit/skills/kit/SKILL.md': skillText('kit') });
@@ -57,10 +59,15 @@ test('a hook keeps the variable that it is given, and a tool rule gets the one t
   const text = (tool, hook) =>
     `---\nname: plan\nallowed-tools: Bash(${tool}/bin/a:*)\nhooks:\n  Stop:\n    - command: "${hook}/bin/a"\n---\n`;
   const root = '${CLAUDE_PLUGIN_ROOT}';
-  for (const hook of [root, `${root}/skills/plan/../..`]) {
+  for (const hook of [root, '${CLAUDE_SKILL_DIR}/../..']) {
     const { texts } = await assembled('', { [`${AT}/SKILL.md`]: text(root, hook), 'kit/bin/a': 'A' });
     expect(texts).toEqual({ 'SKILL.md': text('${CLAUDE_SKILL_DIR}', root), 'bin/a': 'A' });
   }
+});
+
+test('a path through a root follows the name that the skill is placed under', async () => {
+  const { texts } = await assembled('~/.claude/skills/old/a.sh', { 'old/a.sh': 'A' }, 'old');
+  expect(texts['SKILL.md']).toBe(skillText('plan', '~/.claude/skills/plan/a.sh'));
 });
 
 test('what is merely mentioned stays behind, and the skill is its folder and no more', async () => {
@@ -106,6 +113,16 @@ test("a folder whose place is taken moves aside as one, and the skill's own file
   expect(Object.keys(texts).sort()).toEqual(['SKILL.md', ...moved, 'scripts/run.py']);
 });
 
+test('of tests, only what a script imports is brought', async () => {
+  const { others } = await assembled('bin/a.js', {
+    'bin/a.js': "import '../test/b'; read('../test/data.json');",
+    'test/b.js': "import './c';",
+    'test/c.js': '',
+    'test/data.json': '',
+  });
+  expect(others).toEqual(['bin/a.js', 'test/b.js', 'test/c.js']);
+});
+
 test('a path that Python joins is rewritten, and a linked script gets its modules beside it', async () => {
   const { texts } = await assembled('', {
     [`${AT}/tools/a.py`]: 'DATA = Path(__file__).resolve().parents[3] / "data" / "a.csv"\n',
@@ -135,6 +152,7 @@ test.each([
   ['plugin-commands', 'Then /kit:ship.', { 'kit/commands/ship.md': '', 'kit/commands/then.md': '' }, ['/ship']],
   ['plugin-root', '', { [`${AT}/a.sh`]: '$CLAUDE_PLUGIN_ROOT/bin/a', 'kit/bin/a': '' }, ['a.sh']],
   ['project', '', { [`${AT}/a.sh`]: 'sh .claude/skills/plan/a.sh' }, ['.claude/skills/plan']],
+  ['project', '', { [`${AT}/SKILL.md`]: '---\nhooks:\n  a: ./bin/a\n---\n', 'bin/a': '' }, ['bin/a']],
   ['build-step', '${CLAUDE_PLUGIN_ROOT}/dist/tool', {}, ['dist/tool']],
   ['submodule', '[a](../../vendor/x/a.md)', { 'kit/vendor/x': { kind: 'submodule' } }, ['kit/vendor/x']],
   ['missing', '[a](../../../../a.md) [b](b.md)', {}, ['../../../../a.md', 'b.md']],
@@ -158,6 +176,11 @@ test('builds go by the registry, and trees of links and working copies are none'
   expect((await assembled('New.', stale)).others).toEqual([]);
 });
 
+test('what a build lacks is named too', async () => {
+  const build = { '.cursor/skills/plan/SKILL.md': 'C', '.cursor/skills/plan/x': link('/x') };
+  expect((await assembled('', build)).leftOut).toEqual([{ path: 'x in .cursor/skills/plan', why: 'outside-link' }]);
+});
+
 test('a wide source takes a few reads, and a long chain ends by name', async () => {
   const numbers = [...Array(2000).keys()];
   const wide = Object.fromEntries(numbers.map((n) => [`references/${n}.md`, `[next](${(n + 1) % 2000}.md)`]));
@@ -172,6 +195,16 @@ test('a folder read as it lies gets nothing, and a link out of it is refused', a
   const read = await readFolders(snapshotOf(files), ['a', 'b']);
   expect([...read.get('a').tree.keys()]).toEqual(['SKILL.md']);
   expect(read.get('b')).toEqual({ problem: 'the link x.md leads outside the skill' });
+});
+
+// If this fails, lockfiles that users have written no longer install. Add an edition, and leave the sample as it is.
+test('the first edition of the rules gives the hashes that it always gave', async () => {
+  const sources = JSON.parse(fs.readFileSync(new URL('../formats/assembly-1.json', import.meta.url)));
+  expect(sources).toHaveLength(2);
+  for (const { files, skills } of sources) {
+    const read = await readAsRecorded(snapshotOf(files), skills);
+    expect(read.map(({ tree }) => contentHash(tree))).toEqual(skills.map(({ hash }) => hash));
+  }
 });
 
 test('nothing outside the source is ever read', { timeout: 120_000 }, async () => {

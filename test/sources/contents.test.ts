@@ -231,11 +231,12 @@ test("a router's skills reach its tools, and no skill is listed twice", async ()
     'test/big.txt': 'T',
   });
   const home = tempHome();
-  const added = await home.run('sources.add', { source: kit.url });
+  await home.run('sources.add', { source: kit.url });
   expect(Object.keys(filesIn(home.path(`${LIBRARY}/forge`))).sort()).toEqual(['SKILL.md', 'bin/check', 'bin/log']);
   expect(home.read(`${ROOT}/forge/SKILL.md`)).toContain('read `../merge/SKILL.md`');
   expect(home.read(`${ROOT}/merge/SKILL.md`)).toContain('`~/.claude/skills/forge/bin/check`, then `../forge/bin/log`');
-  expect(offerOf(added, 'merge').contents.caveats).toMatchObject([
+  const alone = await tempHome().run('sources.add', { source: kit.url, skills: ['merge'], dryRun: true });
+  expect(offerOf(alone, 'merge').contents.caveats).toMatchObject([
     { kind: 'location', names: ['~/.claude/skills/forge'] },
     { kind: 'skill', names: ['forge'] },
   ]);

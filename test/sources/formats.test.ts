@@ -1,5 +1,8 @@
 import fs from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
+import { lockText, readLock } from '../../main/disk/lockfile';
+import { originsText, parseOrigins } from '../../main/disk/origins';
 import { LIBRARY, tempHome } from '../support/home';
 import { steps, tempRepository } from './repositories';
 
@@ -15,6 +18,13 @@ test('the stored lockfile and origins open, and the lockfile is written again by
   home.remove('.skillkeep/skillkeep.lock');
   await home.run('sources.lock');
   expect(home.read('.skillkeep/skillkeep.lock')).toBe(sample('skillkeep-1.lock'));
+});
+
+test('a lockfile of format 2 and origins of format 3 open, and are written again byte for byte', async () => {
+  const origins = parseOrigins(Buffer.from(sample('origins-3.json')), 'origins.json');
+  expect(originsText(origins)).toBe(sample('origins-3.json'));
+  const lock = readLock(fileURLToPath(new URL('../formats/skillkeep-2.lock', import.meta.url)));
+  expect(lockText(lock)).toBe(sample('skillkeep-2.lock'));
 });
 
 test('newer or broken origins stop a sync and are not overwritten', async () => {

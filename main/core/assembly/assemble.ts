@@ -115,5 +115,13 @@ export function* assemble(source: Source, folder: string, recorded?: Assembly): 
   }
   const builds = Object.keys(byHarness).length > 0 ? byHarness : undefined;
   const assembly = isPlain(source, folder, tree) ? undefined : { rules: RULES, builds };
-  return { ...main, tree, builds: { byHarness, unused }, assembly };
+  const [given, named] = [new Set(Object.values(byHarness)), new Set(main.leftOut.map(({ path }) => path))];
+  const lacking = results.flatMap((result, index) =>
+    result instanceof UserError || !given.has(folders[index]!)
+      ? []
+      : result.leftOut
+          .filter(({ path }) => !named.has(path))
+          .map(({ path, why }) => ({ path: `${path} in ${folders[index]}`, why })),
+  );
+  return { ...main, tree, leftOut: [...main.leftOut, ...lacking], builds: { byHarness, unused }, assembly };
 }

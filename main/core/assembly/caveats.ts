@@ -8,6 +8,8 @@ import type { Gathered } from './gather';
 
 import type { Source } from './source';
 
+/** In a whole repository of skills, most hooks that are spoken of are git's or React's. */
+const NAMED_HOOK = /\b(plugin('s)?|stop|session.?(start|end)|(pre|post).?tool.?use|prompt.?submit|the)`? hook\b/;
 const MAX_MANIFEST_BYTES = 2 ** 20;
 
 /** The files that say what else the skill's plugin has. */
@@ -57,7 +59,7 @@ function pluginCaveats(source: Source, gathered: Gathered): Caveat[] {
     .filter((name) => said.includes(name.toLowerCase()) && /mcp|server/.test(said));
   const hasHooks = manifest.hooks !== undefined || source.fileAt(`${site.plugin}/hooks/hooks.json`) !== undefined;
   return [
-    hasHooks && /\bhook/.test(said) && caveat('plugin-hooks', []),
+    hasHooks && (site.plugin === '.' ? NAMED_HOOK : /\bhook/).test(said) && caveat('plugin-hooks', []),
     agents.length > 0 && caveat('plugin-agents', agents.map(printable)),
     servers.length > 0 && caveat('plugin-mcp', servers.map(printable)),
     commands.length > 0 &&
@@ -79,7 +81,7 @@ export function caveatsOf(source: Source, gathered: Gathered): Caveat[] {
       if (target.is === 'skill' && text.isMarkdown) needs(target.folder);
       else if (target.is === 'installed' && text.isMarkdown) {
         needs(target.folder);
-        addTo(found, 'location', target.root);
+        addTo(found, 'location', `~/${target.root}${source.nameOf(target.folder) ?? target.called}`);
       } else if (target.is === 'submodule') addTo(found, 'submodule', target.name);
       // Other files are full of examples.
       else if ('name' in target && (isMain || (target.is !== 'missing' && own))) addTo(found, target.is, target.name);

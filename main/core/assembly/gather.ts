@@ -17,8 +17,8 @@ const { dirname, join, relative } = path.posix;
 export interface Reference {
   mention: Mention;
   target: Target;
-  /** The skill's own instructions name it. Tests are brought only then. */
-  isMeant: boolean;
+  /** The skill's own Markdown, brought Markdown, or anything else. */
+  heldBy: 'instructions' | 'page' | 'script';
 }
 
 /** A file that names others. `own` is its path in the skill, unless it is brought. */
@@ -153,15 +153,18 @@ class Gathering implements Gathered {
     const [name = '', more] = relative(plugin, real).split('/');
     const folder = join(plugin, name);
     if (!more || COLLECTION.test(name) || isWithin(folder, this.site.folder)) return;
-    if (!this.tried.has(`${folder}/false`) && !isSkill(folderAt(this.source.top, folder)))
-      this.bringFolder(folder, false);
+    if (this.isNew(`${folder}/around`) && !isSkill(folderAt(this.source.top, folder))) this.bringFolder(folder, false);
   }
 
-  follow({ target, isMeant }: Reference): void {
+  follow({ mention, target, heldBy }: Reference): void {
     const isKept = target.is === 'installed' && this.isRouter && target.folder === '.';
     if (target.is !== 'file' && target.is !== 'folder' && !isKept) return;
     const { real } = target;
-    if (!isMeant && isTest(`${real}${target.is === 'folder' ? '/' : ''}`)) return;
+    // A brought page that lists folders describes the repository.
+    if (target.is === 'folder' && heldBy === 'page' && mention.anchor === 'none' && !mention.open) return;
+    const isImported =
+      heldBy === 'script' && mention.anchor === 'none' && mention.path.startsWith('.') && /\.[cm]?[jt]s$/.test(real);
+    if (heldBy !== 'instructions' && !isImported && isTest(`${real}${target.is === 'folder' ? '/' : ''}`)) return;
     const file = this.source.fileAt(real);
     if (!file) return this.bringFolder(real, true);
     this.bring(real, file);
@@ -176,12 +179,13 @@ class Gathering implements Gathered {
   /** A skill's tests and its README speak of the repository that it is developed in. */
   read(file: RealFile, own?: string): Reference[] {
     const text = this.source.text(own ?? file.real, file);
-    if (!text || isAboutRepository(own ?? file.real) || isTest(own ?? file.real)) return [];
+    if (!text || isAboutRepository(own ?? file.real) || (own !== undefined && isTest(own))) return [];
     const at = own === undefined ? file.real : join(this.site.folder, own);
     const holder: Holder = { at, real: file.real, isOwn: own !== undefined, isMarkdown: text.isMarkdown };
+    const heldBy: Reference['heldBy'] = text.isMarkdown ? (holder.isOwn ? 'instructions' : 'page') : 'script';
     const all = text.mentions.flatMap((mention) => {
       const target = targetFor(this.site, holder, mention);
-      return target ? { mention, target, isMeant: holder.isOwn && holder.isMarkdown } : [];
+      return target ? { mention, target, heldBy } : [];
     });
     // A script that is shipped with a copy of a file may fall back on the original, which it then never needs.
     const isShipped = (target: Target): boolean => target.is === 'file' && !this.isForeign(target.real);

@@ -37,6 +37,7 @@ const MAX_TEXT_BYTES = 4 * 2 ** 20;
 const MAX_PATH = 512;
 const MARKDOWN = /\.(md|mdx|markdown)$/i;
 const SCRIPT = /\.(sh|bash|zsh|ps1|py|[cm]?[jt]sx?|rb|pl|php|lua|r|json|ya?ml|toml|html|css)$/i;
+const FILE_NAME = /\.(sh|bash|ps1|py|[cm]?[jt]s|rb|pl|json|ya?ml|toml|md|txt|csv|html|css|sql|xml|awk|jq)$/;
 const GENERATED = /(\.min\.\w+|[.-]lock\.(json|ya?ml))$/i;
 
 // Every repetition that can fail is bounded, or consumes what the next attempt would, so the search is linear.
@@ -178,7 +179,14 @@ export function readText(name: string, bytes: Buffer): Text | undefined {
       const joined = line.length > MAX_PATH ? [] : joinedIn(line, offset);
       const plain: Mention[] = [];
       mentionsInLine(line, offset, 'code', plain);
-      const apart = plain.filter(({ start }) => !joined.some((one) => start >= one.start && start < one.joined!.end));
+      // Most words with a dot are members of an object.
+      const isPath = ({ start, lead, path }: Mention): boolean =>
+        lead !== '' || path.includes('/') || FILE_NAME.test(path) || /["']/.test(text[start - 1] ?? '');
+      const apart = plain.filter(
+        (mention) =>
+          isPath(mention) &&
+          !joined.some(({ start, joined: one }) => mention.start >= start && mention.start < one!.end),
+      );
       for (const mention of [...joined, ...apart].sort((a, b) => a.start - b.start)) mentions.push(mention);
       for (const path of line.length > MAX_PATH || joined.length > 0 ? [] : impliedBy(line, isPython)) {
         mentions.push({ start: -1, lead: '', anchor: 'variable', path, link: false, open: false, zone: 'code' });

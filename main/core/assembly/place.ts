@@ -102,7 +102,8 @@ function respelled(
 ): string | undefined {
   const { lead, anchor, zone, link } = mention;
   const isThroughRoot = anchor === 'home' || /^(\.\/)?\.[\w-]+\/(.*\/)?skills\//.test(mention.path);
-  const dropsLead = anchor === 'plugin' || isThroughRoot;
+  const dropsLead =
+    anchor === 'plugin' || isThroughRoot || (zone === 'hook' && anchor === 'skill' && mention.path.startsWith('../'));
   // A script gets the plugin's folder from its environment, which no text here can stand in for.
   if (!isMarkdown && (dropsLead || (anchor === 'none' && target.from !== 'file'))) return undefined;
   const isRunByHarness = zone === 'hook' || zone === 'tool' || zone === 'command';
@@ -116,7 +117,7 @@ function respelled(
 
   let spelled = relative(from, wanted) || '.';
   if (link) spelled = spelled.replaceAll(' ', '%20');
-  if (mention.path.endsWith('/') || mention.path === '') spelled += '/';
+  if (mention.path.endsWith('/') || mention.path === '' || (spelled === '.' && anchor === 'none')) spelled += '/';
   if (mention.joined) return mention.joined.before + spelled + mention.joined.after;
   if (lead && !dropsLead) return lead + spelled;
   const quote = lead.endsWith('"/') ? '"' : '';
@@ -146,6 +147,16 @@ function rewrite(
   const edits: { start: number; end: number; text: string }[] = [];
   for (const { mention, target } of citing.references) {
     const { start, lead } = mention;
+    const end = mention.joined?.end ?? start + lead.length + mention.path.length;
+    if (start >= 0 && target.is === 'installed') {
+      // A skill is placed under the name that it declares, which need not be its folder's.
+      const name = source.nameOf(target.folder) ?? target.called;
+      edits.push({
+        start,
+        end,
+        text: lead + mention.path.replace(target.root + target.called, () => target.root + name),
+      });
+    }
     if (start < 0 || !('from' in target)) continue;
     let now: string | undefined;
     // Nothing says what such a variable holds, unless the script sets it to the top itself.
@@ -163,8 +174,7 @@ function rewrite(
       const to = placeOf(target.real);
       now = to && respelled(mention, target, to, at, isMarkdown);
     }
-    if (now !== undefined)
-      edits.push({ start, end: mention.joined?.end ?? start + lead.length + mention.path.length, text: now });
+    if (now !== undefined) edits.push({ start, end, text: now });
   }
   const pieces = edits.flatMap((edit, index) => [text.slice(edits[index - 1]?.end ?? 0, edit.start), edit.text]);
   const result = pieces.join('') + text.slice(edits.at(-1)?.end ?? 0);

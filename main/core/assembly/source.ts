@@ -9,6 +9,7 @@ const SPECIFIED_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]
 
 export class Source {
   private readonly texts = new Map<string, Text | undefined>();
+  private readonly names = new Map<string, string | undefined>();
   private found?: { folders: string[]; byName: Map<string, string> };
 
   /** `contents` is by id, and is filled by whoever runs a `Reading`. */
@@ -41,10 +42,12 @@ export class Source {
 
   /** The name that a skill is added under, once its SKILL.md is read. That of the top folder is not the source's to say. */
   nameOf(folder: string): string | undefined {
-    const file = this.skillFileIn(folder);
-    const declared = file && readHeader(this.content(file).bytes).name;
-    if (declared && SPECIFIED_NAME.test(declared)) return declared;
-    return folder === '.' ? undefined : baseName(folder);
+    if (!this.names.has(folder)) {
+      const file = this.skillFileIn(folder);
+      const declared = (file && readHeader(this.content(file).bytes).name) ?? '';
+      this.names.set(folder, SPECIFIED_NAME.test(declared) ? declared : folder === '.' ? undefined : baseName(folder));
+    }
+    return this.names.get(folder);
   }
 
   /** The skills below the top that are no samples. */

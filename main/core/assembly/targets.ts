@@ -44,7 +44,7 @@ export type Target =
   /** The top of the plugin, which the skill's own folder stands in for. */
   | { is: 'top'; from: From }
   /** A path in the folder where the README installs a skill, which holds as it is written. */
-  | { is: 'installed'; folder: string; real: string; root: string }
+  | { is: 'installed'; folder: string; real: string; root: string; called: string }
   | { is: 'project' | 'submodule' | 'build-step' | 'missing'; name: string };
 
 const INSTALLED = /^(\.[\w-]+(?:\/[\w-]+){0,2}?\/skills\/)([^/]+)(?:\/(.*))?$/;
@@ -52,6 +52,20 @@ const BUILT = /(^|\/)(dist|build|target|out|node_modules)\//;
 const IMPORT_ENDINGS = ['.ts', '.js', '.mjs', '.cjs', '.tsx', '.json', '.rb', '/index.ts', '/index.js'];
 
 export const aboveOf = (folder: string): string[] => (folder === '.' ? [] : ['.', ...parentsOf(folder)].reverse());
+
+const searched = new WeakMap<Listing, boolean>();
+
+/** A large folder may be named many times. */
+function holdsSkillFile(listing: Listing): boolean {
+  if (!searched.has(listing)) searched.set(listing, isSkill(listing));
+  return searched.get(listing)!;
+}
+
+function hasOneOf(theirs: Listing, ours: Listing): boolean {
+  let tried = 0;
+  for (const name of ours.keys()) if (++tried > 1000 || theirs.has(name)) return true;
+  return false;
+}
 
 function decoded({ path: written, link }: Mention): string {
   return link ? written.replaceAll('%20', ' ') : written;
@@ -71,7 +85,7 @@ function targetOf(site: Site, found: Found, from: From, suffix?: string): Target
     return real === site.plugin ? { is: 'top', from } : undefined;
   const holdsSkills = baseName(real) === 'skills' || entry.entries.has('skills');
   if (holdsSkills && !isOwn && real !== site.folder) return undefined;
-  const isOther = !isOwn && real !== site.folder && isSkill(entry.entries) && !isSample(real);
+  const isOther = !isOwn && real !== site.folder && holdsSkillFile(entry.entries) && !isSample(real);
   return isOther ? { is: 'skill', folder: real, file: '', from } : { is: 'folder', real, from };
 }
 
@@ -124,7 +138,7 @@ function installedTarget(site: Site, holder: Holder, mention: Mention, parts: st
     if (!found.entry) return BUILT.test(rest) ? absent(site, folder, mention, rest) : undefined;
     const isInner = isRouter && found.real.includes('/') && isSkillFile(baseName(found.real));
     if (isInner) return { is: 'skill', folder: dirname(found.real), file: baseName(found.real), from: 'skill', root };
-    return rest ? { is: 'installed', folder, real: found.real, root: `~/${root}${name}` } : undefined;
+    return rest ? { is: 'installed', folder, real: found.real, root, called: name } : undefined;
   }
   // A router's skills try the project's copy and then the home folder's, so both stay as they are.
   if (isRouter || !target) return undefined;
@@ -183,7 +197,8 @@ function bareTarget(site: Site, holder: Holder, mention: Mention, file: string):
 function isMeantBeside(site: Site, holder: Holder, { path: file, link, zone }: Mention, found: Target): boolean {
   if (link || !('real' in found) || (site.folder !== '.' && isWithin(site.folder, found.real))) return true;
   const rises = file.startsWith('../');
-  if (!holder.isMarkdown) return found.is === 'file' ? rises || !isLikeProject(found.real) : file !== './';
+  if (!holder.isMarkdown)
+    return found.is === 'file' ? rises || found.real.includes('/') || !isLikeProject(found.real) : file !== './';
   // In a code block, ../src/app.ts is as likely the user's as the same path with no dots.
   if (isLikeProject(file.replace(/^(\.\.?\/)+/, ''))) return rises && zone === 'prose';
   if (rises || /\/./.test(file)) return true;
@@ -203,7 +218,7 @@ export function targetFor(site: Site, holder: Holder, mention: Mention): Target 
     const names = (target?: Target): Listing | undefined =>
       target?.is === 'folder' ? folderAt(site.top, target.real) : undefined;
     const [theirs, ours] = [names(shared), names(own)];
-    const hasEdition = theirs && ours && [...ours.keys()].slice(0, 64).some((name) => theirs.has(name));
+    const hasEdition = theirs && ours && hasOneOf(theirs, ours);
     return (hasEdition ? own : (shared ?? own)) ?? absent(site, site.plugin, mention, file);
   }
   if (file === '') return undefined;
@@ -219,6 +234,12 @@ export function targetFor(site: Site, holder: Holder, mention: Mention): Target 
     return undefined;
 
   const rises = /^(\.\/)?\.\.(\/|$)/.test(file);
+  // A hook runs in the project's folder, so such a path is the project's, whatever the source has there.
+  if (mention.zone === 'hook' && (anchor === 'none' || /PROJECT_DIR/.test(mention.lead))) {
+    const isScript = file.includes('/') && lookUp(site, '.', file, 'skill')?.is === 'file';
+    if (!isScript) return undefined;
+    if (site.folder === '.' || !isWithin(site.folder, join(file))) return { is: 'project', name: join(file) };
+  }
   const isImport = !holder.isMarkdown && file.startsWith('.');
   const beside = [...new Set([holder.at, holder.real])].map(dirname);
   if (anchor !== 'skill' || !holder.isMarkdown) {
