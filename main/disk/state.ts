@@ -5,6 +5,7 @@ import * as z from 'zod/mini';
 import { byText, nameKey } from '../../shared/text';
 import type { Header } from '../core/header';
 import type { SlotRecord } from '../core/reconcile';
+import { isSkillFile } from '../core/tree';
 import { signature, stat, unlessAbsent } from './files';
 import { fs } from './fs';
 import type { Skipped } from './listing';
@@ -27,6 +28,11 @@ export interface SkillSummary {
   variants?: string[];
   /** What mirrors leave out. */
   skipped?: Skipped[];
+}
+
+/** Of the skill itself, and not of one inside it. */
+export function ownHeader(summary: SkillSummary | undefined): Header | undefined {
+  return summary?.headers.find(([file]) => isSkillFile(file))?.[1];
 }
 
 /** What is remembered of a library skill, a project's own skill, or generated output. */

@@ -59,6 +59,13 @@ test("an edit goes back to the build's own file, or else to the common one", asy
   await expectSettled(home);
 });
 
+test('a guard hook keeps a skill only from the harnesses that have no build of it', async () => {
+  const hook = 'hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks: [{ type: command, command: ./guard.sh }]\n';
+  const guarded = { ...polish, 'SKILL.md': polish['SKILL.md'].replace('name:', `${hook}name:`) };
+  const home = await syncedHome({ library: { polish: guarded }, config: { harnesses: { codex: true, gemini: true } } });
+  expect(await loaded(home)).toEqual({ codex: ['For Codex.'], gemini: [] });
+});
+
 test('a build follows a rename, and can be made manual', async () => {
   const home = await homeWith({ codex: true });
   await home.run('library.rename', { skill: 'polish', name: 'shine' });

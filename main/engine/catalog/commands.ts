@@ -6,11 +6,11 @@ import { gridOf, type LibraryRow } from '../../core/catalog/grid';
 import { reportOf } from '../../core/catalog/report';
 import { type Entry, groupKey, type View } from '../../core/catalog/view';
 import { didYouMean } from '../../core/suggest';
-import { isSkillFile } from '../../core/tree';
 import type { Account } from '../../disk/harness-settings';
 import { expandPath, type Host, isAtOrInside } from '../../disk/host';
 import { installCheck } from '../../disk/installed';
 import { reach, skippedIn } from '../../disk/projects';
+import { ownHeader } from '../../disk/state';
 import { HARNESSES } from '../../harnesses/registry';
 import type { Index } from '../index';
 import type { Handlers } from '../instance';
@@ -42,7 +42,7 @@ function targetsOf({ targets, host }: Index): Account[] {
 
 function libraryRows(index: Index): LibraryRow[] {
   return [...index.skills.values()].map(({ key, name, group, path }) => {
-    const description = index.summary(key)?.headers.find(([file]) => isSkillFile(file))?.[1].description ?? '';
+    const description = ownHeader(index.summary(key))?.description ?? '';
     return { key, name, group, path, description };
   });
 }

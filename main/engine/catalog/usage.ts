@@ -2,8 +2,8 @@
 import type { Usage, Use } from '../../../shared/commands/catalog';
 import { getOrCreate } from '../../../shared/collections';
 import { nameKey } from '../../../shared/text';
-import { isSkillFile } from '../../core/tree';
 import { Turns } from '../../core/turns';
+import { ownHeader } from '../../disk/state';
 import { readUsage, type UseRecord } from '../../disk/usage/store';
 import { TRACES } from '../../harnesses/traces';
 import type { Index } from '../index';
@@ -26,7 +26,7 @@ function usageOf(index: Index, records: ReadonlyMap<string, UseRecord>): Usage {
   const { skills, targets } = index;
   const declared = new Map(
     [...skills.values()].map((skill) => {
-      const header = index.summary(skill.key)?.headers.find(([file]) => isSkillFile(file))?.[1];
+      const header = ownHeader(index.summary(skill.key));
       return [nameKey(header?.name ?? skill.name), skill];
     }),
   );

@@ -2,10 +2,9 @@
 import type { Ruling } from '../../core/catalog/context';
 import type { Selection } from '../../core/selection';
 import { PLAIN, type Treatment, treatmentOf } from '../../core/treatment';
-import { isSkillFile } from '../../core/tree';
 import type { FoundSkill } from '../../disk/library';
 import type { Project } from '../../disk/projects';
-import type { SkillSummary } from '../../disk/state';
+import { ownHeader, type SkillSummary } from '../../disk/state';
 import type { Area, Layout, Target } from './layout';
 
 export function selectionOf({ selector }: Layout, skill: FoundSkill, target: Target): Selection {
@@ -41,15 +40,16 @@ export function wantedIn({ project }: Area, layout: Layout, skill: FoundSkill): 
 export function treatmentFor(layout: Layout, skill: FoundSkill, target: Target, summary?: SkillSummary): Treatment {
   const { names } = layout.selector;
   const { manual, allow, settings = true } = target.settings;
-  const { traits = [] } = summary?.headers.find(([file]) => isSkillFile(file))?.[1] ?? {};
+  const build = summary?.variants?.find((id) => id === target.facts.id);
+  // An author who publishes a build for a harness knows what that does with the skill's hooks.
+  const traits = (ownHeader(summary)?.traits ?? []).filter((trait) => !build || trait !== 'guarded');
   const treatment =
     traits.length === 0 && !manual
       ? PLAIN
       : treatmentOf(target.facts, traits, { manual: names(manual, skill), allow: names(allow, skill), settings });
   const plugin = treatment.as === 'plain' ? layout.plugins.giver(target.id, skill, summary?.version) : undefined;
   if (plugin !== undefined) return { as: 'supplied', plugin };
-  const { id } = target.facts;
-  return treatment.as !== 'withheld' && summary?.variants?.includes(id) ? { ...treatment, build: id } : treatment;
+  return build && treatment.as !== 'withheld' ? { ...treatment, build } : treatment;
 }
 
 export function rulingFor(
