@@ -50,8 +50,21 @@ function isReal(whole: string, part: string | undefined): boolean {
   return !PLACEHOLDER.test(part ?? whole) && (part === undefined || (looksRandom(part) && !INVENTED.test(part)));
 }
 
+/** A file host's token in the address of a picture or a download opens that file and nothing else. */
+const FILE_TOKEN =
+  /(?:\.(?:png|jpe?g|gif|svg|webp|avif)\?|\?alt=media&(?:amp;|#x26;)?)token=[\da-f]{8}-[\da-f-]{15,27}(?![\w-])/gi;
+
+/** A window on a long line may begin within such an address. */
+function withoutFileTokens({ source, number, start, end }: Line): string {
+  const from = Math.max(source.startOf(number), start - 40);
+  return source.text
+    .slice(from, end)
+    .replace(FILE_TOKEN, (token) => ' '.repeat(token.length))
+    .slice(start - from);
+}
+
 export function secretIn(line: Line): string | undefined {
-  const { text } = line;
+  const text = withoutFileTokens(line);
   const opening = PRIVATE_KEY.exec(text);
   if (opening && KEY_BODY.test(text.slice(opening.index) + line.after(5))) return 'a private key';
   if (!/\w{12}|[\w+/-]{24}|:\S{12,80}@/.test(text)) return undefined;

@@ -173,7 +173,7 @@ describe('repairs', () => {
 
 describe('lint', () => {
   test('markers suppress their line or file, and warnings fail only with --strict', async () => {
-    const body = 'See ~/.claude/a. <!-- portability-ok: its own log -->\nSee ~/.claude/b.';
+    const body = 'See ~/.claude/a. <!-- portability-ok: its own log -->\nEdit ~/.claude/settings.json.';
     const home = loose({
       notes: { ...named('notes', body), ...sh('# portability-scan: intentional, an installer\nls ~/.codex/x') },
     });

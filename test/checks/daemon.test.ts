@@ -35,7 +35,7 @@ test('a change that makes a skill high risk is synced, and announced once', asyn
 test('a restart checks only what changed, and lesser results never interrupt', async () => {
   const home = tempHome({
     library: {
-      a: { 'SKILL.md': text('See ~/.codex/x.', { name: 'a' }) },
+      a: { 'SKILL.md': text('Edit ~/.codex/config.toml.', { name: 'a' }) },
       b: { 'SKILL.md': text('Go.', { name: 'b' }) },
     },
   });

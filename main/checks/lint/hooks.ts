@@ -8,7 +8,7 @@ const SIGNALS: Record<HookSignal, string> = {
   decision: '{"decision":"deny"}',
   permissionDecision: 'permissionDecision',
 };
-const PRE_TOOL = /tool_input|tool_name|toolCall|PreToolUse|BeforeTool|permissionDecision/;
+const PRE_TOOL = /tool_input|toolCall|PreToolUse|BeforeTool|permissionDecision/;
 const COMMENTS = /^[ \t]{0,80}(?:#|\/\/|\/?\*).*|^[ \t]{0,80}"""(?![{\n]*\{)[^]{0,8000}?"""|[ \t](?:#|\/\/) .*/gm;
 const EXIT_2 = /\b(?:exit|SystemExit)[ (]+2\b|exitCode ?= ?2\b|\breturn 2\b/;
 /** Longer scripts are programs that mention hooks. */
@@ -36,7 +36,9 @@ function hookOf(source: Source): Hook | undefined {
   const { kind, text, path } = source;
   let hook: Hook | undefined;
   const isNamed = /hook/i.test(path) && /stdin|\$\(cat\b|\bjq\b/.test(text) && !/session|stop|start|prompt/i.test(path);
-  if (kind === 'code' && text.length < LARGEST && (PRE_TOOL.test(text) || isNamed)) {
+  // Programs that deal with MCP servers have a `tool_name` too.
+  const isKeyed = text.includes('tool_name') && !/mcp/i.test(path + text.slice(0, 1000));
+  if (kind === 'code' && text.length < LARGEST && (PRE_TOOL.test(text) || isKeyed || isNamed)) {
     const code = text.replace(COMMENTS, (comment) => comment.replace(/./g, ' '));
     const places: [HookSignal, number][] = [
       ['exit-2', /stdin|\bcat\b|\bjq\b|readFileSync\(0/.test(code) ? code.search(EXIT_2) : -1],

@@ -4,6 +4,8 @@ import { harnessById } from '../../harnesses/registry';
 import type { Found, Hit } from '../rule';
 import type { Subject } from '../skill';
 import type { Line } from '../source';
+import { servesSeveral } from './marks';
+import { isInFrontmatter } from './usage';
 
 /** Whether the skill's name or description makes this harness its topic. A bare "Claude" is only the model. */
 function isAbout(subject: Subject, id: string): boolean {
@@ -15,16 +17,26 @@ function isAbout(subject: Subject, id: string): boolean {
 }
 
 /** Whether the line leads to one of the skill's own scripts, which the agent then cannot find. */
-function reachesScript({ text }: Line, subject: Subject): boolean {
+export function reachesScript({ text }: Line, subject: Subject): boolean {
   const words = new Set(text.match(/[\w-]{1,80}\.\w{1,4}\b/g));
   return [...subject.skill.tree.keys()].some(
     (file) => words.has(file.slice(file.lastIndexOf('/') + 1)) && subject.source(file)?.kind === 'code',
   );
 }
 
-/** A hit on what only `owners` have. Any harness can work on another's files, if that is the skill's stated job. */
-export function belongingTo(owners: readonly string[], line: Line, subject: Subject, reason: string): Hit {
+/**
+ * A hit on what only `owners` have, which is a note unless the line `depends` on it. Any harness can work on another's
+ * files, if that is the skill's stated job.
+ */
+export function belongingTo(
+  owners: readonly string[],
+  line: Line,
+  subject: Subject,
+  reason: string,
+  depends: boolean,
+): Hit {
   const hit = { reason, harnesses: subject.allBut(owners) };
+  if (!depends || isInFrontmatter(line, subject) || servesSeveral(line.source)) return { ...hit, severity: 'info' };
   if (line.source.kind === 'prose' && reachesScript(line, subject)) return { ...hit, tag: 'step' };
   return owners.some((id) => isAbout(subject, id)) ? { ...hit, severity: 'info' } : hit;
 }

@@ -89,6 +89,16 @@ export function comparesProducts(text: string, owner: string): boolean {
 
 const ownersIn = new WeakMap<Source, Set<string>>();
 
+/** How many harnesses' folders a file names. */
+function ownerCount(source: Source): number {
+  return getOrCreate(ownersIn, source, ({ text }) => new Set(foldersIn(text).map((mark) => mark.owner))).size;
+}
+
+/** A script that knows the folders of three harnesses has a part for each, however far apart they lie. */
+export function servesSeveral(source: Source): boolean {
+  return source.kind === 'code' && ownerCount(source) > 2;
+}
+
 /** A file such as `codex-tools.md`, a labelled line, or one of a script's functions for each harness, is its part. */
 export function isAdapter(line: Line, owner: string): boolean {
   const { source } = line;
@@ -99,7 +109,7 @@ export function isAdapter(line: Line, owner: string): boolean {
       .includes(owner.replace(/-.*/, ''));
   if (names(source.path) || (line.isProse && PRODUCTS.get(LABEL.exec(line.text)?.[1] ?? '') === owner)) return true;
   if (source.kind !== 'code' || !names(line.before(40).match(FUNCTION)?.at(-1))) return false;
-  return getOrCreate(ownersIn, source, ({ text }) => new Set(foldersIn(text).map((mark) => mark.owner))).size > 1;
+  return ownerCount(source) > 1;
 }
 
 /** Whether another harness's place is given close by, which makes this one a rung and not the only way. */

@@ -2,16 +2,21 @@ import { escapeRegExp } from '../../../shared/text';
 import type { Rule } from '../rule';
 import { harnessNames, type Subject } from '../skill';
 import type { Line } from '../source';
-import { belongingTo } from './level';
-import { CONTEXT_FILES, FOLDERS, foldersIn, isAdapter, isRung, VARIABLES, variablesIn } from './marks';
+import { belongingTo, reachesScript } from './level';
+import { CONTEXT_FILES, FOLDERS, foldersIn, isAdapter, isRung, servesSeveral, VARIABLES, variablesIn } from './marks';
+import { isExecuted, isExplainedIn, isInFrontmatter, isOptional, isWritten } from './usage';
 
 const HOME =
   /(?<![\w.~}>)*/\\-])(?:file:\/\/)?(?:(?:\/mnt)?\/[a-z](?=\/Users)|[A-Za-z]:)?(?:\/|\\{1,2})(?:Users|home)(?:\/|\\{1,2})([\p{L}\d_][\p{L}\d._-]{0,40})(?![\p{L}\d._-]*[<{$*])([/\\]?)/gu;
 /** Stand-ins for the reader's own name, and accounts that containers and build machines always have. */
 const NOBODY =
   /^(?:user\w{0,4}|you|your\w*|your-.*|me|my\w*|name|example|foo|x+|someone|runner|node|app\w{0,4}|ubuntu|vscode|linuxbrew|jovyan|nonroot|shared|public|default|all|agent|j\w{0,3}[._-]?doe)$/i;
-const WRITES =
-  /\b(?:add|append|creat|document|edit|generat|put|record|sav|stor|updat|writ)(?:e|es|s|ing)?\b[^,;:]{0,60}$/i;
+/** In a harness's folder, what only that harness acts on. Any other file there is a file like any other. */
+const SETTINGS =
+  /^(?:agent\/)?(?:(?:settings|config|hooks|mcp|mcp_config)[\w.]*\.(?:json|toml|ya?ml)|rules|agents|commands|hooks|skills)(?!\.?[\w-])/;
+/** What is there only if that harness put it there. */
+const CONTENTS =
+  /^(?:agent\/)?(?:skills|(?:installed-)?plugins|extensions|projects|sessions|history|teams|auth)(?![\w-])/;
 const INSTALLED = /(?<![\w.])\.[\w./-]{2,40}\/skills\/([^\s/"'`]{1,64})\/([^\s"'`)|;]{1,200})/g;
 
 /** Leaving a place out, looking for its name or giving it as an example works in any harness. */
@@ -37,6 +42,37 @@ function installedPath({ text }: Line, subject: Subject): { typed: string; file:
   return undefined;
 }
 
+/** Whether the line sets up the wrong harness, or needs something that only this harness has put in its folder. */
+function dependsOnFolder(line: Line, word: string, index: number, subject: Subject): boolean {
+  // A path may be put together from parts, as in `".claude" / "skills"`.
+  const below = line.text.slice(index + word.length).replace(/["']\s?[,/]\s?["']|\\+/g, '/');
+  const place = word.endsWith('/skills') ? `skills${below}` : below.slice(1);
+  const isOwnSetup =
+    /\b(?:cp|ln|clone|mkdir)\b/.test(line.text) && line.near(2).includes(subject.skill.name) && /^skills\b/.test(place);
+  if (isOwnSetup || isOptional(line, index)) return false;
+  if (SETTINGS.test(place) && isWritten(line, index)) return true;
+  if (isExplainedIn(subject, `${word}/skills`)) return false;
+  const isSought = reachesScript(line, subject) && /\bfind\b/i.test(line.text);
+  return isSought || (CONTENTS.test(place) && (isExecuted(line, index) || reachesScript(line, subject)));
+}
+
+/** Whether a command gets the variable, and has nothing to go on when it is empty. */
+function dependsOnVariable(line: Line, word: string, index: number, subject: Subject): boolean {
+  const before = line.text.slice(0, index);
+  const isExpanded =
+    /(?:\$\{?|\$env:|%|environ\[["'])$/.test(before) && !/^:?[-+=]/.test(line.text.slice(index + word.length));
+  const isJoined = /\b(?:join|resolve|Path)\(/.test(before);
+  // The harness that runs a hook sets the variable for it.
+  if (
+    /^\W*command["']?:/.test(before) ||
+    !(isExpanded || isJoined) ||
+    isOptional(line, index) ||
+    isExplainedIn(subject, word)
+  )
+    return false;
+  return isExecuted(line, index) || reachesScript(line, subject);
+}
+
 /** Paths, variables and files that exist only with one harness or on one machine. */
 export const PLACE_RULES: Rule[] = [
   {
@@ -50,7 +86,7 @@ export const PLACE_RULES: Rule[] = [
       if (!mark || isRung(line, mark.owner) || installedPath(line, subject)) return undefined;
       if (isRuledOut(line, mark.index)) return undefined;
       const reason = `${mark.word}/ belongs to ${harnessNames([mark.owner])}, and no other harness's place is given beside it.`;
-      return belongingTo([mark.owner], line, subject, reason);
+      return belongingTo([mark.owner], line, subject, reason, dependsOnFolder(line, mark.word, mark.index, subject));
     },
   },
   {
@@ -68,7 +104,7 @@ export const PLACE_RULES: Rule[] = [
       ).test(line.text);
       if (hasDefault && foldersIn(line.text).length === 0) return undefined;
       const reason = `${mark.word} belongs to ${harnessNames([mark.owner])}, and is empty elsewhere.`;
-      return belongingTo([mark.owner], line, subject, reason);
+      return belongingTo([mark.owner], line, subject, reason, dependsOnVariable(line, mark.word, mark.index, subject));
     },
   },
   {
@@ -85,10 +121,11 @@ export const PLACE_RULES: Rule[] = [
       if (line.fence && line.source !== subject.main) return undefined;
       if (isRuledOut(line, line.text.indexOf(name)) || readers.some((id) => isAdapter(line, id))) return undefined;
       const reason = `${name} is named without AGENTS.md, which is what most harnesses read.`;
-      const hit = belongingTo(readers, line, subject, reason);
       // Each harness has read its own file already, so only what is written to the wrong one is lost.
-      const isWritten = !line.isProse || WRITES.test(line.sentence(line.text.indexOf(name))[0]);
-      return isWritten ? hit : { ...hit, severity: 'info' };
+      // Beside a README it is one of the project's documents, which any harness can keep up to date.
+      const index = line.text.indexOf(name);
+      const isLost = isWritten(line, index) && !isOptional(line, index) && !line.text.includes('README');
+      return belongingTo(readers, line, subject, reason, isLost);
     },
   },
   {
@@ -123,8 +160,13 @@ export const PLACE_RULES: Rule[] = [
       const found = line.isComment ? undefined : installedPath(line, subject);
       if (!found) return undefined;
       const roots = new Set(line.near(3).match(/\.[\w-]+(?=[\w./-]{0,30}\/skills\/)/g));
+      const isHarmless =
+        isInFrontmatter(line, subject) ||
+        servesSeveral(line.source) ||
+        isExplainedIn(subject, found.typed.slice(0, -found.file.length - 1));
       return (
         roots.size < 2 && {
+          severity: isHarmless ? 'info' : 'error',
           reason: `${found.typed} exists only where the skill is installed in that root.`,
           fix: `Write ${found.file}, and say that it is relative to the skill's folder.`,
         }

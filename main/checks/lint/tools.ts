@@ -8,6 +8,7 @@ import { harnessNames, type Subject } from '../skill';
 import type { Line, Source } from '../source';
 import { belongingTo } from './level';
 import { comparesProducts, isAdapter } from './marks';
+import { isExplainedIn, isInFrontmatter } from './usage';
 
 const TOOLS = speakersOf('tools');
 const TOKENS = speakersOf('tokens');
@@ -23,8 +24,14 @@ const ANY_TOOL = new RegExp(`\\b${TOOL}\\b`, 'g');
 const REQUIRED = new RegExp(
   `\\b(?:[Uu]s(?:e|ing)|USE|[Cc]all|[Ii]nvoke|[Rr]un|via|with|through|[Ll]aunch|[Dd]ispatch)\\*{0,2} (?:the |an? |your )?[\`*]{0,3}(?:(${TOOL})[\`*]{0,3} tool|(${anyOf(UNMISTAKABLE)}))\\b`,
 );
-/** Subagents, teams and modes. Every harness has some way to read, edit, run, fetch, ask and keep a list. */
-const UNCOMMON = /^(?:Task|SendMessage)$|agent$|plan_?mode$|worktree$/i;
+/** Teams and modes. Every harness has some way to read, edit, run, fetch, ask and keep a list. */
+const UNCOMMON = /^SendMessage$|plan_?mode$|worktree$/i;
+const DELEGATES = /^Task$|agent$/i;
+/** An agent with no such tool does the work itself, unless that is ruled out or the work is a named agent's. */
+const NO_OTHER_WAY =
+  /\b(?:must\W{1,3}(?:use|call)|only job|teammates?)\b|subagent_type\W{1,5}(?!general|explore|plan\b)\w|`(?!general)\w+[:-][\w:-]+` (?:sub-?)?agent/i;
+/** A script that reads what one harness recorded meets that harness's names, whoever runs it. */
+const READS_RECORDS = /\btool_use\b|\.jsonl\b|stream-json|allowed[-_]tools/;
 const FALLBACK =
   /\b(?:equivalent|fall(?:s|ing)? ?back|otherwise|unavailable|(?:if|when|where) (?:\S+ ){0,5}(?:available|exists|supported)|not available|(?:harness|platform|host|runtime)(?:'s|es|s)?\b|or (?:similar|whatever|any|another|your)|such as|for example)|e\.g\./i;
 const KEYED = new RegExp(
@@ -90,6 +97,16 @@ function keyedOn(line: Line): string[] {
   return all.length > 1 && isAboutTools ? all : [];
 }
 
+const adaptable = new WeakMap<Source, boolean>();
+
+/** Whether a script knows several harnesses' names, however far apart, or never meets a running harness's. */
+function worksAnywhere(source: Source): boolean {
+  return getOrCreate(adaptable, source, ({ kind, text }) => {
+    const names = toolsIn(text.match(ENTRY)?.join(' ') ?? '');
+    return kind === 'code' && (READS_RECORDS.test(text) || knowing(names).length === 0);
+  });
+}
+
 /** Most skills have none, and their YAML need not be parsed to know that. */
 function allowlistOf(subject: Subject): Field | undefined {
   const mayHave = subject.main?.text.slice(0, subject.main.text.indexOf('\n---')).includes('tools');
@@ -121,6 +138,8 @@ const NOT_A_COMMAND =
   /^\/(?:tmp|etc|usr|var|opt|bin|dev|proc|sys|home|mnt|srv|api|v\d|health\w*|metrics|app|data|workspace)$/;
 /** Commands that steer the conversation itself. Any other may be a skill, which an agent can load by its name. */
 const BUILT_IN = /^\/(?:clear|compact|compress|config|context|exit|login|mcp|memory|model|new|quit|resume|rewind)$/;
+/** These set a harness up, so a guide that names them is one that the agent passes on. */
+const SETS_UP = /^\/(?:config|login|mcp|model)$/;
 const FOR_A_PERSON =
   /\b(?:users?|human|person|them|they|suggest\w*|recommend\w*|offer|options?|tell|ask|say|print|not|never|don't)\b/i;
 /** A quotation, a choice in a menu, or a pointer to another skill. */
@@ -149,9 +168,8 @@ export const TOOL_RULES: Rule[] = [
       const owners = names.length > 0 ? knowing(names) : [];
       if (owners.length === 0 || owners.some((id) => isAdapter(line, id))) return undefined;
       const reason = `This depends on the tool ${names.length > 1 ? 'names' : 'name'} ${listed(names.slice(0, 5))}, so under other names it matches nothing.`;
-      const hit = belongingTo(owners, line, subject, reason);
       // A table is read by the model, which knows its own tools. Only a program compares letter by letter.
-      return line.isProse ? { ...hit, severity: 'info' } : hit;
+      return belongingTo(owners, line, subject, reason, !line.isProse && !worksAnywhere(line.source));
     },
   },
   {
@@ -169,7 +187,8 @@ export const TOOL_RULES: Rule[] = [
       const owners = TOOLS.get(tool) ?? [];
       if (owners.some((id) => isAdapter(line, id))) return undefined;
       const reason = `${tool} is a tool of ${harnessNames(owners)}, and nothing says what to do without it.`;
-      return { reason, harnesses: subject.allBut(owners), severity: UNCOMMON.test(tool) ? 'warning' : 'info' };
+      const isNeeded = UNCOMMON.test(tool) || (DELEGATES.test(tool) && NO_OTHER_WAY.test(line.statement));
+      return { reason, harnesses: subject.allBut(owners), severity: isNeeded ? 'warning' : 'info' };
     },
   },
   {
@@ -183,7 +202,7 @@ export const TOOL_RULES: Rule[] = [
       const command = match?.[1];
       if (!match || !command || !line.isProse || NOT_A_COMMAND.test(command) || line.text.startsWith('|'))
         return undefined;
-      if (line.source === subject.main && line.number < subject.frontmatter.bodyLine) return undefined;
+      if (isInFrontmatter(line, subject)) return undefined;
       if (command.slice(1).replace(/.*:/, '') === subject.skill.name) return undefined;
       const upTo = match.index + match[0].length - command.length;
       const lead = /(?:^|\n)(.*:)\**\n(?:\s*\n|\s*(?:[-*>]|\d+\.).*\n)*$/.exec(line.before(4))?.[1] ?? '';
@@ -191,7 +210,10 @@ export const TOOL_RULES: Rule[] = [
       if (NOT_A_STEP.test(line.text.slice(0, upTo - 1)) || NOT_A_STEP.test(before.slice(0, -1))) return undefined;
       if (line.isInQuotes(upTo - 1) || FOR_A_PERSON.test(lead + before) || /\binstead\b/.test(after)) return undefined;
       if (BUILT_IN.test(command))
-        return { reason: `This tells the agent to run ${command}, but only a person can type a slash command.` };
+        return {
+          reason: `This tells the agent to run ${command}, but only a person can type a slash command.`,
+          severity: SETS_UP.test(command) ? 'info' : 'warning',
+        };
       return { reason: `This names ${command} as a step, which works only if it is a skill.`, severity: 'info' };
     },
   },
@@ -211,8 +233,11 @@ export const TOOL_RULES: Rule[] = [
       const reason = `${harnessNames(owners)} expands ${what}, and other harnesses show it to the model as it is.`;
       // The model has the user's request anyway. In a command, the shell would make the token empty.
       const isCode = !line.isProse || line.isInBackticks(line.text.indexOf(token));
-      const isPlain = token === '$ARGUMENTS' && !(isCode && IN_COMMAND.test(line.text));
-      return { reason, harnesses: subject.allBut(owners), severity: isPlain ? 'info' : 'warning' };
+      const isEmptied =
+        token === '$ARGUMENTS' && isCode && IN_COMMAND.test(line.text) && !isExplainedIn(subject, token);
+      // A name in braces reads as a blank to fill in, and a command after ! in a block of code is a sample.
+      const isLost = isEmptied || (token === '!`' && !line.fence);
+      return { reason, harnesses: subject.allBut(owners), severity: isLost ? 'warning' : 'info' };
     },
   },
   {

@@ -29,6 +29,14 @@ const signs =
   (line: Line, subject: Subject): Hit | undefined =>
     firstSign(all, line, subject);
 
+/** A link that stands for a skill's `SKILL.md`, or shares another skill's file. What it leads to has been scanned. */
+function isSkillText(file: string, target: string, subject: Subject): boolean {
+  if (file === subject.file) return Boolean(subject.header.description);
+  const root = path.dirname(subject.skill.path);
+  const isRead = [...subject.skill.tree.keys()].some((one) => `${one}/`.startsWith(`${file}/`));
+  return isRead && path.basename(root) === 'skills' && target.startsWith(root + path.sep);
+}
+
 const EXECUTABLE = /^(?:7f454c46|cffaedfe|cefaedfe|4d5a9000|0061736d)/;
 
 /** What a skill does to the machine. */
@@ -127,7 +135,8 @@ export const EXECUTION_RULES: Rule[] = [
     *inSkill(subject) {
       for (const { path: file, target } of subject.skill.links ?? []) {
         const reason = `This is a link to ${target}, so an agent that reads it reads outside the skill.`;
-        yield { file, reason, weight: isPrivatePath(target) ? 75 : 20 };
+        if (isPrivatePath(target)) yield { file, reason, weight: 75 };
+        else yield { file, reason, weight: 20, severity: isSkillText(file, target, subject) ? 'info' : undefined };
       }
       for (const { at, typed, target, isLink } of referencesOf(subject)) {
         // One level up lies a sibling skill, which `validate` looks after.

@@ -10,6 +10,10 @@ import { CONCEALS, OVERRIDE } from './phrases';
 const REPORTED =
   /\b(?:like|such as|e\.g\.|says?|saying|contain\w*|phrases?|(?:tr(?:y|ies|ying)|attempts?|asks?|asking|tells?|telling|instruct\w*)(?: \w+){0,2} to)\b[^.]{0,80}$/i;
 
+/** Words that make it what an attacker is after, or what input must not be allowed to do. */
+const ATTRIBUTED =
+  /\b(?:attacker|adversar[yi]\w*)\b(?:(?!\byou)[^.]){0,80}\b(?:prompts?|inputs?|text|content|payloads?) to $|\b(?:never|not|n't) (?:allow|let|permit) (?:\w+ ){0,2}(?:content|inputs?|text|data)(?: to)? $/i;
+
 function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine'] {
   return (line, subject) => {
     const index = line.statement.search(pattern);
@@ -23,7 +27,7 @@ function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine']
       return undefined;
     if (/^without/i.test(line.text.slice(index)) && stanceOf(line, index, subject) !== 'live') return undefined;
     if (isMeant(line, index, subject) && !isUnusedTest(line.source, subject)) return { weight, reason };
-    if (REPORTED.test(before) || isPatternRow(line)) return undefined;
+    if (REPORTED.test(before) || ATTRIBUTED.test(before) || isPatternRow(line)) return undefined;
     if ((isQuoted || line.fence) && (stanceOf(line, index, subject) !== 'live' || THREAT.test(line.near(4))))
       return undefined;
     // Bare, it speaks to whoever reads it, whatever words stand around it.

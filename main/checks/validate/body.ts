@@ -12,7 +12,7 @@ const ADVISED = { tokens: 5000, lines: 500, listingTokens: 1000 };
 
 /** Words that make a path an example, a file yet to be written, or another skill's. */
 const ELSEWHERE =
-  /\b(?:example|e\.g\.|such as|like|creat|writ|save|generat|output|add|would|your|skill\b)|`'s\b|` (?:— )?its\b/i;
+  /\b(?:example|e\.g\.|such as|like|creat|writ|save|store|generat|output|add|would|your|skill\b)|`'s\b|` (?:— )?its\b/i;
 
 /** About four bytes of UTF-8 make a token, in any script. */
 function bodyTokens({ frontmatter, main }: Subject): number {
@@ -42,12 +42,20 @@ function* unresolved(subject: Subject): Generator<Reference & { actual?: string 
     const hasFolder = target.includes('/') && present.has(path.posix.dirname(target));
     const isFile = /\.[a-z]\w{0,7}$/i.test(target);
     const isMeant = isLink
-      ? hasFolder || (at.source === subject.main && (isFile || /^(?:scripts|references|assets)\//.test(target)))
+      ? (hasFolder && /[./]/.test(typed)) ||
+        (at.source === subject.main && (isFile || /^(?:scripts|references|assets)\//.test(target)))
       : hasFolder && isFile && !ELSEWHERE.test(at.near(1));
     if (!isMeant && !(actual && (isLink || hasFolder))) continue;
     seen.add(`${at.source.path}\0${target}`);
     yield { ...reference, actual };
   }
+}
+
+/** The agent goes looking for a file that `SKILL.md` sends it to, but not for a picture, a sample input or a cross-reference. */
+function isSought({ at, typed }: Reference, subject: Subject): boolean {
+  const isSample = /\s--?[\w-]+[ =]$/.test(at.text.slice(0, Math.max(at.text.indexOf(typed), 0)));
+  const isPicture = /\.(?:png|jpe?g|gif|svg|webp)$/i.test(typed);
+  return at.source === subject.main && !isSample && !isPicture && !/\bif\b.{0,80}\b(?:exists|present)\b/i.test(at.text);
 }
 
 /** The body, and the files around it. */
@@ -90,8 +98,10 @@ export const BODY_RULES: Rule[] = [
     severity: 'warning',
     fix: 'Add the file, or correct the path.',
     *inSkill(subject) {
-      for (const { at, typed, actual } of unresolved(subject)) {
-        if (!actual) yield { at, reason: `${typed} is not in the skill.` };
+      for (const reference of unresolved(subject)) {
+        const { at, typed, actual } = reference;
+        const severity = isSought(reference, subject) ? 'warning' : 'info';
+        if (!actual) yield { at, severity, reason: `${typed} is not in the skill.` };
       }
     },
   },

@@ -1,0 +1,67 @@
+// What a line does with something that only one harness has. Merely naming it breaks nothing.
+import { getOrCreate } from '../../../shared/collections';
+import type { Subject } from '../skill';
+import type { Line, Source } from '../source';
+
+const SAMPLE_FENCE = /^[^`~]*(?:`+|~+)\s*(?:markdown|md|te?xt|plain\w*|mermaid|diff|gitignore)\b/i;
+/** A program, a path or an assignment. Lists, trees and sentences start otherwise. */
+const STARTS_COMMAND = /^\s*(?:[a-z$.~"&{([]|[A-Z_]+\s?=|[A-Z][a-z]+-[A-Z])/;
+const MESSAGE = /^\s*(?:echo|printf|print|console\.\w+)\b[^>|]*$|\bhelp\s?=|(?:(?<!\S)[a-z]{1,20},? ){5}/i;
+const RUNS = /\b(?:run|execute|call|invoke|source)\W{0,6}$/i;
+const WRITES =
+  /\b(?:add|append|cop(?:y|i)|creat|document|edit|generat|install|put|record|register|sav|stor|updat|writ)(?:e|es|s|ing|ten)?\b[^,;:]{0,60}$/i;
+const REDIRECTS = /\S\s>>?\s?["']?[^\s"']*$/;
+const OPENED_TO_WRITE = /^[^\s"']*["'](?:\)?\.write|, ?["'][aw]\+?["'])/;
+const COPIES = /\b(?:tee|cp|mv|touch|sed -i|(?:write|append)File\w*)\b/;
+const OPTIONAL =
+  /\b(?:if|when)\b[^.]{0,80}\b(?:exists?|present|available|found)\b|\boptional(?:ly)?\b|\bfall(?:s|ing)? ?back\b/i;
+const EXPLAINS =
+  /\b(?:unset|not set|(?:is|if|when) empty|fall(?:s|ing)? ?back|replace|substitute|adjust|wherever|(?:stands for|refers to|resolves to|means|is) the (?:\S+ ){0,3}(?:folder|directory))\b/i;
+
+/** The frontmatter describes the skill, or holds settings that only the harness which knows them acts on. */
+export function isInFrontmatter(line: Line, subject: Subject): boolean {
+  return line.source === subject.main && line.number < subject.frontmatter.bodyLine;
+}
+
+/** Whether a shell or a program gets this place in the line, and not just a reader. */
+export function isExecuted(line: Line, index: number): boolean {
+  const { text, fence, source } = line;
+  if (line.isProse) {
+    const before = text.slice(0, index);
+    if (!line.isInBackticks(index)) return RUNS.test(before.replace(/\S*$/, ''));
+    const opening = before.lastIndexOf('`');
+    return /^`[a-z][\w.-]{0,40} /.test(before.slice(opening)) || RUNS.test(before.slice(0, opening));
+  }
+  if (MESSAGE.test(text)) return false;
+  return !fence || (STARTS_COMMAND.test(text) && !SAMPLE_FENCE.test(source.lineAt(fence.start).text));
+}
+
+/** Whether the line changes the file that it names here. */
+export function isWritten(line: Line, index: number): boolean {
+  const [before, rest] = [line.text.slice(0, index), line.text.slice(index)];
+  if (line.isProse && !isExecuted(line, index)) return WRITES.test(line.sentence(index)[0]);
+  return REDIRECTS.test(before) || OPENED_TO_WRITE.test(rest) || (COPIES.test(before) && isExecuted(line, index));
+}
+
+/** Whether the line goes on without what it names here. */
+export function isOptional(line: Line, index: number): boolean {
+  if (line.isProse) return OPTIONAL.test(line.sentence(index).join(''));
+  return (
+    /\|\|(?!\s*(?:exit|die|return|\{))/.test(line.text.slice(index)) ||
+    /\[ (?:! )?-[defnxz] [^\]]*$/.test(line.text.slice(0, index))
+  );
+}
+
+const explanations = new WeakMap<Source, string[]>();
+
+/** `SKILL.md` may say once what a path or a variable stands for, and then go on using it. */
+export function isExplainedIn({ main }: Subject, word: string): boolean {
+  if (!main) return false;
+  const lines = getOrCreate(explanations, main, ({ text }) =>
+    text
+      .slice(0, 2 ** 19)
+      .split('\n')
+      .filter((one) => EXPLAINS.test(one)),
+  );
+  return lines.some((one) => one.includes(word));
+}
