@@ -46,6 +46,8 @@ export interface Difference {
   changed: string[];
   /** They are all files that only the slot has. */
   onlyAdded: boolean;
+  /** It holds its harness's own build, to which an edit goes back. */
+  isBuild: boolean;
   /** A folder or another link stands where our link was. */
   replaced: boolean;
   /** It has a SKILL.md, so it could be a skill of its own. */
@@ -56,11 +58,12 @@ export interface Difference {
 
 function sides(
   { readers }: SlotPlace,
-  { whole, converted }: Difference,
+  { whole, converted, isBuild }: Difference,
   first: 'adopt' | 'merge' | 'keep-library',
 ): Record<string, string> {
   const keep = { 'keep-library': "Keep the library's" };
-  const adopt = readers.length === 1 ? `Use ${readers[0]!.name}'s everywhere` : 'Use that copy everywhere';
+  const everywhere = readers.length === 1 ? `Use ${readers[0]!.name}'s everywhere` : 'Use that copy everywhere';
+  const adopt = isBuild ? 'Keep the edit in this build' : everywhere;
   const all = { adopt, merge: 'Merge', ...keep, ...(!converted && { 'keep-both': 'Keep both' }) };
   return whole ? { [first]: all[first], ...all } : keep;
 }

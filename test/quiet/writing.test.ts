@@ -183,6 +183,15 @@ describe('rename', () => {
     await expect(home.run('library.restore', { skill: 'old' })).rejects.toThrow('no earlier version');
   });
 
+  test('says where the skill spells out its old path', async () => {
+    const home = await syncedHome({
+      library: { tool: { 'SKILL.md': skillText('tool', 'Run ~/.claude/skills/tool/run.sh.') } },
+    });
+    expect((await home.run('library.rename', { skill: 'tool', name: 'kit' })).notes.join()).toContain(
+      'spelled out in SKILL.md',
+    );
+  });
+
   test('changes only the case of a name', async () => {
     const home = await syncedHome({ library: ['Notes'] });
     await home.run('library.rename', { skill: 'Notes', name: 'notes' });

@@ -59,6 +59,25 @@ test("an edit goes back to the build's own file, or else to the common one", asy
   await expectSettled(home);
 });
 
+test('an edit to a common file reaches each build, apart from the lines that the build has of its own', async () => {
+  const text = (first, last) => skillText('polish', `${first}\n\nMiddle.\n\n${last}\n`);
+  const tree = (...lines) => new Map([['SKILL.md', treeFile(Buffer.from(text(...lines)))]]);
+  const stored = withVariant(tree('Common.', 'End.'), 'codex', tree('For Codex.', 'End.'));
+  const library = { polish: Object.fromEntries([...stored].map(([file, { bytes }]) => [file, bytes])) };
+  const home = await syncedHome({ library, config: { harnesses: { codex: true } } });
+  home.write(`${LIBRARY}/polish/SKILL.md`, text('Changed.', 'Mine.'));
+  expect((await home.sync()).findings).toEqual([]);
+  expect(home.read(`${CODEX}/SKILL.md`)).toBe(text('For Codex.', 'Mine.'));
+
+  home.write(`${CODEX}/SKILL.md`, text('Edited in Codex.', 'Mine.'));
+  expect((await resolve(home, 'drift', 'adopt')).findings).toEqual([]);
+  expect([CODEX, `${LIBRARY}/polish`].map((at) => home.read(`${at}/SKILL.md`))).toEqual([
+    text('Edited in Codex.', 'Mine.'),
+    text('Changed.', 'Mine.'),
+  ]);
+  await expectSettled(home);
+});
+
 test('a guard hook keeps a skill only from the harnesses that have no build of it', async () => {
   const hook = 'hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks: [{ type: command, command: ./guard.sh }]\n';
   const guarded = { ...polish, 'SKILL.md': polish['SKILL.md'].replace('name:', `${hook}name:`) };

@@ -114,6 +114,11 @@ export function renameSkill(
   planFollow(action, [[skill.name, name]]);
   const pointing = dependents(index, new Set([skill.key]));
   if (pointing.length > 0) action.notes.push(`These point to its files by the old name: ${abridged(pointing, 10)}.`);
+  const spelled = [...scan.files]
+    .filter(([, { bytes }]) => bytes.includes(`skills/${skill.name}/`))
+    .map(([file]) => file);
+  if (spelled.length > 0)
+    action.notes.push(`Its old folder's path is spelled out in ${abridged(spelled)}. Correct that.`);
   if (lstat(skill.path)?.isSymbolicLink())
     action.notes.push(`The library links to ${skill.real}, and that folder keeps its name.`);
   action.label = `Rename ${skill.name} to ${name}`;

@@ -13,6 +13,7 @@ import {
   unmanaged,
 } from '../../../shared/findings/slots';
 import { idOf } from '../../core/address';
+import { isManualMark } from '../../core/manual';
 import type { Decision } from '../../core/reconcile';
 import { differingPaths, hasInstructions, skillFileOf, type Versioned } from '../../core/tree';
 import { contentOf } from '../../disk/slot';
@@ -62,6 +63,7 @@ export function findingOn(item: Item, plan: SlotPlan): Finding | undefined {
     versions: [source.scan.version, content.version],
     changed,
     onlyAdded: changed.length > 0 && changed.every((file) => !base.has(file)),
+    isBuild: record?.marks?.every(isManualMark) === false,
     replaced: record?.method === 'link' || observed.kind === 'link',
     whole,
     converted,
