@@ -2,12 +2,17 @@
 import { groupBy } from './collections';
 import type { Offer } from './commands/sources';
 import { leftOutText } from './source-contents';
-import { abridged, folderOf, listed } from './text';
+import { abridged, count, folderOf, listed } from './text';
+
+/** Names every file, since these are changes to an author's text. */
+export function rewrittenText(files: readonly string[]): string | false {
+  return files.length > 0 && `Paths are rewritten in ${count(files.length, 'file')}: ${listed(files)}.`;
+}
 
 /** A sentence each. */
 export function contentsText({ contents }: Offer): string[] {
   if (!contents) return [];
-  const { brought, leftOut, builds } = contents;
+  const { brought, rewritten, leftOut, builds } = contents;
   const own = Object.entries(builds.byHarness).map(([id, folder]) => `${id} (in ${folderOf(folder)})`);
   return [
     brought.length > 0 &&
@@ -15,6 +20,7 @@ export function contentsText({ contents }: Offer): string[] {
         brought.map(({ from }) => from),
         6,
       )}.`,
+    rewrittenText(rewritten),
     leftOut.length > 0 && `Comes without ${abridged(leftOut.map(leftOutText), 12)}.`,
     own.length > 0 && `Has a build of its own for ${listed(own)}.`,
     builds.unused.length > 0 && `No harness gets the build in ${listed(builds.unused.map(folderOf))}.`,
@@ -33,9 +39,10 @@ const WITHHELD = {
 };
 
 /** Why it may not work, and who does not get it, a sentence each. */
-export function warningsOf({ contents, withheld = [] }: Offer): string[] {
+export function warningsOf({ contents, withheld = [], astray = [], doubtfulBuilds = [] }: Offer): string[] {
   const lacking = [...groupBy(withheld, ({ why }) => why)].map(
     ([why, some]) => `It is withheld from ${listed(some.map(({ name }) => name))}, which ${WITHHELD[why]}.`,
   );
-  return [...(contents?.caveats.map(({ message }) => message) ?? []), ...lacking];
+  const doubts = doubtfulBuilds.map(({ name, reason }) => `${name} may not get its own build. ${reason}`);
+  return [...(contents?.caveats.map(({ message }) => message) ?? []), ...astray, ...lacking, ...doubts];
 }

@@ -9,10 +9,11 @@ export type PackedEntry = { kind: 'file'; bytes: Buffer; executable: boolean } |
 /** By path, with `/`. */
 export type Packed = Map<string, PackedEntry>;
 
-/** An archive or a site, read whole. `problems` and `notes` are as in a `Snapshot`. */
+/** An archive or a site, read whole. `problems`, `missing` and `notes` are as in a `Snapshot`. */
 export interface PackedSource {
   packed: Packed;
   problems?: Map<string, string>;
+  missing?: string[];
   notes?: string[];
 }
 

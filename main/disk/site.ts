@@ -81,7 +81,7 @@ async function fetchSkills(
         } catch (error) {
           // Any other failure may pass, and an update must not take it for a deletion.
           if (!(error instanceof Refused) || error.status !== 404 || isSkillFile(file)) throw error;
-          missing.push(quoted(`${skill.name}/${file}`));
+          missing.push(`${skill.name}/${file}`);
           return [];
         }
       });
@@ -118,9 +118,11 @@ async function fetchSkills(
   }
   const notes = [
     ...(index.skipped.length > 0 ? [`Passed over in the site's index: ${abridged(index.skipped, 20)}.`] : []),
-    ...(missing.length > 0 ? [`In the site's index, but not on the site: ${abridged(missing.sort(), 20)}.`] : []),
+    ...(missing.length > 0
+      ? [`In the site's index, but not on the site: ${abridged(missing.sort().map(quoted), 20)}.`]
+      : []),
   ];
-  return { ...content, notes };
+  return { ...content, missing, notes };
 }
 
 /** Tells a `SKILL.md` from the page that a server gives in its place. */

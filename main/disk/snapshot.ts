@@ -31,6 +31,8 @@ export interface Snapshot {
   read(ids: readonly string[]): Promise<Buffer[]>;
   /** Skills that a site lists and could not give, by folder, each with a clause that says why. */
   problems?: ReadonlyMap<string, string>;
+  /** Files that a site lists and does not give. */
+  missing?: readonly string[];
   /** What to tell the person about the source as a whole. */
   notes?: string[];
 }
@@ -96,7 +98,7 @@ export function locate(address: Address, host: Host, base: string): Address {
   return address.local ? { ...address, url: expandPath(address.url, host, base) } : address;
 }
 
-function packedSnapshot({ packed, problems, notes }: PackedSource): Snapshot {
+function packedSnapshot({ packed, problems, missing, notes }: PackedSource): Snapshot {
   const entries = [...packed].map(([id, entry]): [string, Entry] => [
     id,
     entry.kind === 'link' ? entry : { kind: 'file', id, size: entry.bytes.length, executable: entry.executable },
@@ -104,7 +106,7 @@ function packedSnapshot({ packed, problems, notes }: PackedSource): Snapshot {
   // A dead link keeps such a skill in the listing, so that it is named, and is not taken for one that has gone.
   for (const folder of problems?.keys() ?? []) entries.push([`${folder}/SKILL.md`, { kind: 'link', target: 'none' }]);
   const bytesOf = (id: string): Buffer => (packed.get(id) as { bytes: Buffer }).bytes;
-  return { listing: listingOf(entries), read: async (ids) => ids.map(bytesOf), problems, notes };
+  return { listing: listingOf(entries), read: async (ids) => ids.map(bytesOf), problems, missing, notes };
 }
 
 type Work<T> = (snapshot: Snapshot) => Promise<T>;

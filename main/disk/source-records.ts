@@ -96,8 +96,8 @@ export function readConflicts(places: Places): Conflict[] {
 const seenSchema = z.object({
   /** The folders that were added from, each with the plugins that were asked for, if any were. */
   scopes: z.array(z.object({ path: z.string(), plugins: z.optional(z.array(z.string())) })),
-  /** The published skills that the user has taken or passed over. */
-  skills: z.array(z.object({ name: z.string(), path: z.string() })),
+  /** The skills that the user has taken or passed over. `aside` says why one was not published even then. */
+  skills: z.array(z.object({ name: z.string(), path: z.string(), aside: z.optional(z.string()) })),
 });
 /** What a source offered when it was added from. Whatever else it publishes is new. */
 export type Seen = z.infer<typeof seenSchema>;

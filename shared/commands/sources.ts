@@ -118,6 +118,10 @@ export interface Offer {
   copies: string[];
   /** The harnesses that are not given it, as they would skip its guard hook, or offer it to the model although it is manual. */
   withheld?: { harness: string; name: string; why: 'hook' | 'manual' }[];
+  /** The harnesses that may not load the build that was made for them, each with the reason from its cell. */
+  doubtfulBuilds?: { harness: string; name: string; reason: string }[];
+  /** Its paths that lead nowhere, or to a different skill, under the names that the library has. A sentence each. */
+  astray?: string[];
   /** What it arrives with and without. Absent when it is unusable. */
   contents?: Contents;
   /** Against the library. `present` is the same content; `clash` needs `replace` or `as`; `unusable` cannot be added. */

@@ -71,6 +71,22 @@ test('a site locks, installs and updates, also when it moves to the newer index'
   expect(home.read(`${LIBRARY}/notes/SKILL.md`)).toBe(steps('notes', { 1: 'New.' }));
 });
 
+test.each([
+  ['.agents/.skill-lock.json', (url) => ({ sourceUrl: `${url}/files/notes`, sourceBaseUrl: `${url}/docs/` })],
+  ['.agents/.skill-lock.json', (url) => ({ sourceUrl: `${url}/docs${OLD}/notes/SKILL.md`, skillFolderHash: '' })],
+  ['skills-lock.json', (url) => ({ sourceUrl: `${url}/docs`, computedHash: 'abc' })],
+])("an import keeps the site that the skills tool's %s gives", async (lock, entry) => {
+  const site = await website(withFiles({ notes: { 'SKILL.md': steps('notes') } }, `/docs${OLD}`));
+  const skills = { notes: { source: '127.0.0.1', sourceType: 'well-known', ...entry(site.url) } };
+  const files = { [lock]: JSON.stringify({ version: 3, skills }), '.agents/skills/notes/SKILL.md': steps('notes') };
+  const home = tempHome({ files });
+  await runCli(home, 'import', home.path('.agents/skills/notes'));
+  expect((await home.run('sources.update')).updates).toMatchObject([{ state: 'current', source: `${site.url}/docs` }]);
+  site.routes[`/docs${OLD}/notes/SKILL.md`] = steps('notes', { 1: 'New.' });
+  await home.run('sources.update');
+  expect(home.read(`${LIBRARY}/notes/SKILL.md`)).toBe(steps('notes', { 1: 'New.' }));
+});
+
 describe('which index is read', () => {
   const whole = withDigests({ a: steps('a'), b: steps('b') });
 
@@ -172,13 +188,26 @@ describe('a bad entry', () => {
     );
 
     const { site, home } = await addFrom(withFiles({ ...NOTES, b: { 'SKILL.md': steps('b') } }));
-    site.routes[file] = status(500);
-    const { updates } = await home.run('sources.update');
-    expect(updates.find(({ skill }) => skill === 'notes')).toMatchObject({
-      state: 'failed',
-      message: expect.stringContaining('500'),
-    });
-    expect(filesIn(home.path(LIBRARY, 'notes'))).toEqual(NOTES.notes);
+    for (const [code, said] of [
+      [500, '500'],
+      [404, 'more/a b#1.md'],
+    ]) {
+      site.routes[file] = status(code);
+      const { updates, unmet } = await home.run('sources.update');
+      expect([updates.find(({ skill }) => skill === 'notes').state, unmet]).toEqual([
+        'failed',
+        [expect.stringContaining(said)],
+      ]);
+      expect(filesIn(home.path(LIBRARY, 'notes'))).toEqual(NOTES.notes);
+    }
+  });
+
+  test('a listed file that never was there does not stop an update, which names it', async () => {
+    const { site, home } = await addFrom({ ...withFiles(NOTES), [`${OLD}/notes/more/a%20b%231.md`]: status(404) });
+    site.routes[`${OLD}/notes/SKILL.md`] = steps('notes', { 1: 'New.' });
+    expect((await home.run('sources.update')).updates).toMatchObject([
+      { state: 'updated', warnings: ['It comes without more/a b#1.md (not on the site).'] },
+    ]);
   });
 });
 

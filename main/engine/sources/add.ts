@@ -5,7 +5,6 @@ import type { Obstacle, Offer, Remedy } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import { type Finding, unfolded } from '../../../shared/findings/finding';
 import { blockedBy } from '../../../shared/findings/sources';
-import { caveat } from '../../../shared/source-contents';
 import type { Outcome } from '../../../shared/status';
 import { abridged, count, nameKey, someSkills } from '../../../shared/text';
 import type { Origin, Origins } from '../../core/origins';
@@ -20,10 +19,12 @@ import { rulingFor } from '../index/rulings';
 import type { Engine } from '../instance';
 import { ensureConfig } from '../settings/init';
 import { type Arrival, giveToHarnesses, giveToProject } from './audience';
+import { noteDoubtfulBuilds } from './builds';
 import { type Fetched, fetchItems, type Item, type Request } from './items';
 import { placeClaimer, projectFolder, putFromSource } from './library';
 import { editOrigins } from './origins';
 import { dropConflict } from './records';
+import { type Holders, withReferences } from './references';
 import { tooRisky } from './risk';
 import { noteSeen } from './seen';
 import { refuseIfMoved, shownOf } from './shown';
@@ -162,14 +163,13 @@ function withheldFrom(index: Index, name: string): Offer['withheld'] {
   });
 }
 
-/** To need another skill is worth a warning only when that one will not be there. */
-function withOpenNeeds(offer: Offer, isThere: (name: string) => boolean): Offer {
-  const caveats = offer.contents?.caveats.flatMap((one) => {
-    if (one.kind !== 'skill') return one;
-    const lacking = one.names.filter((name) => !isThere(name));
-    return lacking.length > 0 ? caveat('skill', lacking) : [];
+/** The library as it will be with these skills in it. */
+function holdersWith(index: Index, origins: Origins, source: string, going: Item[]): Holders {
+  const held = [...index.skills.values()].map(({ key, name }) => {
+    const origin = origins.get(key);
+    return { name, path: origin && sameSource(origin.source, source) ? origin.path : undefined };
   });
-  return caveats ? { ...offer, contents: { ...offer.contents!, caveats } } : offer;
+  return new Map([...held, ...going.map(({ offer }) => offer)].map((holder) => [nameKey(holder.name), holder]));
 }
 
 /** Names what was passed over too, since a refusal is all that the user sees. */
@@ -191,8 +191,8 @@ interface Landing {
   taken: Obstacle[];
   /** The names that it writes. Absent when it is stopped. */
   added?: string[];
-  /** The keys of the library's skills afterwards. */
-  there: Set<string>;
+  /** The library's skills afterwards. */
+  there: Holders;
 }
 
 /** Adds all that nothing holds back. When the pass finds a slot taken, it takes that back and plans again without the skill. */
@@ -204,7 +204,7 @@ async function land(
   taken: Obstacle[] = [],
 ): Promise<Landing> {
   const { items, notes, seen, source } = fetched;
-  const result: Omit<Landing, 'outcome'> = { obstacles: [], taken, there: new Set() };
+  const result: Omit<Landing, 'outcome'> = { obstacles: [], taken, there: new Map() };
   let more: Obstacle[] = [];
   const stop = (): void => {
     result.added = undefined;
@@ -212,11 +212,12 @@ async function land(
   };
   try {
     const outcome = await act(engine, input, (action) => {
-      result.obstacles = [...weigh(action.index, readOrigins(engine.places), items, input), ...taken];
+      const origins = readOrigins(engine.places);
+      result.obstacles = [...weigh(action.index, origins, items, input), ...taken];
       const held = new Set(result.obstacles.flatMap(({ paths }) => paths));
       for (const { offer } of items) offer.waits = held.has(offer.path);
       const going = items.filter(({ offer }) => offer.selected && !offer.waits);
-      result.there = new Set([...action.index.skills.keys(), ...going.map(({ offer }) => nameKey(offer.name))]);
+      result.there = holdersWith(action.index, origins, source, going);
       action.notes.push(...notes);
       if (going.length > 0) result.added = plan(action, going, input, project);
       if (result.obstacles.length > 0 && action.puts.size === 0) return stop();
@@ -224,6 +225,11 @@ async function land(
       noteSeen(action, source, { ...seen, skills: seen.skills.filter((one) => !input.onlyNew || !held.has(one.path)) });
       action.afterwards.push(({ findings }, index) => {
         for (const { offer } of going) offer.withheld = withheldFrom(index, offer.name);
+        noteDoubtfulBuilds(
+          index,
+          going.map(({ offer }) => offer),
+          project,
+        );
         const found = unreached(action.findings, findings, going);
         if (found.length === 0) return;
         if (found.every(({ paths }) => paths)) {
@@ -253,7 +259,7 @@ export async function add(engine: Engine, input: Request): Promise<Output<'sourc
   refuseIfMoved(input.shown, upstreams(items.filter(({ offer }) => offer.selected)));
 
   const { outcome, obstacles, added, there } = await land(engine, input, fetched, project);
-  const offers = items.map(({ offer }) => withOpenNeeds(offer, (name) => there.has(nameKey(name))));
+  const offers = withReferences(items, fetched.candidates, there);
   const waiting = new Set(offers.filter(({ waits }) => waits).map(({ name }) => name));
   return {
     ...outcome,

@@ -3,18 +3,18 @@ import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
 import type { NewSkills } from '../../../shared/commands/sources';
 import { nameKey } from '../../../shared/text';
-import { parseFrontmatter } from '../../core/frontmatter';
 import type { Origins } from '../../core/origins';
 import { pairRenames } from '../../core/resemblance';
 import { checkFolder, redact, sameSource } from '../../core/source-address';
 import { folderAt, isSkill } from '../../core/source-listing';
-import { skillFileOf, type Tree } from '../../core/tree';
+import type { Tree } from '../../core/tree';
 import type { FoundSkill } from '../../disk/library';
 import type { Snapshot } from '../../disk/snapshot';
 import { keptTree, readSeen, type Seen } from '../../disk/source-records';
 import { readSkills } from '../../disk/source-skills';
 import { readTree } from '../../disk/tree';
 import type { Engine } from '../instance';
+import { bodyOf, mayBeSame } from './kin';
 import { type Candidate, catalogueOf } from './offers';
 import { gainsOf } from './seen';
 import { fetchUpstreams, type Reach, type Upstream, type Wanted } from './upstream';
@@ -32,16 +32,13 @@ export interface Followed {
   upstreams: Map<Added, Upstream>;
   /** For each source that answered. */
   gains: Gains[];
-  /** Why a skill that moved is no longer published, as a clause. */
+  /** A sentence for each skill that its source has stopped publishing. */
   withdrawn: Map<Added, string>;
 }
 
-function bodyOf(tree: Tree): string {
-  const { text, bodyOffset } = parseFrontmatter(tree.get(skillFileOf(tree) ?? '')?.bytes ?? Buffer.alloc(0));
-  return text.slice(bodyOffset).replace(/\s+/g, ' ').trim();
-}
+const wordsOf = (tree: Tree): string => bodyOf(tree).replace(/\s+/g, ' ').trim();
 
-/** Finds skills that have left their folders among `free`: by name where that is unmistakable, and then by their text. */
+/** Finds skills that have left their folders among `free`: by name where their text bears that out, and then by text alone. */
 async function findMoved(
   { history, host }: Engine,
   snapshot: Snapshot,
@@ -54,12 +51,25 @@ async function findMoved(
   const keyThere = ({ name, origin }: Added): string =>
     nameKey(origin.as ? (namesThere.get(origin.path) ?? path.posix.basename(origin.path)) : name);
   const byName = groupBy(free, ({ name }) => nameKey(name));
-  const found = new Map<Added, Candidate>();
-  for (const [key, [skill, ...others]] of groupBy(lost, keyThere)) {
+  const lastSeen = (skill: Added): Tree =>
+    keptTree(history, skill.key, skill.origin.hash) ?? readTree(skill.path, host);
+  const namesakes = [...groupBy(lost, keyThere)].flatMap(([key, [skill, ...others]]): [Added, Candidate][] => {
     const named = byName.get(key) ?? [];
     const [best, rival] = named.some(({ aside }) => !aside) ? named.filter(({ aside }) => !aside) : named;
-    if (best && !rival && others.length === 0) found.set(skill!, best);
-  }
+    return best && !rival && others.length === 0 ? [[skill!, best]] : [];
+  });
+  const theirs = await readSkills(snapshot, new Set(namesakes.map(([, candidate]) => candidate.path)));
+  const isKin = (skill: Added, { path: folder }: Candidate, tree: Tree): boolean =>
+    mayBeSame({ path: skill.origin.path, tree: lastSeen(skill) }, { path: folder, tree });
+  const found = new Map(
+    namesakes.filter(([skill, candidate]) => {
+      const read = theirs.get(candidate.path)!;
+      // Another tool's lockfile may give only a name. One that cannot be read fails, and is judged when it can.
+      return (
+        (!skill.origin.hash && skill.origin.path === '.') || 'problem' in read || isKin(skill, candidate, read.tree)
+      );
+    }),
+  );
   const [left, used] = [lost.filter((skill) => !found.has(skill)), new Set(found.values())];
   const unused = free.filter((candidate) => !used.has(candidate));
   if (left.length === 0 || unused.length === 0) return found;
@@ -69,16 +79,15 @@ async function findMoved(
     const skill = read.get(candidate.path)!;
     return 'tree' in skill ? [[candidate, skill.tree]] : [];
   });
-  const lastSeen = (skill: Added): Tree =>
-    keptTree(history, skill.key, skill.origin.hash) ?? readTree(skill.path, host);
   const gone = new Map(left.map((skill) => [skill, lastSeen(skill)]));
-  const pairs = pairRenames(gone, new Map(come));
+  const trees = new Map(come);
+  const pairs = pairRenames(gone, trees, (skill, candidate) => isKin(skill, candidate, trees.get(candidate)!));
   for (const [candidate, skill] of pairs) found.set(skill, candidate);
   if (pairs.size === left.length) return found;
 
   // A short skill is mostly its description, which a rename changes too. A body that no other skill has still tells.
-  const before = groupBy([...lost, ...staying], (skill) => bodyOf(gone.get(skill) ?? lastSeen(skill)));
-  for (const [body, [first, rival]] of groupBy(come, ([, tree]) => bodyOf(tree))) {
+  const before = groupBy([...lost, ...staying], (skill) => wordsOf(gone.get(skill) ?? lastSeen(skill)));
+  for (const [body, [first, rival]] of groupBy(come, ([, tree]) => wordsOf(tree))) {
     const [skill, twin] = before.get(body) ?? [];
     if (body && !rival && !twin && gone.has(skill!) && !found.has(skill!) && !pairs.has(first![0]))
       found.set(skill!, first![0]);
@@ -98,11 +107,18 @@ export async function follow(engine: Engine, reach: Reach, skills: Added[], orig
     const all = lost.size > 0 ? (await catalogueOf(snapshot, source)).candidates : [];
     const free = all.filter((one) => !known.has(one.path) && !one.isFolded && one.aside?.kind !== 'sample');
     const moved = await findMoved(engine, snapshot, [[...lost], group.filter((skill) => !lost.has(skill))], free, seen);
-    for (const [skill, { aside }] of moved) if (aside) withdrawn.set(skill, aside.reason);
+    const { fresh, baseline, withdrawals } = await gainsOf(engine, reach, snapshot, source, origins);
+    for (const skill of group) {
+      const aside = moved.get(skill)?.aside ?? withdrawals.get(skill.origin.path);
+      const before = seen?.skills.find((one) => one.path === skill.origin.path);
+      if (aside && aside.kind !== before?.aside) {
+        const verb = before && !before.aside ? 'no longer publishes' : 'does not publish';
+        withdrawn.set(skill, `The source of ${skill.name} ${verb} it: ${aside.reason}.`);
+      }
+    }
 
     const id = source.replace(/\.git$/, '');
     if (!gains.has(id)) {
-      const { fresh, baseline } = await gainsOf(engine.places, reach, snapshot, source, origins);
       const followed = new Set([...moved.values()].flatMap((one) => [one.path, ...one.copies]));
       const isOther = (one: { path: string }): boolean => !followed.has(one.path);
       gains.set(id, {
@@ -112,7 +128,7 @@ export async function follow(engine: Engine, reach: Reach, skills: Added[], orig
           .filter(isOther)
           .map(({ name, path: folder, description }) => ({ name, path: folder, description })),
         baseline: baseline && { ...baseline, skills: baseline.skills.filter(isOther) },
-        moved: [...moved.values()],
+        moved: [...moved.values()].map(({ name, path: folder }) => ({ name, path: folder })),
       });
     }
     return group.map((skill) => (lost.has(skill) ? moved.get(skill)?.path : checkFolder(skill.origin.path)));

@@ -4,18 +4,20 @@ import { UserError } from '../../../shared/errors';
 import { count, nameKey } from '../../../shared/text';
 import type { Origin } from '../../core/origins';
 import { checkFolder, checkRef, parsePointer } from '../../core/source-address';
+import { siteOf } from '../../core/source-kind';
 import { exists } from '../../disk/files';
 import { expandPath, type Host, isInside, portablePath } from '../../disk/host';
 import { type JsonFormat, readVersioned } from '../../disk/versioned-json';
 import type { Action } from '../action/action';
 import { editOrigins } from './origins';
 
-// The lockfiles of the `skills` package, as its version 1.5.18 writes them.
+// The lockfiles of the `skills` package, as its versions 1.5.18 and 1.7.4 write them.
 const text = z.optional(z.string());
 const entrySchema = z.object({
   source: z.string(),
-  sourceType: z.enum(['github', 'gitlab', 'git', 'local']),
+  sourceType: z.enum(['github', 'gitlab', 'git', 'local', 'well-known']),
   sourceUrl: text,
+  sourceBaseUrl: text,
   ref: text,
   skillPath: text,
   skillFolderHash: text,
@@ -38,13 +40,24 @@ function foreignFolder(name: string): string {
     .replace(/^[.-]+|[.-]+$/g, '');
 }
 
-function originOf(raw: unknown, file: string, host: Host): Origin | undefined {
+/** The user's lockfile has the skill's own download as `sourceUrl`, and only later versions give the site beside it. */
+function siteIn({ sourceBaseUrl, sourceUrl = '', computedHash }: z.infer<typeof entrySchema>): string | undefined {
+  const site = sourceBaseUrl ?? (computedHash || sourceUrl.includes('/.well-known/') ? sourceUrl : '');
+  return /^https?:\/\//i.test(site) ? siteOf(site).base.replace(/\/$/, '') : undefined;
+}
+
+function originOf(name: string, raw: unknown, file: string, host: Host): Origin | undefined {
   const { data: entry } = z.safeParse(entrySchema, raw);
   if (!entry) return undefined;
   const isFolder = entry.sourceType === 'local';
   // Without its URL, the short name of any other server would be read as GitHub's.
   if (!entry.sourceUrl && !isFolder && entry.sourceType !== 'github' && !entry.source.includes(':')) return undefined;
   try {
+    if (entry.sourceType === 'well-known') {
+      const site = siteIn(entry);
+      // A site keeps no earlier versions, so its hash would find nothing.
+      return site ? { source: parsePointer(site).source, path: checkFolder(name) } : undefined;
+    }
     return {
       source: isFolder
         ? portablePath(expandPath(entry.source, host, path.dirname(file)), host)
@@ -60,10 +73,10 @@ function originOf(raw: unknown, file: string, host: Host): Origin | undefined {
   }
 }
 
-/** By the key of each skill's folder. Null marks an entry whose source is neither git nor a folder. */
+/** By the key of each skill's folder. Null marks an entry whose source is not git, a folder or a known site. */
 export function readForeignLock(file: string, host: Host): Map<string, Origin | null> {
   const entries = Object.entries(readVersioned(file, format)?.skills ?? {});
-  return new Map(entries.map(([name, raw]) => [foreignFolder(name), originOf(raw, file, host) ?? null]));
+  return new Map(entries.map(([name, raw]) => [foreignFolder(name), originOf(name, raw, file, host) ?? null]));
 }
 
 function projectLockAbove(folder: string, host: Host): string | undefined {
@@ -112,7 +125,7 @@ export function adoptOrigins(action: Action, names: readonly string[], from: rea
       const origin = locksFor(from[index])
         .map((file) => lockAt(file).get(key))
         .find((found) => found !== undefined);
-      if (origin === null) action.notes.push(`${name} has no git source or folder that Skillkeep can update it from.`);
+      if (origin === null) action.notes.push(`${name} has no source that Skillkeep can update it from.`);
       if (!origin) continue;
       origins.set(key, origin);
       kept++;

@@ -21,7 +21,7 @@ import type { Engine } from '../instance';
 import { unfitName } from './library';
 import { type Candidate, type Catalogue, catalogueOf, pick, pickPlugins } from './offers';
 import { assess, type Assessment } from './risk';
-import { gainsOf } from './seen';
+import { asSeen, gainsOf } from './seen';
 
 export type Request = Input<'sources.add'> & WriteRequest;
 
@@ -36,6 +36,8 @@ export interface Fetched extends Pick<
   'source' | 'commit' | 'elsewhere' | 'submodules' | 'deadLinks' | 'manifestProblems'
 > {
   items: Item[];
+  /** All that the source holds, asked for or not. */
+  candidates: Candidate[];
   notes: string[];
   /** What the user takes or passes over with this command. */
   seen: Seen;
@@ -124,7 +126,7 @@ export async function fetchItems(engine: Engine, input: Request): Promise<Fetche
     if (candidates.length === 0) throw noSkills(source, catalogue);
     const origins = readOrigins(engine.places);
     const reach = { ...access, base: engine.places.folder };
-    const gains = input.onlyNew ? await gainsOf(engine.places, reach, snapshot, source, origins) : undefined;
+    const gains = input.onlyNew ? await gainsOf(engine, reach, snapshot, source, origins) : undefined;
     if (gains?.fresh.length === 0) throw new UserError(`${source} has gained no skill since you added from it.`);
     const gained = gains && new Set(gains.fresh.map(({ path }) => path));
     const offered = (inPlugins ?? candidates).filter(({ isFolded, path }) => !isFolded && (gained?.has(path) ?? true));
@@ -157,8 +159,8 @@ export async function fetchItems(engine: Engine, input: Request): Promise<Fetche
       return itemOf(candidate, { name, selected }, skills.get(candidate.path)!, { source, ref, commit }, host.platform);
     });
     const { scopes = gained ? [] : [{ path: below, plugins }], skills: earlier = [] } = gains?.baseline ?? {};
-    const seen = { scopes, skills: [...earlier, ...published, ...chosen] };
+    const seen = { scopes, skills: [...earlier, ...[...published, ...chosen].map(asSeen)] };
     const elsewhere = names.length > 0 || plugins || gained ? [] : about.elsewhere;
-    return { ...about, elsewhere, source, commit: commit ?? null, items, notes, seen };
+    return { ...about, elsewhere, source, commit: commit ?? null, items, candidates, notes, seen };
   });
 }

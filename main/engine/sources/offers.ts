@@ -3,7 +3,7 @@ import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
 import type { PluginElsewhere } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
-import { nameKey } from '../../../shared/text';
+import { byText, nameKey } from '../../../shared/text';
 import { parseFrontmatter } from '../../core/frontmatter';
 import { headerOf, readHeader } from '../../core/header';
 import { LIMITS } from '../../core/limits';
@@ -23,6 +23,8 @@ export interface Candidate extends Standing {
   description: string;
   /** The folders of its identical copies and its builds, which are no offers of their own. */
   copies: string[];
+  /** What its own frontmatter says against taking it, which a source's only skill is taken in spite of. */
+  mark?: Aside;
   /** It is one of another candidate's `copies`. */
   isFolded?: boolean;
   /** A different skill with this name is published too, and this name tells them apart. */
@@ -126,7 +128,12 @@ function qualify(rivals: Candidate[]): void {
   for (const [index, rival] of rivals.entries()) {
     const label = labels[index]!.find((one) => one && one !== 'skills' && uses.get(one)!.length === 1);
     const room = Math.max(1, 63 - rival.name.length);
-    rival.qualified = label && label !== rival.name ? `${slug(label.slice(0, room))}-${rival.name}` : rival.name;
+    rival.qualified = label && label !== rival.name ? `${slug(label.slice(0, room))}-${slug(rival.name)}` : rival.name;
+  }
+  // Folders that differ only in case or punctuation give nothing to put first.
+  for (const alike of groupBy(rivals, ({ qualified }) => nameKey(qualified!)).values()) {
+    for (const [index, rival] of alike.length > 1 ? alike.sort((a, b) => byText(a.path, b.path)).entries() : [])
+      rival.qualified = `${slug(rival.qualified!.slice(0, 60))}-${index + 1}`;
   }
 }
 
@@ -233,11 +240,12 @@ export async function catalogueOf(snapshot: Snapshot, source: string, below = '.
   });
   const links = new Map<Candidate, string | null>();
   const candidates = standingsOf(found, plugins, below).map((standing, index) => {
-    const { about, link } = found[index]!;
+    const { about, link, mark } = found[index]!;
     // Real files go before a link of the same standing.
     const candidate: Candidate = {
       ...about,
       ...standing,
+      mark,
       tier: standing.tier + (link === undefined ? 0 : 0.5),
       copies: [],
     };

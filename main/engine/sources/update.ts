@@ -1,13 +1,17 @@
+import path from 'node:path';
 import type { Input, Output } from '../../../shared/commands';
 import type { SkillUpdate } from '../../../shared/commands/sources';
+import type { Comparison } from '../../../shared/diff';
 import { UserError } from '../../../shared/errors';
+import { rewrittenText } from '../../../shared/offers';
 import { leftOutText } from '../../../shared/source-contents';
 import { abridged, nameKey, someSkills } from '../../../shared/text';
 import { renamed } from '../../core/names';
 import { contentHash, type Origins, sourceName } from '../../core/origins';
 import { checkRef, redact, sameSource } from '../../core/source-address';
 import { didYouMean } from '../../core/suggest';
-import type { Tree } from '../../core/tree';
+import { type Tree, treeWhere } from '../../core/tree';
+import { exists } from '../../disk/files';
 import { expandPath, portablePath } from '../../disk/host';
 import { readOrigins } from '../../disk/origins';
 import { keptTree } from '../../disk/source-records';
@@ -23,7 +27,7 @@ import { noteSeen } from './seen';
 import { refuseIfMoved, shownOf } from './shown';
 import { planUpdate, type Updating, type Verdict } from './update-skill';
 import { fetchUpstreams, findForeignBases, type Reach, type Upstream } from './upstream';
-import { hashAt } from './versus';
+import { hashAt, versus } from './versus';
 
 type Request = Input<'sources.update'> & WriteRequest;
 
@@ -89,6 +93,22 @@ async function findBases(engine: Engine, upstreams: Map<Added, Upstream>): Promi
   return bases;
 }
 
+/** The local files that the source ships and that this machine never had: the remote and an import do not fetch them. */
+function neverArrived(index: Index, { key, path: folder, origin }: Added, base: Tree): string[] {
+  if (keptTree(index.history, key, origin.hash)) return [];
+  return [...versus(index, folder, base).local.keys()].filter((file) => !exists(path.join(folder, file)));
+}
+
+function warningsOn({ contents, missing }: Extract<Upstream, { tree: Tree }>, diff: Comparison): string[] {
+  const lacks = [...contents.leftOut.map(leftOutText), ...missing.map((file) => `${file} (not on the site)`)];
+  const changed = new Set(diff.files.map((file) => file.path));
+  return [
+    lacks.length > 0 && `It comes without ${abridged(lacks, 12)}.`,
+    rewrittenText(contents.rewritten.filter((file) => changed.has(file))),
+    ...contents.caveats.map(({ kind, message }) => kind !== 'skill' && message),
+  ].filter((sentence) => sentence !== false);
+}
+
 export async function update(engine: Engine, input: Request): Promise<Output<'sources.update'>> {
   if (input.ref !== undefined && !input.skills?.length)
     throw new UserError('Name the skills, or the source, that should follow that branch or tag.');
@@ -128,16 +148,26 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
         ) {
           return { state: 'failed', message: `${name} was changed by another command meanwhile. Try again.` };
         }
+        const lost = upstream.missing.filter((file) => exists(path.join(skill.path, file)));
+        if (lost.length > 0) {
+          const message = `${name} stays as it is: its site lists ${abridged(lost, 12)}, but answers "not found".`;
+          return { state: 'failed', message };
+        }
+        const base = bases.get(skill);
+        const absent = base ? neverArrived(action.index, skill, base) : [];
         const verdict = planUpdate(
           { action, origins, renames, allowRisky: input.allowRisky ?? false },
           skill,
           upstream,
-          bases.get(skill),
+          base && treeWhere(base, (file) => !absent.includes(file)),
         );
-        const { leftOut, caveats } = upstream.contents;
-        const lacks = leftOut.length > 0 ? [`It comes without ${abridged(leftOut.map(leftOutText), 12)}.`] : [];
-        const warnings = [...lacks, ...caveats.filter(({ kind }) => kind !== 'skill').map(({ message }) => message)];
-        return verdict.diff ? { ...verdict, warnings } : verdict;
+        if (!verdict.diff) return verdict;
+        const isFilled = verdict.state === 'updated' || verdict.state === 'merged';
+        const message =
+          isFilled && absent.length > 0 && upstream.origin.hash === origin.hash
+            ? `${name} gets the local files that its source ships and that were not here: ${abridged(absent, 12)}.`
+            : verdict.message;
+        return { ...verdict, message, warnings: warningsOn(upstream, verdict.diff) };
       };
       updates = skills.map((skill) => {
         const upstream = upstreams.get(skill);
@@ -153,7 +183,7 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
       });
     });
     for (const rename of renames.values()) rename();
-    for (const [{ name }, why] of withdrawn) action.notes.push(`The source of ${name} no longer publishes it: ${why}.`);
+    action.notes.push(...withdrawn.values());
     // An update that changes nothing leaves no action to undo.
     const writes = action.puts.size > 0;
     const held = new Set([...editOrigins(action, () => {}).values()].map((origin) => origin.path));

@@ -19,8 +19,13 @@ export interface Wanted {
   origin: Origin;
 }
 
-/** `origin` describes the version found. `gone` tells a source that answered from one that did not. */
-export type Upstream = { tree: Tree; origin: Origin; contents: Contents } | { problem: string; gone?: boolean };
+/**
+ * `origin` describes the version found. `gone` tells a source that answered from one that did not.
+ * `missing` are the skill's files that its site lists and does not give.
+ */
+export type Upstream =
+  | { tree: Tree; origin: Origin; contents: Contents; missing: string[] }
+  | { problem: string; gone?: boolean };
 
 export interface Reach extends Access {
   /** Where a relative source starts. */
@@ -94,7 +99,10 @@ export async function fetchUpstreams<Item extends Wanted>(
               foreignHash: undefined,
               ...(isOwn && { as: undefined }),
             };
-            found.set(item, { tree, origin, contents: read });
+            const missing = (snapshot.missing ?? []).flatMap((file) =>
+              file.startsWith(`${folder}/`) ? file.slice(folder!.length + 1) : [],
+            );
+            found.set(item, { tree, origin, contents: read, missing });
           }
         }
       });

@@ -1,0 +1,34 @@
+// Tells a skill that has moved from a different one that only has its name.
+import { parseFrontmatter } from '../../core/frontmatter';
+import { readHeader } from '../../core/header';
+import { resemblanceTo } from '../../core/resemblance';
+import { SKILL_FILE, skillFileOf, type Tree, treeFile } from '../../core/tree';
+
+/** A version of a skill, and its folder in the source. */
+export interface Placed {
+  path: string;
+  tree: Tree;
+}
+
+/** Less than a rename needs, since the name speaks for it too. */
+const BODY_KEPT = 0.25;
+
+const bytesOf = (tree: Tree): Buffer => tree.get(skillFileOf(tree) ?? '')?.bytes ?? Buffer.alloc(0);
+
+export function bodyOf(tree: Tree): string {
+  const { text, bodyOffset } = parseFrontmatter(bytesOf(tree));
+  return text.slice(bodyOffset);
+}
+
+function keepsBody(was: Tree, now: Tree): boolean {
+  const alone = (tree: Tree): Tree => new Map([[SKILL_FILE, treeFile(Buffer.from(bodyOf(tree)))]]);
+  return bodyOf(was).trim() === bodyOf(now).trim() || resemblanceTo(alone(was))(alone(now)) >= BODY_KEPT;
+}
+
+/** It keeps a good part of its body, or else its description. Plugins copy each other's descriptions, so there only the body counts. */
+export function mayBeSame(was: Placed, now: Placed): boolean {
+  if (keepsBody(was.tree, now.tree)) return true;
+  const [from, to] = [was, now].map(({ path }) => /^(.+)\/skills\//.exec(path)?.[1]);
+  const [before, after] = [was, now].map(({ tree }) => readHeader(bytesOf(tree)).description);
+  return before === after && (!from || !to || from === to);
+}
