@@ -5,6 +5,7 @@ import { UserError } from '../../shared/errors';
 import type { Progress } from '../../shared/status';
 import type { Address } from '../core/source-address';
 import type { Entry } from '../core/source-listing';
+import { onInterrupt } from './clients/scratch';
 import { git, gitOutput, gitReason, type GitOptions, type GitResult } from './git';
 import type { Host } from './host';
 
@@ -59,12 +60,24 @@ export async function inTemporaryRepository<T>(
   settings: Access,
   work: (repository: Repository) => Promise<T>,
 ): Promise<T> {
-  const repository = { ...settings, folder: fs.mkdtempSync(path.join(os.tmpdir(), 'skillkeep-fetch-')) };
+  const stopper = new AbortController();
+  const signal = settings.signal ? AbortSignal.any([settings.signal, stopper.signal]) : stopper.signal;
+  const repository = { ...settings, signal, folder: fs.mkdtempSync(path.join(os.tmpdir(), 'skillkeep-fetch-')) };
+  const remove = (): void => fs.rmSync(repository.folder, { recursive: true, force: true, maxRetries: 3 });
+  // The daemon and the app hear signals themselves, and stop their work through `signal`.
+  const isCommandLine = settings.prompt && !('type' in process);
+  const forget = isCommandLine
+    ? onInterrupt(() => {
+        stopper.abort();
+        remove();
+      })
+    : undefined;
   try {
     await initialise(repository);
     return await work(repository);
   } finally {
-    fs.rmSync(repository.folder, { recursive: true, force: true, maxRetries: 3 });
+    forget?.();
+    remove();
   }
 }
 

@@ -10,6 +10,7 @@ import { useSnapshot } from '../state/query';
 import { Button, Checkbox, Select } from '../ui/controls';
 import { Dialog, openDialog } from '../ui/dialog';
 import { Banner, Empty, Loaded } from '../ui/layout';
+import { Notes } from '../ui/plan';
 import { AddSkills, lookInside } from './add';
 import { leadToClashes } from './clashes';
 import { FindingLines, RiskBadge } from './risk';
@@ -139,6 +140,7 @@ export function UpdateSkills({ skills }: { skills?: string[] }): VNode {
           )
         }
       </Loaded>
+      <Notes notes={plan.data?.notes ?? []} />
     </Dialog>
   );
 }

@@ -237,3 +237,27 @@ desktopTest('what stops an install has a control, and an exchange with the remot
   await button(page, 'Pull and push').click();
   await page.getByRole('heading', { level: 1, name: 'notes differs on another machine' }).waitFor();
 });
+
+desktopTest('the window names rewritten files, and a skill that its source stops publishing', async () => {
+  const manifest = (...skills) => JSON.stringify({ name: 'team', skills });
+  const team = {
+    '.claude-plugin/plugin.json': manifest('./all/plan', './all/logs'),
+    'all/plan/SKILL.md': skillText('plan', 'Read [this](../../references/done.md).\n'),
+    'all/logs/SKILL.md': skillText('logs'),
+    'references/done.md': 'Done.',
+  };
+  const home = tempHome({ library: ['notes'], files: { team } });
+  const page = await (await startApp(home)).openWindow();
+  const dialog = page.getByRole('dialog');
+  await goTo(page, 'Sources');
+  await button(page, 'Add skills…').click();
+  await page.keyboard.type('~/team\n');
+  await shows(dialog, 'Paths are rewritten in 1 file: SKILL.md.');
+  await button(dialog, 'Review 2 skills').click();
+  await confirm(page, 'Add 2 skills');
+  expect(home.list(LIBRARY)).toEqual(['logs', 'notes', 'plan']);
+
+  home.write('team/.claude-plugin/plugin.json', manifest('./all/plan'));
+  await button(page, 'Check for updates…').click();
+  await shows(dialog, 'The source of logs no longer publishes it');
+});

@@ -1,10 +1,14 @@
+import { spawn } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { withSnapshot } from '../../main/disk/snapshot';
 import { runCli } from '../cli/run';
-import { LIBRARY, tempHome } from '../support/home';
+import { tempFolder } from '../support/files';
+import { CLI, LIBRARY, tempHome } from '../support/home';
 import { bareRepository, steps, tempRepository } from './repositories';
 import {
   certificate,
@@ -170,4 +174,17 @@ describe('git over ssh', () => {
     await expectRefused(tempHome({ env: { ...env(), ...IMPATIENT } }), `ssh://${server.host}/kit`, /timed out/);
     await expect.poll(() => server.open.size).toBe(0);
   });
+});
+
+test.skipIf(process.platform === 'win32')('Ctrl-C during a fetch ends git and leaves no temporary folder', async () => {
+  const [site, home, temporary] = [await website({ '*': hang }), tempHome(), tempFolder()];
+  const env = { ...home.host.env, TMPDIR: temporary };
+  const child = spawn(process.execPath, [CLI, 'add', `${site.url}/kit.git`], { cwd: home.dir, env });
+  onTestFinished(() => void child.kill());
+  const fetches = () => fs.readdirSync(temporary).filter((name) => name.startsWith('skillkeep-fetch-'));
+  await expect.poll(() => site.seen.length, { timeout: 20_000 }).toBe(1);
+  expect(fetches()).toHaveLength(1);
+  child.kill('SIGINT');
+  expect([await once(child, 'exit'), fetches()]).toEqual([[null, 'SIGINT'], []]);
+  await expect.poll(() => site.open.size, { timeout: 10_000 }).toBe(0);
 });

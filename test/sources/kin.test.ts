@@ -49,6 +49,14 @@ test.each([
   expect(home.read(`${LIBRARY}/deploy/SKILL.md`)).toBe(text);
 });
 
+test('a skill that is wholly replaced in its own folder is updated with a warning', async () => {
+  const { source, home } = await added({ [`${AWS}/SKILL.md`]: deploy('Use AWS.') });
+  source.commit({ [`${AWS}/SKILL.md`]: deploy('Use Firebase.', 'Other. Use when asked.') });
+  expect((await home.run('sources.update')).updates).toMatchObject([
+    { state: 'updated', warnings: [expect.stringContaining('may be a different skill')] },
+  ]);
+});
+
 test('a namesake that joins an added skill is new', async () => {
   const { source, home } = await added({ [`${AWS}/SKILL.md`]: deploy('Use AWS.') });
   source.commit({ 'plugins/firebase/skills/deploy/SKILL.md': deploy('Use Firebase.') });

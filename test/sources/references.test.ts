@@ -82,9 +82,8 @@ test.each([true, false])(
     const { home, doubts } = await doubtsWith({ 'claude-code': true, codex: true, cursor: true });
     expect(doubts).toMatchObject([{ harness: 'cursor', reason: expect.stringMatching(/\w/) }]);
     expect(plain(await runCli(home, 'add', source, '--as', 'w'))).toContain('Cursor may not get its own build.');
-    if (!dryRun) {
-      const { columns, rows, cells } = await home.run('catalog.grid');
-      expect(cells[rows[0].cells[columns.findIndex(({ id }) => id === 'cursor')]].reason).toContain(doubts[0].reason);
-    }
+    await home.run('sources.add', { source });
+    const { columns, rows, cells } = await home.run('catalog.grid');
+    expect(cells[rows[0].cells[columns.findIndex(({ id }) => id === 'cursor')]].reason).toContain(doubts[0].reason);
   },
 );

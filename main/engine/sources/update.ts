@@ -21,6 +21,7 @@ import type { Index } from '../index';
 import type { Engine } from '../instance';
 import { clashesOf, unmetClashes } from './clashes';
 import { type Added, follow } from './follow';
+import { mayBeSame, type Placed } from './kin';
 import { skillsNamed } from './library';
 import { editOrigins } from './origins';
 import { noteSeen } from './seen';
@@ -99,10 +100,17 @@ function neverArrived(index: Index, { key, path: folder, origin }: Added, base: 
   return [...versus(index, folder, base).local.keys()].filter((file) => !exists(path.join(folder, file)));
 }
 
-function warningsOn({ contents, missing }: Extract<Upstream, { tree: Tree }>, diff: Comparison): string[] {
+function warningsOn(
+  { tree, origin, contents, missing }: Extract<Upstream, { tree: Tree }>,
+  diff: Comparison,
+  was?: Placed,
+): string[] {
   const lacks = [...contents.leftOut.map(leftOutText), ...missing.map((file) => `${file} (not on the site)`)];
   const changed = new Set(diff.files.map((file) => file.path));
   return [
+    was !== undefined &&
+      !mayBeSame(was, { path: origin.path, tree }) &&
+      'It has a new description and little of its old text, so it may be a different skill.',
     lacks.length > 0 && `It comes without ${abridged(lacks, 12)}.`,
     rewrittenText(contents.rewritten.filter((file) => changed.has(file))),
     ...contents.caveats.map(({ kind, message }) => kind !== 'skill' && message),
@@ -167,7 +175,11 @@ export async function update(engine: Engine, input: Request): Promise<Output<'so
           isFilled && absent.length > 0 && upstream.origin.hash === origin.hash
             ? `${name} gets the local files that its source ships and that were not here: ${abridged(absent, 12)}.`
             : verdict.message;
-        return { ...verdict, message, warnings: warningsOn(upstream, verdict.diff) };
+        return {
+          ...verdict,
+          message,
+          warnings: warningsOn(upstream, verdict.diff, base && { path: origin.path, tree: base }),
+        };
       };
       updates = skills.map((skill) => {
         const upstream = upstreams.get(skill);
