@@ -15,6 +15,8 @@ const LEFT_OUT = {
   lfs: 'stored in Git LFS',
   secret: 'it may hold secrets',
   unsafe: 'its name is not safe to write',
+  packages: 'installed packages, which are never copied',
+  ignored: 'a name that is never copied',
   limit: "past a skill's limits",
 } as const;
 
@@ -43,6 +45,9 @@ const CAVEATS = {
   'build-step': (names) => `It needs what a build step makes, and Skillkeep runs none: ${names}.`,
   submodule: (names) => `It needs a submodule, which is not fetched: ${names}.`,
   missing: (names) => `It names paths that the source does not have: ${names}.`,
+  unchanged: (names) => `Some paths were left as written, and may not lead to their files: ${names}.`,
+  climbs: (names) =>
+    `It has scripts that look above the skill's folder, where the rest of the source is not: ${names}.`,
   skill: (names) => `It needs other skills of this source beside it: ${names}.`,
   location: (names) => `It looks for its files in ${names}, so a harness that reads that folder must get them too.`,
 } satisfies Record<string, (names: string) => string>;

@@ -13,7 +13,8 @@ export type Entry =
   | { kind: 'submodule' }
   | { kind: 'folder'; entries: Listing };
 
-export type Listing = Map<string, Entry>;
+/** `ignored` are the names in the folder that Skillkeep never copies, and so does not list. */
+export type Listing = Map<string, Entry> & { ignored?: Set<string> };
 export type ListedFile = Extract<Entry, { kind: 'file' }>;
 
 const MAX_LINK_HOPS = 16;
@@ -35,14 +36,15 @@ export function listingOf(entries: Iterable<[path: string, entry: Entry]>): List
   for (const [file, entry] of entries) {
     const names = file.split('/');
     if (names.length > 2 * LIMITS.depth) throw new UserError(`A path is over ${2 * LIMITS.depth} folders deep.`);
-    if (names.some(isIgnored)) continue;
+    const ignored = names.findIndex(isIgnored);
     let folder = top;
-    for (const name of names.slice(0, -1)) {
+    for (const name of names.slice(0, ignored)) {
       let next = folder.get(name);
       if (next?.kind !== 'folder') folder.set(name, (next = { kind: 'folder', entries: new Map() }));
       folder = next.entries;
     }
-    folder.set(names.at(-1)!, entry);
+    if (ignored < 0) folder.set(names.at(-1)!, entry);
+    else (folder.ignored ??= new Set()).add(names[ignored]!);
   }
   return top;
 }
@@ -118,15 +120,23 @@ export type RealFile = ListedFile & { real: string };
 
 /**
  * The files below a folder, with each link turned into the files it stands for. Throws a `UserError`, worded as a clause,
- * if they cannot be written safely.
+ * if they cannot be written safely. `passedOver` is what no skill's text includes.
  */
-export function filesBelow(top: Listing, folder: string): { files: Map<string, RealFile>; leftOut: LeftOut[] } {
+export function filesBelow(
+  top: Listing,
+  folder: string,
+): { files: Map<string, RealFile>; leftOut: LeftOut[]; passedOver: LeftOut[] } {
   const files = new Map<string, RealFile>();
   const leftOut: LeftOut[] = [];
+  const passedOver: LeftOut[] = [];
   let visited = 0;
   let bytes = 0;
   const visit = (listing: Listing, at: string, prefix: string, above: Listing[]): void => {
     if (above.length > LIMITS.depth) throw new UserError(`it is over ${LIMITS.depth} folders deep`);
+    for (const name of [...(listing.ignored ?? [])].sort(byText).filter((one) => one !== '.git')) {
+      const why = name === 'node_modules' || name === '.venv' ? 'packages' : 'ignored';
+      passedOver.push({ path: printable(prefix + name), why });
+    }
     const keys = new Set<string>();
     // Git and each file system list a folder in an order of their own.
     for (const [name, listed] of [...listing].sort(([a], [b]) => byText(a, b))) {
@@ -144,8 +154,9 @@ export function filesBelow(top: Listing, folder: string): { files: Map<string, R
         bytes += found.entry.size;
       } else {
         const { entries } = found.entry;
-        if ([...entries.keys()].some(marksEnvironment) && !isSkill(entries)) continue;
-        if (above.includes(entries) || isWithin(found.real, at)) leftOut.push({ path: shown, why: 'loop' });
+        if ([...entries.keys()].some(marksEnvironment) && !isSkill(entries))
+          passedOver.push({ path: shown, why: 'packages' });
+        else if (above.includes(entries) || isWithin(found.real, at)) leftOut.push({ path: shown, why: 'loop' });
         else visit(entries, found.real, `${prefix}${name}/`, [...above, entries]);
       }
       if (files.size > LIMITS.filesPerSkill || ++visited > 4 * LIMITS.filesPerSkill) {
@@ -156,7 +167,7 @@ export function filesBelow(top: Listing, folder: string): { files: Map<string, R
   };
   const start = folderAt(top, folder) ?? new Map();
   visit(start, folder, '', [start]);
-  return { files, leftOut };
+  return { files, leftOut, passedOver };
 }
 
 /** The files of a skill as they lie in its folder. It throws as `filesBelow` does, and for a link that leaves the folder. */

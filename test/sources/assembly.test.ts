@@ -4,33 +4,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { contentHash } from '../../main/core/origins';
 import { buildsOf } from '../../main/core/source-builds';
-import { listingOf } from '../../main/core/source-listing';
 import { withSnapshot } from '../../main/disk/snapshot';
 import { readAsRecorded, readFolders, readSkills } from '../../main/disk/source-skills';
 import { skillText, tempFolder, writeFiles } from '../support/files';
-
-/** A value is a file's content, or an entry of another kind. */
-function snapshotOf(files) {
-  const entries = Object.entries(files).map(([id, value]) => [
-    id,
-    value.kind ? value : { kind: 'file', id, size: Buffer.byteLength(value), executable: false },
-  ]);
-  const requests = [];
-  const read = async (ids) => requests.push(ids) && ids.map((id) => Buffer.from(files[id]));
-  return { listing: listingOf(entries), read, requests };
-}
-
-const AT = 'kit/skills/plan';
-const PLUGIN = { 'kit/.claude-plugin/plugin.json': '{"name":"kit"}' };
-const link = (target) => ({ kind: 'link', target });
-
-async function assembled(body, files = {}, folder = AT) {
-  const snapshot = snapshotOf({ ...PLUGIN, [`${folder}/SKILL.md`]: skillText('plan', body), ...files });
-  const read = (await readSkills(snapshot, [folder])).get(folder);
-  const texts = Object.fromEntries([...read.tree].map(([name, { bytes }]) => [name, bytes.toString()]));
-  const others = Object.keys(texts).filter((name) => name !== 'SKILL.md');
-  return { ...read, texts, others: others.sort(), requests: snapshot.requests };
-}
+import { assembled, AT, link, snapshotOf } from './assembled';
 
 test.each([
   ['[a](../_shared/a.md#top)', 'kit/skills/_shared/a.md', '[a](skills/_shared/a.md#top)', 'skills/_shared/a.md'],
@@ -39,15 +16,17 @@ test.each([
   ['`references/<name>.md`', 'kit/references/a.md', '`references/<name>.md`', 'references/a.md'],
   ['[a](../../my%20notes/a.md)', 'kit/my notes/a.md', '[a](my%20notes/a.md)', 'my notes/a.md'],
   ['@../../règles/a.md', 'kit/règles/a.md', '@règles/a.md', 'règles/a.md'],
-  ['"${CLAUDE_PLUGIN_ROOT}/bin/a"', 'kit/bin/a', '"bin/a"', 'bin/a'],
-  ['"$CLAUDE_PLUGIN_ROOT"/bin/a', 'kit/bin/a', '"."/bin/a', 'bin/a'],
-  ['${CLAUDE_PLUGIN_ROOT}/a.sh', 'kit/a.sh', './a.sh', 'a.sh'],
+  ['[a](<../../my notes/a (2).md>)', 'kit/my notes/a (2).md', '[a](<my notes/a (2).md>)', 'my notes/a (2).md'],
+  ['[a](../../r%C3%A8gles/a.md)', 'kit/règles/a.md', '[a](r%C3%A8gles/a.md)', 'règles/a.md'],
+  ['cat "../../my notes/a.md"', 'kit/my notes/a.md', 'cat "my notes/a.md"', 'my notes/a.md'],
+  ['To create one, run `../../bin/a b.md`', 'kit/bin/a', 'To create one, run `bin/a b.md`', 'bin/a'],
+  ['cp ../../bin/a out', 'kit/bin/a', 'cp bin/a out', 'bin/a'],
+  ['cd /w && "${CLAUDE_PLUGIN_ROOT}/bin/a"', 'kit/bin/a', 'cd /w && "${CLAUDE_SKILL_DIR}/bin/a"', 'bin/a'],
+  ['"$CLAUDE_PLUGIN_ROOT"/bin/a', 'kit/bin/a', '"${CLAUDE_SKILL_DIR}"/bin/a', 'bin/a'],
+  ['$CLAUDE_PLUGIN_ROOT/a $CLAUDE_PLUGIN_ROOT', 'kit/a', '${CLAUDE_SKILL_DIR}/a ${CLAUDE_SKILL_DIR}', 'a'],
   ['!`${CLAUDE_PLUGIN_ROOT}/bin/a`', 'kit/bin/a', '!`${CLAUDE_SKILL_DIR}/bin/a`', 'bin/a'],
-  ['{baseDir}/../../bin/a', 'kit/bin/a', '{baseDir}/bin/a', 'bin/a'],
   ['{skill_path}/scripts/a.py', 'kit/skills/kit/scripts/a.py', '{skill_path}/scripts/a.py', 'scripts/a.py'],
-  ['node .claude/skills/plan/bin/a', `${AT}/bin/a`, 'node bin/a', 'bin/a'],
   [`python ${AT}/bin/a`, `${AT}/bin/a`, 'python bin/a', 'bin/a'],
-  ['~/.claude/skills/clone/bin/a', 'bin/a', 'bin/a', 'bin/a'],
   ['~/.claude/skills/plan/bin/a', `${AT}/bin/a`, '~/.claude/skills/plan/bin/a', 'bin/a'],
   ['$CLONE/kit/skills/plan/bin/a', `${AT}/bin/a`, '$CLONE/kit/skills/plan/bin/a', 'bin/a'],
 ])('%s finds %s', async (body, file, rewritten, place) => {
@@ -59,15 +38,43 @@ test('a hook keeps the variable that it is given, and a tool rule gets the one t
   const text = (tool, hook) =>
     `---\nname: plan\nallowed-tools: Bash(${tool}/bin/a:*)\nhooks:\n  Stop:\n    - command: "${hook}/bin/a"\n---\n`;
   const root = '${CLAUDE_PLUGIN_ROOT}';
-  for (const hook of [root, '${CLAUDE_SKILL_DIR}/../..']) {
-    const { texts } = await assembled('', { [`${AT}/SKILL.md`]: text(root, hook), 'kit/bin/a': 'A' });
-    expect(texts).toEqual({ 'SKILL.md': text('${CLAUDE_SKILL_DIR}', root), 'bin/a': 'A' });
-  }
+  const { texts } = await assembled('', {
+    [`${AT}/SKILL.md`]: text(root, `${root}/skills/plan`),
+    [`${AT}/bin/a`]: 'A',
+  });
+  expect(texts).toEqual({ 'SKILL.md': text('${CLAUDE_SKILL_DIR}', root), 'bin/a': 'A' });
 });
 
-test('a path through a root follows the name that the skill is placed under', async () => {
-  const { texts } = await assembled('~/.claude/skills/old/a.sh', { 'old/a.sh': 'A' }, 'old');
-  expect(texts['SKILL.md']).toBe(skillText('plan', '~/.claude/skills/plan/a.sh'));
+test.each(['${CLAUDE_PLUGIN_ROOT}/bin/a', 'kit/bin/a'])(
+  'a command still matches its tool rule, from %s',
+  async (was) => {
+    const text = (file) => `---\nname: plan\nallowed-tools: Write, Bash(${file}:*)\n---\nRun \`${file} now\`.\n`;
+    const { texts } = await assembled('', { [`${AT}/SKILL.md`]: text(was), 'kit/bin/a': 'A' });
+    expect(texts['SKILL.md']).toBe(text('${CLAUDE_SKILL_DIR}/bin/a'));
+  },
+);
+
+test("a build's path to its own file in a project is rewritten", async () => {
+  const folder = '.claude/skills/plan';
+  const { texts } = await assembled(`node ${folder}/bin/a`, { [`${folder}/bin/a`]: 'A' }, folder);
+  expect(texts['SKILL.md']).toBe(skillText('plan', 'node bin/a'));
+});
+
+test('a path through a root is named if the skill is placed under another name', async () => {
+  const { caveats } = await assembled('~/.claude/skills/old/a.sh', { 'old/a.sh': 'A' }, 'old');
+  expect(caveats).toContainEqual(expect.objectContaining({ kind: 'unchanged', names: ['~/.claude/skills/old/a.sh'] }));
+});
+
+test('installed packages are named, and so is any other file that is never copied, if the skill runs it', async () => {
+  const names = ['node_modules/x/run.sh', 'tools/pyvenv.cfg', '__pycache__/run.sh', '.DS_Store'];
+  const files = Object.fromEntries(names.map((name) => [`${AT}/${name}`, 'X']));
+  const { others, leftOut } = await assembled('Run `./__pycache__/run.sh`.', files);
+  expect(others).toEqual([]);
+  expect(leftOut).toEqual([
+    { path: '__pycache__', why: 'ignored' },
+    { path: 'node_modules', why: 'packages' },
+    { path: 'tools', why: 'packages' },
+  ]);
 });
 
 test('what is merely mentioned stays behind, and the skill is its folder and no more', async () => {
@@ -89,7 +96,7 @@ test('secrets and settings are never brought, even by name or with their folder'
 test('another skill is pointed to by the name that it gets, and only its other files are brought', async () => {
   const { texts, caveats } = await assembled('[b](../b/SKILL.md) [n](../b/n.md)', {
     'kit/skills/b/SKILL.md': skillText('build'),
-    'kit/skills/b/n.md': '[back](SKILL.md) [plan](../plan/SKILL.md)',
+    'kit/skills/b/n.md': '[back](../b/SKILL.md) [plan](../plan/SKILL.md)',
   });
   expect(texts).toEqual({
     'SKILL.md': skillText('plan', '[b](../build/SKILL.md) [n](skills/b/n.md)'),

@@ -95,7 +95,7 @@ test.skipIf(process.platform === 'win32').each(['link', 'mirror'])(
         encoding: 'utf8',
         env: { PATH: process.env.PATH },
       });
-    expect(home.read(`${ROOT}/audit/SKILL.md`)).toContain('Run `scripts/plan.sh`.');
+    expect(home.read(`${ROOT}/audit/SKILL.md`)).toContain('Run `${CLAUDE_SKILL_DIR}/scripts/plan.sh`.');
     expect(run(home.path(`${ROOT}/audit/scripts/plan.sh`))).toBe('planned\n');
     expect(run(process.execPath, home.path(`${ROOT}/audit/tools/own.cjs`))).toBe('word 7\n');
   },

@@ -56,8 +56,9 @@ function* whole(source: Source, folder: string): Reading<Omit<Assembled, 'builds
   const headers = [...new Set(others)].flatMap((other) => source.skillFileIn(other) ?? []);
   yield [...headers, ...pluginFiles(source, gathered)];
   const placed = place(source, gathered);
-  const leftOut = new Map([...gathered.leftOut, ...pointersIn(placed.tree)].map((left) => [left.path, left]));
-  return { ...placed, leftOut: [...leftOut.values()], caveats: caveatsOf(source, gathered) };
+  const { tree, brought, rewritten } = placed;
+  const leftOut = new Map([...gathered.leftOut, ...pointersIn(tree)].map((left) => [left.path, left]));
+  return { tree, brought, rewritten, leftOut: [...leftOut.values()], caveats: caveatsOf(source, gathered, placed) };
 }
 
 function isPlain(source: Source, folder: string, tree: Tree): boolean {

@@ -5,7 +5,8 @@ import { byText, printable } from '../../../shared/text';
 import { folderAt, type RealFile } from '../source-listing';
 import { isSkillFile } from '../tree';
 import type { Gathered } from './gather';
-
+import type { Placed } from './place';
+import { BARE_PLUGIN_ROOT } from './rewrite';
 import type { Source } from './source';
 
 /** In a whole repository of skills, most hooks that are spoken of are git's or React's. */
@@ -70,13 +71,19 @@ function pluginCaveats(source: Source, gathered: Gathered): Caveat[] {
   ].filter((found) => found !== false);
 }
 
-export function caveatsOf(source: Source, gathered: Gathered): Caveat[] {
+export function caveatsOf(source: Source, gathered: Gathered, placed: Placed): Caveat[] {
   const found = new Map<Caveat['kind'], string[]>();
+  for (const path of placed.stale) addTo(found, 'unchanged', path);
+  for (const script of placed.climbing) addTo(found, 'climbs', script);
   const needs = (folder: string): void => {
     if (folder !== gathered.site.folder) addTo(found, 'skill', source.nameOf(folder) ?? 'the one at its top');
   };
   for (const { own, file, text, references } of gathered.citing) {
     const isMain = own !== undefined && isSkillFile(own);
+    // A skill that only explains the variable names no file through it.
+    const usesPlugin = references.some(({ mention, target }) => mention.anchor === 'plugin' && 'real' in target);
+    const now = isMain && usesPlugin ? placed.tree.get(own)!.bytes.toString() : '';
+    if (now.slice(now.indexOf('\n---') + 1).search(BARE_PLUGIN_ROOT) >= 0) addTo(found, 'plugin-root', own!);
     for (const { mention, target } of references) {
       if (target.is === 'skill' && text.isMarkdown) needs(target.folder);
       else if (target.is === 'installed' && text.isMarkdown) {

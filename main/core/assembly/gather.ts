@@ -7,7 +7,7 @@ import { LIMITS } from '../limits';
 import { filesBelow, folderAt, isSkill, isWithin, type RealFile, unsafeName } from '../source-listing';
 import { isSkillFile, parentsOf } from '../tree';
 import { type Mention, type Text } from './mentions';
-import { baseName, isAboutRepository, isPortable, isSample, isSecret, isTest, manifestsFor } from './names';
+import { baseName, isAboutRepository, isPortable, isSample, isSecret, isSpecimen, isTest, manifestsFor } from './names';
 import { type Reading, together } from './reading';
 import type { Source } from './source';
 import { aboveOf, type Holder, type Site, type Target, targetFor } from './targets';
@@ -43,6 +43,7 @@ export interface Gathered {
 
 /** How long a chain of files that name each other is followed. Each step is one read of the source. */
 const MAX_STEPS = 24;
+const MAX_PASSED_OVER = 100;
 /** A folder that nothing names, but that holds a file that is named, comes whole up to this size. */
 const WHOLE = { files: 500, bytes: 16 * 2 ** 20 };
 const ROUTERS_OWN = /^(skill\.md$|licen[cs]e[^/]*$|notice[^/]*$|(references|assets)\/|agents\/openai\.yaml$)/i;
@@ -58,8 +59,8 @@ function pluginOf({ top }: Source, folder: string): string {
   return declared ?? (skills ? dirname(skills) : '.');
 }
 
-function ownFiles(source: Source, folder: string): Pick<Gathered, 'own' | 'leftOut'> {
-  const { files: own, leftOut } = filesBelow(source.top, folder);
+function ownFiles(source: Source, folder: string): Pick<Gathered, 'own' | 'leftOut'> & { passedOver: LeftOut[] } {
+  const { files: own, leftOut, passedOver } = filesBelow(source.top, folder);
   const isRouter = folder === '.' && source.hasRouter;
   for (const [file, { real }] of own) {
     const isLinked = real !== join(folder, file);
@@ -77,7 +78,7 @@ function ownFiles(source: Source, folder: string): Pick<Gathered, 'own' | 'leftO
       isOutside ? 'its SKILL.md is a link that leads outside the source' : 'it has no SKILL.md that can be read',
     );
   }
-  return { own, leftOut };
+  return { own, leftOut, passedOver: passedOver.filter(({ path: file }) => !isRouter || ROUTERS_OWN.test(file)) };
 }
 
 class Gathering implements Gathered {
@@ -133,13 +134,14 @@ class Gathering implements Gathered {
   private bringFolder(folder: string, isNamed: boolean): void {
     if (folder === '.' || !this.isForeign(folder) || !this.isNew(`${folder}/${isNamed}`)) return;
     try {
-      const { files, leftOut } = filesBelow(this.source.top, folder);
+      const { files, leftOut, passedOver } = filesBelow(this.source.top, folder);
       const skills = new Set([...files.keys()].filter((file) => isSkillFile(baseName(file))).map(dirname));
       const wanted = [...files].filter(([file]) => !isTest(file) && !parentsOf(file).some((at) => skills.has(at)));
       const bytes = wanted.reduce((sum, [, { size }]) => sum + size, 0);
       if (!isNamed && (wanted.length > WHOLE.files || bytes > WHOLE.bytes)) return;
       for (const [file, listed] of wanted) this.bring(join(folder, file), listed);
-      for (const { path: file, why } of leftOut) this.leftOut.push({ path: join(printable(folder), file), why });
+      for (const { path: file, why } of [...leftOut, ...passedOver.filter((left) => left.why === 'packages')])
+        this.leftOut.push({ path: join(printable(folder), file), why });
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       if (isNamed) this.leftOut.push({ path: printable(folder), why: /name/.test(error.message) ? 'unsafe' : 'limit' });
@@ -157,6 +159,7 @@ class Gathering implements Gathered {
   }
 
   follow({ mention, target, heldBy }: Reference): void {
+    if (mention.zone === 'example') return;
     const isKept = target.is === 'installed' && this.isRouter && target.folder === '.';
     if (target.is !== 'file' && target.is !== 'folder' && !isKept) return;
     const { real } = target;
@@ -180,11 +183,17 @@ class Gathering implements Gathered {
   read(file: RealFile, own?: string): Reference[] {
     const text = this.source.text(own ?? file.real, file);
     if (!text || isAboutRepository(own ?? file.real) || (own !== undefined && isTest(own))) return [];
+    if (isSpecimen(own ?? relative(join('/', this.site.folder), join('/', file.real)))) return [];
     const at = own === undefined ? file.real : join(this.site.folder, own);
     const holder: Holder = { at, real: file.real, isOwn: own !== undefined, isMarkdown: text.isMarkdown };
     const heldBy: Reference['heldBy'] = text.isMarkdown ? (holder.isOwn ? 'instructions' : 'page') : 'script';
-    const all = text.mentions.flatMap((mention) => {
-      const target = targetFor(this.site, holder, mention);
+    const all = text.mentions.flatMap((short) => {
+      const long = short.quoted === undefined ? undefined : { ...short, path: short.quoted };
+      const spaced = long && targetFor(this.site, holder, long);
+      const [mention, target] =
+        long && spaced?.is === 'file' ? [long, spaced] : [short, targetFor(this.site, holder, short)];
+      // An example is no reference. Its plugin's files are named all the same, since some examples are run.
+      if (mention.zone === 'example' && (mention.anchor !== 'plugin' || target?.is !== 'file')) return [];
       return target ? { mention, target, heldBy } : [];
     });
     // A script that is shipped with a copy of a file may fall back on the original, which it then never needs.
@@ -199,7 +208,7 @@ class Gathering implements Gathered {
 
 /** With the skill's own files read, and nothing followed. */
 function* begin(source: Source, folder: string): Reading<Gathering> {
-  const { own, leftOut } = ownFiles(source, folder);
+  const { own, leftOut, passedOver } = ownFiles(source, folder);
   yield [...own.values(), ...(source.hasRouter ? [source.skillFileIn('.')!] : [])];
   const linkedHome = dirname(source.skillFileIn(folder)?.real ?? join(folder, 'SKILL.md'));
   const plugin = pluginOf(source, folder);
@@ -216,6 +225,10 @@ function* begin(source: Source, folder: string): Reading<Gathering> {
   };
   const gathering = new Gathering(source, site, own, leftOut);
   const references = [...own].flatMap(([name, file]) => gathering.read(file, name));
+  // A cache or an editor's file is worth a word only if the skill points to it.
+  const isNamed = ({ path: file }: LeftOut): boolean =>
+    gathering.citing.some(({ text }) => text.isMarkdown && text.mentions.some((one) => isWithin(file, join(one.path))));
+  leftOut.push(...passedOver.slice(0, MAX_PASSED_OVER).filter((left) => left.why === 'packages' || isNamed(left)));
   gathering.usesRouter =
     folder !== '.' &&
     !isSample(folder) &&

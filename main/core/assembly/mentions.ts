@@ -1,14 +1,9 @@
 // Finds what looks like a path in a file's text. Whether it is one is for the source's listing to say.
 import { isUtf8 } from 'node:buffer';
+import { markdownZones, scriptZones, type Zone } from './zones';
 
 /** What a path is written from: its plugin, its skill, the home folder, some other variable, or nothing. */
 export type Anchor = 'plugin' | 'skill' | 'home' | 'variable' | 'none';
-
-/**
- * Who reads a path. Claude Code runs a `hook`, and reads a `tool` rule or runs an inline `command` of SKILL.md, with no
- * model in between. `example` is fenced data, such as JSON to copy. `code` is any other fence, or a script.
- */
-export type Zone = 'hook' | 'tool' | 'command' | 'prose' | 'code' | 'example';
 
 export interface Mention {
   /** Where `lead` starts. `path` follows it. */
@@ -22,6 +17,8 @@ export interface Mention {
   /** A placeholder or a wildcard follows, so `path` is the folder that holds what is meant. */
   open: boolean;
   zone: Zone;
+  /** All up to the closing quote, where spaces follow. It is the path if the source has such a file. */
+  quoted?: string;
   /** For a path that a script joins from parts: where that ends, and what goes around the path to write it anew. */
   joined?: { end: number; before: string; after: string };
 }
@@ -43,7 +40,9 @@ const GENERATED = /(\.min\.\w+|[.-]lock\.(json|ya?ml))$/i;
 // Every repetition that can fail is bounded, or consumes what the next attempt would, so the search is linear.
 const VARIABLE = String.raw`\$\{[^{}\n]{1,120}\}|\$(?:env:)?\w+|%\w+%|\{\{?[\w -]{1,40}\}\}?|<[\w -]{1,40}>|[~)]`;
 const TOKEN = new RegExp(String.raw`((?:${VARIABLE})"?/)([\p{L}\p{N}_.@+%/-]*)|[\p{L}\p{N}_.@+%/-]+`, 'gu');
-const FENCE = /^[\s>]{0,12}(`{3,}|~{3,})\s*([\w!]*)/;
+/** A link's target in angle brackets, which may hold anything, and a path that rises with backslashes. */
+const UNUSUAL =
+  /(?<=\]\(<|^ {0,3}\[[^\]]{1,30}\]: <)(?![a-z]+:|[$~/{])[^<>#\n]{1,512}(?=[>#])|(?<![\w.\\])(?:\.\.\\){1,12}[\w.\\-]{0,200}\w/g;
 const COMMENT = /^\s*(#|\/\/|\/?\*(\s|\*|$))/;
 const PYTHON_IMPORT = /^\s*(?:from\s+([\w.]+)\s+)?import\s+\(?([\w., ]*)/;
 const OWN_PLACE = /__file__|__dirname|import\.meta|\b[A-Za-z_]{0,40}(?:DIR|ROOT|_dir|_root|Dir|Root)\b/;
@@ -92,10 +91,18 @@ function anchorOf(lead: string): Anchor {
   if (lead === '') return 'none';
   if (/^(\$\{?|\$env:|%)(CLAUDE|CODEX|CURSOR)_PLUGIN_ROOT\b/.test(lead)) return 'plugin';
   if (/^(~|\$\{?HOME\b|\$env:USERPROFILE|%USERPROFILE%)/.test(lead)) return 'home';
+  // The folder that holds all the skills.
+  if (/skills/i.test(lead)) return 'variable';
   return /skill.{0,6}(dir|root|path)|base.?dir/i.test(lead) ? 'skill' : 'variable';
 }
 
 function mentionsInLine(line: string, offset: number, zone: Zone, mentions: Mention[]): void {
+  const found: Mention[] = [];
+  line = line.replace(UNUSUAL, (path: string, index: number) => {
+    const link = !path.includes('\\');
+    found.push({ start: offset + index, lead: '', anchor: 'none', path, link, open: false, zone });
+    return ' '.repeat(path.length);
+  });
   for (const { 0: whole, 1: lead = '', 2: rest, index } of line.matchAll(TOKEN)) {
     if (whole.length > MAX_PATH || !/[./]/.test(whole)) continue;
     // Claude Code reads @path as a file to attach.
@@ -110,8 +117,20 @@ function mentionsInLine(line: string, offset: number, zone: Zone, mentions: Ment
     if (!lead && /[}>\]\\]/.test(line[index - 1] ?? '') && !line.startsWith('<', index - 6)) continue;
     const link = /(\]\(<?|^ {0,3}\[[^\]]{1,30}\]: |(src|href)=")$/.test(line.slice(Math.max(0, index - 40), index));
     const anchor = anchorOf(lead);
-    mentions.push({ start: offset + index + at, lead, anchor, path, link, open: open || isElided, zone });
+    const quoted = /["'`]/.test(line[index - 1] ?? '')
+      ? /^[^"'`]*[ (][^"'`]*(?=["'`])/.exec(line.slice(index + at + lead.length, index + MAX_PATH))?.[0]
+      : undefined;
+    found.push({ start: offset + index + at, lead, anchor, path, link, open: open || isElided, zone, quoted });
   }
+  for (const mention of found.sort((a, b) => a.start - b.start)) mentions.push(mention);
+}
+
+/** The path as the source's listing spells it. */
+export function decoded({ path, link }: Mention): string {
+  const written = path.replaceAll('\\', '/');
+  return link
+    ? written.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString())
+    : written;
 }
 
 /** Paths that a script puts together: Python's imports, and quoted names that are joined to its own folder. */
@@ -127,28 +146,6 @@ function impliedBy(line: string, isPython: boolean): string[] {
   if (!OWN_PLACE.test(line)) return [];
   const names = [...line.matchAll(/[,/]\s*["']([\w./-]+)["']/g)].map(([, name]) => name!);
   return names.length > 0 ? [names.join('/')] : [];
-}
-
-/** Gives each line of a Markdown file its zone. It must be called for each, in order. */
-function markdownZones(): (line: string) => Zone {
-  let frontmatter: 'ahead' | 'past' | Zone = 'ahead';
-  let fence: { mark: string; zone: Zone } | undefined;
-  return (line) => {
-    const isRule = /^\ufeff?---\s*$/.test(line);
-    if (frontmatter === 'ahead') frontmatter = isRule ? 'example' : 'past';
-    else if (isRule) frontmatter = 'past';
-    if (frontmatter !== 'past') {
-      const key = /^["']?([\w-]+)["']?\s*:/.exec(line)?.[1];
-      if (key) frontmatter = key === 'hooks' ? 'hook' : key === 'allowed-tools' ? 'tool' : 'example';
-      return frontmatter as Zone;
-    }
-    const [, mark, language = ''] = FENCE.exec(line) ?? [];
-    if (mark && !fence) {
-      const zone = language === '!' ? 'command' : /^(json|ya?ml|toml|markdown|md)/i.test(language) ? 'example' : 'code';
-      fence = { mark, zone };
-    } else if (fence && mark?.startsWith(fence.mark) && !language) fence = undefined;
-    return fence?.zone ?? (/(^|\s)!`/.test(line) ? 'command' : 'prose');
-  };
 }
 
 /** Whether a file of this name may name others. One with no extension is a script if it starts with `#!`. */
@@ -168,14 +165,14 @@ export function readText(name: string, bytes: Buffer): Text | undefined {
   const isMarkdown = MARKDOWN.test(name);
   if (!isMarkdown && !SCRIPT.test(name) && !text.startsWith('#!')) return undefined;
   const isPython = name.endsWith('.py') || /^#!.{0,60}(python|uv run)/.test(text);
-  const zoneOf = markdownZones();
+  const zoneOf = isMarkdown ? markdownZones() : scriptZones();
   const mentions: Mention[] = [];
   let offset = 0;
   for (const line of text.split('\n')) {
+    const zone = zoneOf(line);
     if (isMarkdown) {
-      const zone = zoneOf(line);
       if (!line.startsWith('<!--')) mentionsInLine(line, offset, zone, mentions);
-    } else if (!COMMENT.test(line)) {
+    } else if (zone === 'code' && !COMMENT.test(line)) {
       const joined = line.length > MAX_PATH ? [] : joinedIn(line, offset);
       const plain: Mention[] = [];
       mentionsInLine(line, offset, 'code', plain);

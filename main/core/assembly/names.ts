@@ -40,6 +40,15 @@ export function isSample(folder: string): boolean {
   );
 }
 
+/** A template, an example or sample data, whose paths are those of whoever uses it. */
+export function isSpecimen(file: string): boolean {
+  return /(^|\/)_?(templates?|examples?|samples?|boilerplates?|scaffolds?)\/|(^|[/._-])(template|tmpl|example|sample)s?\.(md|json|ya?ml|toml|html)$|\.(template|tmpl|example|sample)\.\w+$|(^|\/)(example|sample)[_-][^/]*\.(md|json|ya?ml|toml|html)$|(^|\/)assets\/.*\.(md|json|ya?ml|toml)$/i.test(
+    file,
+  );
+}
+
+export const isData = (file: string): boolean => /\.(json|ya?ml|toml)$/i.test(file);
+
 /** Every repository has these, and what they link to is about the repository. */
 export function isAboutRepository(file: string): boolean {
   return /^(readme|changelog|contributing|install(ation)?|security|todos?|claude|agents|gemini)([._-][a-z]{2,3}(-\w{2,4})?)?\.md$/i.test(

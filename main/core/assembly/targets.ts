@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { entryAt, type Found, folderAt, isSkill, isWithin, type Listing } from '../source-listing';
 import { isSkillFile, parentsOf } from '../tree';
-import type { Mention } from './mentions';
+import { decoded, type Mention } from './mentions';
 import { baseName, isLikeProject, isResourceFolder, isSample } from './names';
 
 const { dirname, join } = path.posix;
@@ -39,8 +39,8 @@ export type From = 'file' | 'skill';
 export type Target =
   /** `suffix` is the ending that an import leaves out. */
   | { is: 'file' | 'folder'; real: string; from: From; suffix?: string }
-  /** Another skill's SKILL.md or folder. `root` is the harness's root, where the path spells that out. */
-  | { is: 'skill'; folder: string; file: string; from: From; root?: string }
+  /** Another skill's SKILL.md or folder. */
+  | { is: 'skill'; folder: string; file: string; from: From }
   /** The top of the plugin, which the skill's own folder stands in for. */
   | { is: 'top'; from: From }
   /** A path in the folder where the README installs a skill, which holds as it is written. */
@@ -65,10 +65,6 @@ function hasOneOf(theirs: Listing, ours: Listing): boolean {
   let tried = 0;
   for (const name of ours.keys()) if (++tried > 1000 || theirs.has(name)) return true;
   return false;
-}
-
-function decoded({ path: written, link }: Mention): string {
-  return link ? written.replaceAll('%20', ' ') : written;
 }
 
 function targetOf(site: Site, found: Found, from: From, suffix?: string): Target | undefined {
@@ -137,7 +133,7 @@ function installedTarget(site: Site, holder: Holder, mention: Mention, parts: st
   if (mention.anchor === 'home') {
     if (!found.entry) return BUILT.test(rest) ? absent(site, folder, mention, rest) : undefined;
     const isInner = isRouter && found.real.includes('/') && isSkillFile(baseName(found.real));
-    if (isInner) return { is: 'skill', folder: dirname(found.real), file: baseName(found.real), from: 'skill', root };
+    if (isInner) return { is: 'skill', folder: dirname(found.real), file: baseName(found.real), from: 'skill' };
     return rest ? { is: 'installed', folder, real: found.real, root, called: name } : undefined;
   }
   // A router's skills try the project's copy and then the home folder's, so both stay as they are.
@@ -165,6 +161,8 @@ function scriptTarget(site: Site, holder: Holder, mention: Mention, file: string
 function bareTarget(site: Site, holder: Holder, mention: Mention, file: string): Target | undefined {
   const [own, ...outer] = site.bases as [string, ...string[]];
   const isRouter = own === '.' && site.router !== undefined;
+  // A link that leads nowhere from its file, to a name that every project has, is part of a sample.
+  if (mention.link && mention.anchor === 'none' && isLikeProject(file)) return undefined;
   const isSure = mention.link || mention.anchor === 'skill';
   const near = lookUp(site, own, file, 'skill');
   if (near && (!isRouter || isSure || (holder.isOwn && holder.isMarkdown && !isLikeProject(file)))) return near;
@@ -194,7 +192,8 @@ function bareTarget(site: Site, holder: Holder, mention: Mention, file: string):
 }
 
 /** Whether a path that happens to resolve from the file that holds it was meant so. */
-function isMeantBeside(site: Site, holder: Holder, { path: file, link, zone }: Mention, found: Target): boolean {
+function isMeantBeside(site: Site, holder: Holder, mention: Mention, found: Target): boolean {
+  const [{ link, zone }, file] = [mention, decoded(mention)];
   if (link || !('real' in found) || (site.folder !== '.' && isWithin(site.folder, found.real))) return true;
   const rises = file.startsWith('../');
   if (!holder.isMarkdown)
