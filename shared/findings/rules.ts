@@ -45,6 +45,8 @@ export const WITHHELD = {
   command: 'Only you can start it, as a command of its name that Skillkeep keeps current.',
 };
 
+export const OWN_BUILD = 'This is its own build.';
+
 const BECOMES = { on: 'on', name: 'name only', manual: 'manual', off: 'off', unset: 'no longer switched' };
 
 /** What a write to a harness's settings changes, as in "pdf off; notes manual". */

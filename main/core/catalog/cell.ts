@@ -1,6 +1,6 @@
 // What one harness does with one skill, and the rule behind that.
 import type { Cell, CellState, Rule } from '../../../shared/commands/catalog';
-import { ruleText, WITHHELD } from '../../../shared/findings/rules';
+import { OWN_BUILD, ruleText, WITHHELD } from '../../../shared/findings/rules';
 import { known } from '../../harnesses/harness';
 import { type Context, contentsOf, type Ruling, slotOf } from './context';
 import { isManualIn, sendsNoCatalog } from './cost';
@@ -52,7 +52,7 @@ function noteOnBuild(loaded: Entry, ruling?: Ruling): string | undefined {
   const build = ruling?.treatment.build;
   if (build === undefined || !loaded.found.library) return undefined;
   if (loaded.tied) return 'It may load another build in place of the one that was made for it.';
-  return isOtherBuild(loaded, build) ? 'This is not the build that was made for it.' : 'This is its own build.';
+  return isOtherBuild(loaded, build) ? 'This is not the build that was made for it.' : OWN_BUILD;
 }
 
 function ofLoaded({ entries, namesakes, key }: Spot, loaded: Entry, context: Context, ruling?: Ruling): Verdict {

@@ -12,6 +12,7 @@ import type { Action } from '../action/action';
 import { contextOf } from '../catalog/context';
 import type { Index } from '../index';
 import { skillNamed } from '../settings/settings';
+import { filesNaming } from '../sources/references';
 import { followRename } from '../sources/rename';
 import { ruleForSlots } from '../sync/rules';
 import { dependents, forgetInConfig } from './mentions';
@@ -114,9 +115,7 @@ export function renameSkill(
   planFollow(action, [[skill.name, name]]);
   const pointing = dependents(index, new Set([skill.key]));
   if (pointing.length > 0) action.notes.push(`These point to its files by the old name: ${abridged(pointing, 10)}.`);
-  const spelled = [...scan.files]
-    .filter(([, { bytes }]) => bytes.includes(`skills/${skill.name}/`))
-    .map(([file]) => file);
+  const spelled = filesNaming(scan.files, skill.name);
   if (spelled.length > 0)
     action.notes.push(`Its old folder's path is spelled out in ${abridged(spelled)}. Correct that.`);
   if (lstat(skill.path)?.isSymbolicLink())

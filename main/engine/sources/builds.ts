@@ -1,14 +1,11 @@
 // Asks the catalog whether each harness really loads the build that was made for it.
 import type { Offer } from '../../../shared/commands/sources';
-import { ruleText } from '../../../shared/findings/rules';
+import { OWN_BUILD, ruleText } from '../../../shared/findings/rules';
 import { nameKey } from '../../../shared/text';
 import { gridOf } from '../../core/catalog/grid';
 import { contextOf } from '../catalog/context';
 import { NarrowLook } from '../catalog/narrow';
 import type { Index } from '../index';
-
-/** How a cell says that all is well. */
-const OWN_BUILD = 'This is its own build.';
 
 /** Sets `doubtfulBuilds` on offers that are in the library by now. */
 export function noteDoubtfulBuilds(index: Index, offers: readonly Offer[], project: string | undefined): void {

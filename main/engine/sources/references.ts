@@ -22,7 +22,7 @@ function nearest(from: string, namesakes: Candidate[]): Candidate[] {
 }
 
 /** The files that reach a folder of this name through a root, or from beside it. */
-function filesNaming(tree: Tree, name: string): string[] {
+export function filesNaming(tree: Tree, name: string): string[] {
   const isRoot = (part: string): boolean => /^(\.\.|skills|.*skills[-_](dir|root|home|path)\W*)$/i.test(part);
   const leadsThere = (word: string): boolean =>
     !word.includes('://') &&

@@ -6,8 +6,8 @@ import { noteworthy, topicsOf } from '../index/topics';
 import type { Engine } from '../instance';
 import type { Schedule } from './schedule';
 
-/** How long a finding must have been open. Those that are `passing` must all have stayed the same. */
-const PAUSE_MS = { lasting: 1000, passing: 5000, longest: 60_000 };
+/** Findings that are `passing` wait until all of them have stayed the same for a while, but not for ever. */
+const PAUSE_MS = { calm: 5000, longest: 60_000 };
 /** Findings that follow a notification this closely wait, and share the next. */
 const GAP_MS = 2000;
 /** A trouble that went by itself is no news if it is back within this time. */
@@ -31,7 +31,7 @@ function announcementOf(findings: Finding[], home: string): Announcement {
   return { title, body: lines.join('\n'), findings };
 }
 
-/** Announces each topic once, after a pause, across restarts and across daemons. */
+/** Announces each topic once, across restarts and across daemons. */
 export class Announcer {
   private lastAt = 0;
   private timer?: NodeJS.Timeout;
@@ -91,7 +91,7 @@ export class Announcer {
     const { index } = this.engine;
     const now = Date.now();
     const isMidBurst = !this.schedule.isIdle() && index.listing.vanished.length > 0;
-    const earliest = Math.max(this.lastAt + GAP_MS, isMidBurst ? now + PAUSE_MS.lasting : 0);
+    const earliest = isMidBurst ? now + GAP_MS : this.lastAt + GAP_MS;
     const [earlier, waiting] = [this.waiting, (this.waiting = new Map<string, number>())];
     const since = fresh.map(({ id, subject, skill = '', passing }) => {
       const state = passing ? id + index.summary(nameKey(skill))?.version : subject;
@@ -99,14 +99,11 @@ export class Announcer {
     });
     // An installer brings one skill after another, and they share a notification.
     const lastChange = since.reduce((last, at, which) => (fresh[which]!.passing ? Math.max(last, at) : last), 0);
-    const times = since.map((at, which) => {
-      const { lasting, passing, longest } = PAUSE_MS;
-      return Math.max(earliest, fresh[which]!.passing ? Math.min(lastChange + passing, at + longest) : at + lasting);
-    });
+    const calmAt = (first: number): number => Math.min(lastChange + PAUSE_MS.calm, first + PAUSE_MS.longest);
+    const times = since.map((at, which) => Math.max(earliest, fresh[which]!.passing ? calmAt(at) : at));
     const next = times.reduce((soonest, at) => (at > now ? Math.min(soonest, at) : soonest), Infinity);
     clearTimeout(this.timer);
     if (next < Infinity) this.timer = setTimeout(this.again, next - now).unref();
-    // What one change has caused arrives within a moment, and shares a notification.
-    return times.some((at) => at <= now) ? fresh.filter((_, at) => times[at]! <= now + PAUSE_MS.lasting / 2) : [];
+    return fresh.filter((_, at) => times[at]! <= now);
   }
 }
