@@ -21,6 +21,8 @@ export interface Hit {
   excerpt?: string;
   /** Risk, from 0 to 100. A hit that weighs 0 is not reported, but a later rule may build on it. */
   weight?: number;
+  /** Of a breach of the specification: what it comes to for the readers, which is how a library shows it. */
+  inUse?: Pick<Hit, 'severity' | 'reason' | 'harnesses'>;
   /** A word for later rules about what kind of hit this is. */
   tag?: string;
 }
@@ -97,6 +99,10 @@ function listOf(hits: Hits): Iterable<Hit> {
 interface RuleOptions {
   /** Which files the rules read. By default, all text. */
   reads?(path: string, subject: Subject): boolean;
+  /** What they read besides its files. */
+  parts?(subject: Subject): Source[];
+  /** Has the last word on a hit about the whole skill, before later rules see it. */
+  revises?(found: Found): Found;
   /** Drops a hit before it is counted. */
   excuses?(found: Found, source: Source): boolean;
 }
@@ -143,12 +149,13 @@ export class RuleSet {
       if (source) found.push(...(yield* this.inSource(source, subject)));
       yield;
     }
+    for (const part of this.options.parts?.(subject) ?? []) found.push(...(yield* this.inSource(part, subject)));
     for (const rule of this.rules) {
       for (const hit of Array.from(listOf(rule.inSkill?.(subject, found)))) {
         const file = hit.file ?? hit.at?.source.path ?? subject.file;
         const one = { ...hit, rule, file, line: hit.line ?? hit.at?.number ?? 1 };
         const source = subject.source(file);
-        if (!source || !this.options.excuses?.(one, source)) found.push(one);
+        if (!source || !this.options.excuses?.(one, source)) found.push(this.options.revises?.(one) ?? one);
       }
     }
     return found;

@@ -2,6 +2,7 @@ import { count, listed } from '../../../shared/text';
 import { ADD_NAME } from '../repair';
 import type { Hit, Rule } from '../rule';
 import type { Subject } from '../skill';
+import { untried } from './effect';
 import { quoting, refused, refusing, repairsOf } from './file';
 
 const KEYS = ['name', 'description', 'license', 'compatibility', 'metadata', 'allowed-tools'];
@@ -194,7 +195,7 @@ export const FIELD_RULES: Rule[] = [
     fix: 'Shorten it, and put the details in the body.',
     inSkill: on('compatibility', (text) => {
       const reason = `The compatibility field has ${count(lengthOf(text), 'character')}, over the limit of 500.`;
-      return lengthOf(text) > 500 && { reason, harnesses: [] };
+      return lengthOf(text) > 500 && untried(reason);
     }),
   },
   {
@@ -214,8 +215,9 @@ export const FIELD_RULES: Rule[] = [
           yield { reason: empty, line, harnesses: [], severity: 'info', fix: 'Fill it in or remove it.' };
         }
         if (value === null || typeof value === 'string') continue;
-        const hit = isRequired ? refused(subject, `${key}-not-text`, reason, line) : { reason, line, harnesses: [] };
-        if (key === 'allowed-tools') yield { ...hit, severity: 'info', fix: 'Separate the names with spaces.' };
+        const hit = isRequired ? refused(subject, `${key}-not-text`, reason, line) : { ...untried(reason), line };
+        if (key === 'allowed-tools')
+          yield { reason, line, harnesses: [], severity: 'info', fix: 'Separate the names with spaces.' };
         else if (isScalar(value)) yield { ...hit, severity: 'warning', fix: quoting(field) };
         else yield { ...hit, severity: key === 'license' ? 'warning' : 'error' };
       }

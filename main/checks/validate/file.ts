@@ -8,8 +8,8 @@ import type { Trait } from '../../harnesses/harness';
 import { needsQuotes, quoted, repairSkill } from '../repair';
 import type { Hit, Rule } from '../rule';
 import type { Reader, Subject } from '../skill';
+import { inUse, WILL_NOT_LOAD } from './effect';
 
-const WILL_NOT_LOAD = 'will not load the skill.';
 /** What pasting from a web page leaves after a key or in an indent. */
 const ODD_SPACE = /^(?:[\w-]{1,80}:| {0,80})[\u00a0\u3000]/;
 const YAML_FAULTS: Trait[] = [
@@ -24,7 +24,12 @@ const YAML_FAULTS: Trait[] = [
 export function refusing(subject: Subject, header: Header, folder: string, reason: string, line = 1): Hit {
   const readers = subject.readers.filter(({ facts }) => !acceptance(facts, header, folder).loads);
   const effect = readers.length === 0 ? '' : ` ${listed(readers.map(({ name }) => name))} ${WILL_NOT_LOAD}`;
-  return { reason: reason + effect, line, harnesses: readers.map(({ id }) => id) };
+  return {
+    reason: reason + effect,
+    line,
+    harnesses: readers.map(({ id }) => id),
+    inUse: inUse(subject, header, folder, reason),
+  };
 }
 
 /** A hit that names the readers which skip the skill for these of its traits, whatever else is wrong with it. */
@@ -72,7 +77,9 @@ export const HARNESS_REFUSES: Rule = {
     }
     for (const [reason, some] of byReason) {
       const who = listed(some.map(({ name }) => name));
-      yield { reason: `${who} will skip it, because ${reason}.`, harnesses: some.map(({ id }) => id) };
+      const hit = { reason: `${who} will skip it, because ${reason}.`, harnesses: some.map(({ id }) => id) };
+      const isCertain = some.some(({ facts }) => acceptance(facts, meant, meant.name ?? skill.name).certain);
+      yield { ...hit, inUse: { ...hit, severity: isCertain ? 'error' : 'warning' } };
     }
   },
 };

@@ -4,7 +4,7 @@ import { needsOf } from '../../checks/needs';
 import { repairSkill } from '../../checks/repair';
 import type { Work } from '../../checks/rule';
 import { scanning } from '../../checks/scan';
-import { validating } from '../../checks/validate';
+import { VALIDATE_IN_USE, validating } from '../../checks/validate';
 import { sha256 } from '../../core/tree';
 import type { History } from '../../disk/history';
 import { versionBeforeRisk } from './earlier';
@@ -38,7 +38,7 @@ function dangerOf(findings: readonly CheckFinding[]): Result['danger'] {
 
 /** All three checks of one skill. With `history`, a high risk comes with whether a restore would end it. */
 export function* examining(skill: ReadSkill, history?: History): Work<Examined> {
-  const valid = yield* validating(skill);
+  const valid = yield* validating(skill, VALIDATE_IN_USE);
   const portable = yield* linting(skill);
   const { risk, riskScore, skipped, findings: risky } = yield* scanning(skill);
   const findings = [...valid, ...portable, ...risky];

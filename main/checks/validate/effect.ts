@@ -1,0 +1,69 @@
+// What a breach of the specification comes to in the harnesses that get the skill, by the registry's facts.
+import type { Severity } from '../../../shared/findings/finding';
+import { listed } from '../../../shared/text';
+import { acceptance } from '../../core/catalog/accept';
+import type { Header } from '../../core/header';
+import { type Harness, known, type Trait } from '../../harnesses/harness';
+import type { Hit } from '../rule';
+import type { Subject } from '../skill';
+
+export const WILL_NOT_LOAD = 'will not load the skill.';
+
+/** Worst first. Each completes a sentence that starts with the names of harnesses. */
+const EFFECTS = {
+  refused: ['error', WILL_NOT_LOAD],
+  renamed: ['warning', 'will list it under another name.'],
+  cut: ['warning', 'will cut the description short.'],
+  garbled: ['warning', 'may load it with text missing or garbled.'],
+  unknown: ['warning', 'may not load it.'],
+  none: ['info', 'will load it all the same.'],
+} satisfies Record<string, [Severity, string]>;
+
+type Effect = keyof typeof EFFECTS;
+
+/** A harness that takes such a file may still lack the description or the instructions that its author meant. */
+const GARBLING: Trait[] = [
+  'utf-16',
+  'not-utf8',
+  'no-frontmatter',
+  'late-frontmatter',
+  'broken-yaml',
+  'broken-field',
+  'no-description',
+  'blank-description',
+  'empty-description',
+  'description-not-text',
+  'empty-body',
+];
+
+function effectOn(facts: Harness, header: Header, folder: string, subject: Subject): Effect {
+  const { loads, certain } = acceptance(facts, header, folder);
+  if (!certain) return 'unknown';
+  if (!loads) return 'refused';
+  const { name, traits } = header;
+  if (name !== undefined) {
+    if (facts.naming === 'unknown') return 'unknown';
+    if (facts.naming.hyphenates && name.search(facts.naming.hyphenates) >= 0) return 'renamed';
+  }
+  const longest = known(facts.prompt)?.description || Infinity;
+  if (traits.includes('long-description') && (subject.header.description?.length ?? 0) > longest) return 'cut';
+  return traits.some((trait) => GARBLING.includes(trait)) ? 'garbled' : 'none';
+}
+
+/** `header` holds only the breach that is judged. */
+export function inUse(subject: Subject, header: Header, folder: string, reason: string): Hit['inUse'] {
+  const effects = subject.readers.map(({ facts }) => effectOn(facts, header, folder, subject));
+  const worst = (Object.keys(EFFECTS) as Effect[]).find((effect) => effects.includes(effect)) ?? 'none';
+  const readers = subject.readers.filter((_, index) => effects[index] === worst);
+  const [severity, clause] = EFFECTS[worst];
+  return {
+    severity,
+    reason: `${reason} ${listed(readers.map(({ name }) => name))} ${clause}`,
+    harnesses: worst === 'none' ? [] : readers.map(({ id }) => id),
+  };
+}
+
+/** A breach that no harness has been tried with. */
+export function untried(reason: string): Hit {
+  return { reason, harnesses: [], inUse: { severity: 'warning', reason: `${reason} A harness may not load it.` } };
+}
