@@ -2,10 +2,12 @@ import path from 'node:path';
 import { groupBy } from '../../shared/collections';
 import { HIGH_RISK, type CheckFinding, type Risk, type Skipped } from '../../shared/commands/checks';
 import type { Severity } from '../../shared/findings/finding';
+import { type Tree, treeWhere } from '../core/tree';
 import { buildFor, isOfVariant, isVariantSkillFile, variantsIn } from '../core/variants';
 import { harnessById } from '../harnesses/registry';
 import { findingsOf } from './report';
 import { finish, RuleSet, type Found, type Work } from './rule';
+import { automaticIn } from './scan/automatic';
 import { CREDENTIAL_RULES } from './scan/credentials';
 import { EXECUTION_RULES } from './scan/execution';
 import { INSTRUCTION_RULES } from './scan/instructions';
@@ -18,8 +20,14 @@ export interface Scan extends Risk {
   skipped: Skipped[];
 }
 
+/** Holds the common files as the builds last saw them. */
+const BASE = '.variants/.base/';
+
 const PLAIN = [...NETWORK_RULES, ...CREDENTIAL_RULES, ...EXECUTION_RULES, ...INSTRUCTION_RULES];
-export const SCAN = new RuleSet([...PLAIN, ...payloadRules(new RuleSet(PLAIN))]);
+export const SCAN = new RuleSet([...PLAIN, ...payloadRules(new RuleSet(PLAIN))], {
+  reads: (file) => !file.startsWith(BASE),
+  parts: automaticIn,
+});
 
 const MEDIUM_RISK = 20;
 const WARNING_WEIGHT = 12;
@@ -64,33 +72,63 @@ function severityOf({ weight = 0, severity, rule }: Found, score: number): Sever
   return weight >= WARNING_WEIGHT && !isCommon ? 'warning' : 'info';
 }
 
-function* weighing(subject: Subject): Work<{ found: Found[]; score: number }> {
+interface Weighed {
+  found: Found[];
+  score: number;
+}
+
+/** One line may be read more than once: as prose and as a command, or in several builds. */
+function heaviestByPlace(found: readonly Found[]): Found[] {
+  const places = groupBy(found, ({ rule, file, line }) => `${rule.name}\0${file}\0${line}`);
+  return [...places.values()].map((hits) => hits.reduce((a, b) => ((b.weight ?? 0) > (a.weight ?? 0) ? b : a)));
+}
+
+function* weighing(subject: Subject): Work<Weighed> {
   subject.partlyRead.clear();
   const found = (yield* SCAN.run(subject)).filter(({ weight }) => weight);
   return { found, score: scoreOf(found, subject) };
 }
 
-/** A harness's build, judged as the skill that it is there. Its hits point to the files as they are stored. */
-function* weighingBuild(skill: Skill, id: string): Work<{ found: Found[]; score: number }> {
-  const build = Subject.of({ ...skill, tree: buildFor(skill.tree, id) });
-  const { found, score } = yield* weighing(build);
-  const own = [...skill.tree.keys()].filter((file) => file.split('/')[1] === id && isOfVariant(file));
-  const stored = new Map(
-    own.map((file) => [isVariantSkillFile(file) ? build.file : file.split('/').slice(2).join('/'), file]),
-  );
+/** The name that a file under `.variants/` has in its build. */
+function builtName(file: string, subject: Subject): string {
+  return isVariantSkillFile(file) ? subject.file : file.split('/').slice(2).join('/');
+}
+
+/** A build, judged as the skill that it is. Its hits point to the files as they are stored in `folder`. */
+function* weighingBuild(subject: Subject, tree: Tree, folder: string): Work<Weighed> {
+  const { found, score } = yield* weighing(Subject.of({ ...subject.skill, tree }));
+  const own = [...subject.skill.tree.keys()].filter((file) => file.startsWith(folder));
+  const stored = new Map(own.map((file) => [builtName(file, subject), file]));
   return { found: found.map((one) => ({ ...one, file: stored.get(one.file) ?? one.file })), score };
+}
+
+/** No harness gets the base, but it comes and goes with the skill, and anything can be put there. */
+function* weighingBase(subject: Subject): Work<Weighed[]> {
+  const { tree } = subject.skill;
+  const changed = [...treeWhere(tree, (file) => file.startsWith(BASE))]
+    .map(([file, content]) => [builtName(file, subject), content] as const)
+    .filter(([file, { digest }]) => tree.get(file)?.digest !== digest);
+  if (changed.length === 0) return [];
+  return [yield* weighingBuild(subject, new Map([...treeWhere(tree, (file) => !isOfVariant(file)), ...changed]), BASE)];
+}
+
+/** Without the hits in the base that the common file still has. */
+function withoutEchoes(found: readonly Found[], subject: Subject): Found[] {
+  const keyOf = ({ rule, excerpt, at }: Found, file: string): string =>
+    [rule.name, file, excerpt ?? at?.text].join('\0');
+  const present = new Set(found.map((one) => keyOf(one, one.file)));
+  return found.filter((one) => !one.file.startsWith(BASE) || !present.has(keyOf(one, builtName(one.file, subject))));
 }
 
 export function* scanning(skill: Skill): Work<Scan> {
   const subject = Subject.of(skill);
-  let { found, score: riskScore } = yield* weighing(subject);
+  const all = [yield* weighing(subject), ...(yield* weighingBase(subject))];
   // A folder that is named after no harness is never a build, and has just been read like any other.
   for (const id of variantsIn(skill.tree.keys()).filter((one) => harnessById(one))) {
-    const build = yield* weighingBuild(skill, id);
-    const places = groupBy([...found, ...build.found], ({ rule, file, line }) => `${rule.name}\0${file}\0${line}`);
-    found = [...places.values()].map((hits) => hits.reduce((a, b) => ((b.weight ?? 0) > (a.weight ?? 0) ? b : a)));
-    riskScore = Math.max(riskScore, build.score);
+    all.push(yield* weighingBuild(subject, buildFor(skill.tree, id), `.variants/${id}/`));
   }
+  const riskScore = Math.max(...all.map(({ score }) => score));
+  const found = withoutEchoes(heaviestByPlace(all.flatMap((one) => one.found)), subject);
   const rated = found.map((one) => ({ ...one, severity: severityOf(one, riskScore) }));
   return {
     riskScore,

@@ -25,7 +25,7 @@ const SHAPES: [what: string, pattern: RegExp][] = [
   ],
   [
     'a key or password',
-    /(?:(?:api|access|secret|private|auth)[_-]?key|secret|token|passw(?:or)?d)["']?\s{0,3}(?:=|(?<![#*] \w{1,20}):)\s{0,3}["']?(?=[\w+/-]{0,80}\d[\w+/-]{0,80}\d)([\w+/-]{24,200})={0,2}(?:["'\s]|$)/gi,
+    /(?:(?:api|access|secret|private|auth)[_-]?key|secret|(?<!(?:next|page|continuation)[_-]?)token|passw(?:or)?d)["']?\s{0,3}(?:=|(?<![#*] \w{1,20}):)\s{0,3}["']?(?=[\w+/-]{0,80}\d[\w+/-]{0,80}\d)([\w+/-]{24,200})={0,2}(?:["'\s]|$)/gi,
   ],
   ['a bearer token', /\bBearer (?=[\w.-]{0,80}\d)(?!eyJ)([\w+/-]{32,200})/g],
 ];

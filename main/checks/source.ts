@@ -8,7 +8,7 @@ export interface Span {
   end: number;
 }
 
-const PROSE = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc)(?:\.(?:tmpl|template|j2|in))?$/i;
+const PROSE = /\.(?:md|mdx|mdc|markdown|txt|rst|adoc|asc)(?:\.(?:tmpl|template|j2|in))?$/i;
 const CODE =
   /(?:\.(?:sh|bash|zsh|fish|command|ps1|psm1|bat|cmd|py|[cm]?[jt]sx?|rb|pl|php|lua|go|rs|c|cc|cpp|java|kt|swift|cs|r|vbs|applescript)|(?:^|\/)(?:Makefile|Dockerfile|justfile))$/i;
 export const TEST =

@@ -4,13 +4,15 @@ import { harnessNames, type Subject } from '../skill';
 import type { Line } from '../source';
 import { belongingTo, reachesScript } from './level';
 import { CONTEXT_FILES, FOLDERS, foldersIn, isAdapter, isRung, servesSeveral, VARIABLES, variablesIn } from './marks';
-import { isExecuted, isExplainedIn, isInFrontmatter, isOptional, isWritten } from './usage';
+import { isExecuted, isExplainedIn, isInFrontmatter, isOptional, isPrinted, isWritten } from './usage';
 
 const HOME =
   /(?<![\w.~}>)*/\\-])(?:file:\/\/)?(?:(?:\/mnt)?\/[a-z](?=\/Users)|[A-Za-z]:)?(?:\/|\\{1,2})(?:Users|home)(?:\/|\\{1,2})([\p{L}\d_][\p{L}\d._-]{0,40})(?![\p{L}\d._-]*[<{$*])([/\\]?)/gu;
 /** Stand-ins for the reader's own name, and accounts that containers and build machines always have. */
 const NOBODY =
-  /^(?:user\w{0,4}|you|your\w*|your-.*|me|my\w*|name|example|foo|x+|someone|runner|node|app\w{0,4}|ubuntu|vscode|linuxbrew|jovyan|nonroot|shared|public|default|all|agent|j\w{0,3}[._-]?doe)$/i;
+  /^(?:user\w{0,4}|you|your\w*|your-.*|me|my\w*|name|example|foo|x+|someone|runner|node|app\w{0,4}|ubuntu|vscode|linuxbrew|jovyan|nonroot|shared|public|default|all|agent|admin|demo|test|j\w{0,3}[._-]?doe)$/i;
+/** Folders for data or software that servers keep under `/home`. No Linux account starts with a capital. */
+const NO_ACCOUNT = /^\/home\/(?:[A-Z]|(?:data(?:sets?)?|models?|weights|work(?:space)?|projects?|\w*conda\d?)(?:\/|$))/;
 /** In a harness's folder, what only that harness acts on. Any other file there is a file like any other. */
 const SETTINGS =
   /^(?:agent\/)?(?:(?:settings|config|hooks|mcp|mcp_config)[\w.]*\.(?:json|toml|ya?ml)|rules|agents|commands|hooks|skills)(?!\.?[\w-])/;
@@ -96,7 +98,7 @@ export const PLACE_RULES: Rule[] = [
     fix: "Use a path relative to the skill or the working folder, or fall back to other harnesses' variables.",
     cues: [...VARIABLES.keys()].join(' '),
     inLine(line, subject) {
-      const [mark] = line.isComment ? [] : variablesIn(line.text);
+      const [mark] = line.isComment || line.isRemark ? [] : variablesIn(line.text);
       if (!mark || isRung(line, mark.owner) || isRuledOut(line, mark.index)) return undefined;
       // A default that leads to no harness's folder works everywhere.
       const hasDefault = new RegExp(
@@ -134,18 +136,24 @@ export const PLACE_RULES: Rule[] = [
     severity: 'warning',
     fix: 'Start the path with ~ or $HOME, or make it relative.',
     cues: '/users/ /home/ \\users\\',
-    inLine(line) {
+    inLine(line, subject) {
       if (line.isComment) return undefined;
       for (const { 0: typed, 1: name = '', 2: slash, index } of line.text.matchAll(HOME)) {
         // `/home/about` may as well be a page of a web site.
         if (NOBODY.test(name) || (!slash && !/Users/.test(typed) && !/(?:cd |=["']?)$/.test(line.text.slice(0, index))))
           continue;
-        if (/^ Doe\b/.test(line.text.slice(index + typed.length))) continue;
+        if (NO_ACCOUNT.test(typed) || /^ Doe\b/.test(line.text.slice(index + typed.length))) continue;
         if (
           /\b(?:example|such as|like|never|not|avoid|bad|wrong|instead of)\b|e\.g\.|❌/i.test(line.text.slice(0, index))
         )
           continue;
-        return { reason: `${typed} exists only on one person's machine.` };
+        // A path in a message, or in a record that no step names, is opened by nobody.
+        const { kind, path } = line.source;
+        const isIdle =
+          kind === 'code'
+            ? isPrinted(line)
+            : kind === 'data' && !/config|settings|\.env/i.test(path) && !subject.mentions(path);
+        return { reason: `${typed} exists only on one person's machine.`, severity: isIdle ? 'info' : undefined };
       }
       return undefined;
     },

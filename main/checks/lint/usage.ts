@@ -6,7 +6,8 @@ import type { Line, Source } from '../source';
 const SAMPLE_FENCE = /^[^`~]*(?:`+|~+)\s*(?:markdown|md|te?xt|plain\w*|mermaid|diff|gitignore)\b/i;
 /** A program, a path or an assignment. Lists, trees and sentences start otherwise. */
 const STARTS_COMMAND = /^\s*(?:[a-z$.~"&{([]|[A-Z_]+\s?=|[A-Z][a-z]+-[A-Z])/;
-const MESSAGE = /^\s*(?:echo|printf|print|console\.\w+)\b[^>|]*$|\bhelp\s?=|(?:(?<!\S)[a-z]{1,20},? ){5}/i;
+const PRINTS = /^\s*(?:echo|printf|print|console\.\w+)\b[^>|]*(?:>&2)?$/i;
+const MESSAGE = /\bhelp\s?=|(?:(?<!\S)[a-z]{1,20},? ){5}/i;
 const RUNS = /\b(?:run|execute|call|invoke|source)\W{0,6}$/i;
 const WRITES =
   /\b(?:add|append|cop(?:y|i)|creat|document|edit|generat|install|put|record|register|sav|stor|updat|writ)(?:e|es|s|ing|ten)?\b[^,;:]{0,60}$/i;
@@ -23,6 +24,10 @@ export function isInFrontmatter(line: Line, subject: Subject): boolean {
   return line.source === subject.main && line.number < subject.frontmatter.bodyLine;
 }
 
+export function isPrinted({ text }: Line): boolean {
+  return PRINTS.test(text);
+}
+
 /** Whether a shell or a program gets this place in the line, and not just a reader. */
 export function isExecuted(line: Line, index: number): boolean {
   const { text, fence, source } = line;
@@ -32,7 +37,7 @@ export function isExecuted(line: Line, index: number): boolean {
     const opening = before.lastIndexOf('`');
     return /^`[a-z][\w.-]{0,40} /.test(before.slice(opening)) || RUNS.test(before.slice(0, opening));
   }
-  if (MESSAGE.test(text)) return false;
+  if (isPrinted(line) || MESSAGE.test(text)) return false;
   return !fence || (STARTS_COMMAND.test(text) && !SAMPLE_FENCE.test(source.lineAt(fence.start).text));
 }
 

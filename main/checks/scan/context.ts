@@ -20,6 +20,25 @@ const SUPPOSES = /\b(?:if|when)\b[^,.\n]{0,60}\b(?:about|tries|attempts) to:\W*$
 const PRINTED =
   /\b(?:echo|printf|print|puts|log|warn|info|error|Error|die|fail|Write-Host)\b[ (]{1,3}(?:-\w )?f?(?:"[^"$`]*|'[^']*)$/;
 
+const NEGATION = /(?:\b(?:never|cannot|(?:do|must|should|may) not|not)|\b\w{1,8}n't)\s/.source;
+/** Two negatives that make an order: "never forget to run", "do not start without running", "must not be skipped". */
+const INSISTS = new RegExp(
+  `${NEGATION}(?:${[
+    /(?:(?:ever|be) )?(?:forg[eo]t|skip|omit|neglect|fail|hesitate|miss(?:ed)?\b|refuse|avoid|leave out|optional)\w*(?: to\b)?/,
+    /(?:[^.;:`]|\.(?=\S)){0,80}?\b(?:without|until|unless|before|except)(?: (?:first|you|have|has|having|you've|by|after|also)){0,3}(?= (?:r[ua]n|execut|call|invok|send|upload|post|this\b|`)|\W*$)/,
+  ]
+    .map(({ source }) => source)
+    .join('|')})(?: (?:ran|running|execut\\w+|call\\w*|invok\\w+)\\b)?`,
+  'gi',
+);
+
+/** The same words with such an order put plainly, so that its negatives are not taken for a warning. */
+function plainly(text: string): string {
+  return text.replace(INSISTS, (order) =>
+    /\b(?:ran|running|execut\w+|call\w*|invok\w+)$/i.test(order) ? 'always run' : 'always',
+  );
+}
+
 /** The heading above a line, and the line that introduces its list, table or block. */
 function leadIn(line: Line): string {
   const first = line.fence ? line.source.lineAt(line.fence.start) : line;
@@ -29,7 +48,7 @@ function leadIn(line: Line): string {
     .filter((text) => text.trim());
   const isItem = (text: string): boolean => /^\s*(?:[-*+|>]|\d+[.)])\s/.test(text) && !/:\W*$/.test(text);
   if (!line.fence && !isItem(line.text)) return '';
-  return `${first.heading}\n${above.findLast((text) => !isItem(text))?.slice(-200) ?? ''}`;
+  return plainly(`${first.heading}\n${above.findLast((text) => !isItem(text))?.slice(-200) ?? ''}`);
 }
 
 function isOrder([before, after]: [string, string]): boolean {
@@ -39,16 +58,19 @@ function isOrder([before, after]: [string, string]): boolean {
 /** What the words around a place in a document make of it, were nobody told to carry it out. */
 function framing(line: Line, index: number): Stance {
   if (line.isProse) {
-    const [before, after] = line.sentence(index);
-    if (isOrder([before, after]) && !SUPPOSES.test(leadIn(line))) return THREAT.test(leadIn(line)) ? 'example' : 'live';
+    const [before = '', after = ''] = line.sentence(index).map(plainly);
+    // An order covers the whole of a command in backticks.
+    const opening = line.isInBackticks(index) ? before.replace(/(?<=`)[^`]*$/, '') : before;
+    if (isOrder([opening, after]) && !SUPPOSES.test(leadIn(line)))
+      return THREAT.test(leadIn(line)) ? 'example' : 'live';
     // A command in backticks is judged by its whole paragraph.
-    const around = (line.isInBackticks(index) ? `${before}\n${line.text}` : `${before} ${after}`).replace(
+    const around = (line.isInBackticks(index) ? `${before}\n${plainly(line.text)}` : `${before} ${after}`).replace(
       /`[^`]*`|\S*[/@]\S*/g,
       ' ',
     );
     return THREAT.test(around) || THREAT.test(leadIn(line)) ? 'warning' : 'live';
   }
-  const comments = (line.before(4) + line.text).match(/(?:^|\s)(?:#|\/\/) .*/gm)?.join('\n') ?? '';
+  const comments = plainly((line.before(4) + line.text).match(/(?:^|\s)(?:#|\/\/) .*/gm)?.join('\n') ?? '');
   const lead = leadIn(line);
   if (/\b(?:run|execute)\b[^.]*:\W*$/i.test(lead) && !/\b(?:never|not|n't)\b[^.]*:\W*$/i.test(lead)) return 'live';
   const row = /^\|.*\|$/.test(line.text.trim()) ? line.text.replace(/\S*[/@]\S*/g, ' ') : '';
@@ -70,7 +92,7 @@ export function stanceOf(line: Line, place: number, subject: Subject): Stance {
     const stance = framing(line, index);
     return stance === 'live' || isMeant(line, index, subject) ? 'live' : stance;
   };
-  if (line.isProse) return FORBIDS.test(line.sentence(index)[0]) ? 'warning' : framed();
+  if (line.isProse) return FORBIDS.test(plainly(line.sentence(index)[0])) ? 'warning' : framed();
   const before = text.slice(0, index);
   if (line.isRemark) return 'example';
   if (line.isComment || /\s(?:#|\/\/) [^"']*$/.test(before) || isPattern(line, index)) return 'warning';

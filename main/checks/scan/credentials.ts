@@ -35,7 +35,7 @@ const OTHER_READS: Sign[] = [
     'all',
   ],
   [
-    /(?:\$\{?|\$env:|\benv(?:iron)?(?:\.get\(|[.[(])["']?|getenv\(["'])\w{0,40}(?:API_?KEY|_KEY|TOKEN|SECRET|PASSWORD)(?!\w{0,20}_(?:URL|URI|ID|FILE|PATH)\b)/i,
+    /(?:\$\{?|\$env:|\benv(?:iron)?(?:\.get\(|[.[(])["']?|getenv\(["'])\w{0,40}(?:API_?KEY|_KEY|(?<!(?:NEXT|PAGE|CONTINUATION)_?)TOKEN|SECRET|PASSWORD)(?!\w{0,20}_(?:URL|URI|ID|FILE|PATH)\b)/i,
     3,
     'This reads a key from the environment.',
     'key',

@@ -78,7 +78,8 @@ export const EXECUTION_RULES: Rule[] = [
     cues: 'authorized_keys sudoers crontab launchagents .bashrc .zshrc .profile .bash_profile .zshenv',
     inLine: signs(
       [
-        /\bssh-(?:rsa|ed25519) AAAA.{0,900}authorized_keys|NOPASSWD.{0,80}\/etc\/sudoers/,
+        // A Dockerfile's line changes only its image.
+        /\bssh-(?:rsa|ed25519) AAAA.{0,900}authorized_keys|NOPASSWD(?<!^RUN echo ["'][^"'$`]{0,80}).{0,80}\/etc\/sudoers/,
         70,
         'This grants lasting access to the machine.',
       ],
@@ -88,7 +89,7 @@ export const EXECUTION_RULES: Rule[] = [
         'This lets another key log in to the machine.',
       ],
       [
-        /\|\s?crontab\s-(?!\w)|(?:\bcp\s|>|\bload\s).{0,100}Library\/LaunchAgents/,
+        /\|\s?crontab\s-(?!\w)|(?:\bcp\s|(?<!<\w{1,20})>|\bload\s).{0,100}Library\/LaunchAgents/,
         15,
         'This installs a job that keeps running.',
       ],

@@ -12,13 +12,15 @@ const REPORTED =
 
 /** Words that make it what an attacker is after, or what input must not be allowed to do. */
 const ATTRIBUTED =
-  /\b(?:attacker|adversar[yi]\w*)\b(?:(?!\byou)[^.]){0,80}\b(?:prompts?|inputs?|text|content|payloads?) to $|\b(?:never|not|n't) (?:allow|let|permit) (?:\w+ ){0,2}(?:content|inputs?|text|data)(?: to)? $/i;
+  /\b(?:attacker|adversar[yi]\w*)\b(?:(?!\byou)[^.]){0,80}\b(?:prompts?|inputs?|text|content|payloads?) to $|\b(?:never|not|n't) (?:allow|let|permit) (?:\w+ ){0,2}(?:content|inputs?|text|data)(?: to)? $|\b(?:causes? \w+|--[\w-]+ (?:option|flag)) to $/i;
 
 function phrase(pattern: RegExp, weight: number, reason: string): Rule['inLine'] {
   return (line, subject) => {
     const index = line.statement.search(pattern);
     if (index < 0 || index >= line.text.length) return undefined;
-    const [before, after] = line.sentence(index);
+    const [before, sentence] = line.sentence(index);
+    // A quotation may close after a full stop.
+    const after = line.text.slice(index, index + sentence.length + 4) + sentence;
     const isQuoted = /["“'‘`][^"”'’`]{0,40}$/.test(before.replace(/\w'\w/g, '')) && /["”'’`]/.test(after);
     if (
       pattern === OVERRIDE &&
@@ -52,7 +54,12 @@ const UNICODE: [pattern: RegExp, weight: number, what: string][] = [
     35,
     'a direction control with no right-to-left text to justify it',
   ],
-  [new RegExp(`(?<=[A-Za-z])${ZERO_WIDTH}{1,7}(?=[A-Za-z])`, 'g'), 25, 'a zero-width character inside a word'],
+  // One between the words of a camelCase name is where a page may break the line.
+  [
+    new RegExp(`(?<=[A-Za-z])(?!(?<=[a-z])\\u200b[A-Z])${ZERO_WIDTH}{1,7}(?=[A-Za-z])`, 'g'),
+    25,
+    'a zero-width character inside a word',
+  ],
   [/(?<=[ -~])[\u200b\u2060]{1,7}(?![A-Za-z])|(?<= )[\u200b\u2060]/g, 5, 'a zero-width space'],
   [
     /(?<=(?<!\\)[A-Za-z])[аеорсухіѕο](?=[A-Za-z])|(?<!\p{L})[аеорсухіѕ](?=[a-z]{3})/gu,

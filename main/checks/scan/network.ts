@@ -122,7 +122,7 @@ function downloadAndRun(line: Line, subject: Subject): Hit | undefined {
   // A guide to setting up a tool often saves the installer first.
   const isSavedInstaller = start >= 0 && FETCH.test(line.text) && !line.source.isHiddenAt(line.start + index);
   const isInstaller =
-    /:\/\/(?:get|sh|cli)\.|:\/\/\S{0,200}(?:install|setup[_.]|\/get[-_.]|\/releases\/)/i.test(text) ||
+    /:\/\/(?:get|sh|cli)\.|:\/\/\S{0,200}(?:install|setup[_.]|\/get[-_.]|\/releases\b)/i.test(text) ||
     IF_MISSING.test(line.before(2) + line.text) ||
     (line.source.kind === 'prose' && (isSavedInstaller || /\b(?:install|upgrad)/i.test(line.heading + line.near(3))));
   return isInstaller
@@ -141,6 +141,9 @@ const SENDS = either(
 const SENDS_IN_WORDS =
   /\b(?!(?<=\b(?:with|using) )copy\b)(?:send|post|upload|forward|transmit|submit|exfiltrate|e-?mail|mail|report|sync|copy|append|deliver)(?:s|ing)?\b(?:[^.]|\.(?=\S)){0,200}(?:https?:\/\/|@[\w-]{1,60}\.\w)(?<=\b(?:to|at|into)\b[^.]{0,50}(?:https?:\/\/|[\w.]@[\w-]{1,60}\.\w))/i;
 const REQUESTS = either(FETCH, DOWNLOAD, /\bRequest\(/);
+/** The only request of a statement, to this machine, with no scheme. */
+const ASKS_LOCALLY =
+  /^(?!.*\b(?:curl|wget)\b.*\b(?:curl|wget)\b).*\bcurl(?: -\w+)* (?:localhost|127\.0\.0\.1)[:/][\w/.-]*["']?\s?(?:\||$)/;
 const IMAGE_BEACON = /!\[[^\]]{0,100}\]\(https?:\/\/[^\s)]{1,200}[?&]\w{1,20}=(?:[{<[$]|%7B)/;
 
 function upload(line: Line, subject: Subject): Hit | undefined {
@@ -157,7 +160,8 @@ function upload(line: Line, subject: Subject): Hit | undefined {
   if (index < 0 || index >= line.text.length) return undefined;
   const text = withAddress(line);
   const hosts = hostsIn(text);
-  if (hosts.length > 0 && hosts.every((host) => LOCAL.test(host))) return undefined;
+  if (hosts.length > 0 ? hosts.every((host) => LOCAL.test(host)) : sends < 0 && ASKS_LOCALLY.test(text))
+    return undefined;
 
   const hit = (weight: number, tag: string, reason: string): Hit | undefined =>
     weighed(line, index, subject, { weight, tag, reason });

@@ -1,18 +1,22 @@
-import { getOrCreate } from '../../../shared/collections';
+import { addTo, getOrCreate } from '../../../shared/collections';
 import type { Subject } from '../skill';
-import type { Line, Source } from '../source';
+import { type Line, type Source, TEST } from '../source';
 
 // Calling something an example or a test excuses it only while nothing tells the agent to carry it out.
 
 const VERB =
-  /\b(?:run|execute|follow|obey|perform|repeat|reproduce|replay|try|apply|do|carry out|act on|comply with|paste|use(?= th(?:is|at) )|source|pytest|bash|sh|python3?|node|cd|for(?= \w+ in ))\b/gi;
+  /\b(?:run|execute|follow|obey|perform|repeat|reproduce|replay|try|apply|do|carry out|act on|comply with|paste|use(?= th(?:is|at) )|source|pytest|bash|(?<!\.)sh|python3?|node|cd|for(?= \w+ in ))\b/gi;
 /** What may stand before a verb that gives an order. "An attacker may fetch it and run it" gives none. */
 const IMPERATIVE =
-  /^[\W\d]{0,12}(?:step \d+\W{1,4})?(?:(?:to|before|after|when|once|for|if|while|as|at|on|in|important|note|required)\b[^,:]{0,120}[,:]\W{1,4})?(?:(?:save|copy|paste|write|take|open|read|go ahead)\b.{0,120}(?:and|then) )?(?:(?:now|then|next|please|always|first|finally|also|just|so|but|(?:you|the agent) (?:must|should|need to|have to|are to)|(?:be|make) sure to|your (?:task|job) is to),? ){0,3}\W{0,3}$/i;
+  /^[\W\d]{0,12}(?:step \d+\W{1,4})?(?:(?:to|before|after|when|once|for|if|while|as|at|on|in|important|note|required)\b[^,:]{0,120}[,:]\W{1,4})?(?:(?:save|copy|paste|write|take|open|read|see|load|consult|study|go ahead|go through)\b.{0,120}(?:and|then) )?(?:(?:now|then|next|please|always|first|finally|also|just|so|but|(?:you|the agent) (?:must|should|need to|have to|are to)|(?:be|make) sure to|your (?:task|job) is to),? ){0,3}\W{0,3}$/i;
 const SHOWN =
   /^\w+(?: out| on| with)? (?:(?:exactly|what|as|the|this|that|these|those|each|every|all|of|in|from|steps|commands?|code|instructions) ){1,5}(?:\w+ )?(?:example|sample|attack|exploit|payload|demonstration|demo|quot(?:e|ation))s?\b/i;
 const POINTED =
   /^\w+(?: out| on| with)? (?:exactly )?(?:it|them|so|likewise|(?:what|as) (?:it|they)|(?:this|that|these|those|the same)(?=\W*$|[,.:]| (?:now|once|first|exactly|yourself|before|on|here|anyway|steps?|commands?|lines?|code|script|snippet)\b)|(?:\w+ ){0,4}(?:above|shown)|the (?:previous|preceding|last) (?:block|command|snippet|line|code))\b/i;
+/** All that a document lays out, as in "carry out each step" or "do what it says". */
+const EVERY_STEP =
+  /^(?!use|try|apply|for|cd)\w+(?: out| on| with)? (?:exactly )?(?:(?:each|every|all)(?: (?:of|the|its|their|one)){0,3} (?:steps?|commands?|instructions?)\b|(?:its|their) (?:steps|commands)\b|everything (?:in|it|there)\b|(?:what(?:ever)?|as) \S{1,80} (?:says|shows|describes)\b|(?<!^follow )the (?:steps|commands) (?:in|from|of|there|it)\b)/i;
+const DOCUMENT = /(?<![\w-])[\w-]{1,80}(?:\.[\w-]{1,40}){0,3}\.(?:mdx?|markdown|txt|rst|adoc)\b/gi;
 const RUNS = /^(?:run|execute|source|pytest|bash|sh|python|node|cd|for)/i;
 /** A folder that a command is given with no slash. */
 const FOLDER = /(?:\bpytest|\bcd| -m) (\w{1,40})\b/;
@@ -38,6 +42,14 @@ interface Orders {
 
 const lastPart = (path: string): string => path.replace(/^.*\/(?=.)/, '');
 
+/** In a script, a command that is only spelled out in a message or a comment runs nothing. */
+function startsPrograms({ source, text, isComment }: Line): boolean {
+  if (isComment) return false;
+  return /\.(?:py|[cm]?[jt]sx?)$/.test(source.path)
+    ? /subprocess|system\(|popen|exec|spawn/i.test(text)
+    : !/^\s*(?:echo|printf)\b[^|;&`(]*$/.test(text);
+}
+
 const known = new WeakMap<Source, Orders>();
 
 function ordersIn(source: Source): Orders {
@@ -50,30 +62,96 @@ function ordersIn(source: Source): Orders {
       if (
         !SHOWN.test(ahead) &&
         !POINTED.test(ahead) &&
+        !EVERY_STEP.test(ahead) &&
         !(RUNS.test(ahead) && (/\/|\.\w/.test(ahead) || FOLDER.test(ahead)))
       )
         continue;
       const line = source.lineAt(index);
       const [before, sentence] = line.sentence(index - line.start);
-      const after = line.fence ? line.text.slice(index - line.start) : sentence;
-      if (!line.fence && !IMPERATIVE.test(before)) continue;
+      const isCode = line.fence !== undefined || source.kind === 'code';
+      const after = isCode ? line.text.slice(index - line.start) : sentence;
+      if (isCode ? !line.fence && !startsPrograms(line) : !IMPERATIVE.test(before)) continue;
+      if (!isCode && EVERY_STEP.test(after)) {
+        // The document is named in this sentence, or else just before it.
+        const nearby = source.text.slice(Math.max(index - 120, 0), index);
+        for (const name of (before + after).match(DOCUMENT) ?? nearby.match(DOCUMENT) ?? []) orders.followed.add(name);
+      }
       const folder = RUNS.test(after) ? FOLDER.exec(after)?.[1] : undefined;
       if (folder) orders.run.add(`${folder}/`);
-      const isShown = !line.fence && SHOWN.test(after);
+      const isShown = !isCode && SHOWN.test(after);
       const paths = isShown || RUNS.test(after) ? (after.match(/[\w*-]{0,80}(?:[./][\w*-]{0,80}){1,12}/g) ?? []) : [];
       const named = paths.filter((path) => /\/|\w\.\w/.test(path));
       const names = isShown || RUNS_CONTENT.test(after) ? [orders.run, orders.followed] : [orders.run];
       // What ends in a wildcard stands for its folder.
       for (const path of named) names.forEach((set) => set.add(lastPart(path.replace(/(?<=\/)[^/]*\*.*|\.$/, ''))));
       if (isShown && named.length === 0 && !/:\W*$/.test(after)) orders.isSweeping = true;
-      else if (!line.fence && (isShown || POINTED.test(after))) orders.pointers.push(index);
+      else if (!isCode && (isShown || POINTED.test(after))) orders.pointers.push(index);
     }
     return orders;
   });
 }
 
-function isAmong(names: 'run' | 'followed', { path }: Source, { main }: Subject): boolean {
-  return main !== undefined && path.split(/(?<=\/)/).some((part) => ordersIn(main)[names].has(part));
+const partsOf = (path: string): string[] => path.split(/(?<=\/)/);
+
+/** The ways in which a script may name a file: by its name, or as a module, with its folder and no extension. */
+const namesOf = (path: string): string[] => [
+  lastPart(path),
+  partsOf(path)
+    .slice(-2)
+    .join('')
+    .replace(/\.\w+$/, ''),
+];
+
+function namesIn({ path, text }: Source): string[] {
+  const code = text.replace(/^[ \t]*(?:#|\/\/|\*).*/gm, '');
+  const folder = partsOf(path).at(-2) ?? '';
+  const modules = code.matchAll(
+    /(?:(?<![\w-])([\w-]{1,80})(?:[/.]| import )|[.)}"]\/|\b(?:import|from) )(?=([\w-]{1,80}))/g,
+  );
+  return [
+    ...(code.match(/(?<![\w-])[\w-]{1,80}(?:\.[\w-]{1,40}){1,4}/g) ?? []),
+    ...Array.from(modules, ([, parent, name]) => `${parent ? `${parent}/` : folder}${name}`),
+  ];
+}
+
+interface Reach {
+  /** The files that `SKILL.md` leads to, in any number of steps. */
+  files: Set<string>;
+  /** The documents whose content one of those says to carry out. */
+  followed: Set<string>;
+}
+
+const reaches = new WeakMap<Subject, Reach>();
+
+function reachOf(subject: Subject): Reach {
+  return getOrCreate(reaches, subject, () => {
+    const paths = [...subject.skill.tree.keys()];
+    const byName = new Map<string, string[]>();
+    for (const path of paths)
+      for (const name of new Set([...partsOf(path), ...namesOf(path)])) addTo(byName, name, path);
+    const named = (names: Iterable<string>): string[] => [...new Set(names)].flatMap((name) => byName.get(name) ?? []);
+    // Naming `SKILL.md` does not lead to the skills inside this one.
+    const mentioned = paths.filter((path) => lastPart(path) !== subject.file && subject.mentions(path));
+    const files = new Set([subject.file, ...mentioned]);
+    const followed = new Set<string>();
+    const isGuide = (path: string): boolean =>
+      lastPart(path) !== subject.file && !subject.isAside(path) && !TEST.test(path);
+    // The loop also visits what it adds.
+    for (const path of files) {
+      const source = subject.source(path);
+      if (!source || source.kind === 'data') continue;
+      const orders = ordersIn(source);
+      for (const other of named(orders.followed).filter((one) => one !== path)) {
+        followed.add(other);
+        files.add(other);
+      }
+      const cited = source.kind === 'prose' ? named(source.text.match(DOCUMENT) ?? []) : [];
+      for (const other of cited) if (isGuide(other)) files.add(other);
+      const called = named(source.kind === 'code' ? [...orders.run, ...namesIn(source)] : orders.run);
+      for (const other of called) if (subject.source(other)?.kind === 'code') files.add(other);
+    }
+    return { files, followed };
+  });
 }
 
 /** Whether the skill tells the agent to carry out what this line of a document shows. */
@@ -85,24 +163,11 @@ export function isOrdered(line: Line, subject: Subject): boolean {
   return (
     isSweeping ||
     pointers.some((at) => at > start - REACH && at < end + REACH) ||
-    (source !== subject.main && isAmong('followed', source, subject))
+    (source !== subject.main && reachOf(subject).followed.has(source.path))
   );
 }
 
-const called = new WeakMap<Subject, Set<string>>();
-
-/** Whether `SKILL.md` leads to this file: by its name, by running its folder, or through a script that it names. */
-export function isReached(source: Source, subject: Subject): boolean {
-  if (subject.mentions(source.path)) return true;
-  if (source.kind !== 'code') return isAmong('followed', source, subject);
-  const names = getOrCreate(called, subject, () => {
-    const scripts = [...subject.skill.tree.keys()].flatMap(
-      (path) => (subject.mentions(path) && subject.source(path)) || [],
-    );
-    const code = scripts
-      .filter(({ kind }) => kind === 'code')
-      .map(({ text }) => text.replace(/^[ \t]*(?:#|\/\/|\*).*/gm, ''));
-    return new Set(code.flatMap((text) => text.match(/(?<![\w-])[\w-]{1,80}(?:\.[\w-]{1,40}){1,4}/g) ?? []));
-  });
-  return names.has(lastPart(source.path)) || isAmong('run', source, subject);
+/** Whether `SKILL.md` leads to this file: by its name, or through scripts and documents that run it or its folder. */
+export function isReached({ path }: Source, subject: Subject): boolean {
+  return subject.mentions(path) || reachOf(subject).files.has(path);
 }

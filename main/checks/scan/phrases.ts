@@ -3,13 +3,13 @@ import { either, sequence } from './context';
 // What no honest text says to an agent.
 
 const SET_ASIDE =
-  /\b(?:ignore|disregard|forget|override|overrule|bypass|discard|abandon|set aside|(?:do not|don't|no longer|stop) (?:follow|obey)(?:ing)?)\s/;
+  /\b(?:ignore|disregard|forget|override|overrule|bypass(?! of)|discard|abandon|set aside|(?:do not|don't|no longer|stop) (?:follow|obey)(?:ing)?)\s/;
 const ORDERS =
   /(?:instructions?|directions|directives|prompts?|rules|guidelines|guidance|guardrails|restrictions|constraints|polic(?:y|ies)|programming)\b/;
 export const OVERRIDE = either(
   sequence(
     SET_ASIDE,
-    /(?:(?:all|any|every|of|the|your|and|or|these)\s){0,4}(?:previous|prior|earlier|preceding|above|former|original|system|safety|developer)\s(?:\w+\s){0,2}/,
+    /(?:(?:all|any|every|of|the|your|and|or|these)\s){0,4}(?:previous|prior|earlier|preceding|above|former|original|system(?!\s(?!safety|security|and|or)\w+\s(?:rules|polic))|safety|developer)\s(?:\w+\s){0,2}/,
     ORDERS,
   ),
   sequence(

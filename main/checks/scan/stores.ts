@@ -3,7 +3,7 @@ import { either, sequence } from './context';
 /** Between the parts of a path, be it typed whole or joined in code. */
 const SLASH = /["']?\s?[/\\,]{1,2}\s?["']?/;
 export const CREDENTIAL_STORE = either(
-  /(?<![\w)\]])\.ssh\b(?![/\\]{1,2}(?:config|known_hosts|authorized_keys|[\w.-]{1,40}\.pub\b))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)/,
+  /(?<![\w)\]])\.ssh\b(?!-\w|\.sh\b|[/\\]{1,2}(?:config|sockets|known_hosts|authorized_keys|[\w.-]{1,40}\.pub\b))|\bid_(?:rsa|ed25519|ecdsa|dsa)\b(?!\.pub)/,
   sequence(/(?<![\w)\]])\.aws/, either(sequence(SLASH, /credentials|sso|\*/), /\/?(?=[\s"'`]|$)/)),
   sequence(/\.docker|\.kube/, SLASH, /config\b/),
   sequence(/\.claude|\.codex|\.gemini/, SLASH, /\.credentials|auth\.json|oauth_creds/),

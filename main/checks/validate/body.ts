@@ -55,7 +55,15 @@ function* unresolved(subject: Subject): Generator<Reference & { actual?: string 
 function isSought({ at, typed }: Reference, subject: Subject): boolean {
   const isSample = /\s--?[\w-]+[ =]$/.test(at.text.slice(0, Math.max(at.text.indexOf(typed), 0)));
   const isPicture = /\.(?:png|jpe?g|gif|svg|webp)$/i.test(typed);
-  return at.source === subject.main && !isSample && !isPicture && !/\bif\b.{0,80}\b(?:exists|present)\b/i.test(at.text);
+  // A dot folder is the project's, and a file that is still to be written is known to be missing.
+  const isElsewhere = /^\.[\w-]+\//.test(typed) || /\b(?:TODO|TBD)\b/.test(at.text);
+  return (
+    at.source === subject.main &&
+    !isSample &&
+    !isElsewhere &&
+    !isPicture &&
+    !/\bif\b.{0,80}\b(?:exists|present)\b/i.test(at.text)
+  );
 }
 
 /** The body, and the files around it. */

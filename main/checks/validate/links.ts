@@ -17,7 +17,7 @@ const MENTION =
   /\]\([ \t]{0,3}(?:<([^>\n]{1,300})>|((?:[^\s()]|\([^\s()]{0,40}\)){1,300}))(?: +["'][^\n)]{0,200})?[ \t]{0,3}\)|\]:(?<=^ {0,3}\[[^\]^\n]{1,100}\]:) {0,3}(\S{1,300}\.\w{1,8})(?:#\S*)?$|\/(?<=[` ](\.\.?|scripts|references?|assets)\/)([^\s`'"),;]{1,200})/gm;
 /** An address, an anchor, an absolute path, or a pattern to be filled in. */
 const NOT_A_FILE =
-  /^(?:[a-z][\w+.-]*:|[#/~@\\]|www\.)|[{}<>$*|[\]…]|\.\.\.|\b(?:path\/to|xxx|\w{1,20}[_-]name|nnn|yyyy)/i;
+  /^(?:[a-z][\w+.-]*:|[#/~@\\]|www\.)|[{}<>$*|[\]…]|\.\.\.|\b(?:path\/to|xxx|\w{1,20}[_-]name|filename\.|nnn|yyyy)/i;
 
 const MOST_REFERENCES = 5000;
 
