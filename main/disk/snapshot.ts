@@ -60,7 +60,10 @@ function listFolder(top: string): Listing {
   const list = (folder: string, depth: number): Listing => {
     const listing: Listing = new Map();
     for (const name of fs.readdirSync(folder)) {
-      if (isIgnored(name)) continue;
+      if (isIgnored(name)) {
+        (listing.ignored ??= new Set()).add(name);
+        continue;
+      }
       if (++seen > MAX_FOLDER_ENTRIES || depth > 2 * LIMITS.depth) {
         throw new UserError(`${top} is too large or too deep to search. Name the folder that holds the skills.`);
       }

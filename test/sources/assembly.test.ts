@@ -25,6 +25,8 @@ test.each([
   ['"$CLAUDE_PLUGIN_ROOT"/bin/a', 'kit/bin/a', '"${CLAUDE_SKILL_DIR}"/bin/a', 'bin/a'],
   ['$CLAUDE_PLUGIN_ROOT/a $CLAUDE_PLUGIN_ROOT', 'kit/a', '${CLAUDE_SKILL_DIR}/a ${CLAUDE_SKILL_DIR}', 'a'],
   ['!`${CLAUDE_PLUGIN_ROOT}/bin/a`', 'kit/bin/a', '!`${CLAUDE_SKILL_DIR}/bin/a`', 'bin/a'],
+  ['{baseDir}/../../bin/a', 'kit/bin/a', '{baseDir}/bin/a', 'bin/a'],
+  ['${CLAUDE_SKILL_DIR}/../../bin/a', 'kit/bin/a', '${CLAUDE_SKILL_DIR}/bin/a', 'bin/a'],
   ['{skill_path}/scripts/a.py', 'kit/skills/kit/scripts/a.py', '{skill_path}/scripts/a.py', 'scripts/a.py'],
   [`python ${AT}/bin/a`, `${AT}/bin/a`, 'python bin/a', 'bin/a'],
   ['~/.claude/skills/plan/bin/a', `${AT}/bin/a`, '~/.claude/skills/plan/bin/a', 'bin/a'],
@@ -58,6 +60,12 @@ test("a build's path to its own file in a project is rewritten", async () => {
   const folder = '.claude/skills/plan';
   const { texts } = await assembled(`node ${folder}/bin/a`, { [`${folder}/bin/a`]: 'A' }, folder);
   expect(texts['SKILL.md']).toBe(skillText('plan', 'node bin/a'));
+});
+
+test("a path to a skill inside an installed router leads to that skill's own place", async () => {
+  const files = { 'SKILL.md': skillText('forge'), 'ci/SKILL.md': skillText('ci') };
+  const { texts } = await assembled('Read ~/.claude/skills/forge/ci/SKILL.md', files, 'plan');
+  expect(texts['SKILL.md']).toBe(skillText('plan', 'Read ~/.claude/skills/ci/SKILL.md'));
 });
 
 test('a path through a root is named if the skill is placed under another name', async () => {

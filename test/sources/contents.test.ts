@@ -241,3 +241,9 @@ test("a router's skills reach its tools, and no skill is listed twice", async ()
     { kind: 'skill', names: ['forge'] },
   ]);
 });
+
+test.each(['url', 'dir'])('committed packages are named, by %s', async (how) => {
+  const kit = tempRepository({ 'plan/SKILL.md': skillText('plan'), 'plan/node_modules/x/run.sh': 'X' });
+  const added = await tempHome().run('sources.add', { source: kit[how], dryRun: true });
+  expect(offerOf(added, 'plan').contents.leftOut).toEqual([{ path: 'node_modules', why: 'packages' }]);
+});

@@ -29,6 +29,7 @@ export interface Rewritten {
 }
 
 const PLUGIN_ROOT = /^\$(\{CLAUDE_PLUGIN_ROOT\}|CLAUDE_PLUGIN_ROOT)"?\/$/;
+const SKILL_FOLDER = /^(\$\{CLAUDE_SKILL_DIR\}|\{baseDir\})"?\/$/;
 const THROUGH_ROOT = /^(\.\/)?\.[\w-]+\/(.*\/)?skills\//;
 /** A line that tries one place after another means each as it is written. */
 const PROBES = /(\[|\btest) +(! )?-[defrsx] |\|\|/;
@@ -47,7 +48,8 @@ function isAnchored(source: Source, { text, isMarkdown }: Citing['text'], { ment
     const isFromScript = lead.startsWith(')') && FROM_SCRIPT.test(text.slice(Math.max(0, start - 40), start));
     return rises && (lead === '' || isFromScript);
   }
-  if (lead !== '') return PLUGIN_ROOT.test(lead);
+  if (target.is === 'skill' && target.root) return true;
+  if (lead !== '') return PLUGIN_ROOT.test(lead) || (SKILL_FOLDER.test(lead) && written.startsWith('../'));
   if (rises || mention.link || mention.open) return rises;
   // The skill's file of that name is not the one at the top, unless the path goes through a harness's root.
   const found = source.fileAt(decoded(mention));
@@ -79,6 +81,7 @@ function respelled(
   isGranted: boolean,
 ): string | undefined {
   const { lead, anchor, zone, link } = mention;
+  if (target.is === 'skill' && target.root) return lead + target.root + relative('..', to);
   const isThroughRoot = anchor === 'home' || THROUGH_ROOT.test(mention.path);
   const isHook = zone === 'hook' && isSkillFile(at);
   const dropsLead = (anchor === 'plugin' && !isHook) || isThroughRoot;

@@ -39,8 +39,8 @@ export type From = 'file' | 'skill';
 export type Target =
   /** `suffix` is the ending that an import leaves out. */
   | { is: 'file' | 'folder'; real: string; from: From; suffix?: string }
-  /** Another skill's SKILL.md or folder. */
-  | { is: 'skill'; folder: string; file: string; from: From }
+  /** Another skill's SKILL.md or folder. `root` is the harness's root, where the path spells that out. */
+  | { is: 'skill'; folder: string; file: string; from: From; root?: string }
   /** The top of the plugin, which the skill's own folder stands in for. */
   | { is: 'top'; from: From }
   /** A path in the folder where the README installs a skill, which holds as it is written. */
@@ -133,7 +133,7 @@ function installedTarget(site: Site, holder: Holder, mention: Mention, parts: st
   if (mention.anchor === 'home') {
     if (!found.entry) return BUILT.test(rest) ? absent(site, folder, mention, rest) : undefined;
     const isInner = isRouter && found.real.includes('/') && isSkillFile(baseName(found.real));
-    if (isInner) return { is: 'skill', folder: dirname(found.real), file: baseName(found.real), from: 'skill' };
+    if (isInner) return { is: 'skill', folder: dirname(found.real), file: baseName(found.real), from: 'skill', root };
     return rest ? { is: 'installed', folder, real: found.real, root, called: name } : undefined;
   }
   // A router's skills try the project's copy and then the home folder's, so both stay as they are.
