@@ -31,7 +31,7 @@ test.each([
   ['Run PATH', '${CLAUDE_PLUGIN_ROOT:-.}/lib/a.js'],
   ['Run PATH', '..\\..\\lib\\a.js'],
   ['Run PATH', '.claude/skills/plan/bin/x.sh'],
-  ['Run PATH', 'plan/bin/x.sh'],
+  ['Update PATH', 'plan/bin/x.sh'],
   ['Run PATH', '<this-skill-path>/../../lib/a.js'],
 ])('"%s" keeps %s, and names it', async (line, written) => {
   const { rewritten, caveats } = await assembled(line.replace('PATH', written), FILES);
@@ -41,7 +41,7 @@ test.each([
 test.each([
   ['SKILL.md', fence('js', "import { a } from '../../lib/a.js';")],
   ['SKILL.md', "In your project: `require('../../lib/a.js')`"],
-  ['SKILL.md', fence('json', `{ "source": "./kit/lib/a.js", "command": "${ROOT}/lib/a.js" }`)],
+  ['SKILL.md', fence('json', '{ "source": "./kit/lib/a.js" }')],
   ['SKILL.md', fence('', 'Found 1 problem in kit/lib/a.js')],
   ['SKILL.md', fence('sh', "cat <<'END'\nnode ../../lib/a.js\nEND")],
   ['references/readme.txt.md', '[Help out](CONTRIBUTING.md)'],

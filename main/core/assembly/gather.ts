@@ -6,28 +6,15 @@ import { printable } from '../../../shared/text';
 import { LIMITS } from '../limits';
 import { filesBelow, folderAt, isSkill, isWithin, type RealFile, unsafeName } from '../source-listing';
 import { isSkillFile, parentsOf } from '../tree';
-import { type Mention, type Text } from './mentions';
 import { baseName, isAboutRepository, isPortable, isSample, isSecret, isSpecimen, isTest, manifestsFor } from './names';
+import { isOfSource, namedPlace } from './named';
 import { type Reading, together } from './reading';
+import type { Citing, Reference } from './references';
+import { maySpell } from './rewrite';
 import type { Source } from './source';
 import { aboveOf, type Holder, type Site, type Target, targetFor } from './targets';
 
 const { dirname, join, relative } = path.posix;
-
-export interface Reference {
-  mention: Mention;
-  target: Target;
-  /** The skill's own Markdown, brought Markdown, or anything else. */
-  heldBy: 'instructions' | 'page' | 'script';
-}
-
-/** A file that names others. `own` is its path in the skill, unless it is brought. */
-export interface Citing {
-  own?: string;
-  file: RealFile;
-  text: Text;
-  references: Reference[];
-}
 
 export interface Gathered {
   site: Site;
@@ -159,7 +146,7 @@ class Gathering implements Gathered {
   }
 
   follow({ mention, target, heldBy }: Reference): void {
-    if (mention.zone === 'example') return;
+    if (mention.zone === 'example' && heldBy !== 'instructions') return;
     const isKept = target.is === 'installed' && this.isRouter && target.folder === '.';
     if (target.is !== 'file' && target.is !== 'folder' && !isKept) return;
     const { real } = target;
@@ -192,9 +179,9 @@ class Gathering implements Gathered {
       const spaced = long && targetFor(this.site, holder, long);
       const [mention, target] =
         long && spaced?.is === 'file' ? [long, spaced] : [short, targetFor(this.site, holder, short)];
-      // An example is no reference. Its plugin's files are named all the same, since some examples are run.
-      if (mention.zone === 'example' && (mention.anchor !== 'plugin' || target?.is !== 'file')) return [];
-      return target ? { mention, target, heldBy } : [];
+      const reference = target && { mention, target, heldBy };
+      // An example is no reference. The source's own files count all the same, since some examples are run.
+      return reference && (mention.zone !== 'example' || isOfSource(this.source, reference)) ? reference : [];
     });
     // A script that is shipped with a copy of a file may fall back on the original, which it then never needs.
     const isShipped = (target: Target): boolean => target.is === 'file' && !this.isForeign(target.real);
@@ -238,10 +225,17 @@ function* begin(source: Source, folder: string): Reading<Gathering> {
 
 const referencesOf = ({ citing }: Gathered): Reference[] => citing.flatMap(({ references }) => references);
 
+/** A module that no command runs is only spoken of, and its imports would bring most of the router. */
+const isCited = ({ mention }: Reference): boolean => mention.zone !== 'code' && manifestsFor(mention.path).length > 0;
+
 export function* gather(source: Source, folder: string): Reading<Gathered> {
   const gathering = yield* begin(source, folder);
-  if (gathering.usesRouter) return gathering;
-  for (const reference of referencesOf(gathering)) gathering.follow(reference);
+  for (const citing of gathering.citing) {
+    // Only a path that cannot be pointed at the router needs its file here.
+    const isNeeded = (one: Reference): boolean =>
+      !gathering.usesRouter || (namedPlace(one) !== undefined && !isCited(one) && !maySpell(source, citing, one));
+    for (const reference of citing.references.filter(isNeeded)) gathering.follow(reference);
+  }
   const inner = gathering.isRouter ? yield* together(source.skills.folders.map((one) => begin(source, one))) : [];
   for (const skill of inner) {
     if (skill instanceof UserError || !skill.usesRouter) continue;

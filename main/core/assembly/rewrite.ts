@@ -3,9 +3,9 @@
 import path from 'node:path';
 import { isSkillFile } from '../tree';
 import { highestClimb } from './climbs';
-import type { Citing, Reference } from './gather';
 import { decoded, type Mention } from './mentions';
 import { isData } from './names';
+import type { Citing, Reference } from './references';
 import type { Source } from './source';
 import { isActedOn, standsAlone, surroundingsOf } from './surroundings';
 
@@ -24,6 +24,8 @@ export interface Rewritten {
   text: string;
   /** Paths, as they are written, that were left although they no longer lead to their file. */
   stale: string[];
+  /** Where each path that was rewritten started. */
+  edited: Set<number>;
   /** It is a script that still works its way up out of the skill. */
   climbs: boolean;
 }
@@ -57,7 +59,7 @@ function isAnchored(source: Source, { text, isMarkdown }: Citing['text'], { ment
   return found !== undefined && (found.real === meant || THROUGH_ROOT.test(written));
 }
 
-function maySpell(source: Source, { text, file }: Citing, reference: Reference): boolean {
+export function maySpell(source: Source, { text, file }: Citing, reference: Reference): boolean {
   const { mention } = reference;
   if (mention.zone === 'example' || mention.path.includes('\\') || isData(file.real)) return false;
   const around = surroundingsOf(text.text, mention.start, endOf(mention));
@@ -172,5 +174,5 @@ export function rewrite(
     text.slice(edits.at(-1)?.end ?? 0);
   // A repaired path may lead to a skill beside this one, and is no climb.
   const climbs = !isMarkdown && !isData(at) && highestClimb(edited(() => ' ')) > at.split('/').length;
-  return { text: edited((edit) => edit.text), stale, climbs };
+  return { text: edited((edit) => edit.text), stale, edited: new Set(edits.map(({ start }) => start)), climbs };
 }
