@@ -117,6 +117,13 @@ test('an offer tells the text and the risk, and a high-risk skill reaches no fur
   ]);
 });
 
+test("the daemon's offer follows who has the skill", async () => {
+  const home = await syncedHome({ files: { [`${MIRROR}/stray/SKILL.md`]: skillText('stray') } });
+  const daemon = await home.daemon();
+  const { findings } = await daemon.run('sync.switch', { harnesses: ['continue'], on: false });
+  expect(findings).toMatchObject([{ kind: 'unmanaged', harnesses: [] }]);
+});
+
 describe('onNew: adopt', () => {
   test('imports a low-risk skill, leaves the rest, and does not fight an undo', async () => {
     const files = {

@@ -92,6 +92,13 @@ describe('new', () => {
     expect(home.contents()).toEqual(before);
   });
 
+  test('refuses the name of a removed skill whose edited mirror is still there', async () => {
+    const home = await syncedHome();
+    home.write(`${MIRROR}/notes/mine.md`, 'Mine.');
+    await home.run('sources.remove', { skills: ['notes'] });
+    await expect(home.run('library.new', { name: 'notes' })).rejects.toThrow('edits to an earlier notes');
+  });
+
   test('sets up a machine that has no config', async () => {
     const home = tempHome({ config: null, files: { '.claude/settings.json': '{}' } });
     await home.run('library.new', { name: 'first' });

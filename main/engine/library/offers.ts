@@ -1,5 +1,6 @@
 // An offer to import a skill tells its risk before the choice is made.
 import path from 'node:path';
+import type { Risk } from '../../../shared/commands/checks';
 import type { Offer } from '../../../shared/commands/library';
 import { riskText } from '../../../shared/findings/checks';
 import type { Finding } from '../../../shared/findings/finding';
@@ -23,17 +24,22 @@ export async function offerAt(
   return { name, path: folder, text, files: allPaths(scan.files), ...(await riskOutside(engine, name, folder, scan)) };
 }
 
+function withRisk(offer: Finding, risk: Risk | undefined): Finding {
+  if (!risk) return offer;
+  const title = risk.risk === 'high' ? `${offer.title}, and is high risk` : offer.title;
+  return { ...offer, title, message: `${offer.message} Scan: ${riskText(risk)}.` };
+}
+
 export function offerInspector(engine: Engine): Inspector {
   /** By the id of each open offer. */
-  let told = new Map<string, Finding>();
-  const withRisk = async (offer: Finding): Promise<Finding> => {
+  let known = new Map<string, Risk | undefined>();
+  const riskAt = async (folder: string): Promise<Risk | undefined> => {
     try {
-      const scanned = await offerAt(engine, offer.paths[0]!);
-      const title = scanned.risk === 'high' ? `${offer.title}, and is high risk` : offer.title;
-      return { ...offer, title, message: `${offer.message} Scan: ${riskText(scanned)}.` };
+      const { risk, riskScore } = await offerAt(engine, folder);
+      return { risk, riskScore };
     } catch (error) {
       // It has just changed, and the next pass says how.
-      if (error instanceof UnreadableTree) return offer;
+      if (error instanceof UnreadableTree) return undefined;
       throw error;
     }
   };
@@ -41,11 +47,11 @@ export function offerInspector(engine: Engine): Inspector {
     inspect: () => [],
     async revise({ state }, findings) {
       const offers = findings.filter(({ cause, id }) => cause === 'unmanaged' && !state.memory.dismissed.includes(id));
-      const revised = new Map<string, Finding>();
-      for (const offer of offers.length > MOST_SCANNED ? [] : offers)
-        revised.set(offer.id, told.get(offer.id) ?? (await withRisk(offer)));
-      told = revised;
-      return findings.map((finding) => revised.get(finding.id) ?? finding);
+      const risks = new Map<string, Risk | undefined>();
+      for (const { id, paths } of offers.length > MOST_SCANNED ? [] : offers)
+        risks.set(id, known.get(id) ?? (await riskAt(paths[0]!)));
+      known = risks;
+      return findings.map((finding) => withRisk(finding, risks.get(finding.id)));
     },
   };
 }

@@ -90,7 +90,9 @@ export function checkVacant(index: Index, folder: string, name: string, self?: F
     const left = namesIn(place).length > 0 ? `, with ${abridged(namesIn(place))} in it` : '';
     throw new UserError(`${place} is there already${left}. Move it away, or choose another name.`);
   }
-  const { findings = [] } = index.reports.get(key) ?? {};
+  const { findings = [], disputes = [] } = index.reports.get(key) ?? {};
+  if (disputes[0])
+    throw new UserError(`${disputes[0].address.path} has edits to an earlier ${name}. Settle that first.`);
   const other = findings.find(({ kind }) => kind === 'unmanaged');
   if (other) throw new UserError(`${other.paths[0]} has that name. Import that skill, or choose another name.`);
 }
