@@ -124,6 +124,21 @@ test("the daemon's offer follows who has the skill", async () => {
   expect(findings).toMatchObject([{ kind: 'unmanaged', harnesses: [] }]);
 });
 
+test("an import over a removed skill's mirror with a file of its own can be undone, until that file changes", async () => {
+  const home = await syncedHome();
+  home.write(`${MIRROR}/notes/mine.md`, 'Mine.');
+  await home.run('sources.remove', { skills: ['notes'] });
+  home.write(`${LINK}/notes/SKILL.md`, skillText('notes', 'Another.'));
+  const before = home.contents();
+  await resolve(home, 'unmanaged', 'adopt');
+  await home.run('library.undo');
+  expect(home.contents()).toEqual(before);
+
+  await resolve(home, 'unmanaged', 'adopt');
+  home.write(`${MIRROR}/notes/mine.md`, 'Newer.');
+  await expect(home.run('library.undo')).rejects.toThrow('has changed since');
+});
+
 describe('onNew: adopt', () => {
   test('imports a low-risk skill, leaves the rest, and does not fight an undo', async () => {
     const files = {

@@ -7,7 +7,7 @@ import { idOf } from '../../core/address';
 import { type Content, fileContent, holdsNothing, identityOf, onlyFile } from '../../core/content';
 import { foldersAbove, sortIncoming } from '../../core/local';
 import { entriesBeside } from '../../core/shape';
-import { isBehind, versionOf } from '../../core/tree';
+import { isBehind, sameFile, versionOf } from '../../core/tree';
 import {
   addressOf,
   type Change,
@@ -49,13 +49,22 @@ function stillHolds(
   return then !== undefined && holdsText(present.content, then);
 }
 
+/** A mirror that had files of its own keeps its finding through an update, although nobody has touched it since. */
+function isOnlyUpdated(index: Index, { name, before }: Change, present: Present): boolean {
+  if (present.kind !== 'folder' || before.kind !== 'tree') return false;
+  const versions = [before.version, index.summary(nameKey(name))?.version ?? ''];
+  const known = versions.flatMap((version) => index.history.manifest(name, version) ?? []);
+  return [...present.content.files].every(([file, entry]) => known.some((files) => sameFile(files.get(file), entry)));
+}
+
 function hasMovedOn(index: Index, change: Change, present: Present): boolean {
   if (stillHolds(index, change, present, change.before)) return false;
   if (change.after) return !stillHolds(index, change, present, change.after);
   // The pass has had this slot since, so whatever is there is ours, unless the pass says that it is not.
   const { findings = [], disputes = [] } = index.reports.get(change.item ?? nameKey(change.name)) ?? {};
   if (change.part) return disputes.some(({ address }) => idOf(address) === idOf(change.part!));
-  return findings.some(({ paths, kind }) => paths[0] === change.path && kind !== 'contested');
+  const hasFinding = findings.some(({ paths, kind }) => paths[0] === change.path && kind !== 'contested');
+  return hasFinding && !isOnlyUpdated(index, change, present);
 }
 
 /** Names the action to undo first, if one of those listed since fits. */
