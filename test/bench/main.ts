@@ -5,16 +5,18 @@ import path from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { count } from '../../shared/text';
 import { branch } from './rows/branch';
+import { click } from './rows/click';
 import { daily } from './rows/daily';
 import { tray, window } from './rows/desktop';
-import { idle, memory, notify, save, saveAtScale } from './rows/live';
+import { idle, memory, notify, save, saveAtScale, statusAtScale } from './rows/live';
 import { first, installers, noChange, status } from './rows/passes';
+import { remote } from './rows/remote';
 import { soak } from './rows/soak';
 import { transcripts } from './rows/transcripts';
 import { wide } from './rows/wide';
 import { realSkills } from './support/corpus';
 import { MAIN_HEAD, markdown, number } from './support/figures';
-import { createStage } from './support/home';
+import { createStage, sharedHomes } from './support/home';
 import { npmPeer, versionOf } from './support/peers';
 
 const TABLE = {
@@ -27,7 +29,10 @@ const TABLE = {
   memory,
   tray,
   status,
+  'status-at-scale': statusAtScale,
   window,
+  click,
+  remote,
   branch,
   transcripts,
 };
@@ -60,6 +65,7 @@ const program = new Command('npm run bench --')
   )
   .option('--skills <n>', 'the size of the library', whole, 1000)
   .option('--real <dir>', 'take skills from this folder, in place of generated ones', located)
+  .option('--before <dir>', 'a built checkout of an earlier commit, for the rows that compare with one', located)
   .option('--rounds <n>', 'runs of a first sync; quicker rows take a multiple', whole, 3)
   .option('--edits <n>', 'saves for each contender', whole, 40)
   .option('--idle <seconds>', 'how long to watch the idle daemon', whole, 300)
@@ -81,7 +87,10 @@ const asked = program.args.flatMap((name) => (name === 'table' ? Object.keys(TAB
 const rows = Object.keys(ROWS).filter((name) => asked.length === 0 || asked.includes(name));
 const started = Date.now();
 const log = (text) => console.error(`[${Math.round((Date.now() - started) / 1000)} s] ${text}`);
-const settings = { ...options, real: options.real && realSkills(options.real), log };
+const real = options.real && realSkills(options.real);
+const large = Math.min(options.skills * 10, real?.length ?? Infinity);
+const settings = { ...options, real, large, small: Math.ceil(large / 100), log };
+settings.shared = sharedHomes(createStage(settings));
 
 function machine() {
   const peers = [

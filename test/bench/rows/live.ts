@@ -99,14 +99,27 @@ export async function save(stage) {
   if (!versionOf('lsyncd')) return [notMeasured(measure, 'lsyncd is not installed')];
   const contenders = [await liveDaemon(stage, stage.skills), await liveLsyncd(stage, stage.skills)];
   const size = count(contenders[0].library.names.length, 'skill');
-  return compareSaves(stage, `${measure}, at ${size}`, contenders, { must: 1.2, aim: 0.5 });
+  return compareSaves(stage, `${measure}, at ${size}`, contenders, { must: 1, aim: 0.5 });
 }
 
 export async function saveAtScale(stage) {
-  const most = Math.min(stage.skills * 10, stage.real?.length ?? Infinity);
-  const contenders = [await liveDaemon(stage, most), await liveDaemon(stage, Math.ceil(most / 100))];
+  const contenders = [await liveDaemon(stage, stage.large), await liveDaemon(stage, stage.small)];
   const [large, small] = contenders.map(({ library }) => count(library.names.length, 'skill'));
   return compareSaves(stage, `The same save at ${large}, against ours at ${small}`, contenders, { must: 1.5, aim: 1 });
+}
+
+export async function statusAtScale(stage) {
+  const asker = async (amount) => {
+    const { home } = await stage.shared(amount);
+    await calm(await home.daemon(stage));
+    return async () => (await home.cli('status')).ms;
+  };
+  const contenders = { large: await asker(stage.large), small: await asker(stage.small) };
+  await interleaved(1, contenders);
+  const { large, small } = await interleaved(stage.rounds * 3, contenders);
+  const measure = `\`status\` with a daemon running, at ${count(stage.large, 'skill')} against ${number(stage.small)}`;
+  const figures = { ours: spread(large), against: spread(small), value: median(large) / median(small) };
+  return [judged(measure, { ...figures, format: times, must: 1.5, aim: 1 })];
 }
 
 export async function notify(stage) {
@@ -131,7 +144,7 @@ export async function memory(stage) {
   const value = rssOf(live.daemon.pid);
   const ours = `${megabytes(value)} (peak ${megabytes(peakRssOf(live.daemon.pid))})`;
   const measure = `Headless daemon RSS at ${count(live.library.names.length, 'skill')}, after ten saves`;
-  return [judged(measure, { ours, value, format: megabytes, must: 150, aim: 100 })];
+  return [judged(measure, { ours, value, format: megabytes, must: 110, aim: 80 })];
 }
 
 export async function idle(stage) {

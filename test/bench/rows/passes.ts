@@ -16,10 +16,10 @@ function rsyncFive(library, dir) {
   return { roots, run: () => timed(['sh', '-c', script, 'sh', library.folder, ...roots], dir) };
 }
 
-function againstRsync(measure, { ours, rsync }) {
+function againstRsync(measure, { ours, rsync }, goals) {
   const [mine, theirs] = [wallOf(ours), wallOf(rsync)];
   const value = median(mine) / median(theirs);
-  return judged(measure, { ours: spread(mine), against: spread(theirs), value, format: times, must: 0.8, aim: 0.5 });
+  return judged(measure, { ours: spread(mine), against: spread(theirs), value, format: times, ...goals });
 }
 
 /** Each run fills a new home. None is deleted until the row ends, since a deletion would slow the next run. */
@@ -46,7 +46,8 @@ export async function first(stage) {
     flush(dir);
     return rsyncFive(library, dir).run();
   };
-  return [againstRsync(measure, await interleaved(stage.rounds, { ours: firstSync(stage, library), rsync }))];
+  const results = await interleaved(stage.rounds, { ours: firstSync(stage, library), rsync });
+  return [againstRsync(measure, results, { must: 0.8, aim: 0.5 })];
 }
 
 export async function noChange(stage) {
@@ -61,7 +62,7 @@ export async function noChange(stage) {
   const contenders = { ours: () => home.cli('sync'), rsync: rsync.run };
   await interleaved(1, contenders);
   flush(home.dir);
-  return [againstRsync(measure, await interleaved(stage.rounds * 3, contenders))];
+  return [againstRsync(measure, await interleaved(stage.rounds * 3, contenders), { must: 0.6, aim: 0.4 })];
 }
 
 const INSTALLERS = {

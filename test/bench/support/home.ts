@@ -6,7 +6,6 @@ import { fillLibrary } from './corpus';
 import { cleanEnv, resident, timed } from './processes';
 
 export const CHECKOUT = path.join(import.meta.dirname, '..', '..', '..');
-const CLI = path.join(CHECKOUT, 'dist/cli/skillkeep.cjs');
 
 /** No two of these read one root, so each needs a copy of its own. */
 export const HARNESSES = ['claude-code', 'codex', 'continue', 'kiro', 'trae'];
@@ -25,7 +24,7 @@ export function createStage(options) {
       const folder = path.join(stage.folder('library'), 'skills');
       return { folder, names: fillLibrary(folder, amount, real) };
     },
-    home: (library, config) => createHome(stage, library, config),
+    home: (library, config, checkout) => createHome(stage, library, config, checkout),
     fresh: () => createStage(options),
     async close() {
       for (const ending of endings.splice(0).reverse()) await ending();
@@ -36,8 +35,23 @@ export function createStage(options) {
   return stage;
 }
 
+/**
+ * Synced homes by size, each made once for all rows, since 10,000 skills take long to set up. They use links: a row
+ * that takes one must not depend on mirrors, and must leave it in step with nothing running.
+ */
+export function sharedHomes(stage) {
+  const made = new Map();
+  const make = async (amount) => {
+    const library = stage.library(amount);
+    const home = stage.home(library, { mode: 'link' });
+    return { library, home, roots: await home.sync() };
+  };
+  return (amount) => made.get(amount) ?? made.set(amount, make(amount)).get(amount);
+}
+
 /** A scratch home that mirrors the library into five roots. Without a library it has no config. */
-function createHome(stage, library, config = {}) {
+function createHome(stage, library, config = {}, checkout = CHECKOUT) {
+  const cli = [process.execPath, path.join(checkout, 'dist/cli/skillkeep.cjs')];
   const dir = stage.folder('home');
   if (library) {
     const harnesses = Object.fromEntries(HARNESSES.map((id) => [id, true]));
@@ -47,8 +61,9 @@ function createHome(stage, library, config = {}) {
   }
   const home = {
     dir,
+    checkout,
     /** Status 1 means that a finding is open, which real skills and planted edits both cause. */
-    cli: (...args) => timed([process.execPath, CLI, ...args], dir, { codes: [0, 1] }),
+    cli: (...args) => timed([...cli, ...args], dir, { codes: [0, 1] }),
     json: async (...args) => JSON.parse((await home.cli(...args, '--json')).stdout),
     /** Syncs, and gives the five roots. */
     async sync() {
@@ -57,10 +72,11 @@ function createHome(stage, library, config = {}) {
       if (roots.length !== HARNESSES.length) throw new Error(`Expected five roots, but got ${roots.join(', ')}.`);
       return roots;
     },
-    async daemon() {
+    /** It runs until `owner` closes. */
+    async daemon(owner = stage) {
       const started = performance.now();
-      const daemon = resident([process.execPath, CLI, 'watch', '--json'], dir);
-      stage.atEnd(daemon.stop);
+      const daemon = resident([...cli, 'watch', '--json'], dir);
+      owner.atEnd(daemon.stop);
       const events = [];
       const named = (name) => {
         for (const { line, at } of daemon.lines.splice(0)) events.push({ ...JSON.parse(line), at });
