@@ -1,10 +1,10 @@
-import { getOrCreate } from '../../shared/collections';
 import type { CheckFinding } from '../../shared/commands/checks';
 import { isOfVariant } from '../core/variants';
 import { HOOK_RULES } from './lint/hooks';
 import { levelled } from './lint/level';
 import { PLACE_RULES } from './lint/places';
 import { TOOL_RULES } from './lint/tools';
+import { memo } from './memo';
 import { findingsOf } from './report';
 import { RuleSet, type Found, type Rule, type Work } from './rule';
 import { Subject, type Skill } from './skill';
@@ -35,12 +35,11 @@ const UNEXPLAINED: Rule = {
   },
 };
 
-const marked = new WeakMap<Source, boolean>();
+const isMarked = memo(({ text }: Source): boolean => ANY_FILE_MARKER.test(text));
 
 function isSuppressed({ rule, line, at }: Found, source: Source): boolean {
   if (rule === UNEXPLAINED) return false;
-  const isMarked = getOrCreate(marked, source, ({ text }) => ANY_FILE_MARKER.test(text));
-  return isMarked || MARKER.test((at ?? source.lineAt(source.startOf(line))).text);
+  return isMarked(source) || MARKER.test((at ?? source.lineAt(source.startOf(line))).text);
 }
 
 export const LINT = new RuleSet([...PLACE_RULES, ...TOOL_RULES, ...HOOK_RULES, UNEXPLAINED], {
@@ -50,7 +49,7 @@ export const LINT = new RuleSet([...PLACE_RULES, ...TOOL_RULES, ...HOOK_RULES, U
 });
 
 /** What would make the skill do nothing, or the wrong thing, in another harness or on another machine. */
-export function* linting(skill: Skill): Work<CheckFinding[]> {
+export function* linting(skill: Skill | Subject): Work<CheckFinding[]> {
   const subject = Subject.of(skill);
   const found = (yield* LINT.run(subject)).map((one) => (one.rule === UNEXPLAINED ? one : levelled(one, subject)));
   return findingsOf('lint', subject, found);

@@ -56,8 +56,9 @@ function leadOf(line: Line): string {
   return (isItem && /([^.\n]{0,200}):\**\n(?:\n|\s*[-*] .*\n)*$/.exec(line.before(8))?.[1]) || '';
 }
 
-export function needsOf(skill: Skill): Need[] {
-  const subject = Subject.of(skill);
+export function needsOf(given: Skill | Subject): Need[] {
+  const subject = Subject.of(given);
+  const { skill } = subject;
   const needs = new Map<string, Need>();
   const own = [skill.name, subject.field('name')?.value].map((name) => nameKey(String(name)));
   const add = (need: Need): void => {

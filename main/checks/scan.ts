@@ -120,8 +120,9 @@ function withoutEchoes(found: readonly Found[], subject: Subject): Found[] {
   return found.filter((one) => !one.file.startsWith(BASE) || !present.has(keyOf(one, builtName(one.file, subject))));
 }
 
-export function* scanning(skill: Skill): Work<Scan> {
-  const subject = Subject.of(skill);
+export function* scanning(given: Skill | Subject): Work<Scan> {
+  const subject = Subject.of(given);
+  const { skill } = subject;
   const all = [yield* weighing(subject), ...(yield* weighingBase(subject))];
   // A folder that is named after no harness is never a build, and has just been read like any other.
   for (const id of variantsIn(skill.tree.keys()).filter((one) => harnessById(one))) {

@@ -1,4 +1,3 @@
-import { getOrCreate } from '../../shared/collections';
 import type { Skipped } from '../../shared/commands/checks';
 import { listed } from '../../shared/text';
 import { parseFrontmatter, type Field, type Frontmatter } from '../core/frontmatter';
@@ -44,9 +43,9 @@ export function harnessNames(ids: readonly string[]): string {
   return listed(ids.map((id) => harnessById(id)?.name ?? id));
 }
 
-/** A skill as the rules read it. The three checks share one, so each file is decoded once. */
+/** A skill as the rules read it. Checks that are given the same one decode each file once. */
 export class Subject {
-  private static readonly opened = new WeakMap<Skill, Subject>();
+  readonly memos = new Map<unknown, unknown>();
   readonly readers: readonly Reader[];
   /** The name of its `SKILL.md`, in whatever case it has. */
   readonly file: string;
@@ -66,8 +65,8 @@ export class Subject {
     this.size = [...skill.tree.keys()].filter((path) => !isOfVariant(path)).length;
   }
 
-  static of(skill: Skill): Subject {
-    return getOrCreate(Subject.opened, skill, () => new Subject(skill));
+  static of(given: Skill | Subject): Subject {
+    return given instanceof Subject ? given : new Subject(given);
   }
 
   /** Undefined for a file that is absent or binary. */

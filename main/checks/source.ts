@@ -20,7 +20,8 @@ const DISGUISE = /[\0\u00a0\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff\u
 const DECEPTIVE = new RegExp(`[\\ufe00-\\ufe0dаеорсухіѕο${DISGUISE.source.slice(1)}`);
 const INVISIBLE = /[\0\p{Cf}]/gu;
 /** Pushes the rest of a line out of sight. */
-const PADDING = ' '.repeat(200);
+const PADDING = / {200,}/g;
+const HALF_PADDING = ' '.repeat(100);
 const FENCE = /(```+|~~~+)(?<=^[ \t>]{0,40}(?:[-*] |\d+\. )?(?:`+|~+))(.*)$/gm;
 /** Markdown that a preview does not show: comments, empty link definitions, and hidden elements. */
 const UNSEEN =
@@ -30,6 +31,12 @@ const WORDS = /(?:(?<!\S)[a-z]{1,20}[,:]? ){5}/i;
 /** No rule sees more of one line than this, so none can be slowed down by a long one. */
 const WINDOW = 2000;
 const STATEMENT_LINES = 12;
+/** At the end of a line, these only say that it goes on. */
+const CONTINUES = new Set<string | undefined>('\\`^');
+/** By UTF-16 unit, what it does to the depth of brackets. */
+const NESTING = new Int8Array(2 ** 16);
+for (const [bracket, step] of Object.entries({ '(': 1, '[': 1, ')': -1, ']': -1 }))
+  NESTING[bracket.charCodeAt(0)] = step;
 
 /** How many of the sorted values are at most `value`. */
 function rank(sorted: readonly number[], value: number): number {
@@ -54,6 +61,14 @@ export function flattened(text = ''): string {
   return text.replace(/\s\s+|[^\S ]/g, ' ');
 }
 
+/** Padding always covers one whole hundred of the text, so few places need a look. */
+function mayBePadded(text: string): boolean {
+  for (let at = 0; at < text.length; at += HALF_PADDING.length) {
+    if (text.charCodeAt(at) === 32 && text.startsWith(HALF_PADDING, at)) return true;
+  }
+  return false;
+}
+
 function undisguised(text: string, unusual: string): string {
   return (unusual.search(INVISIBLE) < 0 ? text : text.replace(INVISIBLE, '')).normalize('NFKC');
 }
@@ -63,6 +78,7 @@ export class Source {
   /** With LF line ends, and nothing invisible or out of sight. Its lines have the numbers of the file's. */
   readonly text: string;
   readonly isTest: boolean;
+  readonly memos = new Map<unknown, unknown>();
   /** All its characters outside ASCII, if any of them can hide or pose as others. */
   readonly deceptive: string;
   private starts?: number[];
@@ -75,10 +91,10 @@ export class Source {
     readonly kind: SourceKind,
   ) {
     // One range is quicker to look for than many, and leaves little to search.
-    const unusual = raw.match(/[^\t-~]+/g)?.join('') ?? '';
+    const unusual = raw.replace(/[\t-~]+/g, '');
     this.deceptive = DECEPTIVE.test(unusual) ? unusual : '';
     const text = DISGUISE.test(this.deceptive) ? undisguised(raw, unusual) : raw;
-    const unpadded = text.includes(PADDING) ? text.replace(/ {200,}/g, ' ') : text;
+    const unpadded = mayBePadded(text) ? text.replace(PADDING, ' ') : text;
     this.text = unpadded.includes('\r') ? unpadded.replaceAll('\r\n', '\n') : unpadded;
     this.isTest = TEST.test(path);
   }
@@ -271,13 +287,17 @@ export class Line {
         ? this.text
         : this.text + next.replace(/^\n[ \t>]*(?=[\p{L}`"'(*~$])(?![*] )/u, ' ').replace(/\n.*/, '');
     }
-    let statement = this.text;
-    if (!isOpen(statement)) return statement;
+    let depth = depthOf(this.text);
+    if (depth <= 0 && !goesOn(this.text)) return this.text;
+    const parts = [this.text];
     for (const next of this.after(STATEMENT_LINES).split('\n').slice(1)) {
-      statement = `${statement.replace(/[\\`^]$/, '')} ${next.trim()}`;
-      if (!isOpen(statement)) break;
+      const last = parts.pop()!;
+      const part = ` ${next.trim()}`;
+      parts.push(CONTINUES.has(last.at(-1)) ? last.slice(0, -1) : last, part);
+      depth += depthOf(part);
+      if (depth <= 0 && !goesOn(part)) break;
     }
-    return statement;
+    return parts.join('');
   }
 
   /** The sentence around this place in the line, split there. It may run over neighbouring lines. */
@@ -289,12 +309,13 @@ export class Line {
   }
 }
 
-function isOpen(code: string): boolean {
+/** How many more brackets it opens than it closes. */
+function depthOf(code: string): number {
   let depth = 0;
-  for (let at = 0; at < code.length; at++) {
-    const character = code[at];
-    if (character === '(' || character === '[') depth++;
-    else if (character === ')' || character === ']') depth--;
-  }
-  return depth > 0 || /(?:\\|\||&&| `)$/.test(code.slice(-2));
+  for (let at = 0; at < code.length; at++) depth += NESTING[code.charCodeAt(at)] ?? 0;
+  return depth;
+}
+
+function goesOn(code: string): boolean {
+  return /(?:\\|\||&&| `)$/.test(code.slice(-2));
 }

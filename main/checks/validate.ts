@@ -14,7 +14,7 @@ export const VALIDATE = new RuleSet(RULES, { reads });
 /** The same rules, each at the level of what it does to the harnesses that get the skill. */
 export const VALIDATE_IN_USE = new RuleSet(RULES, { reads, revises: (found) => ({ ...found, ...found.inUse }) });
 
-export function* validating(skill: Skill, rules = VALIDATE): Work<CheckFinding[]> {
+export function* validating(skill: Skill | Subject, rules = VALIDATE): Work<CheckFinding[]> {
   const subject = Subject.of(skill);
   return findingsOf('validate', subject, yield* rules.run(subject));
 }

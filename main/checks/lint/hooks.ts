@@ -1,4 +1,5 @@
 import { VOCABULARIES, type HookDialect, type HookSignal } from '../../harnesses/vocabulary';
+import { memo } from '../memo';
 import type { Hit, Rule } from '../rule';
 import { harnessNames, type Subject } from '../skill';
 import type { Line, Source } from '../source';
@@ -29,31 +30,23 @@ function answers(code: string, field: string, value: string): number {
   return code.search(new RegExp(`(?<=["'{,]\\s{0,20})${key}(?:\\\\?["']?[$%{]|[a-z_(])`));
 }
 
-const hooks = new WeakMap<Source, Hook | undefined>();
-
-function hookOf(source: Source): Hook | undefined {
-  const { kind, text, path } = source;
+const hookOf = memo(({ kind, text, path }: Source): Hook | undefined => {
   if (kind !== 'code' || text.length >= LARGEST) return undefined;
-  if (hooks.has(source)) return hooks.get(source);
-  let hook: Hook | undefined;
   const isNamed = /hook/i.test(path) && /stdin|\$\(cat\b|\bjq\b/.test(text) && !/session|stop|start|prompt/i.test(path);
   // Programs that deal with MCP servers have a `tool_name` too.
   const isKeyed = text.includes('tool_name') && !/mcp/i.test(path + text.slice(0, 1000));
-  if (isKeyed || isNamed || PRE_TOOL.test(text)) {
-    const code = text.replace(COMMENTS, (comment) => comment.replace(/./g, ' '));
-    const places: [HookSignal, number][] = [
-      ['exit-2', /stdin|\bcat\b|\bjq\b|readFileSync\(0/.test(code) ? code.search(EXIT_2) : -1],
-      ['decision', answers(code, 'decision', 'deny')],
-      ['permissionDecision', answers(code, 'permissionDecision', 'deny')],
-    ];
-    const isLater = /PostToolUse|AfterTool/.test(text) && !/PreToolUse|BeforeTool/.test(text);
-    // A script that a hook calls may say so in a comment, and is never given the call.
-    const isCalled = !isNamed && !/hook/i.test(path) && !PRE_TOOL.test(code) && !code.includes('tool_name');
-    if (!isLater && !isCalled) hook = { code, denies: new Map(places.filter(([, at]) => at >= 0)) };
-  }
-  hooks.set(source, hook);
-  return hook;
-}
+  if (!isKeyed && !isNamed && !PRE_TOOL.test(text)) return undefined;
+  const code = text.replace(COMMENTS, (comment) => comment.replace(/./g, ' '));
+  const places: [HookSignal, number][] = [
+    ['exit-2', /stdin|\bcat\b|\bjq\b|readFileSync\(0/.test(code) ? code.search(EXIT_2) : -1],
+    ['decision', answers(code, 'decision', 'deny')],
+    ['permissionDecision', answers(code, 'permissionDecision', 'deny')],
+  ];
+  const isLater = /PostToolUse|AfterTool/.test(text) && !/PreToolUse|BeforeTool/.test(text);
+  // A script that a hook calls may say so in a comment, and is never given the call.
+  const isCalled = !isNamed && !/hook/i.test(path) && !PRE_TOOL.test(code) && !code.includes('tool_name');
+  return isLater || isCalled ? undefined : { code, denies: new Map(places.filter(([, at]) => at >= 0)) };
+});
 
 function speaking(holds: (dialect: HookDialect) => boolean): string[] {
   return VOCABULARIES.flatMap(({ harness, hooks: dialect }) => (dialect && holds(dialect) ? [harness] : []));

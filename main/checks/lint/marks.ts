@@ -1,7 +1,7 @@
-import { getOrCreate } from '../../../shared/collections';
 import { HARNESSES } from '../../harnesses/registry';
 import { projectRoots, userRoots, variablesOf } from '../../harnesses/roots';
 import { speakersOf } from '../../harnesses/vocabulary';
+import { memo } from '../memo';
 import { anyOf, Sieve } from '../sieve';
 import type { Line, Source } from '../source';
 
@@ -88,15 +88,12 @@ export function comparesProducts(text: string, owner: string): boolean {
 }
 
 const NAMING_FOLDERS = new Sieve([{ cues: [...FOLDERS.keys()].join(' ') }]);
-const ownersIn = new WeakMap<Source, Set<string>>();
 
 /** How many harnesses' folders a file names. */
-function ownerCount(source: Source): number {
-  return getOrCreate(ownersIn, source, () => {
-    const lines = Array.from(NAMING_FOLDERS.lines(source), ({ line }) => line.text);
-    return new Set(foldersIn(lines.join('\n')).map((mark) => mark.owner));
-  }).size;
-}
+const ownerCount = memo((source: Source): number => {
+  const lines = Array.from(NAMING_FOLDERS.lines(source), ({ line }) => line.text);
+  return new Set(foldersIn(lines.join('\n')).map((mark) => mark.owner)).size;
+});
 
 /** A script that knows the folders of three harnesses has a part for each, however far apart they lie. */
 export function servesSeveral(source: Source): boolean {

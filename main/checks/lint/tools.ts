@@ -2,6 +2,7 @@ import { getOrCreate } from '../../../shared/collections';
 import { listed } from '../../../shared/text';
 import { parseFrontmatter, type Field } from '../../core/frontmatter';
 import { speakersOf, VOCABULARIES } from '../../harnesses/vocabulary';
+import { memo } from '../memo';
 import type { Hit, Rule } from '../rule';
 import { anyOf } from '../sieve';
 import { harnessNames, type Subject } from '../skill';
@@ -64,22 +65,17 @@ function offersAnotherWay(line: Line, tool: string): boolean {
   );
 }
 
-const explained = new WeakMap<Source, Map<string, boolean>>();
+const explained = memo<Source, Map<string, boolean>>(() => new Map());
 
 /** A file may say once what to do without a tool, and then go on naming it. */
 function isExplained(source: Source, tool: string): boolean {
-  const answers = getOrCreate(explained, source, () => new Map());
-  if (!answers.has(tool)) {
+  return getOrCreate(explained(source), tool, () => {
     const mentions = source.text
       .slice(0, 2 ** 19)
       .matchAll(new RegExp(UNMISTAKABLE.includes(tool) ? tool : `${tool}\\W{0,3} tool`, 'g'));
     const lines = [...mentions].slice(0, 100).map(({ index }) => source.lineAt(index));
-    answers.set(
-      tool,
-      lines.some(({ text }) => /\b(?:equivalent|fall(?:s|ing)? ?back|unavailable|not available)\b/i.test(text)),
-    );
-  }
-  return answers.get(tool) ?? false;
+    return lines.some(({ text }) => /\b(?:equivalent|fall(?:s|ing)? ?back|unavailable|not available)\b/i.test(text));
+  });
 }
 
 function keyedOn(line: Line): string[] {
@@ -101,15 +97,11 @@ function keyedOn(line: Line): string[] {
   return all.length > 1 && isAboutTools ? all : [];
 }
 
-const adaptable = new WeakMap<Source, boolean>();
-
 /** Whether a script knows several harnesses' names, however far apart, or never meets a running harness's. */
-function worksAnywhere(source: Source): boolean {
-  return getOrCreate(adaptable, source, ({ kind, text }) => {
-    const names = toolsIn(text.match(ENTRY)?.join(' ') ?? '');
-    return kind === 'code' && (READS_RECORDS.test(text) || !MEETS_CALLS.test(text) || knowing(names).length === 0);
-  });
-}
+const worksAnywhere = memo(({ kind, text }: Source): boolean => {
+  const names = toolsIn(text.match(ENTRY)?.join(' ') ?? '');
+  return kind === 'code' && (READS_RECORDS.test(text) || !MEETS_CALLS.test(text) || knowing(names).length === 0);
+});
 
 /** Most skills have none, and their YAML need not be parsed to know that. */
 function allowlistOf(subject: Subject): Field | undefined {

@@ -1,5 +1,6 @@
 // What a line does with something that only one harness has. Merely naming it breaks nothing.
 import { getOrCreate } from '../../../shared/collections';
+import { memo } from '../memo';
 import type { Subject } from '../skill';
 import type { Line, Source, Span } from '../source';
 
@@ -40,17 +41,15 @@ export function isPrinted({ text }: Line): boolean {
   return PRINTS.test(text);
 }
 
-const docstrings = new WeakMap<Source, Span[]>();
+const docstringsIn = memo(({ text }: Source): Span[] =>
+  Array.from(text.slice(0, 2 ** 19).matchAll(TRIPLE_QUOTED))
+    .filter(({ index }) => OPENS_BLOCK.test(text.slice(Math.max(index - 200, 0), index)))
+    .map(({ 0: whole, index }) => ({ start: index, end: index + whole.length })),
+);
 
 /** Whether the line lies in a Python string that stands alone, which documents and does nothing. */
 export function isInDocstring({ source, start, end }: Line): boolean {
-  if (!source.path.endsWith('.py')) return false;
-  const spans = getOrCreate(docstrings, source, ({ text }) =>
-    Array.from(text.slice(0, 2 ** 19).matchAll(TRIPLE_QUOTED))
-      .filter(({ index }) => OPENS_BLOCK.test(text.slice(Math.max(index - 200, 0), index)))
-      .map(({ 0: whole, index }) => ({ start: index, end: index + whole.length })),
-  );
-  return spans.some((span) => span.start < end && start < span.end);
+  return source.path.endsWith('.py') && docstringsIn(source).some((span) => span.start < end && start < span.end);
 }
 
 /** Whether a shell or a program gets this place in the line, and not just a reader. */
@@ -100,13 +99,12 @@ export function isOptional(line: Line, index: number): boolean {
   );
 }
 
-const explanations = new WeakMap<Source, Map<string, boolean>>();
+const explanations = memo<Source, Map<string, boolean>>(() => new Map());
 
 /** `SKILL.md` may say once what a path or a variable stands for, and then go on using it. */
 export function isExplainedIn({ main }: Subject, word: string): boolean {
   if (!main) return false;
-  const answers = getOrCreate(explanations, main, () => new Map<string, boolean>());
-  return getOrCreate(answers, word, () =>
+  return getOrCreate(explanations(main), word, () =>
     main.text
       .slice(0, 2 ** 19)
       .split('\n')

@@ -1,4 +1,5 @@
-import { addTo, getOrCreate } from '../../../shared/collections';
+import { addTo } from '../../../shared/collections';
+import { memo } from '../memo';
 import type { Subject } from '../skill';
 import { flattened, type Line, type Source, TEST } from '../source';
 
@@ -61,45 +62,41 @@ function startsPrograms({ source, text, isComment }: Line): boolean {
     : !/^\s*(?:echo|printf)\b[^|;&`(]*$/.test(text);
 }
 
-const known = new WeakMap<Source, Orders>();
-
-function ordersIn(source: Source): Orders {
-  return getOrCreate(known, source, () => {
-    const orders: Orders = { isSweeping: false, pointers: [], run: new Set(), followed: new Set() };
-    let left = MOST_VERBS;
-    for (const { index } of source.text.matchAll(VERB)) {
-      if (left-- === 0) return { ...orders, isSweeping: true };
-      const ahead = flattened(source.text.slice(index, index + 200));
-      if (
-        !SHOWN.test(ahead) &&
-        !POINTED.test(ahead) &&
-        !EVERY_STEP.test(ahead) &&
-        !(RUNS.test(ahead) && (/\/|\.\w/.test(ahead) || FOLDER.test(ahead)))
-      )
-        continue;
-      const line = source.lineAt(index);
-      const isCode = line.fence !== undefined || source.kind === 'code';
-      const [before, after] = isCode ? ['', line.text.slice(index - line.start)] : line.sentence(index - line.start);
-      if (isCode ? !line.fence && !startsPrograms(line) : !IMPERATIVE.test(before)) continue;
-      if (!isCode && EVERY_STEP.test(after)) {
-        // The document is named in this sentence, or else just before it.
-        const nearby = source.text.slice(Math.max(index - 120, 0), index);
-        for (const name of (before + after).match(DOCUMENT) ?? nearby.match(DOCUMENT) ?? []) orders.followed.add(name);
-      }
-      const folder = RUNS.test(after) ? FOLDER.exec(after)?.[1] : undefined;
-      if (folder) orders.run.add(`${folder}/`);
-      const isShown = !isCode && SHOWN.test(after);
-      const paths = isShown || RUNS.test(after) ? (after.match(/[\w*-]{0,80}(?:[./][\w*-]{0,80}){1,12}/g) ?? []) : [];
-      const named = paths.filter((path) => /\/|\w\.\w/.test(path));
-      const names = isShown || RUNS_CONTENT.test(after) ? [orders.run, orders.followed] : [orders.run];
-      // What ends in a wildcard stands for its folder.
-      for (const path of named) names.forEach((set) => set.add(lastPart(path.replace(/(?<=\/)[^/]*\*.*|\.$/, ''))));
-      if (isShown && named.length === 0 && !/:\W*$/.test(after)) orders.isSweeping = true;
-      else if (!isCode && (isShown || POINTED.test(after))) orders.pointers.push(index);
+const ordersIn = memo((source: Source): Orders => {
+  const orders: Orders = { isSweeping: false, pointers: [], run: new Set(), followed: new Set() };
+  let left = MOST_VERBS;
+  for (const { index } of source.text.matchAll(VERB)) {
+    if (left-- === 0) return { ...orders, isSweeping: true };
+    const ahead = flattened(source.text.slice(index, index + 200));
+    if (
+      !SHOWN.test(ahead) &&
+      !POINTED.test(ahead) &&
+      !EVERY_STEP.test(ahead) &&
+      !(RUNS.test(ahead) && (/\/|\.\w/.test(ahead) || FOLDER.test(ahead)))
+    )
+      continue;
+    const line = source.lineAt(index);
+    const isCode = line.fence !== undefined || source.kind === 'code';
+    const [before, after] = isCode ? ['', line.text.slice(index - line.start)] : line.sentence(index - line.start);
+    if (isCode ? !line.fence && !startsPrograms(line) : !IMPERATIVE.test(before)) continue;
+    if (!isCode && EVERY_STEP.test(after)) {
+      // The document is named in this sentence, or else just before it.
+      const nearby = source.text.slice(Math.max(index - 120, 0), index);
+      for (const name of (before + after).match(DOCUMENT) ?? nearby.match(DOCUMENT) ?? []) orders.followed.add(name);
     }
-    return orders;
-  });
-}
+    const folder = RUNS.test(after) ? FOLDER.exec(after)?.[1] : undefined;
+    if (folder) orders.run.add(`${folder}/`);
+    const isShown = !isCode && SHOWN.test(after);
+    const paths = isShown || RUNS.test(after) ? (after.match(/[\w*-]{0,80}(?:[./][\w*-]{0,80}){1,12}/g) ?? []) : [];
+    const named = paths.filter((path) => /\/|\w\.\w/.test(path));
+    const names = isShown || RUNS_CONTENT.test(after) ? [orders.run, orders.followed] : [orders.run];
+    // What ends in a wildcard stands for its folder.
+    for (const path of named) names.forEach((set) => set.add(lastPart(path.replace(/(?<=\/)[^/]*\*.*|\.$/, ''))));
+    if (isShown && named.length === 0 && !/:\W*$/.test(after)) orders.isSweeping = true;
+    else if (!isCode && (isShown || POINTED.test(after))) orders.pointers.push(index);
+  }
+  return orders;
+});
 
 const partsOf = (path: string): string[] => path.split(/(?<=\/)/);
 
@@ -112,16 +109,21 @@ const namesOf = (path: string): string[] => [
     .replace(/\.\w+$/, ''),
 ];
 
+// Both are found by the mark in their middle, since trying each word for a start takes several times as long.
+/** A name with dots, as its first word and the rest. */
+const DOTTED = /(\.(?<=(?<![\w-])([\w-]{1,80})\.)[\w-]{1,40}(?:\.[\w-]{1,40}){0,3})[\w-]*\.?/g;
+/** A module, after its parent if it has one: `lib/util`, `lib.util`, `from lib import util`, `./util`, `import util`. */
+const MODULE =
+  /(?:[/.](?<=(?<![\w-])([\w-]{1,80}).)|\/(?<=[.)}"]\/)|import (?<=(?<![\w-])([\w-]{1,80}) import |\bimport )|from (?<=\bfrom ))(?=([\w-]{1,80}))/g;
+
 function namesIn({ path, text }: Source): string[] {
   const code = text.replace(/^[ \t]*(?:#|\/\/|\*).*/gm, '');
   const folder = partsOf(path).at(-2) ?? '';
-  const modules = code.matchAll(
-    /(?:(?<![\w-])([\w-]{1,80})(?:[/.]| import )|[.)}"]\/|\b(?:import|from) )(?=([\w-]{1,80}))/g,
-  );
-  return [
-    ...(code.match(/(?<![\w-])[\w-]{1,80}(?:\.[\w-]{1,40}){1,4}/g) ?? []),
-    ...Array.from(modules, ([, parent, name]) => `${parent ? `${parent}/` : folder}${name}`),
-  ];
+  const names: string[] = [];
+  for (const { 1: rest, 2: first } of code.matchAll(DOTTED)) names.push(`${first}${rest}`);
+  for (const { 1: joined, 2: parent = joined, 3: name } of code.matchAll(MODULE))
+    names.push(`${parent ? `${parent}/` : folder}${name}`);
+  return names;
 }
 
 interface Reach {
@@ -131,38 +133,34 @@ interface Reach {
   followed: Set<string>;
 }
 
-const reaches = new WeakMap<Subject, Reach>();
-
-function reachOf(subject: Subject): Reach {
-  return getOrCreate(reaches, subject, () => {
-    const paths = [...subject.skill.tree.keys()];
-    const byName = new Map<string, string[]>();
-    for (const path of paths)
-      for (const name of new Set([...partsOf(path), ...namesOf(path)])) addTo(byName, name, path);
-    const named = (names: Iterable<string>): string[] => [...new Set(names)].flatMap((name) => byName.get(name) ?? []);
-    // Naming `SKILL.md` does not lead to the skills inside this one.
-    const mentioned = paths.filter((path) => lastPart(path) !== subject.file && subject.mentions(path));
-    const files = new Set([subject.file, ...mentioned]);
-    const followed = new Set<string>();
-    const isGuide = (path: string): boolean =>
-      lastPart(path) !== subject.file && !subject.isAside(path) && !TEST.test(path);
-    // The loop also visits what it adds.
-    for (const path of files) {
-      const source = subject.source(path);
-      if (!source || source.kind === 'data') continue;
-      const orders = ordersIn(source);
-      for (const other of named(orders.followed).filter((one) => one !== path)) {
-        followed.add(other);
-        files.add(other);
-      }
-      const cited = source.kind === 'prose' ? named(documentsIn(source.text)) : [];
-      for (const other of cited) if (isGuide(other)) files.add(other);
-      const called = named(source.kind === 'code' ? [...orders.run, ...namesIn(source)] : orders.run);
-      for (const other of called) if (subject.source(other)?.kind === 'code') files.add(other);
+const reachOf = memo((subject: Subject): Reach => {
+  const paths = [...subject.skill.tree.keys()];
+  const byName = new Map<string, string[]>();
+  for (const path of paths) for (const name of new Set([...partsOf(path), ...namesOf(path)])) addTo(byName, name, path);
+  const named = (names: Iterable<string>): string[] =>
+    [...new Set([...names].filter((name) => byName.has(name)))].flatMap((name) => byName.get(name)!);
+  // Naming `SKILL.md` does not lead to the skills inside this one.
+  const mentioned = paths.filter((path) => lastPart(path) !== subject.file && subject.mentions(path));
+  const files = new Set([subject.file, ...mentioned]);
+  const followed = new Set<string>();
+  const isGuide = (path: string): boolean =>
+    lastPart(path) !== subject.file && !subject.isAside(path) && !TEST.test(path);
+  // The loop also visits what it adds.
+  for (const path of files) {
+    const source = subject.source(path);
+    if (!source || source.kind === 'data') continue;
+    const orders = ordersIn(source);
+    for (const other of named(orders.followed).filter((one) => one !== path)) {
+      followed.add(other);
+      files.add(other);
     }
-    return { files, followed };
-  });
-}
+    const cited = source.kind === 'prose' ? named(documentsIn(source.text)) : [];
+    for (const other of cited) if (isGuide(other)) files.add(other);
+    const called = named(source.kind === 'code' ? [...orders.run, ...namesIn(source)] : orders.run);
+    for (const other of called) if (subject.source(other)?.kind === 'code') files.add(other);
+  }
+  return { files, followed };
+});
 
 /** Whether the skill tells the agent to carry out what this line of a document shows. */
 export function isOrdered(line: Line, subject: Subject): boolean {

@@ -1,4 +1,4 @@
-import { getOrCreate } from '../../../shared/collections';
+import { memo } from '../memo';
 import type { Subject } from '../skill';
 import type { Line } from '../source';
 
@@ -41,24 +41,20 @@ export function isPatternRow({ source, text }: Line): boolean {
   return ESCAPES.test(text.match(QUOTED)?.[0] ?? '');
 }
 
-const acting = new WeakMap<Subject, Set<string>>();
-
 /** The words of every script that can act. A shell script always can. */
-function wordsThatAct(subject: Subject): Set<string> {
-  return getOrCreate(acting, subject, () => {
-    const words = new Set<string>();
-    for (const path of subject.skill.tree.keys()) {
-      const source = subject.source(path);
-      if (source?.kind !== 'code') continue;
-      const bare = source.text.replace(QUOTED, (text) =>
-        /^.(?:[wa]\+?b?|(?:node:)?child_process).$/.test(text) ? text : '""',
-      );
-      if (/\.(?:py|[cm]?[jt]s)$/.test(path) && !ACTS.test(bare)) continue;
-      for (const [word] of source.text.matchAll(/\w+/g)) words.add(word);
-    }
-    return words;
-  });
-}
+const wordsThatAct = memo((subject: Subject): Set<string> => {
+  const words = new Set<string>();
+  for (const path of subject.skill.tree.keys()) {
+    const source = subject.source(path);
+    if (source?.kind !== 'code') continue;
+    const bare = source.text.replace(QUOTED, (text) =>
+      /^.(?:[wa]\+?b?|(?:node:)?child_process).$/.test(text) ? text : '""',
+    );
+    if (/\.(?:py|[cm]?[jt]s)$/.test(path) && !ACTS.test(bare)) continue;
+    for (const [word] of source.text.matchAll(/\w+/g)) words.add(word);
+  }
+  return words;
+});
 
 /** Whether this place lies in a string in a list of things to detect, which no script that can act makes use of. */
 export function isInWatchList(line: Line, index: number, subject: Subject): boolean {

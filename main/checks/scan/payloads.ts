@@ -77,8 +77,8 @@ const IN_BLOB = Uint8Array.from({ length: 128 }, (_, code) =>
 /** A whole blob, which may be wrapped over lines. */
 const WHOLE =
   /(?:\\x[\da-f]{2}){1,20000}|[A-Za-z0-9+/]{1,100000}(?:(?<=[A-Za-z0-9+/]{60})\n[A-Za-z0-9+/]{1,100}(?=[=\n]|$)){0,2000}/y;
-/** A piece that stands alone: a whole string, a whole line or a whole value. */
-const PIECE = /(?<=^|["'`]|[=:] ?)[A-Za-z0-9+/]{6,4000}={0,2}(?=["'`]|[ \t]{0,4}(?:-->)?$)/gm;
+/** A piece that stands alone: a whole string, line or value. It is found by what opens it, which is far quicker. */
+const PIECE = /[\n\r\u2028\u2029"'`=:](?:(?<=[=:]) )?([A-Za-z0-9+/]{6,4000}={0,2})(?=["'`]|[ \t]{0,4}(?:-->)?$)/gm;
 const MOST_DECODED = 2 ** 18;
 const MOST_JUDGED = 1000;
 const MOST_PIECES = 300;
@@ -168,8 +168,10 @@ function splitPayload(subject: Subject, found: readonly Found[], rules: RuleSet)
   const numbered = ({ path }: Source): string => path.replace(/\d+/g, (digits) => digits.padStart(9, '0'));
   const holders = sources.filter(({ text }) => text.length < (hasDecoder ? 30_000 : 600));
   for (const source of holders.sort((a, b) => byText(numbered(a), numbered(b)))) {
-    for (const { 0: text, index } of source.text.matchAll(PIECE)) {
-      if (pieces.length < MOST_PIECES && isEncodedText(text)) pieces.push({ text, source, index });
+    if (pieces.length === MOST_PIECES) break;
+    for (const { 0: whole, 1: text = '', index } of `\n${source.text}`.matchAll(PIECE)) {
+      if (pieces.length < MOST_PIECES && isEncodedText(text))
+        pieces.push({ text, source, index: index + whole.length - text.length - 1 });
     }
   }
   // A stray piece at the front would shift all that follows.

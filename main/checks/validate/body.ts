@@ -1,10 +1,10 @@
 import path from 'node:path';
-import { getOrCreate } from '../../../shared/collections';
 import { count, nameKey } from '../../../shared/text';
 import { isIgnored } from '../../core/ignored';
 import { VOCABULARIES } from '../../harnesses/vocabulary';
 import { isOfVariant } from '../../core/variants';
 import { isExecuted } from '../lint/usage';
+import { memo } from '../memo';
 import type { Rule } from '../rule';
 import { harnessNames, type Subject } from '../skill';
 import { refused } from './file';
@@ -64,8 +64,7 @@ function* unresolvedIn(subject: Subject): Generator<Unresolved> {
   }
 }
 
-const known = new WeakMap<Subject, Unresolved[]>();
-const unresolved = (subject: Subject): Unresolved[] => getOrCreate(known, subject, () => [...unresolvedIn(subject)]);
+const unresolved = memo((subject: Subject): Unresolved[] => [...unresolvedIn(subject)]);
 
 /** The agent goes looking for a file that `SKILL.md` sends it to, but not for a picture, a sample input or a cross-reference. */
 function isSought({ at, typed, isLink }: Reference, subject: Subject): boolean {

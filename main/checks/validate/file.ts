@@ -1,4 +1,4 @@
-import { addTo, getOrCreate } from '../../../shared/collections';
+import { addTo } from '../../../shared/collections';
 import { listed } from '../../../shared/text';
 import { acceptance } from '../../core/catalog/accept';
 import type { Field } from '../../core/frontmatter';
@@ -6,6 +6,7 @@ import type { Header } from '../../core/header';
 import { SKILL_FILE } from '../../core/tree';
 import type { Trait } from '../../harnesses/harness';
 import { needsQuotes, quoted, repairSkill } from '../../core/repair';
+import { memo } from '../memo';
 import type { Hit, Rule } from '../rule';
 import type { Reader, Subject } from '../skill';
 import { inUse, WILL_NOT_LOAD } from './effect';
@@ -44,11 +45,7 @@ export function quoting({ key, raw }: Field): string {
   return `Quote it: ${key}: ${quoted(value.length > 300 ? `${value.slice(0, 60)}…` : value)}`;
 }
 
-const planned = new WeakMap<Subject, string[]>();
-
-export function repairsOf(subject: Subject): string[] {
-  return getOrCreate(planned, subject, ({ skill }) => repairSkill(skill.tree, skill.name)?.repairs ?? []);
-}
+export const repairsOf = memo(({ skill }: Subject): string[] => repairSkill(skill.tree, skill.name)?.repairs ?? []);
 
 function quotable(subject: Subject, field: Field): Partial<Hit> {
   return { fix: quoting(field), fixable: repairsOf(subject).includes(`quote ${field.key}`) };

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import querystring from 'node:querystring';
+import { memo } from '../memo';
 import type { Subject } from '../skill';
 import type { Line, Source } from '../source';
 
@@ -44,19 +45,13 @@ function* referencesIn(source: Source, onlyLinks: boolean): Generator<Reference>
   }
 }
 
-const known = new WeakMap<Subject, Reference[]>();
-
 /** From `SKILL.md`, and the documents that it leads to. Other files, such as templates, describe other places. */
-export function referencesOf(subject: Subject): Reference[] {
-  let references = known.get(subject);
-  if (references) return references;
+export const referencesOf = memo((subject: Subject): Reference[] => {
   const direct = subject.main ? [...referencesIn(subject.main, false)] : [];
   const documents = [...new Set(direct.map(({ target }) => target))]
     .filter((target) => target !== subject.file && /\.md$/i.test(target) && !/template|example|^assets\//i.test(target))
     // Most have no link, and need not be decoded to know that.
     .filter((target) => ['](', ']:'].some((mark) => subject.skill.tree.get(target)?.bytes.includes(mark)))
     .flatMap((target) => subject.source(target) ?? []);
-  references = direct.concat(documents.flatMap((source) => [...referencesIn(source, true)]));
-  known.set(subject, references);
-  return references;
-}
+  return direct.concat(documents.flatMap((source) => [...referencesIn(source, true)]));
+});

@@ -1,10 +1,11 @@
 import type { Check, CheckFinding, SkillResults, Skipped } from '../../../shared/commands/checks';
 import { linting } from '../../checks/lint';
 import { needsOf } from '../../checks/needs';
-import { repairSkill } from '../../core/repair';
 import type { Work } from '../../checks/rule';
 import { scanning } from '../../checks/scan';
+import { Subject } from '../../checks/skill';
 import { VALIDATE_IN_USE, validating } from '../../checks/validate';
+import { repairsOf } from '../../checks/validate/file';
 import { sha256 } from '../../core/tree';
 import type { History } from '../../disk/history';
 import { versionBeforeRisk } from './earlier';
@@ -38,9 +39,10 @@ function dangerOf(findings: readonly CheckFinding[]): Result['danger'] {
 
 /** All three checks of one skill. With `history`, a high risk comes with whether a restore would end it. */
 export function* examining(skill: ReadSkill, history?: History): Work<Examined> {
-  const valid = yield* validating(skill, VALIDATE_IN_USE);
-  const portable = yield* linting(skill);
-  const { risk, riskScore, skipped, findings: risky } = yield* scanning(skill);
+  const subject = Subject.of(skill);
+  const valid = yield* validating(subject, VALIDATE_IN_USE);
+  const portable = yield* linting(subject);
+  const { risk, riskScore, skipped, findings: risky } = yield* scanning(subject);
   const findings = [...valid, ...portable, ...risky];
   const danger = risk === 'high' ? dangerOf(risky) : undefined;
   const earlier = danger && history && (yield* versionBeforeRisk(history, skill));
@@ -50,8 +52,8 @@ export function* examining(skill: ReadSkill, history?: History): Work<Examined> 
     risk,
     riskScore,
     counts: countsOf(findings),
-    repairs: repairSkill(skill.tree, skill.name)?.repairs ?? [],
-    needs: needsOf(skill),
+    repairs: repairsOf(subject),
+    needs: needsOf(subject),
     danger: danger && { ...danger, restorable: earlier !== undefined },
   };
   return { result, findings, skipped: [...skill.unread, ...skipped] };
