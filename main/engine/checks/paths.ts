@@ -1,23 +1,18 @@
 import path from 'node:path';
 import type { Input } from '../../../shared/commands';
-import type { Check, CheckFinding, Skipped } from '../../../shared/commands/checks';
+import type { Skipped } from '../../../shared/commands/checks';
 import { errorMessage, UserError } from '../../../shared/errors';
-import { unreadableSkill } from '../../../shared/findings/checks';
 import { byText } from '../../../shared/text';
-import type { Work } from '../../checks/rule';
 import { LIMITS } from '../../core/limits';
-import { Slices } from '../../core/slices';
 import { isSkillFile } from '../../core/tree';
 import { isSystemError, realPath, stat } from '../../disk/files';
-import { expandPath, isAtOrInside, isInside } from '../../disk/host';
+import { expandPath, type Host, isAtOrInside, isInside } from '../../disk/host';
 import { findSkills, type FoundSkill, isSkillFolder } from '../../disk/library';
-import { UnreadableTree } from '../../disk/listing';
-import { LocalRules } from '../../disk/local-rules';
 import type { Index } from '../index';
 import type { Engine } from '../instance';
 import { skillNamed } from '../settings/settings';
-import { listedOnDemand } from './on-demand';
-import { type FolderSkill, nestedIn, ownPlace, settingOf, skillFrom } from './read';
+import type { Job } from './batch';
+import { ownPlace, settingOf } from './read';
 
 /** What a check was asked to read. */
 export interface Selection {
@@ -102,46 +97,16 @@ export async function select(engine: Engine, { paths = [], cwd }: Input<'checks.
   return { ...selection, folders: folders.sort(([a], [b]) => byText(a, b)) };
 }
 
-/**
- * Runs one check over the selection, holding one skill in memory at a time. A file of a nested skill is also a
- * file of the outer one, and its findings are given once, under the inner skill.
- */
-export async function checkEach(
-  engine: Engine,
-  check: Check,
-  { folders, own, collections, index }: Selection,
-  work: (skill: FolderSkill) => Work<CheckFinding[]>,
-): Promise<CheckFinding[]> {
-  const slices = new Slices(5);
-  const all: CheckFinding[][] = [];
-  const { host } = engine;
+/** The selection's folders, each with what it is judged by. */
+export function jobsOf({ folders, own, collections, index }: Selection, host: Host): Job[] {
   // The home folder holds much besides skills, so a link does not become harmless by staying in it.
   const bounds = collections.filter((top) => !isAtOrInside(realPath(host.home), top));
-  const rules = new LocalRules(host);
-  for (const [done, [folder, real]] of folders.entries()) {
-    engine.progress({ label: 'Checking', done, total: folders.length });
-    try {
-      const inLibrary = own.get(folder);
-      const setting =
-        index && inLibrary
-          ? settingOf(index, inLibrary)
-          : { installed: ownPlace(folder, host), collection: bounds.find((top) => isInside(real, top)) };
-      const outer = { ...skillFrom(folder, listedOnDemand(folder, host, rules.at(folder, real)), host), ...setting };
-      const findings = new Map<string, CheckFinding>();
-      const skills = inLibrary ? [outer] : [outer, ...nestedIn(outer)];
-      for (const skill of skills) {
-        // Only the scan can see something in a nested skill that the nested skill alone does not show.
-        const inner = check === 'scan' ? [] : skills.filter((other) => isInside(other.path, skill.path));
-        for (const one of await slices.run(work(skill))) {
-          if (inner.some((other) => isInside(one.paths[0] ?? '', other.path))) continue;
-          findings.set([one.kind, one.paths[0], one.line, one.reason].join('\0'), one);
-        }
-      }
-      all.push([...findings.values()]);
-    } catch (error) {
-      if (!(error instanceof UnreadableTree)) throw error;
-      all.push([unreadableSkill(check, path.basename(folder), folder, error.reason)]);
-    }
-  }
-  return all.flat();
+  return folders.map(([folder, real]) => {
+    const inLibrary = own.get(folder);
+    const setting =
+      index && inLibrary
+        ? settingOf(index, inLibrary)
+        : { installed: ownPlace(folder, host), collection: bounds.find((top) => isInside(real, top)) };
+    return { folder, real, setting, inLibrary: inLibrary !== undefined };
+  });
 }

@@ -1,24 +1,28 @@
 import path from 'node:path';
 import type { Input } from '../../../shared/commands';
-import {
-  type CheckedSkill,
-  type CheckFinding,
-  HIGH_RISK,
-  type Outputs,
-  type Risk,
-} from '../../../shared/commands/checks';
+import { type CheckedSkill, type CheckFinding, HIGH_RISK, type Outputs } from '../../../shared/commands/checks';
 import { UserError } from '../../../shared/errors';
 import { reportSummary, scanSummary } from '../../../shared/findings/checks';
 import { hasErrors } from '../../../shared/findings/finding';
 import { nameKey } from '../../../shared/text';
 import type { Need } from '../../checks/needs';
-import { repairSkill } from '../../core/repair';
 import { act } from '../action/act';
 import type { Index } from '../index';
 import type { Engine } from '../instance';
+import type { Checked, Task } from './batch';
 import { planRepairs } from './fix';
 import { Neighbours } from './neighbours';
-import { checkEach, select, type Selection } from './paths';
+import { jobsOf, select, type Selection } from './paths';
+import { runBatch } from './threads';
+
+async function checkAll(engine: Engine, task: Task, selection: Selection): Promise<Checked> {
+  const { host } = engine;
+  const jobs = jobsOf(selection, host);
+  const all = await runBatch({ task, host, jobs }, (done) =>
+    engine.progress({ label: 'Checking', done, total: jobs.length }),
+  );
+  return { skills: all.flatMap(({ skills }) => skills), findings: all.flatMap(({ findings }) => findings) };
+}
 
 async function selectSkills(engine: Engine, input: Input<'checks.lint'>): Promise<Selection> {
   const selection = await select(engine, input);
@@ -50,24 +54,13 @@ async function missingDependencies(
 
 export async function validate(engine: Engine, input: Input<'checks.validate'>): Promise<Outputs['checks.validate']> {
   const { fix, dryRun = false } = input;
-  // Each check loads only its own rules.
-  const { validateSkill, validating } = await import('../../checks/validate');
-  const { needsOf } = await import('../../checks/needs');
   const selection = await select(engine, input);
-  const skills: CheckedSkill[] = [];
-  const needy: (CheckedSkill & { needs: Need[] })[] = [];
-  const repaired: Outputs['checks.validate']['repaired'] = [];
-
-  const own = await checkEach(engine, 'validate', selection, function* (found) {
-    const about = { name: found.name, path: found.path };
-    const repair = fix ? repairSkill(found.tree, found.name) : null;
-    if (repair) repaired.push({ skill: found.name, path: found.path, repairs: repair.repairs });
-    const skill = repair && !dryRun ? { ...found, tree: repair.tree } : found;
-    const needs = needsOf(skill);
-    if (needs.length > 0) needy.push({ ...about, needs });
-    skills.push(about);
-    return yield* validating(skill);
-  });
+  const checked = await checkAll(engine, { check: 'validate', fix, dryRun }, selection);
+  const skills = checked.skills.map(({ skill }) => skill);
+  const needy = checked.skills.flatMap(({ skill, needs = [] }) => (needs.length > 0 ? { ...skill, needs } : []));
+  const repaired = checked.skills.flatMap(({ skill, repairs }) =>
+    repairs ? { skill: skill.name, path: skill.path, repairs } : [],
+  );
   if (repaired.length > 0 && !dryRun) {
     await act(engine, {}, (action) =>
       planRepairs(
@@ -77,10 +70,11 @@ export async function validate(engine: Engine, input: Input<'checks.validate'>):
     );
   }
 
+  const { validateSkill } = await import('../../checks/validate');
   const hollow = selection.empty.flatMap((folder) =>
     validateSkill({ name: path.basename(folder), path: folder, tree: new Map() }),
   );
-  const findings = [...hollow, ...own, ...(await missingDependencies(engine, selection, needy, skills))];
+  const findings = [...hollow, ...checked.findings, ...(await missingDependencies(engine, selection, needy, skills))];
   const { skipped } = selection;
   return {
     passed: !hasErrors(findings),
@@ -94,13 +88,9 @@ export async function validate(engine: Engine, input: Input<'checks.validate'>):
 }
 
 export async function lint(engine: Engine, input: Input<'checks.lint'>): Promise<Outputs['checks.lint']> {
-  const { linting } = await import('../../checks/lint');
   const selection = await selectSkills(engine, input);
-  const skills: CheckedSkill[] = [];
-  const findings = await checkEach(engine, 'lint', selection, (skill) => {
-    skills.push({ name: skill.name, path: skill.path });
-    return linting(skill);
-  });
+  const { findings, ...checked } = await checkAll(engine, { check: 'lint' }, selection);
+  const skills = checked.skills.map(({ skill }) => skill);
   return {
     passed: !hasErrors(findings),
     summary: reportSummary(skills.length, findings),
@@ -112,16 +102,11 @@ export async function lint(engine: Engine, input: Input<'checks.lint'>): Promise
 
 export async function scan(engine: Engine, input: Input<'checks.scan'>): Promise<Outputs['checks.scan']> {
   const { maxRiskScore = HIGH_RISK } = input;
-  const { scanning } = await import('../../checks/scan');
   const selection = await selectSkills(engine, input);
-  const skills: (CheckedSkill & Risk)[] = [];
-  const skipped = new Map(selection.skipped.map((entry) => [entry.path, entry]));
-  const findings = await checkEach(engine, 'scan', selection, function* (skill) {
-    const result = yield* scanning(skill);
-    skills.push({ name: skill.name, path: skill.path, riskScore: result.riskScore, risk: result.risk });
-    for (const entry of [...skill.unread, ...result.skipped]) skipped.set(entry.path, entry);
-    return result.findings;
-  });
+  const { findings, ...checked } = await checkAll(engine, { check: 'scan' }, selection);
+  const skills = checked.skills.map(({ skill, risk }) => ({ ...skill, ...risk! }));
+  const everySkipped = [...selection.skipped, ...checked.skills.flatMap(({ skipped = [] }) => skipped)];
+  const skipped = new Map(everySkipped.map((entry) => [entry.path, entry]));
   // A skill that could not be read has no score, and must not pass for want of one.
   const unread = findings.filter(({ kind }) => kind === 'unreadable').length;
   const passed = unread === 0 && skills.every(({ riskScore }) => riskScore <= maxRiskScore);
