@@ -22,7 +22,11 @@ export default defineConfig({
     outDir: 'dist/cli',
     reportCompressedSize: false,
     rolldownOptions: {
-      input: { skillkeep: 'main/cli/skillkeep.ts', 'build-thread': 'main/disk/build-thread.ts' },
+      input: {
+        skillkeep: 'main/cli/skillkeep.ts',
+        'build-thread': 'main/disk/build-thread.ts',
+        'check-thread': 'main/engine/checks/check-thread.ts',
+      },
       output: {
         format: 'cjs',
         entryFileNames: '[name].cjs',
