@@ -5,6 +5,7 @@ import path from 'node:path';
 import { Argument, Command, InvalidArgumentError } from 'commander';
 import { count } from '../../shared/text';
 import { branch } from './rows/branch';
+import { checks } from './rows/checks';
 import { click } from './rows/click';
 import { daily } from './rows/daily';
 import { tray, window } from './rows/desktop';
@@ -32,6 +33,7 @@ const TABLE = {
   'status-at-scale': statusAtScale,
   window,
   click,
+  checks,
   remote,
   branch,
   transcripts,
