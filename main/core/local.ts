@@ -3,7 +3,7 @@
 import ignore, { type Ignore } from 'ignore';
 import { groupBy } from '../../shared/collections';
 import { excludePattern } from './git-exclude';
-import { inTheWayOf, isSkillFile, parentsOf, SKILL_FILE, type Tree, treeFile, treeWhere } from './tree';
+import { inTheWayOf, isSkillFile, parentsOf, sha256, SKILL_FILE, type Tree, treeFile, treeWhere } from './tree';
 
 export const IGNORE_FILE = '.gitignore';
 
@@ -28,12 +28,14 @@ const matcher = (patterns: string | Ignore): Ignore => ignore({ allowRelativePat
 /** The text of one `.gitignore`. */
 export class IgnoreRules {
   readonly all: Ignore;
+  readonly digest: string;
   private readonly text: string;
   private lines?: [text: string, alone: Ignore][];
 
   constructor(bytes: Buffer) {
     this.text = new TextDecoder().decode(bytes);
     this.all = matcher(this.text);
+    this.digest = sha256(bytes);
   }
 
   /** The paths that a line takes back by name, as `!.env` does. */
@@ -76,7 +78,7 @@ export class LocalRule {
 
   /** `above` is nearest first. */
   constructor(
-    private readonly above: readonly OuterRules[] = [],
+    readonly above: readonly OuterRules[] = [],
     private readonly original?: Original,
     private readonly own?: ReadonlySet<string>,
   ) {

@@ -37,6 +37,8 @@ function particularsOf({ shape, links, place, via }: Particulars): Particulars {
   return { shape, links: links?.length ? links : undefined, place, via };
 }
 
+const archiveName = (key: string): string => sha256(key).slice(0, 32);
+
 /** Thinning can leave holes in a file. */
 function bytesOnDisk(file: string): number {
   const { size = 0, blocks = 0 } = stat(file) ?? {};
@@ -78,8 +80,8 @@ export class History {
 
   /** Answers, from one listing, whether a skill has any history. */
   stored(): (key: string) => boolean {
-    const files = new Set(this.files());
-    return (key) => files.has(this.fileOf(key));
+    const names = new Set(this.names());
+    return (key) => names.has(archiveName(key));
   }
 
   /** Stores a version, unless it is the library's latest already, or a copy's and known from anywhere. */
@@ -188,11 +190,14 @@ export class History {
   }
 
   private fileOf(key: string): string {
-    return this.folder + path.sep + sha256(key).slice(0, 32);
+    return this.folder + path.sep + archiveName(key);
+  }
+
+  private names(): string[] {
+    return unlessAbsent(() => fs.readdirSync(this.folder))?.filter((name) => !name.includes('.')) ?? [];
   }
 
   private files(): string[] {
-    const names = unlessAbsent(() => fs.readdirSync(this.folder)) ?? [];
-    return names.filter((name) => !name.includes('.')).map((name) => this.folder + path.sep + name);
+    return this.names().map((name) => this.folder + path.sep + name);
   }
 }

@@ -16,10 +16,12 @@ export class LocalRules {
   /** The rule for a skill that is reached by each of these paths. Its own `.gitignore` files are read as it is listed. */
   at(...spellings: string[]): LocalRule {
     const own = readExcludes(spellings[0]!);
-    return new LocalRule([
-      ...(own ? [{ lead: '', rules: new IgnoreRules(own) }] : []),
-      ...[...new Set(spellings)].flatMap((skill) => this.above(skill)),
-    ]);
+    return new LocalRule([...(own ? [{ lead: '', rules: new IgnoreRules(own) }] : []), ...this.around(spellings)]);
+  }
+
+  /** All the rules from outside a skill that is reached by each of these paths. */
+  around(spellings: readonly string[]): OuterRules[] {
+    return [...new Set(spellings)].flatMap((skill) => this.above(skill));
   }
 
   /** Nearest first, up to the top of the repository, or to the home folder where there is none. */

@@ -21,6 +21,7 @@ function skillsAt(place: string, depth: number): string[] {
 export class PluginSkills {
   /** By a harness's id and a skill's key. */
   private readonly given = new Map<string, { plugin: string; folder: string }[]>();
+  private readonly keys = new Set<string>();
   private readonly versions = new Map<string, string>();
 
   constructor(
@@ -31,8 +32,11 @@ export class PluginSkills {
     for (const account of accounts.filter(({ enabled }) => enabled)) {
       const depth = account.roots.find(({ own }) => own)?.depth ?? 1;
       for (const { name: plugin, paths } of installedPlugins(files, account)) {
-        for (const folder of paths.flatMap((place) => unlessFailing(() => skillsAt(place, depth)) ?? []))
-          addTo(this.given, `${account.id}/${nameKey(path.basename(folder))}`, { plugin, folder });
+        for (const folder of paths.flatMap((place) => unlessFailing(() => skillsAt(place, depth)) ?? [])) {
+          const key = nameKey(path.basename(folder));
+          this.keys.add(key);
+          addTo(this.given, `${account.id}/${key}`, { plugin, folder });
+        }
       }
     }
   }
@@ -40,6 +44,10 @@ export class PluginSkills {
   /** Differs whenever the plugins do. */
   toJSON(): unknown {
     return [...this.given];
+  }
+
+  hasName(key: string): boolean {
+    return this.keys.has(key);
   }
 
   /** The plugin that gives a harness exactly this skill. An edited copy is another skill. */

@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import path from 'node:path';
-import type { LocalRule } from '../core/local';
+import type { OuterRules } from '../core/local';
 import { signature, unlessFailing } from './files';
 import { fs } from './fs';
 import { type Listing, ruleForCopies, tryListing } from './listing';
@@ -16,36 +16,48 @@ const EDITION = '2';
 /** Above the longest tick of a system's file clock, which is 16 ms on Windows. */
 export const TICK_MS = 20;
 
-function fold(names: readonly string[], statsOf: (name: string) => Stamped | undefined, more = ''): string {
+function fold(names: readonly string[], statsOf: (name: string) => Stamped | undefined, more: string): string {
   const text = EDITION + names.join('\0') + more;
   const start = names.length * FIELDS * 8;
   const bytes = Buffer.allocUnsafe(start + Buffer.byteLength(text));
-  let at = 0;
-  for (const name of names) {
-    const stats = statsOf(name);
+  // Node's pool hands out buffers on multiples of eight.
+  const numbers = new Float64Array(bytes.buffer, bytes.byteOffset, names.length * FIELDS);
+  for (let at = 0; at < numbers.length; ) {
+    const stats = statsOf(names[at / FIELDS]!);
     if (!stats) return '';
-    for (const value of [stats.ino, stats.size, stats.mode, stats.mtimeMs, stats.ctimeMs])
-      at = bytes.writeDoubleLE(value, at);
+    numbers[at++] = stats.ino;
+    numbers[at++] = stats.size;
+    numbers[at++] = stats.mode;
+    numbers[at++] = stats.mtimeMs;
+    numbers[at++] = stats.ctimeMs;
   }
   bytes.write(text, start);
   return hash('sha256', bytes, 'base64url').slice(0, 12);
 }
 
-export function stampOf({
-  stats,
-  folders,
-  skipped = [],
-}: {
-  stats: StatsByPath;
-  folders: StatsByPath;
-  skipped?: Listing['skipped'];
-}): string {
-  const names = [...stats.keys(), ...folders.keys()].sort();
-  return fold(
-    names,
-    (name) => stats.get(name) ?? folders.get(name),
-    skipped.map((entry) => entry.path + entry.reason).join(),
-  );
+type Listed = { stats: StatsByPath; folders: StatsByPath } & Partial<Pick<Listing, 'skipped' | 'rule'>>;
+
+/** The files and folders that a stamp is of. The top folder's name is empty. */
+export const entriesOf = ({ stats, folders }: Listed): string[] => [...stats.keys(), ...folders.keys()].sort();
+
+/** A `.gitignore` above a skill can make its files local without touching them. */
+const markOf = (above: readonly OuterRules[]): string => above.map(({ rules }) => rules.digest).join();
+
+export function stampOf(listed: Listed): string {
+  const { stats, folders, skipped = [], rule } = listed;
+  const more = skipped.map((entry) => entry.path + entry.reason).join() + markOf(rule?.above ?? []);
+  return fold(entriesOf(listed), (name) => stats.get(name) ?? folders.get(name), more);
+}
+
+const QUIETLY = { throwIfNoEntry: false };
+
+/**
+ * The stamp of a folder that has these entries, and no link or skipped one. A folder's times change with its entries, so
+ * a stamp that still matches needs no listing, which costs most.
+ */
+export function stampByEntries(folder: string, entries: readonly string[], above: OuterRules[] = []): string | undefined {
+  const prefix = folder + path.sep;
+  return unlessFailing(() => fold(entries, (name) => fs.lstatSync(name ? prefix + name : folder, QUIETLY), markOf(above)));
 }
 
 /** File times advance in ticks: a few milliseconds, or up to two seconds where they have no fraction. */
@@ -55,26 +67,10 @@ export function trustworthyFrom(stats: Iterable<Stamped>): number {
   return time;
 }
 
-export function stampTree(folder: string, rule: LocalRule): string | undefined {
-  const listing = tryListing(folder, rule);
-  return listing && stampOf(listing);
-}
-
-/**
- * Tests the stamps of copies of a listed folder. A folder's times change with its entries, so the names that the
- * original has are enough, and listing, which costs most, is needed only for a copy that has others.
- */
-export function copyCheck(original: Listing): (copy: string, stamp: string) => boolean {
-  const names = [...original.stats.keys(), ...original.folders.keys()].sort();
-  const options = { throwIfNoEntry: false };
-  return (copy, stamp) => {
-    const statsOf = (name: string): Stats | undefined => fs.lstatSync(name ? copy + path.sep + name : copy, options);
-    if (stamp === unlessFailing(() => fold(names, statsOf))) return true;
-    return (
-      unlessFailing(() => fs.lstatSync(copy))?.isDirectory() === true &&
-      stamp === stampTree(copy, ruleForCopies(original))
-    );
-  };
+/** Whether a copy of a listed folder has this stamp, whatever other entries it has. */
+export function copyHasStamp(copy: string, stamp: string, original: Listing): boolean {
+  const listing = unlessFailing(() => fs.lstatSync(copy))?.isDirectory() && tryListing(copy, ruleForCopies(original));
+  return listing ? stampOf(listing) === stamp : false;
 }
 
 /** Whether a listing has exactly these files, untouched. */

@@ -43,7 +43,15 @@ export interface ItemRecord {
   /** Where the source of such an item is, or last was. */
   folder?: string;
   /** Where its source was, and what it held. Absent once it is known to have been removed. */
-  library?: { path: string; stamp?: string; summary: SkillSummary; real?: string; via?: string[] };
+  library?: {
+    path: string;
+    stamp?: string;
+    /** What the stamp is of. Absent where only a listing can tell that nothing has changed. */
+    entries?: string[];
+    summary: SkillSummary;
+    real?: string;
+    via?: string[];
+  };
   /** By the id of their address. */
   slots: Record<string, SlotRecord>;
   /** Its last pass left something to report or to do, so even a pass about other skills looks at it. */

@@ -1,6 +1,6 @@
 // Works out which keys a change makes dirty, so that one skill costs one skill. The state carries this from one process to
 // the next: while its `indexed` names the present config, a record that is not `dirty` stands for a look at its skill.
-import path from 'node:path';
+import { version } from '../../../package.json';
 import { sha256 } from '../../core/tree';
 import { signature, stat, unlessFailing } from '../../disk/files';
 import type { FoundSkill } from '../../disk/library';
@@ -8,8 +8,11 @@ import { originsPath } from '../../disk/origins';
 import { SUMMARY_EDITION } from '../../disk/state';
 import type { Index } from './index';
 import { audienceOf, type Layout, type Target } from './layout';
-import { emptyReport, isSettled, type PlacedSlot, type Report } from './report';
+import { emptyReport, type PlacedSlot, type Report } from './report';
 import { wantedIn } from './rulings';
+
+/** By real path: each root's entries. */
+export type Listings = ReadonlyMap<string, Set<string>>;
 
 /** All of a layout that bears on every skill alike. */
 function shapeOfLayout({
@@ -50,32 +53,41 @@ export function reselected(before: Layout, after: Layout, skills: Iterable<Found
   return [...skills].flatMap((skill) => (audience(before, skill) === audience(after, skill) ? [] : skill.key));
 }
 
-/** The value of the state's `indexed` for this index. */
+/** The value of the state's `indexed` for this index. Another release may know better where a harness looks. */
 export function indexedAs({ configText, layout, places }: Pick<Index, 'configText' | 'layout' | 'places'>): string {
   const origins = signature(unlessFailing(() => stat(originsPath(places))));
-  return sha256([SUMMARY_EDITION, configText, origins, shapeOfLayout(layout)].join('\0')).slice(0, 20);
+  const facts = JSON.stringify(layout.targets.map((target) => target.facts));
+  return sha256([version, facts, SUMMARY_EDITION, configText, origins, shapeOfLayout(layout)].join('\0')).slice(0, 20);
+}
+
+/** The report of a library skill whose record stands: it is settled, and each root that has its name has its slot. */
+export function recalledReport(index: Index, listings: Listings, key: string): Report | undefined {
+  const { state, skills, spellings, layout, listing } = index;
+  const [record, skill] = [state.skills.get(key), skills.get(key)];
+  if (!skill || record?.library?.path !== skill.path || record.dirty || listing.rivals.has(key)) return undefined;
+  // What a plugin gives can change with no change to the layout.
+  if ((spellings.get(key)?.size ?? 0) > 1 || layout.plugins.hasName(key)) return undefined;
+  const { summary } = record.library;
+  const slots: PlacedSlot[] = [];
+  for (const file in record.slots) {
+    const { method, project, base, renderedFrom = base, pending, claimed, marks } = record.slots[file]!;
+    const root = layout.roots.get(file.slice(0, -skill.name.length - 1));
+    const isListed = root && file.endsWith(skill.name) && listings.get(root.real)?.has(skill.name);
+    if (!isListed || renderedFrom !== summary.version || pending || claimed) return undefined;
+    const harnesses = audienceOf(root);
+    slots.push({ path: file, root: root.real, method, harnesses, inStep: true, project, ...(marks && { marks }) });
+  }
+  const [spelled = skill.name] = spellings.get(key) ?? [];
+  let entries = 0;
+  for (const names of listings.values()) if (names.has(spelled)) entries++;
+  return entries === slots.length ? { ...emptyReport(), summary, slots } : undefined;
 }
 
 /** Gives each library skill whose record stands its report, and returns the keys that need a look. */
-export function recallReports(index: Index, listings: ReadonlyMap<string, Set<string>>): string[] {
-  const { state, skills, spellings, layout, listing } = index;
-  const reportOf = (key: string): Report | undefined => {
-    const [record, skill] = [state.skills.get(key), skills.get(key)];
-    if (!skill || record?.library?.path !== skill.path || record.dirty || listing.rivals.has(key)) return undefined;
-    const { summary } = record.library;
-    const slots = Object.entries(record.slots).map(
-      ([file, { method, project, base, renderedFrom = base, pending, claimed, marks }]): PlacedSlot => {
-        const isListed = listings.get(path.dirname(file))?.has(path.basename(file)) === true;
-        const inStep = isListed && renderedFrom === summary.version && !pending && !claimed;
-        const harnesses = audienceOf(layout.roots.get(path.dirname(file)));
-        return { path: file, method, project, inStep, harnesses, ...(marks && { marks }) };
-      },
-    );
-    const report = { ...emptyReport(), summary, slots };
-    return isSettled(report) ? report : undefined;
-  };
+export function recallReports(index: Index, listings: Listings): string[] {
+  const { state, skills, spellings } = index;
   return [...new Set([...skills.keys(), ...state.skills.keys(), ...spellings.keys()])].filter((key) => {
-    const report = reportOf(key);
+    const report = recalledReport(index, listings, key);
     if (report) index.reports.set(key, report);
     return !report;
   });

@@ -39,6 +39,7 @@ export interface Root extends MethodChoice {
   readers: { target: Target; fact: HarnessRoot }[];
   /** Its enabled readers, each once. */
   audience: { id: string; name: string }[];
+  audienceIds: string[];
   /** `library` and `refused` roots are never written to or searched. */
   role: 'ordinary' | 'library' | 'refused';
   project?: Project;
@@ -77,7 +78,7 @@ export interface Layout {
 
 /** The ids of a root's enabled readers. */
 export function audienceOf(root: Root | undefined): string[] {
-  return root?.audience.map(({ id }) => id) ?? [];
+  return root?.audienceIds ?? [];
 }
 
 function libraryLocation(config: Config, host: Host, places: Places): Layout['library'] {
@@ -166,10 +167,12 @@ export function buildLayout(
     const linkless = choice.method === 'link' && memory.linkless[real];
     const facts = readers.map(({ fact }) => fact);
     const owned = [real, facts[0]!.path].map((spelled) => ownedIn(spelled, facts));
+    const audience = new Map(enabled.map(({ target: { id, name } }) => [id, { id, name }]));
     return {
       real,
       readers,
-      audience: [...new Map(enabled.map(({ target: { id, name } }) => [id, { id, name }])).values()],
+      audience: [...audience.values()],
+      audienceIds: [...audience.keys()],
       role: identity(real) === libraryIdentity ? 'library' : 'ordinary',
       project,
       isCrossTool: readers.some(({ fact }) => fact.spec.path.endsWith('.agents/skills')),

@@ -7,6 +7,8 @@ import type { SkillSummary } from '../../disk/state';
 
 export interface PlacedSlot {
   path: string;
+  /** The folder that it is in. */
+  root: string;
   method: Method;
   harnesses: string[];
   /** It holds its item's present version. */

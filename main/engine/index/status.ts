@@ -14,14 +14,14 @@ import type { Layout, Root, Target } from './layout';
 
 type Counts = Record<Method, number>;
 
+const noSlots = (): Counts => ({ link: 0, mirror: 0 });
+
 /** By the real path of each root that holds slots, or is about to. */
 function slotCounts({ reports }: Index): Map<string, Counts> {
   const filled = new Map<string, Counts>();
   for (const { slots, due } of reports.values()) {
-    for (const slot of [...slots, ...due]) {
-      const counts = getOrCreate(filled, path.dirname(slot.path), () => ({ link: 0, mirror: 0 }));
-      if ('method' in slot) counts[slot.method]++;
-    }
+    for (const { root, method } of slots) getOrCreate(filled, root, noSlots)[method]++;
+    for (const step of due) getOrCreate(filled, path.dirname(step.path), noSlots);
   }
   return filled;
 }
@@ -34,7 +34,7 @@ function firstRoots(layout: Layout): Root[] {
 }
 
 /** The method really in use, which for slots that were found may not be the root's. */
-function usageOf(root: Root, counts: Counts = { link: 0, mirror: 0 }): Omit<RootStatus, keyof Location> {
+function usageOf(root: Root, counts = noSlots()): Omit<RootStatus, keyof Location> {
   const other = root.method === 'link' ? 'mirror' : 'link';
   return {
     method: counts[root.method] === 0 && counts[other] > 0 ? other : root.method,

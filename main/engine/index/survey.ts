@@ -26,7 +26,7 @@ import { type Index, indexOf } from './index';
 import { audienceOf, buildLayout, isCurrent, type Layout, type Root } from './layout';
 import { type LibraryListing, listLibrary, movedSkills, noListing } from './listing';
 
-type Survey = Pick<Pass, 'index' | 'listings' | 'scope'>;
+type Survey = Pick<Pass, 'index' | 'listings' | 'scope' | 'isIndexed'>;
 
 export function configStampOf({ places }: Pick<Stores, 'places'>): string {
   return [places.config.path, originsPath(places)].map((file) => signature(unlessFailing(() => stat(file)))).join();
@@ -124,7 +124,8 @@ function surveyAnew(stores: Stores, request: PassRequest, before?: Index): Surve
   if (config.hold && !state.memory.configured)
     return { index: indexOf(stores, { ...config, listing: noListing() }), scope: null };
   const named = new Set([...(request.scope ?? [])].map(nameKey));
-  const recalls = request.scope && !before && !config.hold && state.memory.indexed === indexedAs({ ...config, places });
+  const isIndexed = !config.hold && state.memory.indexed === indexedAs({ ...config, places });
+  const recalls = request.scope && !before && isIndexed;
   const stands = (key: string): boolean => !named.has(key) && !state.skills.get(key)!.dirty;
   const listing = listLibrary(stores, layout, recalls ? stands : undefined);
   if (config.hold) return { index: indexOf(stores, { ...config, listing }), scope: null };
@@ -137,7 +138,7 @@ function surveyAnew(stores: Stores, request: PassRequest, before?: Index): Surve
     begun && !isLocked(lockFile(places)) ? ({ cause: 'interrupted', label: begun.label } as const) : undefined;
   const index = indexOf(stores, { ...config, listing, hold: interrupted ?? holdOn(stores, layout, listing) });
   const listings = listRoots(index);
-  if (!recalls || index.hold) return { index, listings, scope: null };
+  if (!recalls || index.hold) return { index, listings, scope: null, isIndexed: isIndexed && !index.hold };
   return {
     index,
     listings,

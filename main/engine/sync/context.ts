@@ -55,6 +55,8 @@ export interface Pass extends Stores {
   scope: ReadonlySet<string> | null;
   /** By real path: each root's entries, if this pass has listed them. */
   listings?: Map<string, Set<string>>;
+  /** The state was last brought into step under this very layout, so placement has nothing new to say. */
+  isIndexed?: boolean;
   hasHistory(key: string): boolean;
   rules: LocalRules;
   steps: Step[];

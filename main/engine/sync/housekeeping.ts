@@ -47,6 +47,8 @@ export function prepare(pass: Pass): void {
   if (pass.request.timing === 'eager') return;
   if (!pass.scope) sweep(pass);
   chore(pass, () => {
+    // A pass that is cut short leaves some skills placed for one config and some for another.
+    if (pass.state.memory.indexed !== indexedAs(pass.index)) pass.state.remember({ indexed: undefined });
     if (pass.request.configText !== undefined) return;
     new Transaction(pass).makeFolder(layout.library.real);
     pass.state.remember({ configured: true, environment: layout.environment });

@@ -12,13 +12,15 @@ import { spellingKey } from '../../disk/spelling';
 import { tracking } from '../../disk/working-tree';
 import { ATTEMPTS, passSkill } from '../desired/library';
 import type { Index } from '../index';
-import { emptyReport } from '../index/report';
+import { recalledReport } from '../index/dirty';
+import { emptyReport, type Report } from '../index/report';
 import { survey } from '../index/survey';
 import type { Stores } from '../stores';
 import { startAhead } from './ahead';
 import { type Item, type Pass, type PassRequest, type Producer, reportingFailure, type Slot } from './context';
 import { finish, keepToBudget, markDirty, prepare } from './housekeeping';
 import { frozenReport, reconcileItem } from './reconcile-item';
+import { isUntouched } from './source';
 import { respell } from './spelling';
 
 export type PassResult = Pick<Pass, 'index' | 'scope' | 'mode' | 'steps'>;
@@ -73,6 +75,12 @@ function keysOf({ index, state, scope }: Pass): ReadonlySet<string> {
   return new Set(keys.sort());
 }
 
+/** Most skills of a full pass need only their stamps compared. */
+function standingReport(pass: Pass, key: string): Report | undefined {
+  const report = pass.isIndexed && pass.listings && recalledReport(pass.index, pass.listings, key);
+  return report && isUntouched(pass, key) ? report : undefined;
+}
+
 async function passLibrary(pass: Pass, { progress, buildThread }: PassTools, keys: ReadonlySet<string>): Promise<void> {
   const ahead = await startAhead(pass, keys, buildThread);
   const slices = new Slices();
@@ -80,7 +88,7 @@ async function passLibrary(pass: Pass, { progress, buildThread }: PassTools, key
   try {
     for (const key of keys) {
       if (pass.request.signal?.aborted) return;
-      const report = ahead ? await ahead.passSkill(key) : passSkill(pass, key);
+      const report = standingReport(pass, key) ?? (ahead ? await ahead.passSkill(key) : passSkill(pass, key));
       if (pass.request.timing !== 'eager') {
         pass.index.reports.set(key, report);
         markDirty(pass, key, report);
@@ -163,6 +171,7 @@ async function passInTurn(pass: Pass, tools: PassTools, producer: Producer): Pro
   const waiting = new Set(left.filter((key) => pass.index.skills.has(key)));
   if (waiting.size === 0) return;
   pass.scope &&= new Set([...pass.scope, ...waiting]);
+  pass.isIndexed = false;
   await passLibrary(pass, tools, waiting);
   await passProducer(pass, producer);
 }

@@ -1,5 +1,6 @@
 // The one reconciler. For any item: store its source, plan each slot, write those that need it, and report.
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import type { Finding } from '../../../shared/findings/finding';
 import { kindOf } from '../../../shared/kinds';
 import { idOf } from '../../core/address';
@@ -7,7 +8,9 @@ import { isLibraryKey } from '../../core/item-keys';
 import type { SlotRecord } from '../../core/reconcile';
 import type { Versioned } from '../../core/tree';
 import { PartReader } from '../../disk/containers/part';
+import { entriesOf } from '../../disk/stamp';
 import type { ItemRecord } from '../../disk/state';
+import { audienceOf } from '../index/layout';
 import type { PlacedSlot, Report } from '../index/report';
 import { captureText, store } from './capture';
 import { type Item, originOf, type Pass, reportingFailure, type Slot, type SlotPlan, type Source } from './context';
@@ -20,14 +23,15 @@ import { historyNameOf } from './transaction';
 import { writeSlots } from './write-slots';
 
 export function placed(
-  { address, readers }: Slot,
+  { address, readers, root }: Slot,
   { method, project, marks }: SlotRecord,
   inStep: boolean,
 ): PlacedSlot {
   return {
     path: address.path,
     method,
-    harnesses: readers.map(({ id }) => id),
+    root: root?.real ?? path.dirname(address.path),
+    harnesses: root ? audienceOf(root) : readers.map(({ id }) => id),
     inStep,
     project,
     ...(marks && { marks }),
@@ -101,7 +105,8 @@ function recordOf(pass: Pass, item: Item): ItemRecord {
   const { skill, scan, summary } = source;
   const stamp = isCaptured(pass, item, source) ? scan.stamp : undefined;
   const link = skill.real !== skill.path && { real: skill.real, via: skill.via };
-  return { ...record, library: { path: skill.path, stamp, summary, ...link } };
+  const entries = stamp && !summary.irregular && isLibraryKey(key) ? entriesOf(scan) : undefined;
+  return { ...record, library: { path: skill.path, stamp, ...(entries && { entries }), summary, ...link } };
 }
 
 /** Fills in the item's report. Says false if something changed meanwhile, and the item should be made again. */
@@ -129,7 +134,7 @@ export function reconcileItem(pass: Pass, item: Item): boolean {
     (timing === 'eager' && (plan.decision === 'remove' || isRepair(plan))) || postpones?.(stepOf(item, plan)) === true;
   const writes = pass.mode === 'apply' ? plans.filter((plan) => isWrite(plan) && !waits(plan)) : [];
   const earlier = pass.state.record(item.key);
-  const isAsRecorded = source?.isInStep && plans.length === 0 && earlier?.library?.real === record.library?.real;
+  const isAsRecorded = source?.isInStep && plans.length === 0 && isDeepStrictEqual(earlier?.library, record.library);
   let again = false;
   if (pass.mode === 'apply' && !isAsRecorded) {
     reportingFailure(pass, item, () => {
