@@ -1,3 +1,4 @@
+import type { Cell } from './commands/catalog';
 import type { Finding } from './findings/finding';
 import type { KindId } from './kinds';
 
@@ -105,6 +106,8 @@ export interface Outcome extends Status {
   unmet: string[];
   /** For each harness whose catalog it changes. */
   costs: CostChange[];
+  /** After a switch of one skill, by harness: what each that it was about now does with the skill. */
+  cells?: Record<string, Cell>;
   /** Things to know afterwards, such as which harnesses need a new conversation. */
   notes: string[];
 }

@@ -91,7 +91,7 @@ export function sameBytes(a: Manifest, b: Manifest): boolean {
 
 /** In any letter case: a `skill.md` is still the user's skill, and the checks say who will skip it. */
 export function isSkillFile(name: string): boolean {
-  return name.toLowerCase() === 'skill.md';
+  return name === SKILL_FILE || name.toLowerCase() === 'skill.md';
 }
 
 export function skillFileOf(manifest: ReadonlyMap<string, unknown>): string | undefined {

@@ -32,8 +32,8 @@ export interface Guide {
   /** `real` is the real path of a skill's folder, where it has been looked up. */
   familiar(place: string, name: string, real?: string): Familiar | undefined;
   pluginAbove(realFolder: string): string | undefined;
-  /** Entries that are of no interest to this look. */
-  ignores?(name: string): boolean;
+  /** Entries of this root that need no look. */
+  passesOver?(root: string, name: string): boolean;
 }
 
 /** What holds for everything below a folder. */
@@ -85,10 +85,12 @@ export class RootSurvey implements Survey {
   readonly byEntry = new Map<string, Found[]>();
   readonly byKey = new Map<string, Found[]>();
   unreadable = false;
-  private names: string[] = [];
-  /** `names` by `nameKey`. Only a daemon needs it. */
-  private byNameKey?: Map<string, string[]>;
+  private names = new Set<string>();
+  /** By `nameKey`: those of `names` that may not be their own key. */
+  private spelled?: Map<string, string[]>;
   private stamp = '';
+  /** It was listed in the tick of the file clock in which it changed, so a further change may not show in its stamp. */
+  private isFresh = false;
   private top: Trail;
 
   /** With `only`, it is about that one entry of the folder. */
@@ -99,30 +101,42 @@ export class RootSurvey implements Survey {
     this.top = { parts: [], real, above: [], ignores: [] };
   }
 
+  get hasIgnoreFile(): boolean {
+    return this.top.ignores.length > 0;
+  }
+
   /** Looks at every entry. Once only. */
   fill(guide: Guide): this {
     this.list();
-    for (const name of this.names) if (!guide.ignores?.(name)) this.add(name, this.look(name, guide));
+    for (const name of this.names) this.add(name, this.look(name, guide));
     return this;
   }
 
-  /** Looks at new and vanished entries, and at those with these name keys. Returns the keys that it touched. */
-  update(guide: Guide, changed: ReadonlySet<string>): string[] {
+  /** Looks at new and vanished entries. Returns the keys that it touched. */
+  relist(guide: Guide, mayHaveChanged: boolean): string[] {
+    if (signature(unlessFailing(() => stat(this.real))) === this.stamp && !(this.isFresh && mayHaveChanged)) return [];
+    const stale = this.names;
+    this.list();
+    for (const name of this.names) if (!stale.delete(name)) stale.add(name);
+    return this.lookAgain(guide, stale);
+  }
+
+  /** Looks at the entries with these name keys. Returns the keys that it touched. */
+  update(guide: Guide, keys: Iterable<string>): string[] {
     const stale = new Set<string>();
-    if (signature(unlessFailing(() => stat(this.real))) !== this.stamp) {
-      for (const name of this.names) stale.add(name);
-      this.list();
-      for (const name of this.names) if (!stale.delete(name)) stale.add(name);
+    for (const key of keys) {
+      this.spelled ??= groupBy([...this.names].filter((name) => /[^a-z\d-]/.test(name)), nameKey);
+      for (const name of [key, ...(this.spelled.get(key) ?? [])]) if (this.names.has(name)) stale.add(name);
     }
-    this.byNameKey ??= groupBy(this.names, nameKey);
-    for (const key of changed) for (const name of this.byNameKey.get(key) ?? []) stale.add(name);
+    return this.lookAgain(guide, stale);
+  }
+
+  private lookAgain(guide: Guide, stale: Set<string>): string[] {
     // These change the fate of every other entry.
     if ([SKILL_FILE, ...IGNORE_FILES].some((name) => stale.has(name))) for (const name of this.names) stale.add(name);
-
     return [...stale].flatMap((name) => {
       // The guide may still vouch for a slot that has gone, and an entry that is not listed is never looked at again.
-      const isListed = this.byNameKey!.get(nameKey(name))?.includes(name);
-      const [before, now] = [this.remove(name), isListed ? this.look(name, guide) : []];
+      const [before, now] = [this.remove(name), this.names.has(name) ? this.look(name, guide) : []];
       this.add(name, now);
       return [...before, ...now].flatMap(({ keys }) => keys);
     });
@@ -130,13 +144,13 @@ export class RootSurvey implements Survey {
 
   private list(): void {
     const stats = unlessFailing(() => stat(this.real));
-    // A change within the same tick of the file clock would not show.
-    this.stamp = stats && Date.now() >= trustworthyFrom([stats]) ? signature(stats) : '';
+    this.stamp = signature(stats);
+    this.isFresh = stats !== undefined && Date.now() < trustworthyFrom([stats]);
     const names = this.only === undefined ? unlessFailing(() => fs.readdirSync(this.real)) : [this.only];
     this.unreadable = !names;
-    this.names = names?.sort() ?? [];
-    this.byNameKey = undefined;
-    this.top = withIgnores({ ...this.top, ignores: [] }, this.names);
+    this.names = new Set(names?.sort());
+    this.spelled = undefined;
+    this.top = withIgnores({ ...this.top, ignores: [] }, IGNORE_FILES.filter((name) => this.names.has(name)));
   }
 
   private add(name: string, files: Found[]): void {
@@ -159,6 +173,7 @@ export class RootSurvey implements Survey {
   }
 
   private look(name: string, guide: Guide): Found[] {
+    if (guide.passesOver?.(this.real, name)) return [];
     const place = this.real + path.sep + name;
     const familiar = guide.familiar(place, name);
     if (familiar?.content) return this.recall(name, place, familiar.content, familiar.library, guide);

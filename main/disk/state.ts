@@ -32,7 +32,7 @@ export interface SkillSummary {
 
 /** Of the skill itself, and not of one inside it. */
 export function ownHeader(summary: SkillSummary | undefined): Header | undefined {
-  return summary?.headers.find(([file]) => isSkillFile(file))?.[1];
+  return summary?.headers.find((entry) => isSkillFile(entry[0]))?.[1];
 }
 
 /** What is remembered of a library skill, a project's own skill, or generated output. */

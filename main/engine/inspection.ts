@@ -23,7 +23,7 @@ export interface Inspector {
   /** Things to tell the user after these steps. */
   notes?(index: Index, steps: readonly Step[]): string[];
   /** By harness id: what its catalog cost at the last inspection. */
-  costs?(): Map<string, ContextCost>;
+  costs?(index: Index): Map<string, ContextCost>;
   /** Files and folders, present or not, whose change makes the daemon run a full pass. Two levels are watched. */
   watched?(index: Index): string[];
   /** Starts its timers in the daemon, and returns what stops them. */
@@ -39,8 +39,8 @@ export class Inspections {
 
   constructor(readonly inspectors: readonly Inspector[]) {}
 
-  costs(): Map<string, ContextCost> {
-    return new Map(this.inspectors.flatMap((inspector) => [...(inspector.costs?.() ?? [])]));
+  costs(index: Index): Map<string, ContextCost> {
+    return new Map(this.inspectors.flatMap((inspector) => [...(inspector.costs?.(index) ?? [])]));
   }
 
   /** Null means everything. */

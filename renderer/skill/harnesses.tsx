@@ -3,7 +3,7 @@ import type { SkillDetail } from '../../shared/commands/library';
 import { figuresIn, libraryRowFor } from '../../shared/figures';
 import { capitalised } from '../../shared/text';
 import { figuresText } from '../skills/figures';
-import { useSwitching } from '../skills/switching';
+import { cellAt, useSwitching } from '../skills/switching';
 import { harnessNames, short } from '../state/format';
 import { useQuery } from '../state/query';
 import { Badge, Loaded, Page, Path, Row, Section } from '../ui/layout';
@@ -23,7 +23,7 @@ export function SkillHarnesses({ skill }: { skill: SkillDetail }): VNode {
             return (
               <div class="card">
                 {grid.columns.map((column, at) => {
-                  const cell = grid.cells[row.cells[at]!]!;
+                  const cell = cellAt(grid, row, at);
                   const record = usage?.harnesses.find(({ id }) => id === column.id);
                   const figures = figuresText(figuresIn(grid, usage)(row, column.id), record);
                   return (

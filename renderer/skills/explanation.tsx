@@ -18,7 +18,7 @@ import { figuresText } from './figures';
 import { LEADING_COLUMNS } from './grid';
 import { itemStateText } from './item-marks';
 import { RuleButton } from './rule-button';
-import { canSwitch, switchCell } from './switching';
+import { canSwitch, cellAt, switchCell } from './switching';
 import type { Row } from './table';
 
 function checksText(results: SkillResults): string {
@@ -44,7 +44,7 @@ interface Props {
 /** Says why the cell under the cursor is as it is, and offers what can be done about it. */
 export function Explanation({ grid, row, about, column, results, usage, project }: Props): VNode {
   const harness = grid.columns[column - LEADING_COLUMNS];
-  const cell = harness && grid.cells[row.cells[column - LEADING_COLUMNS]!]!;
+  const cell = harness && cellAt(grid, row, column - LEADING_COLUMNS);
   const name = visible(row.name);
   const { findings, dismissed } = useStatus();
   const isAboutCell = ({ skill, harnesses }: Finding): boolean =>

@@ -12,7 +12,7 @@ import { GridHead } from './grid-head';
 import { CaveatMark, ItemState } from './item-marks';
 import { Marked } from './marked';
 import type { Found } from './search';
-import { canSwitch, switchCell, useSwitching } from './switching';
+import { canSwitch, cellAt, switchCell, useSwitching } from './switching';
 import { idOf, type Row, type Table } from './table';
 import { change, listingOf, tick, view } from './view';
 import { HEAD_HEIGHT, MATCH_HEIGHT, ROW_HEIGHT, useVisibleRows } from './visible-rows';
@@ -83,7 +83,7 @@ export function SkillGrid(props: GridProps): VNode {
     const harness = grid.columns[column - LEADING_COLUMNS];
     if (!harness) select([row], !ticked.has(row.name));
     else if (canSwitch(row, harness))
-      void switchCell(row, harness, grid.cells[row.cells[column - LEADING_COLUMNS]!]!, project);
+      void switchCell(row, harness, cellAt(grid, row, column - LEADING_COLUMNS), project);
   }
 
   function selectTo(index: number): void {
@@ -178,7 +178,7 @@ export function SkillGrid(props: GridProps): VNode {
           </div>
         ))}
         {grid.columns.map((harness, at) => {
-          const state = grid.cells[row.cells[at]!]!;
+          const state = cellAt(grid, row, at);
           return cell(
             at + LEADING_COLUMNS,
             'gridcell',

@@ -1,6 +1,7 @@
-// In a large library a switch takes a moment, so its cells say so until the engine's answer is drawn.
+// A switch takes a moment and the next grid longer, so its cells say that they are switching, and then show its answer.
 import { useLayoutEffect } from 'preact/hooks';
 import type { Cell, Grid, GridColumn, GridRow } from '../../shared/commands/catalog';
+import type { Outcome } from '../../shared/status';
 import { act } from '../state/act';
 import { value } from '../state/value';
 import type { Row } from './table';
@@ -10,6 +11,8 @@ interface Switching {
   harnesses: string[];
   on: boolean;
   answered: boolean;
+  /** By harness, as the engine answered for one skill. */
+  cells?: Outcome['cells'];
 }
 
 const underway = value<Switching[]>([]);
@@ -21,9 +24,16 @@ export function canSwitch(row: Row, column: GridColumn): boolean {
   return row.origin === 'library' && column.enabled && hasPlace;
 }
 
+/** A row's cell in the column with this index. */
+export function cellAt({ cells, columns }: Grid, row: GridRow, at: number): Cell {
+  const answerOf = (one: Switching): Cell | undefined =>
+    row.origin === 'library' && one.skills.has(row.name) ? one.cells?.[columns[at]!.id] : undefined;
+  return underway.get().map(answerOf).findLast(Boolean) ?? cells[row.cells[at]!]!;
+}
+
 export function isSwitching(row: GridRow, column: GridColumn, cell: Cell): boolean {
-  const covers = ({ skills, harnesses, on }: Switching): boolean =>
-    on !== cell.wanted && skills.has(row.name) && harnesses.includes(column.id);
+  const covers = ({ skills, harnesses, on, cells }: Switching): boolean =>
+    !cells && on !== cell.wanted && skills.has(row.name) && harnesses.includes(column.id);
   return canSwitch(row, column) && underway.get().some(covers);
 }
 
@@ -34,10 +44,11 @@ export async function switchSkills(
   on: boolean,
   project?: string,
 ): Promise<void> {
-  const switching = { skills: new Set(skills), harnesses, on, answered: false };
+  const switching: Switching = { skills: new Set(skills), harnesses, on, answered: false };
   underway.set([...underway.get(), switching]);
-  await act('sync.switch', { harnesses, skills, on, project });
-  switching.answered = true;
+  const outcome = await act('sync.switch', { harnesses, skills, on, project });
+  const answered = { ...switching, answered: true, cells: outcome?.cells };
+  underway.set(underway.get().map((one) => (one === switching ? answered : one)));
 }
 
 export async function switchCell(row: GridRow, column: GridColumn, cell: Cell, project?: string): Promise<void> {

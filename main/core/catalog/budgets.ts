@@ -2,7 +2,7 @@
 import type { Sent } from '../../../shared/commands/catalog';
 import { byText } from '../../../shared/text';
 import type { Budget, Prompt } from '../../harnesses/behaviour';
-import { known } from '../../harnesses/harness';
+import { known, STANDARD_NAME } from '../../harnesses/harness';
 import type { Header } from '../header';
 import { settingAt } from './switches';
 import type { Command, SeenRoot, View } from './view';
@@ -129,7 +129,10 @@ function claude(view: View, prompt: Prompt, { characters, bundled = {} }: Budget
     cut(lines) {
       const favourites = view.favourites();
       const valueOf = ({ name }: Line): number => favourites.get(name) ?? 0;
-      const sorted = inOrder(lines, new Intl.Collator('en').compare).sort((a, b) => valueOf(b) - valueOf(a));
+      // A collator is slow to make, and sorts standard names as plain text does.
+      const compare = lines.every(({ name }) => STANDARD_NAME.test(name)) ? byText : new Intl.Collator('en').compare;
+      const sorted = inOrder(lines, compare);
+      if (favourites.size > 0) sorted.sort((a, b) => valueOf(b) - valueOf(a));
       const described = sorted.filter(({ full, bare }) => full > bare);
       const left = room - sum(lines.map(({ bare }) => bare));
       return unpaid(described, left, ({ full, bare }) => full - bare).map((line) => [line, 'name']);
@@ -181,7 +184,8 @@ function codex(view: View, { overhead }: Prompt, { characters, bundled = {} }: B
   const description = at('features', 'omit_skill_descriptions') === false ? 1024 : 0;
   const own = at('skills', 'bundled', 'enabled') === false ? [] : Object.values(bundled);
   // Its table of roots is charged too, less what that saves in the lines above it.
-  const roots = view.roots.filter(({ survey }) => [...survey.byEntry.keys()].some((name) => !name.startsWith('.')));
+  const roots = view.roots.filter(
+({ survey, isCrowded }) => isCrowded || [...survey.byEntry.keys()].some((name) => !name.startsWith('.')));
   const paths = [
     ...roots.map(({ path }) => path.length),
     ...(own.length > 0 ? [(roots[0]?.path.length ?? 0) + 7] : []),

@@ -22,7 +22,7 @@ export function isManualIn({ view, found, setting }: Entry): boolean {
 export const sendsNoCatalog = ({ settings }: View): boolean =>
   settingAt(settings, 'skills', 'include_instructions') === false;
 
-function isOffered(entry: Entry): boolean {
+export function isOffered(entry: Entry): boolean {
   const { view, found } = entry;
   const { waitsForPaths, needsDescription } = known(view.facts.prompt) ?? {};
   if (waitsForPaths && found.header?.traits.includes('conditional')) return false;

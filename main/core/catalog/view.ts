@@ -40,11 +40,14 @@ export interface Survey {
   /** By the name of the root's entry. */
   byEntry: ReadonlyMap<string, readonly Found[]>;
   byKey: ReadonlyMap<string, readonly Found[]>;
+  hasIgnoreFile: boolean;
 }
 
 export interface SeenRoot extends Omit<HarnessRoot, 'scope'> {
   scope: 'user' | 'project' | 'plugin';
   survey: Survey;
+  /** It also holds skills of a crowd, which its survey passes over. */
+  isCrowded?: boolean;
   /** That the harness reads it is known first-hand. */
   certain: boolean;
   /** The user's answer, for a root that needs trust. */
@@ -86,6 +89,14 @@ export interface Command {
   header: Header;
 }
 
+/** The variables that bear on a harness's budget. */
+export const BUDGET_VARIABLES = [
+  'ANTHROPIC_MODEL',
+  'CLAUDE_CODE_DISABLE_1M_CONTEXT',
+  'SLASH_COMMAND_TOOL_CHAR_BUDGET',
+  'SKILL_CHAR_BUDGET',
+] as const;
+
 /** Everything that decides one harness's catalog in one starting folder. */
 export interface View {
   id: string;
@@ -104,7 +115,7 @@ export interface View {
   /** Commands that it lists among the skills, strongest first. */
   commands: Command[];
   /** A variable as the harness will see it. */
-  variable(name: string): string | undefined;
+  variable(name: (typeof BUDGET_VARIABLES)[number]): string | undefined;
   /** How much it values each skill for having been used, by name. It reads the disk. */
   favourites(): ReadonlyMap<string, number>;
   /** Settings files and roots that are there but cannot be read, so that nothing is certain. */

@@ -3,6 +3,7 @@ import type { ContextCost } from '../../../shared/commands/catalog';
 import { UserError } from '../../../shared/errors';
 import { type Finding, unfolded } from '../../../shared/findings/finding';
 import type { Outcome } from '../../../shared/status';
+import { nameKey } from '../../../shared/text';
 import { lastAction, type ListedAction, summaryOf } from '../../disk/actions';
 import { ChangedMeanwhile } from '../../disk/containers/present';
 import { erase, realPath, realPlace } from '../../disk/files';
@@ -88,6 +89,11 @@ function scopeBefore({ live, index }: Engine, about: Manner['about']): Set<strin
   return names && new Set([...names, ...(about ?? []), ...(index ? unsettledKeys(index) : [])]);
 }
 
+/** Folders that have only just come are of no concern to a command about skills that a daemon has. */
+function knowsAll({ live, index }: Engine, about: Manner['about']): boolean {
+  return live !== undefined && about?.every((name) => index.skills.has(nameKey(name))) === true;
+}
+
 /** Leaves no trace of an action that was cancelled or turned out wrong, not even a redo. */
 async function takeBack(engine: Engine, done: ListedAction): Promise<void> {
   await engine.pass({ mode: 'capture', scope: new Set() });
@@ -122,14 +128,14 @@ export function act(
       await engine.pass({
         mode: 'capture',
         scope: attempt === 1 ? scopeBefore(given, about) : undefined,
-        relist: true,
+        relist: !knowsAll(given, about),
         signal,
       });
       signal?.throwIfAborted();
       if (!despiteConfig) engine.needConfig();
       await followMoves(engine, earlier);
       const action = new Action(engine.index, await engine.findings());
-      before = engine.inspections.costs();
+      before = engine.inspections.costs(engine.index);
       try {
         await plan(action, engine);
         if (action.index.configText === undefined && action.configText) before = costsUnder(action.configText, engine);
@@ -146,7 +152,7 @@ export function act(
       signal?.throwIfAborted();
       if (action.leaves.size > 0) await dismissLeft(engine, action.leaves);
       const outcome = await outcomeOf(engine, earlier, done, dryRun);
-      outcome.costs = costChanges(before, engine.inspections.costs());
+      outcome.costs = costChanges(before, engine.inspections.costs(engine.index));
       for (const check of action.afterwards) check(outcome, engine.index);
       const { state } = engine.stores;
       if (state.memory.configured)

@@ -12,6 +12,7 @@ import { addressOf, type Change, stored } from '../../disk/actions';
 import { contentAt } from '../../disk/containers/present';
 import { readLink } from '../../disk/files';
 import { isInside } from '../../disk/host';
+import type { ItemRecord } from '../../disk/state';
 import type { PassRequest, SlotPlan } from '../sync/context';
 import { isWrite, stepOf } from '../sync/plan-slot';
 import type { Action } from './action';
@@ -38,14 +39,17 @@ export function noteDisplaced(
   changes: Change[],
 ): PassRequest['onDisplace'] {
   const { state, reports } = action.index;
-  const lost = new Map([...state.skills].filter(([key]) => !reports.get(key)?.summary && !action.releases.has(key)));
-  const earlier = new Map(reports);
+  const lost = new Map<string, ItemRecord>();
+  for (const key of state.skills.keys())
+    if (!reports.get(key)?.summary && !action.releases.has(key)) lost.set(key, state.skills.get(key)!);
+  // A plain report stays until its skill has been passed.
+  const earlier = new Map(reports.notable());
   return (item, plan) => {
     const { key, name, folder, bounds } = item;
     if (isWrite(plan) && isDueAnyway(stepOf(item, plan))) return;
     const { address, observed, record, decision } = plan;
     const about = { path: address.path, name, item: isLibraryKey(key) ? undefined : key, folder, slot: true };
-    const isNew = decision === 'record' && !earlier.get(key)?.slots.some((slot) => slot.path === address.path);
+    const isNew = decision === 'record' && !(earlier.get(key) ?? reports.get(key))?.slots.some((slot) => slot.path === address.path);
     if (isNew && observed.kind === 'folder' && !action.puts.get(address.path)?.slot)
       return void changes.push({ ...about, before: stored(contentAt(address.path, observed)) });
     const was = { ...about, record, lost: lost.get(key)?.library };

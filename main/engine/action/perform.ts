@@ -57,7 +57,7 @@ function dirtyKeys(action: Action): string[] | undefined {
 /** Tells the writes that were due before the action and are about other items, and so are no part of it. */
 function dueAnyway({ index }: Action, keys: readonly string[]): (step: Step) => boolean {
   const own = new Set(keys.map((key) => (isLibraryKey(key) ? nameKey(key) : key)));
-  const due = [...index.reports].flatMap(([key, report]) => (own.has(key) ? [] : report.due));
+  const due = index.reports.notable().flatMap(([key, report]) => (own.has(key) ? [] : report.due));
   const others = new Set(due.map((step) => `${step.kind} ${step.path}`));
   return (step) => others.has(`${step.kind} ${step.path}`);
 }
@@ -92,7 +92,7 @@ export async function perform(
       keys && !withdraws && !action.memory.environment && !action.memory.linkless
         ? new Set([...keys, ...unsettledKeys(index)])
         : undefined,
-    relist: true,
+    relist: keys?.length !== 0,
     // The action has only just looked at them.
     trusts: (key, slot) => !action.puts.has(slot) && index.slots(key).some((seen) => seen.path === slot && seen.inStep),
     postpones: stores.state.memory.paused && action.syncs !== 'despite-pause' ? isDueAnyway : undefined,

@@ -83,8 +83,7 @@ export async function followMoves(engine: Engine, tally: Tally): Promise<void> {
 /** A finding that cannot be merged stays open, so the user is asked after all. */
 async function mergeEdits(engine: Engine, tally: Tally): Promise<void> {
   const tried = new Set(engine.index.state.memory.dismissed);
-  // Each action's pass changes the map.
-  for (const key of Array.from(engine.index.reports.keys())) {
+  for (const [key] of engine.index.reports.notable()) {
     // Each merge changes the source, and with it the ids of the item's other findings.
     for (;;) {
       const { findings = [], disputes = [] } = engine.index.reports.get(key) ?? {};

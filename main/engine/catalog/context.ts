@@ -49,7 +49,7 @@ export function contextOf(index: Index, project?: string): Context {
   const reported = new Map(onSlots.flatMap(({ kind, paths: [slot] }) => (slot ? [[realPlace(slot), kind]] : [])));
   const digests = new Map<string, string>();
   const ours = new Set(switchRecords(index).flatMap(([id, { found }]) => (found ? [] : id)));
-  const switching = [...index.reports].flatMap(([key, report]) => (key.startsWith(SWITCHES) ? report : []));
+  const switching = index.reports.notable().flatMap(([key, report]) => (key.startsWith(SWITCHES) ? report : []));
   const awaited = new Set(switching.flatMap(({ due }) => due.flatMap(({ harnesses }) => harnesses)));
   const disputed = new Set(
     switching.flatMap((report) =>

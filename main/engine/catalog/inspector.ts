@@ -8,7 +8,7 @@ import { known } from '../../harnesses/harness';
 import { projectRoots } from '../../harnesses/roots';
 import type { Index } from '../index';
 import type { Inspector } from '../inspection';
-import { CatalogFindings } from './inspect';
+import { catalogFindings, ledgersOf } from './inspect';
 
 /** Said only of a harness that gains a skill, which is when people look for it and do not find it. */
 function notes({ targets }: Index, steps: readonly Step[]): string[] {
@@ -55,10 +55,9 @@ function watched({ targets, host, layout: { projects } }: Index): string[] {
 }
 
 export function catalogInspector(): Inspector {
-  const catalog = new CatalogFindings();
   return {
-    inspect: (inspection) => catalog.inspect(inspection),
-    costs: () => catalog.costs(),
+    inspect: ({ index, changed }) => catalogFindings(index, changed ?? []),
+    costs: (index) => new Map([...ledgersOf(index)].map(([id, ledger]) => [id, ledger.cost()])),
     notes: (index, steps) => [...notesOnNames(index, steps), ...notes(index, steps)],
     watched,
   };

@@ -4,6 +4,7 @@ import { catalogOf, withRelatives } from '../../core/catalog/catalog';
 import { type Entry, groupKey, type View } from '../../core/catalog/view';
 import type { Index } from '../index';
 import type { Target } from '../index/layout';
+import { surveysOf } from './kept';
 import { Observer } from './observer';
 
 /** The names that a library skill goes by in any harness, those of the skills inside it included. */
@@ -18,10 +19,9 @@ export class NarrowLook {
 
   constructor(index: Index, targets: readonly Target[], keys: Iterable<string>) {
     this.names = new Set([...keys].flatMap((key) => namesOf(index, key)));
-    const only = new Set(
-      [...index.skills.keys()].filter((key) => namesOf(index, key).some((name) => this.names.has(name))),
-    );
-    this.observer = new Observer(targets, index.host, { index, only });
+    const kept = surveysOf(index);
+    kept.setApart(this.names);
+    this.observer = new Observer(targets, index.host, { kept });
   }
 
   /** Started in `dir`. The harnesses' own switches count only where `obeys` says so. */

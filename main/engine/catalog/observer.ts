@@ -9,23 +9,25 @@ import { commandsIn } from '../../disk/commands';
 import { exists, namesIn, realPath, stat, unlessFailing } from '../../disk/files';
 import { type Account, HarnessFiles, locate, locateAll } from '../../disk/harness-settings';
 import { expandPath, type Host } from '../../disk/host';
-import { installedPlugins, pluginFinder, pluginsAmong } from '../../disk/plugins';
-import { type Familiar, type Guide, RootSurvey } from '../../disk/root-survey';
+import { installedPlugins, pluginsAmong } from '../../disk/plugins';
+import { type Guide, RootSurvey } from '../../disk/root-survey';
 import { favouritesOf } from '../../disk/usage/counter';
 import { repositoryOf } from '../../disk/working-tree';
 import { type Harness, known } from '../../harnesses/harness';
 import type { HarnessRoot } from '../../harnesses/roots';
 import type { Index } from '../index';
+import { guideFor } from './guide';
+import type { KeptSurveys } from './kept';
 
 export interface Options {
   /** Ties what is found to the library. */
   index?: Index;
   /** Read even the slots that the pass found in step. */
   thorough?: boolean;
-  /** Passes over the library's other skills. */
-  only?: ReadonlySet<string>;
-  /** An earlier observer's surveys, and the name keys of what has changed since. */
-  since?: { surveys: ReadonlyMap<string, RootSurvey>; changed: ReadonlySet<string> };
+  /** Leaves out every entry that has the name of a library skill. */
+  withoutLibrary?: boolean;
+  /** Takes the surveys from here, in place of making its own. */
+  kept?: KeptSurveys;
 }
 
 function startAt(given: string, host: Host): Start {
@@ -34,28 +36,6 @@ function startAt(given: string, host: Host): Start {
   // A linked worktree's own git folder is `<main checkout>/.git/worktrees/<name>`.
   const mainCheckout = /^(.*)[/\\]\.git[/\\]worktrees[/\\][^/\\]+$/.exec(repository?.gitFolder ?? '')?.[1];
   return { dir, home: realPath(host.home), gitRoot: repository?.root, mainCheckout };
-}
-
-function familiarTo(index: Index, thorough: boolean): Guide['familiar'] {
-  return (place, name, real) => {
-    // The library may link to a folder in a root by another name.
-    const key = index.listing.keys.get(real ?? place) ?? nameKey(name);
-    const skill = index.skills.get(key);
-    if (!skill) return undefined;
-    const isSource = skill.real === (real ?? place);
-    const slot = isSource || real !== undefined ? undefined : index.slots(key).find((one) => one.path === place);
-    if (!isSource && !slot) return undefined;
-
-    const familiar: Familiar = {
-      library: { key, current: slot?.inStep ?? true, ...(slot?.marks && { marks: slot.marks }) },
-    };
-    const summary = index.summary(key);
-    const isMirror = slot?.method === 'mirror';
-    if (summary && !thorough && !slot?.marks && familiar.library.current && (isMirror || !summary.irregular)) {
-      familiar.content = { realFolder: isMirror ? place : skill.real, headers: summary.headers };
-    }
-    return familiar;
-  };
 }
 
 function readsTwice(facts: Harness): boolean {
@@ -73,9 +53,7 @@ function eachOnce(searched: readonly StartRoot[]): StartRoot[] {
 /** Gathers what decides the harnesses' catalogs, looking at each folder once. Make a new one to see later changes. */
 export class Observer {
   /** By real path, with the entry's name for a survey of one. */
-  readonly surveys = new Map<string, RootSurvey>();
-  /** The keys of skills that may differ from what the earlier observer saw. */
-  readonly touched = new Set<string>();
+  private readonly surveys = new Map<string, RootSurvey>();
   private readonly bySpelling = new Map<string, RootSurvey | undefined>();
   readonly files: HarnessFiles;
   private readonly commands = new Map<string, Command[]>();
@@ -86,34 +64,27 @@ export class Observer {
     private readonly host: Host,
     private readonly options: Options = {},
   ) {
-    const { index, only, thorough = false } = options;
+    const { index, thorough, withoutLibrary } = options;
     this.files = new HarnessFiles(host);
-    this.guide = {
-      nested: targets.some(({ facts }) => facts.nested === true),
-      familiar: index ? familiarTo(index, thorough) : () => undefined,
-      pluginAbove: pluginFinder(targets.flatMap(({ facts }) => known(facts.naming)?.pluginManifests ?? [])),
-      ignores: only && ((name) => index!.skills.has(nameKey(name)) && !only.has(nameKey(name))),
-    };
+    this.guide = guideFor(targets, index, thorough);
+    if (withoutLibrary) this.guide.passesOver = (_root, name) => index?.skills.has(nameKey(name)) ?? false;
   }
 
   /** One per target, started in `dir`, or without it in a folder that has no skills above it. */
   views(dir?: string): View[] {
     const start = dir === undefined ? undefined : startAt(dir, this.host);
-    return this.targets.map((target) => this.view(target, start));
+    const views = this.targets.map((target) => this.view(target, start));
+    this.options.kept?.examineNamedIn(views);
+    return views;
   }
 
   private survey(root: string, only?: string): RootSurvey | undefined {
     const suffix = only === undefined ? '' : `\0${only}`;
     if (this.bySpelling.has(root + suffix)) return this.bySpelling.get(root + suffix);
     const real = unlessFailing(() => (stat(root)?.isDirectory() ? realPath(root) : undefined));
-    let survey = real === undefined ? undefined : this.surveys.get(real + suffix);
-    if (real !== undefined && !survey) {
-      const { since } = this.options;
-      const earlier = since?.surveys.get(real + suffix);
-      survey = earlier ?? new RootSurvey(real, only).fill(this.guide);
-      if (earlier && since) for (const key of earlier.update(this.guide, since.changed)) this.touched.add(key);
-      this.surveys.set(real + suffix, survey);
-    }
+    const own = (at: string): RootSurvey =>
+      getOrCreate(this.surveys, at + suffix, () => new RootSurvey(at, only).fill(this.guide));
+    const survey = real === undefined ? undefined : (this.options.kept?.of(real, only) ?? own(real));
     this.bySpelling.set(root + suffix, survey);
     return survey;
   }
@@ -153,7 +124,8 @@ export class Observer {
       const survey = this.survey(root.path, only);
       if (survey?.unreadable) unreadable.push(root.path);
       const isFirstHand = root.spec.evidence.how !== 'reported' && (!root.spec.needsTrust || trusted !== undefined);
-      if (survey) roots.push({ ...root, survey, trusted, certain: certain && isFirstHand, ...more });
+      const isCrowded = survey && this.options.kept?.isCrowded(survey.real);
+      if (survey) roots.push({ ...root, survey, isCrowded, trusted, certain: certain && isFirstHand, ...more });
     };
     for (const { root, certain } of readsTwice(facts) ? searched : eachOnce(searched)) see(root, certain);
 

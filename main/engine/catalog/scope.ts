@@ -1,84 +1,119 @@
-import { groupBy } from '../../../shared/collections';
-import type { ContextCost } from '../../../shared/commands/catalog';
+import { getOrCreate, groupBy } from '../../../shared/collections';
 import type { Finding } from '../../../shared/findings/finding';
-import { overBudget } from '../../../shared/findings/switches';
-import { byText } from '../../../shared/text';
-import { type Line, type Spending, spendingOf } from '../../core/catalog/budgets';
+import { spendingOf } from '../../core/catalog/budgets';
 import { catalogOf, withRelatives } from '../../core/catalog/catalog';
 import { type Context, libraryKeyOf } from '../../core/catalog/context';
-import { commandLines, costOf, cutOf, lineOf } from '../../core/catalog/cost';
+import { isOffered, lineOf, sendsNoCatalog } from '../../core/catalog/cost';
 import { findingsOf } from '../../core/catalog/sightings';
 import { type Sighting, troublesOf } from '../../core/catalog/troubles';
-import { groupKey, type View } from '../../core/catalog/view';
-import { known } from '../../harnesses/harness';
+import { type Entry, groupKey, type View } from '../../core/catalog/view';
 import { explainRefusal } from './context';
+import type { KeptSurveys } from './kept';
+import { Ledger, type Spent } from './ledger';
 
-/** One skill's line in one harness's prompt. `skill` is set for the library's. */
-type Spent = Line & { harness: string; skill?: string };
+const entriesIn = (views: readonly View[], keys?: ReadonlySet<string>): Entry[] =>
+  views.flatMap((view) => catalogOf(view, { keys, unlimited: true }));
 
 /** The findings of the user scope or of one project, kept by key so that an edit redoes only its own. */
 export class Scope {
+  /** By the id of each enabled harness. */
+  readonly ledgers = new Map<string, Ledger>();
   private readonly troubles = new Map<string, { findings: Finding[]; sightings: Sighting[] }>();
-  private readonly lines = new Map<string, Spent[]>();
-  /** Counts the changes to `lines`. Most edits make none, and then no budget is spent again. */
-  private revision = 0;
-  private budgets?: { revision: string; findings: Finding[] };
-  private spendings = new Map<View, Spending>();
-  private shape = '';
+  /** The keys that were put to the rules one by one, as those of a crowd are not. */
+  private readonly examined = new Set<string>();
+  /** All of the views that bears on the crowds, and on the skills that are examined. */
+  private readonly shapes = { crowds: '', examined: '' };
 
   /** A project's scope holds only the names that the project has. The rest is as in the `user` scope. */
   constructor(private readonly project?: { dir: string; user: Scope }) {}
 
+  /** Comes before `update`, if the views' surveys are kept ones. A crowd that has a trouble is broken up. */
+  takeCrowds(views: readonly View[], context: Context, kept: KeptSurveys): void {
+    this.follow(views);
+    const shape = JSON.stringify(
+      views.map((view) => [
+        this.ledgers.get(view.id)?.spending.description,
+        sendsNoCatalog(view),
+        view.roots.flatMap((root) => (root.isCrowded ? [root.path, root.rank, root.from] : [])),
+      ]),
+    );
+    if (shape === this.shapes.crowds) return;
+    this.shapes.crowds = shape;
+
+    const offers = kept.crowds.flatMap(({ members }) => {
+      const [key] = members.keys();
+      const entries = key === undefined ? [] : entriesIn(kept.sample(views, key));
+      const isFine = Object.values(troublesOf(entries, context)).flat().length === 0;
+      if (isFine && entries.every(({ name }) => name === key))
+        return entries.filter(isOffered).map(({ view, root }) => ({ harness: view.id, root, members }));
+      kept.setApart(members.keys());
+      return [];
+    });
+    for (const [id, ledger] of this.ledgers) ledger.putCrowds(offers.filter(({ harness }) => harness === id));
+  }
+
   /** `touched` are the keys that may have changed since the last update. `named` are those that a project switches. */
   update(views: readonly View[], context: Context, touched: ReadonlySet<string>, named: readonly string[] = []): void {
-    this.spendings = new Map(views.filter(({ enabled }) => enabled).map((view) => [view, spendingOf(view)]));
+    this.follow(views);
     const shape = JSON.stringify([
-      [...this.spendings.values()].map(({ room, description }) => [room, description]),
-      views.map(({ roots, switches, settings, commands, unreadable, bundled }) => [
-        roots.map((root) => [root.path, root.survey.real, root.trusted, root.prefix]),
-        switches.map(({ effect, match }) => `${effect} ${match}`),
-        settings.map(({ fault }) => fault),
-        commands,
-        unreadable,
-        [...bundled.keys()],
+      [...this.ledgers.values()].map(({ spending }) => [spending.room, spending.description]),
+      views.map((view) => [
+        view.roots.map((root) => [root.path, root.survey.real, root.trusted, root.prefix]),
+        view.switches.map(({ effect, match }) => `${effect} ${match}`),
+        view.settings.map(({ fault }) => fault),
+        view.commands,
+        view.unreadable,
+        [...view.bundled.keys()],
+        sendsNoCatalog(view),
       ]),
     ]);
-    const isWhole = shape !== this.shape;
-    this.shape = shape;
+    const isWhole = shape !== this.shapes.examined;
+    this.shapes.examined = shape;
+    if (isWhole) for (const ledger of this.ledgers.values()) ledger.revise();
     let keys = isWhole ? undefined : withRelatives(views, touched);
-    const stale = [...(keys ?? this.lines.keys())];
-    const linesText = (): string => (isWhole ? '' : JSON.stringify(stale.map((key) => this.lines.get(key))));
-    const before = linesText();
-    for (const key of stale) for (const kept of [this.lines, this.troubles]) kept.delete(key);
+    const stale = new Set(keys ?? this.examined);
     if (this.project) keys = withRelatives(views, this.ownKeys(views, named, keys));
 
-    const entries = views.flatMap((view) => catalogOf(view, { keys, unlimited: true }));
     const here = { ...context, project: this.project?.dir };
-    for (const [key, namesakes] of groupBy(entries, (entry) => entry.key)) {
-      const { findings, refused, sightings } = troublesOf(namesakes, here);
-      findings.push(...refused.map(explainRefusal));
-      if (findings.length + sightings.length > 0) this.troubles.set(key, { findings, sightings });
-      const lines = namesakes.flatMap((entry) => {
-        const spending = this.spendings.get(entry.view);
-        const line = spending && lineOf(entry, spending);
-        return line ? Object.assign(line, { harness: entry.view.id, skill: libraryKeyOf(entry) }) : [];
-      });
-      this.lines.set(key, lines);
+    for (const [key, namesakes] of groupBy(entriesIn(views, keys), (entry) => entry.key)) {
+      stale.delete(key);
+      this.examine(key, namesakes, here);
     }
-    if (isWhole || linesText() !== before) this.revision++;
+    for (const key of stale) {
+      for (const kept of [this.examined, this.troubles]) kept.delete(key);
+      for (const ledger of this.ledgers.values()) ledger.put(key, undefined);
+    }
   }
 
   findings(context: Context): Finding[] {
     const troubles = [...this.troubles.values()];
     const sightings = troubles.flatMap((one) => one.sightings);
-    return [...troubles.flatMap((one) => one.findings), ...findingsOf(sightings, context), ...this.overruns()];
+    const overruns = [...this.ledgers.values()].flatMap((ledger) => ledger.overrun());
+    return [...troubles.flatMap((one) => one.findings), ...findingsOf(sightings, context), ...overruns];
   }
 
-  /** By the id of each enabled harness. How many skills lose is left uncounted. */
-  costs(): Map<string, ContextCost> {
-    return new Map(
-      [...this.spendings].map(([view, spending]) => [view.id, costOf(view, spending, this.linesIn(view), 0)]),
-    );
+  private follow(views: readonly View[]): void {
+    for (const view of views.filter(({ enabled }) => enabled)) {
+      const project = this.project && { dir: this.project.dir, user: this.project.user.ledgers.get(view.id)! };
+      const spending = spendingOf(view);
+      const ledger = getOrCreate(this.ledgers, view.id, () => new Ledger(view, spending, project));
+      Object.assign(ledger, { view, spending });
+    }
+  }
+
+  private examine(key: string, namesakes: readonly Entry[], context: Context): void {
+    const { findings, refused, sightings } = troublesOf(namesakes, context);
+    findings.push(...refused.map(explainRefusal));
+    if (findings.length + sightings.length > 0) this.troubles.set(key, { findings, sightings });
+    else this.troubles.delete(key);
+    for (const [id, ledger] of this.ledgers) {
+      const lines = namesakes.flatMap((entry): Spent[] => {
+        const line = entry.view.id === id && lineOf(entry, ledger.spending);
+        return line ? [Object.assign(line, { skill: libraryKeyOf(entry) })] : [];
+      });
+      ledger.put(key, lines);
+    }
+    this.examined.add(key);
   }
 
   private ownKeys(views: readonly View[], named: readonly string[], among?: ReadonlySet<string>): string[] {
@@ -91,40 +126,5 @@ export class Scope {
       ...[...surveys].flatMap(({ byKey }) => [...(among ?? byKey.keys())].filter((key) => byKey.has(key))),
       ...others.filter((key) => among?.has(key) ?? true),
     ];
-  }
-
-  private linesIn(view: View): (Line & Pick<Spent, 'skill'>)[] {
-    const lines: Line[] = commandLines(view, this.spendings.get(view)!);
-    const add = (some: readonly Spent[]): void => {
-      for (const line of some) if (line.harness === view.id) lines.push(line);
-    };
-    for (const [key, some] of this.project?.user.lines ?? []) if (!this.lines.has(key)) add(some);
-    for (const some of this.lines.values()) add(some);
-    return lines;
-  }
-
-  private overruns(): Finding[] {
-    const { dir: project, user } = this.project ?? {};
-    const revision = `${this.revision} ${user?.revision}`;
-    if (this.budgets?.revision === revision) return this.budgets.findings;
-    const overEverywhere = new Set(user?.overruns().flatMap(({ harnesses }) => harnesses));
-    const findings = [...this.spendings].flatMap(([view, spending]) => {
-      const lines = spending.room === Infinity || overEverywhere.has(view.id) ? [] : this.linesIn(view);
-      const cut = cutOf(lines, spending);
-      const dropped = cut.filter(([, sent]) => sent === 'none');
-      if (cut.length === 0) return [];
-      return overBudget({
-        harness: view,
-        roots: view.searched,
-        cost: costOf(view, spending, lines, cut.length),
-        losers: (dropped.length > 0 ? dropped : cut).map(([{ name }]) => name).sort(byText),
-        dropsSkills: dropped.length > 0,
-        canCut: lines.some(({ skill }) => skill !== undefined),
-        hasManual: (known(view.facts.manual) ?? 'none') !== 'none',
-        project,
-      });
-    });
-    this.budgets = { revision, findings };
-    return findings;
   }
 }

@@ -4,14 +4,18 @@ import type { Cell, CellState } from '../../../shared/commands/catalog';
 import { ruleText } from '../../../shared/findings/rules';
 import { listed, someSkills } from '../../../shared/text';
 import type { EntryAddress } from '../../core/address';
+import { catalogOf } from '../../core/catalog/catalog';
 import { cellOf } from '../../core/catalog/cell';
 import { libraryKeyOf } from '../../core/catalog/context';
 import { subjectOf } from '../../core/catalog/switching';
-import { groupKey } from '../../core/catalog/view';
+import { type Entry, groupKey, type View } from '../../core/catalog/view';
+import { known } from '../../harnesses/harness';
 import type { Action } from '../action/action';
 import type { Index } from '../index';
 import { contextOf } from './context';
+import { ledgersOf } from './inspect';
 import { NarrowLook } from './narrow';
+import { Observer } from './observer';
 import { skillByPath } from './stranded';
 
 interface Expectation {
@@ -25,17 +29,25 @@ interface Expectation {
 
 const UNUSABLE: readonly CellState[] = ['off', 'withheld', 'shadowed', 'not-loaded'];
 
+/** Each harness's entries for these skills, with what its budget leaves of them. */
+function catalogsFor(index: Index, ids: readonly string[], keys: readonly string[], project?: string): [View, Entry[]][] {
+  const targets = index.targets.filter(({ id }) => ids.includes(id));
+  // Where a root gives only so many skills, the fate of one depends on all the others.
+  const limited = targets.filter(({ facts }) => known(facts.limits)?.skillsPerRoot);
+  const look = new NarrowLook(index, targets.filter((target) => !limited.includes(target)), keys);
+  const ledgers = ledgersOf(index, project);
+  const narrow = look.catalogs(project);
+  for (const [view, entries] of narrow) ledgers.get(view.id)?.markCut(entries);
+  const views = new Observer(limited, index.host, { index }).views(project);
+  return [...narrow, ...views.map((view): [View, Entry[]] => [view, catalogOf(view)])];
+}
+
 function cellsOf(
   index: Index,
   { ids, keys = [...index.skills.keys()], project }: Expectation,
-): { harness: string; skill: string; cell: Cell }[] {
-  const look = new NarrowLook(
-    index,
-    index.targets.filter(({ id }) => ids.includes(id)),
-    keys,
-  );
+): { view: View; skill: string; cell: Cell }[] {
   const context = contextOf(index, project);
-  return look.catalogs(project).flatMap(([view, all]) => {
+  return catalogsFor(index, ids, keys, project).flatMap(([view, all]) => {
     const [byRow, byKey] = [groupBy(all, libraryKeyOf), groupBy(all, ({ key }) => key)];
     return keys.flatMap((key) => {
       const entries = byRow.get(key) ?? [];
@@ -43,7 +55,7 @@ function cellsOf(
         (one) => byKey.get(one) ?? [],
       );
       const skill = index.skills.get(key)?.name;
-      return skill ? { harness: view.name, skill, cell: cellOf({ view, entries, namesakes, key }, context) } : [];
+      return skill ? { view, skill, cell: cellOf({ view, entries, namesakes, key }, context) } : [];
     });
   });
 }
@@ -54,7 +66,7 @@ function sentencesOf(spots: ReturnType<typeof cellsOf>): string[] {
     rule && !wanted ? reason.replace(ruleText(rule), '').trim() : reason;
   return [...groupBy(spots, reasonOf)].map(([reason, alike]) => {
     const [harnesses, skills] = [
-      new Set(alike.map(({ harness }) => harness)),
+      new Set(alike.map(({ view }) => view.name)),
       new Set(alike.map(({ skill }) => skill)),
     ];
     return `${someSkills([...skills])} in ${listed([...harnesses])}: ${reason}`;
@@ -64,8 +76,10 @@ function sentencesOf(spots: ReturnType<typeof cellsOf>): string[] {
 export function expectSwitched(action: Action, expected: Expectation): void {
   action.afterwards.push((outcome, index) => {
     const { on, as } = expected;
+    const all = cellsOf(index, expected);
+    if (expected.keys?.length === 1) outcome.cells = Object.fromEntries(all.map(({ view, cell }) => [view.id, cell]));
     // Another set may keep a skill on, which its command says.
-    const spots = cellsOf(index, expected).filter(({ cell }) => cell.wanted === on);
+    const spots = all.filter(({ cell }) => cell.wanted === on);
     const fails = ({ cell: { state } }: (typeof spots)[number]): boolean => {
       if (!on) return state !== 'off';
       if (as === 'manual') return state !== 'manual';

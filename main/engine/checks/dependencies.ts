@@ -61,7 +61,7 @@ export class Catalogs {
 
   private read(harness: Account): Set<string> {
     const { host, index } = this;
-    const [view] = new Observer([harness], host, index && { index, only: new Set() }).views();
+    const [view] = new Observer([harness], host, { index, withoutLibrary: true }).views();
     const { loads, bundled } = reportOf(view!, catalogOf(view!));
     return new Set([...loads, ...bundled].map(({ name }) => nameKey(name.replace(/.*:/, ''))));
   }

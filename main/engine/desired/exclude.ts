@@ -83,7 +83,7 @@ function addPatterns(
 function wantedPatterns(index: Index): Map<string, string[]> {
   const patterns = new Map<string, string[]>();
   const { projects } = index.layout;
-  const placed = (projects.length > 0 ? [...index.reports] : []).flatMap(([key, { slots }]) =>
+  const placed = index.reports.notable().flatMap(([key, { slots }]) =>
     slots.flatMap((slot): Placed[] =>
       slot.project
         ? [{ ...slot, source: index.skills.get(key)?.path ?? index.state.record(key)?.folder ?? slot.path }]

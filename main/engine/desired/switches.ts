@@ -15,6 +15,7 @@ import { NarrowLook } from '../catalog/narrow';
 import { skillByPath } from '../catalog/stranded';
 import type { Index } from '../index';
 import type { Target } from '../index/layout';
+import type { PlacedSlot } from '../index/report';
 import type { Producer } from '../sync/context';
 import { settingsItem, type Wanted } from './switch-slots';
 
@@ -31,10 +32,10 @@ function isHeldBack(index: Index, targets: readonly Target[], key: string, proje
 
 /** By key: the skills that a project switches off or is given. */
 function namedIn(index: Index, project: Project): string[] {
+  const isHere = (slot: PlacedSlot): boolean => slot.project === project.real;
   const hasArea = index.layout.areas.some((area) => area.project?.real === project.real);
-  const placed = hasArea
-    ? [...index.skills.keys()].filter((key) => index.slots(key).some((slot) => slot.project === project.real))
-    : [];
+  const reports = hasArea ? index.reports.notable() : [];
+  const placed = reports.flatMap(([key, { slots }]) => (index.skills.has(key) && slots.some(isHere) ? key : []));
   return [...skippedIn(project).map((name) => nameKey(name.trim())), ...placed];
 }
 

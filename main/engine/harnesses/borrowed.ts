@@ -1,5 +1,4 @@
 // A harness that has skills only through another's root, which one of its settings can turn off.
-import path from 'node:path';
 import type { Finding, FindingOf } from '../../../shared/findings/finding';
 import { borrowedRoot } from '../../../shared/findings/harnesses';
 import { editHarness } from '../../core/config-edits';
@@ -12,7 +11,7 @@ import type { Root, Target } from '../index/layout';
 
 function holds(index: Index, root: Root, skill: FoundSkill): boolean {
   if (root.role === 'library' || isInside(skill.real, root.real)) return true;
-  return index.slots(skill.key).some((slot) => path.dirname(slot.path) === root.real);
+  return index.slots(skill.key).some((slot) => slot.root === root.real);
 }
 
 function noteFor(index: Index, target: Target): Finding[] {

@@ -1,6 +1,9 @@
 // Works out which keys a change makes dirty, so that one skill costs one skill. The state carries this from one process to
 // the next: while its `indexed` names the present config, a record that is not `dirty` stands for a look at its skill.
+import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../package.json';
+import { SET_LISTS, SKILL_LISTS } from '../../../shared/config/config';
+import { setKey } from '../../core/selection';
 import { sha256 } from '../../core/tree';
 import { signature, stat, unlessFailing } from '../../disk/files';
 import type { FoundSkill } from '../../disk/library';
@@ -41,8 +44,25 @@ function shapeOfLayout({
   ]);
 }
 
+/** The keys that came into or left a harness's list of skills. Undefined if the sets may differ too. */
+function relisted(before: Layout, after: Layout): Set<string> | undefined {
+  const setsOf = ({ config, origins, targets }: Layout): unknown => [
+    config.sets,
+    origins,
+    targets.map(({ settings }) => SET_LISTS.map((list) => settings[list])),
+  ];
+  if (!isDeepStrictEqual(setsOf(before), setsOf(after))) return undefined;
+  const keys = after.targets.flatMap(({ settings }, at) =>
+    SKILL_LISTS.flatMap((list) => {
+      const [was, is] = [new Set(before.targets[at]!.settings[list]), new Set(settings[list])];
+      return [...was, ...is].filter((name) => was.has(name) !== is.has(name));
+    }),
+  );
+  return new Set(keys.map(setKey));
+}
+
 /** The keys whose audience differs between two layouts. Undefined when more than the audiences has changed. */
-export function reselected(before: Layout, after: Layout, skills: Iterable<FoundSkill>): string[] | undefined {
+export function reselected(before: Layout, after: Layout, skills: Index['skills']): string[] | undefined {
   if (shapeOfLayout(before) !== shapeOfLayout(after)) return undefined;
   const audience = (layout: Layout, skill: FoundSkill): string => {
     const { names } = layout.selector;
@@ -50,7 +70,8 @@ export function reselected(before: Layout, after: Layout, skills: Iterable<Found
       id + Number(names(settings.manual, skill)) + Number(names(settings.allow, skill));
     return layout.areas.map((area) => wantedIn(area, layout, skill).map(asked)).join('/');
   };
-  return [...skills].flatMap((skill) => (audience(before, skill) === audience(after, skill) ? [] : skill.key));
+  const some = [...(relisted(before, after) ?? skills.keys())].flatMap((key) => skills.get(key) ?? []);
+  return some.flatMap((skill) => (audience(before, skill) === audience(after, skill) ? [] : skill.key));
 }
 
 /** The value of the state's `indexed` for this index. Another release may know better where a harness looks. */

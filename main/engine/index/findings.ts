@@ -22,8 +22,8 @@ export function passFindings({ places, state, hold, layout, listing, reports, cl
   if (state.memory.damagedAt) findings.push(stateDamaged(state.files[0], state.memory.damagedAt));
   // A root that cannot be listed has said so for all of its slots.
   const isEffect = ({ kind, paths }: Finding): boolean => kind === 'unreadable' && closed.has(path.dirname(paths[0]!));
-  for (const report of reports.values()) findings.push(...report.findings.filter((one) => !isEffect(one)));
-  const failures = [...reports.values()].flatMap((report) => report.failures);
+  for (const [, report] of reports.notable()) findings.push(...report.findings.filter((one) => !isEffect(one)));
+  const failures = reports.notable().flatMap(([, report]) => report.failures);
   for (const alike of groupBy(failures, ({ folder, reason, word }) => (word ? folder + reason : folder)).values()) {
     const [first, skills] = [alike[0]!, [...new Set(alike.map(({ skill }) => skill))]];
     findings.push(first.word?.(skills, first) ?? writeFailed(first.folder, skills, first.reason, first.harnesses));
@@ -33,7 +33,7 @@ export function passFindings({ places, state, hold, layout, listing, reports, cl
 
 /** A skill that cannot be read has one finding, and not one more for each effect of that in its slots. */
 export function withoutDerived(findings: Finding[], { listing, reports, slots }: Index): Finding[] {
-  const emptied = [...reports.values()].flatMap(({ findings: [first] }) =>
+  const emptied = reports.notable().flatMap(([, { findings: [first] }]) =>
     first?.cause === 'loss' && first.kind === 'damaged' ? first : [],
   );
   const keys = [...listing.frozen.keys(), ...emptied.map(({ item }) => item)];

@@ -12,7 +12,8 @@ import type { SkillSummary } from '../../disk/state';
 import type { Stores } from '../stores';
 import type { Layout, Target } from './layout';
 import type { LibraryListing } from './listing';
-import { isSettled, type PlacedSlot, type Report } from './report';
+import { isSettled, type PlacedSlot } from './report';
+import { Reports } from './reports';
 import { rulingFor } from './rulings';
 
 interface Surveyed {
@@ -22,8 +23,7 @@ interface Surveyed {
   layout: Layout;
   listing: LibraryListing;
   hold?: Hold;
-  /** By key. */
-  reports: Map<string, Report>;
+  reports: Reports;
   /** By key: every spelling under which a root was seen to have it. */
   spellings: Map<string, Set<string>>;
   /** By real path: roots that could not be listed, with the finding that says so. */
@@ -52,7 +52,7 @@ export function indexOf(
   { host, places, state, history }: Stores,
   given: Pick<Surveyed, 'configStamp' | 'layout' | 'listing'> & Partial<Surveyed>,
 ): Index {
-  const { layout, listing, reports = new Map<string, Report>() } = given;
+  const { layout, listing, reports = new Reports() } = given;
   const targets = new Map(layout.targets.map((target) => [target.id, target]));
   const projects = new Map<string | undefined, Project>(layout.projects.map((project) => [project.real, project]));
   return {
@@ -70,10 +70,11 @@ export function indexOf(
     library: layout.library,
     targets: layout.targets,
     skills: listing.skills,
-    ruling: (skill, id, dir) =>
-      targets.has(id)
-        ? rulingFor(layout, skill, targets.get(id)!, reports.get(skill.key)?.summary, projects.get(dir))
-        : { wanted: false, treatment: PLAIN },
+    ruling(skill, id, dir) {
+      const target = targets.get(id);
+      if (!target) return { wanted: false, treatment: PLAIN };
+      return rulingFor(layout, skill, target, reports.get(skill.key)?.summary, projects.get(dir));
+    },
     summary: (key) => reports.get(key)?.summary,
     slots: (key) => reports.get(key)?.slots ?? [],
   };
@@ -81,10 +82,10 @@ export function indexOf(
 
 /** The writes that a sync would make. */
 export function dueSteps({ reports, hold }: Index): Step[] {
-  return hold ? [] : [...reports.values()].flatMap(({ due }) => due);
+  return hold ? [] : reports.notable().flatMap(([, { due }]) => due);
 }
 
 /** The keys that an action looks at again, since they may have changed in ways that matter to a choice. */
 export function unsettledKeys({ reports }: Index): string[] {
-  return [...reports].flatMap(([key, report]) => (isSettled(report) ? [] : key));
+  return reports.notable().flatMap(([key, report]) => (isSettled(report) ? [] : key));
 }

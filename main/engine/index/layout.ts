@@ -61,6 +61,7 @@ export interface Layout {
   config: Config;
   library: Location & { real: string };
   targets: Target[];
+  origins: Origins;
   selector: Selector;
   plugins: PluginSkills;
   /** Those that the config lists, and those that were picked up. */
@@ -212,6 +213,7 @@ export function buildLayout(
     config,
     library,
     targets,
+    origins,
     selector: selector(config, origins),
     plugins: new PluginSkills(targets, host),
     projects,

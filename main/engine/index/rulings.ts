@@ -42,7 +42,8 @@ export function treatmentFor(layout: Layout, skill: FoundSkill, target: Target, 
   const { manual, allow, settings = true } = target.settings;
   const build = summary?.variants?.find((id) => id === target.facts.id);
   // An author who publishes a build for a harness knows what that does with the skill's hooks.
-  const traits = (ownHeader(summary)?.traits ?? []).filter((trait) => !build || trait !== 'guarded');
+  const all = ownHeader(summary)?.traits ?? [];
+  const traits = build ? all.filter((trait) => trait !== 'guarded') : all;
   const treatment =
     traits.length === 0 && !manual
       ? PLAIN
@@ -60,5 +61,7 @@ export function rulingFor(
   project?: Project,
 ): Ruling {
   const selection = (project && selectionIn(layout, project, skill, target)) ?? selectionOf(layout, skill, target);
-  return { ...selection, treatment: selection.wanted ? treatmentFor(layout, skill, target, summary) : PLAIN };
+  const { wanted, rule } = selection;
+  const treatment = wanted ? treatmentFor(layout, skill, target, summary) : PLAIN;
+  return rule ? { wanted, rule, treatment } : { wanted, treatment };
 }

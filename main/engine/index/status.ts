@@ -2,7 +2,7 @@ import path from 'node:path';
 import { getOrCreate } from '../../../shared/collections';
 import { needsAttention } from '../../../shared/findings/finding';
 import { KIND_IDS, KIND_WORDS, kindOf, kindsOn } from '../../../shared/kinds';
-import type { HarnessStatus, Location, Method, RootStatus, Status } from '../../../shared/status';
+import type { HarnessStatus, Location, RootStatus, Status } from '../../../shared/status';
 import { count, listed } from '../../../shared/text';
 import { lastAction, summaryOf } from '../../disk/actions';
 import { detectHarnesses } from '../../disk/detect';
@@ -11,18 +11,12 @@ import { harnessById, HARNESSES } from '../../harnesses/registry';
 import { chooseRoots } from '../desired/placement';
 import { dueSteps, type Index } from './index';
 import type { Layout, Root, Target } from './layout';
-
-type Counts = Record<Method, number>;
-
-const noSlots = (): Counts => ({ link: 0, mirror: 0 });
+import { type Counts, noSlots } from './reports';
 
 /** By the real path of each root that holds slots, or is about to. */
 function slotCounts({ reports }: Index): Map<string, Counts> {
-  const filled = new Map<string, Counts>();
-  for (const { slots, due } of reports.values()) {
-    for (const { root, method } of slots) getOrCreate(filled, root, noSlots)[method]++;
-    for (const step of due) getOrCreate(filled, path.dirname(step.path), noSlots);
-  }
+  const filled = new Map([...reports.counts].filter(([, { link, mirror }]) => link + mirror > 0));
+  for (const [, { due }] of reports.notable()) for (const step of due) getOrCreate(filled, path.dirname(step.path), noSlots);
   return filled;
 }
 
@@ -100,8 +94,8 @@ function verdictOf(
   if (enabled === 0) return 'No harness is switched on';
   if (pending > 0) return `${count(pending, 'change')} waiting for a sync`;
   // Their findings have been dismissed.
-  const differing = [...reports.values()].filter(
-    (report) => (report.summary ?? report.document) && report.disputes.length > 0,
+  const differing = reports.notable().filter(
+    ([, report]) => (report.summary ?? report.document) && report.disputes.length > 0,
   ).length;
   const items = kinds.reduce((sum, kind) => sum + kind.items, 0);
   const all = listed([
@@ -122,7 +116,7 @@ function verdictOf(
 export function statusOf(index: Index, known: Pick<Status, 'findings' | 'dismissed' | 'daemon'>): Status {
   const { host, places, state, config, library } = index;
   const last = lastAction(places.state.path);
-  const documents = [...index.reports].flatMap(([key, { document }]) => (document ? key : []));
+  const documents = index.reports.notable().flatMap(([key, { document }]) => (document ? key : []));
   const status = {
     configured: index.configText !== undefined || index.hold?.cause === 'config',
     paused: state.memory.paused,

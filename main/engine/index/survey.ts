@@ -154,7 +154,7 @@ function surveySome(stores: Stores, request: PassRequest, before: Index): Survey
   // A harness's settings say which plugins are on, and those bear on the layout.
   if (before.configStamp !== configStampOf(stores) || scope.has(SWITCHES)) {
     const config = request.timing === 'eager' ? undefined : readConfig(stores, request, before);
-    const keys = config && !config.hold && reselected(before.layout, config.layout, before.skills.values());
+    const keys = config && !config.hold && reselected(before.layout, config.layout, before.skills);
     if (!keys || before.configText === undefined) return undefined;
     // Any kind's items may have been switched.
     for (const key of [...keys, ...kindsOn(config.layout.config).map((id) => `${id}/`)]) scope.add(key);

@@ -35,7 +35,7 @@ export async function planAdoption(action: Action, engine: Engine, waits: boolea
   const { index } = action;
   const dismissed = new Set(index.state.memory.dismissed);
   const ready = new Map<string, string[]>();
-  for (const report of index.reports.values()) {
+  for (const [, report] of index.reports.notable()) {
     const offers = report.findings.filter((one) => one.cause === 'unmanaged').filter(({ skill }) => !kindOf(skill!));
     const copies = offers.filter(({ skill }) => skill === offers[0]!.skill);
     const isOpen =

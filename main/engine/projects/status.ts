@@ -23,7 +23,7 @@ function switchesOf({ skip, harnesses }: Project): ProjectStatus['switches'] {
 
 function projectStatus(index: Index, project: Project, findings: readonly Finding[]): ProjectStatus {
   const roots = project.problem ? [] : rootsOf(index, project);
-  const placed = [...index.reports].flatMap(([key, { slots }]) =>
+  const placed = index.reports.notable().flatMap(([key, { slots }]) =>
     slots.flatMap((slot) =>
       slot.project === project.real ? { ...slot, source: index.state.others.get(key)?.folder } : [],
     ),

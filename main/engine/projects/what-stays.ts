@@ -8,12 +8,12 @@ import type { Index } from '../index';
 import type { PlacedSlot } from '../index/report';
 
 const inProjects = ({ reports }: Index): PlacedSlot[] =>
-  [...reports.values()].flatMap(({ slots }) => slots.filter(({ project }) => project));
+  reports.notable().flatMap(([, { slots }]) => slots.filter(({ project }) => project));
 
 /** An edited mirror outlives its project or opt-in, and is no longer hidden from git. The outcome names each. */
 export function sayWhatStays(action: Action): void {
   const edited = new Set(
-    [...action.index.reports.values()].flatMap(({ disputes }) => disputes.map(({ address }) => address.path)),
+    action.index.reports.notable().flatMap(([, { disputes }]) => disputes.map(({ address }) => address.path)),
   );
   const before = inProjects(action.index).filter((slot) => edited.has(slot.path));
   action.afterwards.push((outcome, index) => {

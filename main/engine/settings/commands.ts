@@ -23,7 +23,7 @@ async function run(engine: Engine, request: WriteRequest): Promise<Outcome> {
     stopIfCut(signal);
     running.needConfig();
     const outcome = await outcomeOf(running, recovered, done, dryRun);
-    return before ? { ...outcome, costs: costChanges(before, running.inspections.costs()) } : outcome;
+    return before ? { ...outcome, costs: costChanges(before, running.inspections.costs(running.index)) } : outcome;
   });
 }
 

@@ -35,10 +35,13 @@ function chore(pass: Pass, work: () => void): void {
 function sweep(pass: Pass): void {
   const { layout } = pass.index;
   const roots = [...layout.roots.values()].filter(({ role }) => role === 'ordinary').map(({ real }) => real);
-  const formerRoots = [...pass.state.all()].flatMap(({ slots }) =>
-    Object.entries(slots).flatMap(([file, { address }]) => (address ? [] : path.dirname(file))),
-  );
-  pass.staging.sweep([...new Set([layout.library.real, ...roots, ...formerRoots])]);
+  const folders = new Set([layout.library.real, ...roots]);
+  // A root that has left the config is known only by its slots, and no skill with one there is settled.
+  for (const { slots, dirty, key } of pass.state.all()) {
+    if (pass.isIndexed && !dirty && !key) continue;
+    for (const [file, { address }] of Object.entries(slots)) if (!address) folders.add(path.dirname(file));
+  }
+  pass.staging.sweep([...folders]);
 }
 
 /** Before a writing pass: records what must outlive the config and the shell. */
@@ -69,7 +72,7 @@ function neededVersions({ state, index, places }: Pass): (name: string) => Pick<
     ]);
     getOrCreate(needed, nameKey(record.name), () => []).push(...bases, record.library?.summary.version);
   }
-  const disputed = [...index.reports.values()].flatMap(({ disputes }) => disputes.map(({ version }) => version));
+  const disputed = index.reports.notable().flatMap(([, { disputes }]) => disputes.map(({ version }) => version));
   const anywhere = new Set([...disputed, ...versionsInActions(places.state.path), ...basesOfSources(places)]);
   return (name) => {
     const own = new Set(needed.get(nameKey(name)));

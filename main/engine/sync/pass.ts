@@ -155,7 +155,7 @@ async function passProducer(pass: Pass, producer: Producer): Promise<void> {
     const gone = records.flatMap(({ key, name, folder }) =>
       keys.has(key!) ? [] : { key: key!, name, folder, slots: [], report: emptyReport() },
     );
-    for (const key of index.reports.keys()) if (isOwn(key)) index.reports.delete(key);
+    for (const [key] of index.reports.notable()) if (isOwn(key)) index.reports.delete(key);
     index.watched.set(producer.name, watched);
     isDone = [...items, ...gone].map((item) => passItem(pass, item)).every(Boolean);
   }

@@ -126,6 +126,7 @@ export class Loop {
       plan: _plan,
       unmet: _unmet,
       costs: _costs,
+      cells: _cells,
       ...status
     } = outcome;
     if (steps?.length) this.emit({ event: 'steps', steps });
@@ -194,7 +195,7 @@ export class Loop {
         if (!scope) this.lastFull = { at: Date.now(), took: Date.now() - started };
         if (steps.length > 0) this.emit({ event: 'steps', steps });
         const { listing, hold, reports } = engine.index;
-        for (const [key, { revisitAt }] of reports)
+        for (const [key, { revisitAt }] of reports.notable())
           if (revisitAt && revisitAt > started) schedule.revisit(listing.skills.get(key)?.name ?? key, revisitAt);
         if (due.timing !== 'quiet' && !hold && listing.vanished.length + listing.regroups.size > 0)
           schedule.awaitQuiet();

@@ -24,7 +24,7 @@ const holdsIgnored = (names: string[]): boolean => names.some((name) => isIgnore
  */
 function linkTargets({ index }: Engine): Map<string, Map<string, string[]>> {
   const folders = new Map<string, Map<string, string[]>>();
-  for (const [key, report] of index.reports) {
+  for (const [key, report] of index.reports.notable()) {
     const known = index.state.record(key);
     const { links = [], skipped = [] } = report.summary ?? known?.library?.summary ?? {};
     const skill = isLibraryKey(key) && (index.skills.get(key) ?? known?.library);
@@ -88,7 +88,7 @@ export function watchList(engine: Engine, schedule: Schedule): Watched[] {
     else if (!skill && path.basename(file) === IGNORE_FILE) everything();
     else schedule.library(skill?.name, !skill || folder === file);
   };
-  const tended = [...engine.index.reports].flatMap(([key, { watching }]) => (watching ? [{ key, ...watching }] : []));
+  const tended = engine.index.reports.notable().flatMap(([key, { watching }]) => (watching ? [{ key, ...watching }] : []));
   const unwatched = new Set(tended.flatMap((one) => one.unwatched));
   const ignoredIn = (top: string) => (names: string[]) =>
     holdsIgnored(names) || (unwatched.size > 0 && unwatched.has(path.join(top, ...names)));
