@@ -24,6 +24,7 @@ export interface Context {
   /** One trimmed line from the person. Check `interactive` first. */
   ask(question: string): Promise<string>;
   untilStopped: Terminal['untilStopped'];
+  buildThread?: string;
 }
 
 /** What the options that commands share come to. */
@@ -55,6 +56,7 @@ export function createContext(terminal: Terminal, host: Host, flags: Flags): Con
     },
     absolute: absolute as Context['absolute'],
     untilStopped: () => terminal.untilStopped(),
+    buildThread: terminal.buildThread,
     async run(name, input) {
       const { createEngine } = await import('../engine/engine');
       engine ??= createEngine({

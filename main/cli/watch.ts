@@ -40,7 +40,7 @@ function narrator(out: Output): (event: DaemonEvent) => void {
   };
 }
 
-export async function watch({ host, json, out, run, untilStopped }: Context): Promise<undefined> {
+export async function watch({ host, json, out, run, untilStopped, buildThread }: Context): Promise<undefined> {
   // V8 sizes its heap for throughput, which would leave a process that mostly sleeps at twice the memory.
   v8.setFlagsFromString('--heap-growing-percent=15 --semi-space-growth-factor=1');
   const stopped = untilStopped();
@@ -51,6 +51,7 @@ export async function watch({ host, json, out, run, untilStopped }: Context): Pr
   }
   const daemon = startDaemon({
     host,
+    buildThread,
     onEvent(event) {
       show(event);
       if (event.event === 'announce') void notify(event);

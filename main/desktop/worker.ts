@@ -1,4 +1,5 @@
 // The engine's thread. Its file calls are synchronous, and here they cannot stall the tray.
+import path from 'node:path';
 import { parentPort } from 'node:worker_threads';
 import { startDaemon } from '../engine/daemon';
 import { notify } from '../engine/system/notifier';
@@ -9,7 +10,8 @@ process.noAsar = true;
 
 const port = parentPort!;
 const send = (message: FromEngine): void => port.postMessage(message);
-const daemon = startDaemon({ onEvent: (event) => send({ kind: 'event', event }) });
+const daemon = startDaemon({
+ buildThread: path.join(import.meta.dirname, '..', 'cli', 'build-thread.cjs'), onEvent: (event) => send({ kind: 'event', event }) });
 
 // Electron would only warn of a rejection. Thrown, it ends the thread, and the tray says why and starts another.
 function die(error: unknown): never {

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { LowSync } from 'lowdb';
 import * as z from 'zod/mini';
-import { byText, nameKey } from '../../shared/text';
+import { nameKey } from '../../shared/text';
 import type { Header } from '../core/header';
 import type { SlotRecord } from '../core/reconcile';
 import { isSkillFile } from '../core/tree';
@@ -95,25 +95,16 @@ type Stored = z.infer<typeof schema>;
 
 function essence({ name, folder, library, slots, dirty }: ItemRecord): string {
   const { edition, version, irregular, links, skipped } = library?.summary ?? {};
-  const unstamped = Object.entries(slots).map(([file, slot]) => {
-    const fields = Object.entries(slot).filter(([key, value]) => key !== 'stamp' && value !== undefined);
-    return file + JSON.stringify(fields.sort(([a], [b]) => byText(a, b)));
-  });
-  return (
-    JSON.stringify([
-      name,
-      folder,
-      dirty,
-      library?.path,
-      library?.real,
-      library?.via,
-      edition,
-      version,
-      irregular,
-      links,
-      skipped,
-    ]) + unstamped.sort().join()
-  );
+  const place = [library?.path, library?.real, library?.via];
+  return JSON.stringify([name, folder, dirty, place, edition, version, irregular, links, skipped, Object.keys(slots).sort()]);
+}
+
+function isAlikeButForStamps(a: ItemRecord, b: ItemRecord): boolean {
+  const isAlike = (one: SlotRecord, other: SlotRecord): boolean =>
+    ([...Object.keys(one), ...Object.keys(other)] as (keyof SlotRecord)[]).every(
+      (key) => key === 'stamp' || one[key] === other[key] || JSON.stringify(one[key]) === JSON.stringify(other[key]),
+    );
+  return essence(a) === essence(b) && Object.keys(a.slots).every((id) => isAlike(a.slots[id]!, b.slots[id]!));
 }
 
 function emptyState(): Stored {
@@ -190,7 +181,7 @@ export class State {
     const before = this.record(keyOf(record));
     if (!before && !record.library && Object.keys(record.slots).length === 0) return;
     // Stamps only save work, so a change to them alone waits for the next checkpoint.
-    if (before && essence(before) === essence(record)) this.restamped++;
+    if (before && isAlikeButForStamps(before, record)) this.restamped++;
     else this.append(JSON.stringify({ skill: record }));
     this.keepInMemory(record);
   }

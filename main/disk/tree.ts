@@ -83,15 +83,12 @@ function scanOnce(folder: string, host: Host, rule: LocalRule, known: Known | un
   for (const [relative, stats] of listing.stats) {
     const executable = hasModes && (stats.mode & 0o100) !== 0;
     const secret = hasModes && (isPrivate(stats) || isShutIn(relative));
-    files.set(relative, {
-      ...(unread?.get(relative) ?? treeFile(readListed(folder, relative, stats, isLast))),
-      executable,
-      secret,
-    });
+    const { digest, textDigest, size, bytes } = unread?.get(relative) ?? treeFile(readListed(folder, relative, stats, isLast));
+    files.set(relative, { digest, textDigest, executable, size, bytes, secret });
   }
   const isTrusted = started > trustworthyFrom([...listing.stats.values(), ...listing.folders.values()]);
   const shape = shapeIn(listing, host);
-  return { ...listing, files, shape, version: versionOf(files), stamp: isTrusted ? stamp : undefined };
+  return Object.assign(listing, { files, shape, version: versionOf(files), stamp: isTrusted ? stamp : undefined });
 }
 
 /** Reads a skill's text, following links. Throws `UnreadableTree`. */

@@ -73,5 +73,5 @@ export function judgeLibrarySlot(pass: Pass, item: Item, decided: SlotPlan): Slo
   if (objected) return { ...plan, decision: 'keep', finding: blocked(placeOf(item, plan), objected) };
   // What else lies in a project, or in a root that nobody who wants this skill reads, is its owner's affair.
   const matters = record !== undefined || plan.method !== undefined || (!project && (plan.heard || !item.source));
-  return matters ? { ...plan, finding: findingOn(item, plan) } : plan;
+  return matters ? Object.assign(plan, { finding: findingOn(item, plan) }) : plan;
 }

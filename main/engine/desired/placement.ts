@@ -170,7 +170,7 @@ export function librarySlotsOf(pass: Pass, key: string, skill?: FoundSkill, summ
         const file = root.real + path.sep + name;
         const method = name === filled ? methodFor(root, summary!) : undefined;
         const form = marks && method && { method: 'mirror' as const, codec: marking(marks), remembers: { marks } };
-        slots.set(file, { ...slotIn(root, file), method, heard, record: records.get(file), ...form });
+        slots.set(file, Object.assign(slotIn(root, file), { method, heard, record: records.get(file) }, form));
       }
     }
   }

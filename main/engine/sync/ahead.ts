@@ -19,7 +19,8 @@ interface Ordered {
 
 /** In a pass with many new skills, reads the next ones early and has their mirrors built while this one is placed. */
 export class Ahead {
-  private readonly ordered = new Map<string, Ordered>();
+  /** A skill that comes up while the other thread is busy has no order, and is built by the pass itself. */
+  private readonly ordered = new Map<string, Ordered | undefined>();
   private next = 0;
   private bytes = 0;
 
@@ -33,14 +34,15 @@ export class Ahead {
   /** Passes one name, with its text and its built copies at hand if it has any. */
   async passSkill(key: string): Promise<Report> {
     while (this.next < this.skills.length && this.ordered.size < AHEAD.skills && this.bytes < AHEAD.bytes) {
-      this.order(this.skills[this.next++]!);
+      const skill = this.skills[this.next++]!;
+      this.ordered.set(skill.key, this.builder.isBusy() ? undefined : this.order(skill));
     }
     const ordered = this.ordered.get(key);
+    this.ordered.delete(key);
     if (!ordered) return passSkill(this.pass, key);
     const { source, folders, bytes } = ordered;
     const { writer, staging } = this.pass;
     writer.spare = { tree: source.scan.files, copies: await this.builder.collect() };
-    this.ordered.delete(key);
     this.bytes -= bytes;
     const made = writer.spare.copies.map(({ folder }) => folder);
     const report = passSkill(this.pass, key, source);
@@ -54,7 +56,7 @@ export class Ahead {
     return this.builder.stop();
   }
 
-  private order(skill: FoundSkill): void {
+  private order(skill: FoundSkill): Ordered | undefined {
     const { pass } = this;
     try {
       const source = readSource(pass, skill.key, skill);
@@ -65,11 +67,12 @@ export class Ahead {
       const tree = source.scan.files;
       const bytes = [...tree.values()].reduce((sum, { size }) => sum + size, 0);
       this.builder.order({ folders, tree: { files: tree, shape: copyShape(source.scan) } });
-      this.ordered.set(skill.key, { source, folders, bytes });
       this.bytes += bytes;
+      return { source, folders, bytes };
     } catch (error) {
       // The pass reports it when it gets there.
       if (!(error instanceof UnreadableTree)) throw error;
+      return undefined;
     }
   }
 }

@@ -28,7 +28,7 @@ export type PassResult = Pick<Pass, 'index' | 'scope' | 'mode' | 'steps'>;
 export interface PassTools extends Stores {
   producers: readonly Producer[];
   progress(progress: Progress): void;
-  /** The bundled `disk/build-thread.ts`. Without it, as in a daemon, a pass keeps to one core. */
+  /** The bundled `disk/build-thread.ts`. Without it a pass keeps to one core. */
   buildThread?: string;
 }
 

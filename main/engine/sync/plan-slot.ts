@@ -159,13 +159,12 @@ function decide(pass: Pass, item: Item, slot: Slot, parts?: PartReader): SlotPla
   };
   const desired = desiredIn(item, slot);
   const situation = { desired, method, slot: observed, record, manifest: asGiven };
-  const plan: SlotPlan = {
-    ...slot,
+  const plan: SlotPlan = Object.assign({}, slot, {
     observed,
     desired,
     decision: reconcile(situation),
     base: () => asGiven(record?.base),
-  };
+  });
   const additions = plan.decision === 'update' ? additionsIn(situation) : [];
   return additions.length > 0 ? { ...plan, additions } : plan;
 }

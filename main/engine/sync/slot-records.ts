@@ -1,11 +1,12 @@
 // What is remembered of a slot: when it is right as it is, before a write, and after one.
+// These run for every slot, and on Node 20 `Object.assign` takes a fraction of the time of a spread with more keys.
 import type { Content } from '../../core/content';
 import type { SlotRecord } from '../../core/reconcile';
 import { copyShape, modesOf, type Shaped } from '../../core/shape';
 import { EMPTY_VERSION } from '../../core/tree';
 import { lstat } from '../../disk/files';
 import { type Listing, ruleForCopies, tryListing } from '../../disk/listing';
-import { hasSameFiles, type Stamped, stampOf, trustworthyFrom } from '../../disk/stamp';
+import { hasSameFiles, stampOf, trustworthyFrom } from '../../disk/stamp';
 import type { Written } from '../../disk/writer';
 import { type Item, originOf, type Pass, type SlotPlan } from './context';
 import { fillsWithLink, isRepair, recentRepairs } from './plan-slot';
@@ -71,14 +72,9 @@ export function recordDuringWrite({ source }: Item, plan: SlotPlan): SlotRecord 
     ...(fileByFile ? [EMPTY_VERSION] : []),
   ];
   const link = fillsWithLink(plan) && observed.kind !== 'link' ? { target: source!.skill.path } : undefined;
-  const start: SlotRecord = record ?? { ...lasting(plan), method: link ? 'link' : 'mirror' };
-  return {
-    ...start,
-    ...link,
-    displaced: plan.remembers?.displaced ?? start.displaced,
-    stamp: undefined,
-    pending: [...new Set(pending)],
-  };
+  const start: SlotRecord = record ?? Object.assign(lasting(plan), { method: link ? 'link' : 'mirror' } as const);
+  const displaced = plan.remembers?.displaced ?? start.displaced;
+  return Object.assign({}, start, link, { displaced, stamp: undefined, pending: [...new Set(pending)] });
 }
 
 /** The stats of a mirror just written, unless someone else has touched it since. */
@@ -98,9 +94,8 @@ function stampLater(pass: Pass, folder: string, written: Written, source: Listin
 /** Whether the disk has failed to keep a mode that it was given. */
 function lostMode({ files, shape }: Shaped, { stats }: Written): boolean {
   const modeOf = modesOf(shape);
-  const differs = ([file, { mode }]: [string, Stamped]): boolean =>
-    (mode & 0o777) !== modeOf!(file, files.get(file)!.executable);
-  return modeOf !== undefined && [...stats].some(differs);
+  const differs = (file: string): boolean => (stats.get(file)!.mode & 0o777) !== modeOf!(file, files.get(file)!.executable);
+  return modeOf !== undefined && [...stats.keys()].some(differs);
 }
 
 export function recordAfterWrite(
@@ -112,16 +107,12 @@ export function recordAfterWrite(
 ): SlotRecord {
   const { timing, scope } = pass.request;
   const { record, decision } = plan;
-  const common = { ...lasting(plan), base: plan.desired!.version };
+  const common = Object.assign(lasting(plan), { base: plan.desired!.version });
   // Only the daemon's own repairs count towards a fight. One that the user asks for ends it.
   if (isRepair(plan)) common.repairs = timing ? [...(common.repairs ?? []), Date.now()] : undefined;
-  if (next.kind === 'link') return { ...common, method: 'link', target: item.source!.skill.path };
-  const mirror: SlotRecord = {
-    ...common,
-    ...ofCopy(item, plan),
-    method: 'mirror',
-    ...(decision === 'update' && { local: record?.local, found: record?.found }),
-  };
+  if (next.kind === 'link') return Object.assign(common, { method: 'link', target: item.source!.skill.path } as const);
+  const kept = decision === 'update' && { local: record?.local, found: record?.found };
+  const mirror: SlotRecord = Object.assign(common, ofCopy(item, plan), { method: 'mirror' } as const, kept);
   if (!written || next.kind !== 'tree') return mirror;
   if (lostMode(next, written)) mirror.modeless = true;
   if (!plan.additions && (!timing || !scope)) stampLater(pass, plan.address.path, written, item.source!.scan, mirror);

@@ -75,7 +75,8 @@ export function writeSlots(pass: Pass, item: Item, plans: SlotPlan[], record: It
   // Only the parts of one file share a path.
   for (const together of groupBy(ordered, ({ address }) => address.path).values()) {
     const plan = together[0]!;
-    const step = { ...stepOf(item, plan), ...(item.describe && { switches: item.describe(together) }) };
+    const step = stepOf(item, plan);
+    if (item.describe) step.switches = item.describe(together);
     if (!plan.method && plan.heard && step.harnesses.some((harness) => unserved.has(harness))) continue;
     try {
       // The writer makes missing parents, and a project that was just deleted must stay so.
