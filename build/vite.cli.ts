@@ -34,7 +34,7 @@ export default defineConfig({
         // `import()` would start Node's ES module loader, which costs more than most commands do.
         dynamicImportInCjs: false,
         // Less text to parse at each start. Names stay, so that a stack trace can be read.
-        minify: { compress: { keepNames }, mangle: { keepNames } },
+        minify: { compress: { keepNames }, mangle: { keepNames }, codegen: { asciiOnly: true } },
         comments: false,
       },
     },

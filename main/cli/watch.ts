@@ -41,8 +41,9 @@ function narrator(out: Output): (event: DaemonEvent) => void {
 }
 
 export async function watch({ host, json, out, run, untilStopped, buildThread }: Context): Promise<undefined> {
-  // V8 sizes its heap for throughput, which would leave a process that mostly sleeps at twice the memory.
-  v8.setFlagsFromString('--heap-growing-percent=15 --semi-space-growth-factor=1');
+  // V8 sizes its heap for throughput, which would leave a process that mostly sleeps at twice the memory. Its optimising
+  // compiler keeps another 15 MB, and gains little in work that is mostly system calls.
+  v8.setFlagsFromString('--heap-growing-percent=15 --semi-space-growth-factor=1 --no-opt');
   const stopped = untilStopped();
   const show = json ? (event: DaemonEvent): void => out.json(event) : narrator(out);
   if (!fs.existsSync(placesOf(host).config.path)) {

@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import path from 'node:path';
 import { errorCode } from '../../shared/errors';
 import { lstat, unlessFailing } from './files';
-import { fs } from './fs';
+import { constants, fs } from './fs';
 
 const STAGING_NAME = '.skillkeep-staging';
+const MOST_HELD = 32;
 
 interface Stage {
   /** A path where nothing is yet. */
@@ -22,6 +23,8 @@ export class Staging {
   private readonly refused = new Map<string, number>();
   private readonly prepared = new Set<string>();
   private readonly discarded: string[] = [];
+  /** Descriptors of replaced files, while `hurry` is in force. */
+  private held?: number[];
   /** No name may be one that a crashed run left, and neither a process id nor the clock is unique. */
   private readonly prefix = randomUUID();
   private counter = 0;
@@ -75,8 +78,21 @@ export class Staging {
     this.discarded.push(staged);
   }
 
+  /** Until `close`, puts off what would keep a save from its next mirror. Windows cannot replace a file that is open. */
+  hurry(): void {
+    if (process.platform !== 'win32') this.held ??= [];
+  }
+
+  /** Freeing a file's blocks takes several times as long as replacing it, and waits for as long as the file is open. */
+  holdOpen(file: string): void {
+    if (this.held && this.held.length < MOST_HELD)
+      unlessFailing(() => this.held!.push(fs.openSync(file, constants.O_RDONLY | constants.O_NONBLOCK)));
+  }
+
   /** Deletes what was discarded, and the stages made beside or inside other people's folders. */
   close(): void {
+    for (const descriptor of this.held ?? []) unlessFailing(() => fs.closeSync(descriptor));
+    this.held = undefined;
     for (const staged of this.discarded.splice(0)) this.clear(staged);
     for (const place of this.prepared) if (place !== this.own) this.clear(place);
     this.prepared.clear();

@@ -304,6 +304,7 @@ export class Writer {
       this.staging.use(path.dirname(linked ? destination : folder), (stage) => {
         const staged = stage.next();
         const written = writeNew(staged, file, modeOf?.(relative, file.executable));
+        if (stage.isOwn && stats.has(relative)) this.staging.holdOpen(destination);
         expectFile(relative);
         rename(staged, destination, this.host);
         // The rename changed its ctime. If anything else differs, someone has written already, and the old stats say so.

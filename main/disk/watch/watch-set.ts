@@ -3,6 +3,7 @@ import { errorCode } from '../../../shared/errors';
 import { Turns } from '../../core/turns';
 import { realPath, stat, unlessFailing } from '../files';
 import { FolderWatch, type FolderWatchOptions, type Watch } from './folder-watch';
+import { InotifyWatch } from './inotify-watch';
 import { TreeWatch } from './tree-watch';
 
 export interface Watched extends Pick<FolderWatchOptions, 'depth' | 'ignores' | 'onChange'> {
@@ -127,6 +128,8 @@ export class WatchSet {
       },
     };
     const tree = entry.watched.within?.(top);
+    const isTree = options.depth > 0 && unlessFailing(() => stat(top))?.isDirectory();
+    if (process.platform === 'linux' && isTree) return new InotifyWatch(top, options);
     if (!tree) return new FolderWatch(top, options);
     // A handle follows its folder through a rename, so another folder at that path needs its own.
     const key = `${identityOf(tree)} ${tree}`;

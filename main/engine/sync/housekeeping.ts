@@ -47,7 +47,7 @@ function sweep(pass: Pass): void {
 /** Before a writing pass: records what must outlive the config and the shell. */
 export function prepare(pass: Pass): void {
   const { layout, configText } = pass.index;
-  if (pass.request.timing === 'eager') return;
+  if (pass.request.timing === 'eager') return pass.staging.hurry();
   if (!pass.scope) sweep(pass);
   chore(pass, () => {
     // A pass that is cut short leaves some skills placed for one config and some for another.
