@@ -36,6 +36,8 @@ interface Declaration<Parameters extends unknown[], Result extends object | unde
   writes?: boolean;
   /** Its JSON is large, so it is not indented. */
   bulky?: boolean;
+  /** It plans over the whole library, so it spends some time on collecting garbage to keep its memory down. */
+  heavy?: boolean;
   /** Gets each argument and then the options. Its result is what `--json` prints; undefined prints nothing. */
   run(context: Context, ...parameters: Parameters): Promise<Result>;
   /** The result for people. */
@@ -90,6 +92,8 @@ export function command<Parameters extends unknown[], Result extends object | un
       delete options[listFlag];
     }
     return parent.execute(flags, async (context) => {
+      // V8 would let the heap grow to four times what is in use.
+      if (declaration.heavy) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=25');
       const parameters = [...node.processedArgs, options] as Given<Parameters>;
       const result = await run(context, ...parameters);
       if (result === undefined) return 0;

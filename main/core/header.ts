@@ -115,5 +115,6 @@ export function headerOf(frontmatter: Frontmatter, bytes: Buffer): Header {
 export function readHeader(bytes: Buffer, sidecar?: Buffer): Header {
   const header = headerOf(parseFrontmatter(bytes), bytes);
   if (sidecar && isExplicitOnly(sidecar)) header.traits.push('explicit-only');
-  return header;
+  // Its strings are slices, which would keep the whole file in memory for as long as the index has them.
+  return structuredClone(header);
 }

@@ -9,35 +9,42 @@ function linesIn(tree: Tree): Set<string> {
   return new Set(text.split(/\r?\n/).filter((line) => !/^(---\s*|\s*|name:.*)$/.test(line)));
 }
 
-/** Tells what share of a skill's SKILL.md, from 0 to 1, another one has. Git knows a rename no better. */
-export function resemblanceTo(old: Tree): (other: Tree) => number {
-  const lines = [...linesIn(old)];
-  const length = (some: string[]): number => some.reduce((sum, line) => sum + line.length, 0);
+/**
+ * Tells what share of each old skill's SKILL.md, from 0 to 1, another one has. Those of which it has nothing are left out.
+ * Git knows a rename no better.
+ */
+export function resemblancesTo<Old>(olds: Iterable<readonly [Old, Tree]>): (other: Tree) => Map<Old, number> {
+  const holders = new Map<string, Old[]>();
+  const totals = new Map<Old, number>();
+  for (const [old, tree] of olds) {
+    for (const line of linesIn(tree)) {
+      addTo(holders, line, old);
+      totals.set(old, (totals.get(old) ?? 0) + line.length);
+    }
+  }
   return (other) => {
-    const kept = linesIn(other);
-    return length(lines.filter((line) => kept.has(line))) / Math.max(1, length(lines));
+    const kept = new Map<Old, number>();
+    for (const line of linesIn(other))
+      for (const old of holders.get(line) ?? []) kept.set(old, (kept.get(old) ?? 0) + line.length);
+    for (const [old, length] of kept) kept.set(old, length / totals.get(old)!);
+    return kept;
   };
+}
+
+export function resemblance(old: Tree, other: Tree): number {
+  return resemblancesTo([[old, old]])(other).get(old) ?? 0;
 }
 
 /** Pairs each skill that went with the one that came and is surely it, the closest pairs first. */
 export function pairRenames<Gone, Come>(
   gone: ReadonlyMap<Gone, Tree>,
-  come: ReadonlyMap<Come, Tree>,
+  come: Iterable<readonly [Come, Tree]>,
   mayBe: (from: Gone, to: Come) => boolean = () => true,
 ): Map<Come, Gone> {
-  const holders = new Map<string, Come[]>();
-  for (const [to, tree] of come) for (const line of linesIn(tree)) addTo(holders, line, to);
-  const matches = [...gone].flatMap(([from, tree]) => {
-    const kept = new Map<Come, number>();
-    let total = 0;
-    for (const line of linesIn(tree)) {
-      total += line.length;
-      for (const to of holders.get(line) ?? []) kept.set(to, (kept.get(to) ?? 0) + line.length);
-    }
-    return [...kept].flatMap(([to, length]) =>
-      length / total > SURELY_RENAMED ? { from, to, share: length / total } : [],
-    );
-  });
+  const resemblances = resemblancesTo(gone);
+  const matches: { from: Gone; to: Come; share: number }[] = [];
+  for (const [to, tree] of come)
+    for (const [from, share] of resemblances(tree)) if (share > SURELY_RENAMED) matches.push({ from, to, share });
   const [pairs, taken] = [new Map<Come, Gone>(), new Set<Gone>()];
   for (const { from, to } of matches.sort((a, b) => b.share - a.share)) {
     if (taken.has(from) || pairs.has(to) || !mayBe(from, to)) continue;

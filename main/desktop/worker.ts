@@ -11,7 +11,9 @@ process.noAsar = true;
 const port = parentPort!;
 const send = (message: FromEngine): void => port.postMessage(message);
 const daemon = startDaemon({
- buildThread: path.join(import.meta.dirname, '..', 'cli', 'build-thread.cjs'), onEvent: (event) => send({ kind: 'event', event }) });
+  buildThread: path.join(import.meta.dirname, '..', 'cli', 'build-thread.cjs'),
+  onEvent: (event) => send({ kind: 'event', event }),
+});
 
 // Electron would only warn of a rejection. Thrown, it ends the thread, and the tray says why and starts another.
 function die(error: unknown): never {

@@ -38,11 +38,11 @@ const SILENCE_SECONDS = 30;
 const MAX_REDIRECTS = 10;
 const MAX_ENTRIES = 1_000_000;
 
-function optionsOf({ folder, ...rest }: Repository, input?: Buffer | string): GitOptions {
+function optionsOf({ folder, ...rest }: Repository, input?: GitOptions['input']): GitOptions {
   return { ...rest, cwd: folder, input };
 }
 
-export function run(repository: Repository, args: string[], input?: Buffer | string): Promise<Buffer> {
+export function run(repository: Repository, args: string[], input?: GitOptions['input']): Promise<Buffer> {
   return gitOutput(['--git-dir=.', ...args], optionsOf(repository, input));
 }
 
@@ -230,20 +230,34 @@ export async function readBlobs(repository: Repository, ids: readonly string[]):
   });
 }
 
-/** Every file, link and submodule of a commit. */
-export async function listCommit(repository: Repository, commit: string): Promise<[string, Entry][]> {
-  const lines = (await run(repository, ['ls-tree', '-r', '-z', '--long', commit])).toString().split('\0').slice(0, -1);
-  if (lines.length > MAX_ENTRIES) throw new UserError('The repository has over a million files.');
-  const rows = lines.map((line) => {
-    const tab = line.indexOf('\t');
-    const [mode = '', , id = '', size] = line.slice(0, tab).split(/ +/);
-    return { file: line.slice(tab + 1), mode, id, size: Number(size) };
-  });
-  const links = rows.filter(({ mode, size }) => mode === '120000' && size <= 4096).map(({ id }) => id);
+/** Splits what `ls-tree -z --long` printed. Each string is a copy, since a slice would keep all of the text alive. */
+function* rowsOf(output: Buffer): Generator<{ file: string; mode: string; id: string; size: number }> {
+  for (let start = 0, count = 1; start < output.length; count++) {
+    if (count > MAX_ENTRIES) throw new UserError('The repository has over a million files.');
+    const [tab, end] = [output.indexOf(9, start), output.indexOf(0, start)];
+    const idAt = output.indexOf(32, start + 7) + 1;
+    const sizeAt = output.indexOf(32, idAt);
+    yield {
+      file: output.toString('utf8', tab + 1, end),
+      mode: output.toString('latin1', start, start + 6),
+      id: output.toString('latin1', idAt, sizeAt),
+      size: Number(output.toString('latin1', sizeAt, tab)),
+    };
+    start = end + 1;
+  }
+}
+
+/** Every file, link and submodule of a commit, made one at a time. */
+export async function listCommit(repository: Repository, commit: string): Promise<Iterable<[string, Entry]>> {
+  const output = await run(repository, ['ls-tree', '-r', '-z', '--long', commit]);
+  const links: string[] = [];
+  for (const { mode, id, size } of rowsOf(output)) if (mode === '120000' && size <= 4096) links.push(id);
   const targets = new Map((await readBlobs(repository, links)).map((bytes, at) => [links[at], bytes.toString()]));
-  return rows.map(({ file, mode, id, size }): [string, Entry] => {
-    if (mode === '160000') return [file, { kind: 'submodule' }];
-    if (mode === '120000') return [file, { kind: 'link', target: targets.get(id) ?? '/' }];
-    return [file, { kind: 'file', id, size, executable: mode === '100755' }];
-  });
+  return (function* (): Generator<[string, Entry]> {
+    for (const { file, mode, id, size } of rowsOf(output)) {
+      if (mode === '160000') yield [file, { kind: 'submodule' }];
+      else if (mode === '120000') yield [file, { kind: 'link', target: targets.get(id) ?? '/' }];
+      else yield [file, { kind: 'file', id, size, executable: mode === '100755' }];
+    }
+  })();
 }

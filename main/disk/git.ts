@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import os from 'node:os';
 import path from 'node:path';
+import { Readable } from 'node:stream';
 import which from 'which';
 import { errorCode, UserError } from '../../shared/errors';
 import { printable } from '../../shared/text';
@@ -11,7 +12,8 @@ import type { Host } from './host';
 export interface GitOptions {
   host: Host;
   cwd: string;
-  input?: Buffer | string;
+  /** Pieces are asked for only as git takes them. */
+  input?: Buffer | string | Generator<Buffer>;
   /** For `git`, how long it may stay silent. For `gitSync`, how long it may take. */
   timeoutMs?: number;
   /** Git and ssh may ask for a login, if there is a terminal. */
@@ -110,7 +112,7 @@ function tooSlow(timeoutMs: number): UserError {
   return new UserError(`Git timed out after ${timeoutMs / 1000} seconds.`);
 }
 
-export function gitSync(args: string[], options: GitOptions): GitResult {
+export function gitSync(args: string[], options: GitOptions & { input?: Buffer | string }): GitResult {
   const { cwd, input, timeoutMs = TIMEOUT_MS } = options;
   const { program, env } = launch({ ...options, prompt: false });
   const settings = { cwd, env, input, timeout: timeoutMs, maxBuffer: MAX_OUTPUT, windowsHide: true };
@@ -170,7 +172,13 @@ export async function git(args: string[], options: GitOptions): Promise<GitResul
     child.stderr.on('data', into(stderr));
     child.stderr.on('data', (chunk: Buffer) => options.onStderr?.(chunk.toString()));
     // Git may end without reading its input, and its exit code says why.
-    child.stdin.on('error', () => {}).end(input);
+    child.stdin.on('error', () => {});
+    if (input === undefined || typeof input === 'string' || Buffer.isBuffer(input)) return void child.stdin.end(input);
+    const pieces = Readable.from(input, { objectMode: false });
+    pieces
+      .on('error', stop)
+      .on('data', () => timer.refresh())
+      .pipe(child.stdin);
   }).finally(release);
 }
 

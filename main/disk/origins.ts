@@ -8,7 +8,7 @@ import { type JsonFormat, jsonText, parseVersioned, readVersioned } from './vers
 export const hashSchema = z.string().check(z.regex(/^sha256-[0-9a-f]{64}$/));
 
 const assemblySchema = z.object({
-  rules: z.number(),
+  rules: z.int().check(z.minimum(1)),
   // An id becomes the name of a folder.
   builds: z.optional(z.record(z.string().check(z.regex(/^[a-z\d][a-z\d-]{0,63}$/)), z.string())),
 });

@@ -10,6 +10,7 @@ import type { Places } from './host';
 import { type Access, locate } from './snapshot';
 import type { Remote } from '../core/remote-address';
 import { hasRemoteCopy, remoteCopyPath, SKILLS_FOLDER } from './remote-copy';
+import { Spill } from './spill';
 
 const OUTGOING = 'refs/skillkeep/outgoing';
 
@@ -44,7 +45,26 @@ export function askRemote(access: Access, url: string, places: Places): Promise<
   });
 }
 
+/** What `git fast-import` reads to make one commit, a file at a time. */
+function* importStream(committer: string, parent: string | undefined, outgoing: Outgoing): Generator<Buffer> {
+  const data = (line: string, bytes: Buffer): Buffer =>
+    Buffer.concat([Buffer.from(`${line}\ndata ${bytes.length}\n`), bytes, Buffer.from('\n')]);
+  // Paths hold no control character or backslash, and for the rest JSON quotes as git does.
+  const put = (file: string, bytes: Buffer, executable = false): Buffer =>
+    data(`M ${executable ? 100755 : 100644} inline ${JSON.stringify(file)}`, bytes);
+  const remove = (file: string): Buffer => Buffer.from(`D ${JSON.stringify(file)}\n`);
+  yield data(`commit ${OUTGOING}\ncommitter ${committer}`, Buffer.from(outgoing.message));
+  if (parent) yield Buffer.from(`from ${parent}\n`);
+  for (const place of outgoing.removed) yield remove(`${SKILLS_FOLDER}/${place}`);
+  for (const [place, tree] of outgoing.skills)
+    for (const [file, { bytes, executable }] of tree) yield put(`${SKILLS_FOLDER}/${place}/${file}`, bytes, executable);
+  for (const [file, text] of outgoing.files) yield text === undefined ? remove(file) : put(file, Buffer.from(text));
+  yield Buffer.from('done\n');
+}
+
 export class RemoteRepository {
+  /** Holds the trees of one exchange. */
+  readonly spill: Spill;
   private readonly address: Address;
   private readonly branch: string;
 
@@ -53,6 +73,7 @@ export class RemoteRepository {
     remote: Remote,
     places: Places,
   ) {
+    this.spill = new Spill(local.folder);
     this.address = locate(parseAddress(remote.url), local.host, places.folder);
     this.branch = `refs/heads/${checkRef(remote.branch)}`;
   }
@@ -64,13 +85,17 @@ export class RemoteRepository {
   ): Promise<T> {
     const folder = remoteCopyPath(places);
     const exists = hasRemoteCopy(places);
+    const workIn = (local: git.Repository): Promise<T> => {
+      const repository = new RemoteRepository(local, remote, places);
+      return work(repository).finally(() => repository.spill.close());
+    };
     if (!dryRun) {
       if (!exists) await git.initialise({ ...access, folder });
-      return work(new RemoteRepository({ ...access, folder }, remote, places));
+      return workIn({ ...access, folder });
     }
     return git.inTemporaryRepository(access, (local) => {
       if (exists) writeDurably(path.join(local.folder, 'objects/info/alternates'), `${path.join(folder, 'objects')}\n`);
-      return work(new RemoteRepository(local, remote, places));
+      return workIn(local);
     });
   }
 
@@ -96,38 +121,14 @@ export class RemoteRepository {
     return commit === ancestor || (await git.tryRun(this.local, ['merge-base', '--is-ancestor', ancestor, commit])).ok;
   }
 
-  /** Builds the commit from memory, so that what is pushed is exactly what was checked for secrets. */
-  async commit(parent: string | undefined, { message, removed, skills, files }: Outgoing): Promise<string> {
+  /** Builds the commit from the plan and not from the library, so that what is pushed is exactly what was checked for secrets. */
+  async commit(parent: string | undefined, outgoing: Outgoing): Promise<string> {
     const configured = await git.tryRun(this.local, ['-c', 'user.useConfigOnly=true', 'var', 'GIT_COMMITTER_IDENT']);
     const fallback = `Skillkeep <skillkeep@localhost> ${Math.floor(Date.now() / 1000)} +0000`;
-    const data = (bytes: Buffer): (string | Buffer)[] => [`data ${bytes.length}\n`, bytes, '\n'];
-    // Paths hold no control character or backslash, and for the rest JSON quotes as git does.
-    const put = (file: string, bytes: Buffer, executable = false): (string | Buffer)[] => [
-      `M ${executable ? 100755 : 100644} inline ${JSON.stringify(file)}\n`,
-      ...data(bytes),
-    ];
-    const stream = [
-      `commit ${OUTGOING}\ncommitter ${configured.ok ? configured.stdout.toString().trim() : fallback}\n`,
-      ...data(Buffer.from(message)),
-      parent ? `from ${parent}\n` : '',
-      ...removed.map((place) => `D ${JSON.stringify(`${SKILLS_FOLDER}/${place}`)}\n`),
-      ...skills.flatMap(([place, tree]) =>
-        [...tree].flatMap(([file, { bytes, executable }]) =>
-          put(`${SKILLS_FOLDER}/${place}/${file}`, bytes, executable),
-        ),
-      ),
-      ...files.flatMap(([name, text]) =>
-        text === undefined ? `D ${JSON.stringify(name)}\n` : put(name, Buffer.from(text)),
-      ),
-      'done\n',
-    ];
+    const committer = configured.ok ? configured.stdout.toString().trim() : fallback;
     // --force lets our own scratch ref move. It has no bearing on the push.
     const command = ['-c', 'core.ignorecase=false', 'fast-import', '--quiet', '--force', '--done'];
-    await git.run(
-      this.local,
-      command,
-      Buffer.concat(stream.map((part) => (typeof part === 'string' ? Buffer.from(part) : part))),
-    );
+    await git.run(this.local, command, importStream(committer, parent, outgoing));
     return (await git.commitOf(this.local, OUTGOING))!;
   }
 

@@ -125,7 +125,10 @@ export class RootSurvey implements Survey {
   update(guide: Guide, keys: Iterable<string>): string[] {
     const stale = new Set<string>();
     for (const key of keys) {
-      this.spelled ??= groupBy([...this.names].filter((name) => /[^a-z\d-]/.test(name)), nameKey);
+      this.spelled ??= groupBy(
+        [...this.names].filter((name) => /[^a-z\d-]/.test(name)),
+        nameKey,
+      );
       for (const name of [key, ...(this.spelled.get(key) ?? [])]) if (this.names.has(name)) stale.add(name);
     }
     return this.lookAgain(guide, stale);
@@ -150,7 +153,10 @@ export class RootSurvey implements Survey {
     this.unreadable = !names;
     this.names = new Set(names?.sort());
     this.spelled = undefined;
-    this.top = withIgnores({ ...this.top, ignores: [] }, IGNORE_FILES.filter((name) => this.names.has(name)));
+    this.top = withIgnores(
+      { ...this.top, ignores: [] },
+      IGNORE_FILES.filter((name) => this.names.has(name)),
+    );
   }
 
   private add(name: string, files: Found[]): void {

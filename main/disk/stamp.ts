@@ -22,7 +22,7 @@ function fold(names: readonly string[], statsOf: (name: string) => Stamped | und
   const bytes = Buffer.allocUnsafe(start + Buffer.byteLength(text));
   // Node's pool hands out buffers on multiples of eight.
   const numbers = new Float64Array(bytes.buffer, bytes.byteOffset, names.length * FIELDS);
-  for (let at = 0; at < numbers.length; ) {
+  for (let at = 0; at < numbers.length;) {
     const stats = statsOf(names[at / FIELDS]!);
     if (!stats) return '';
     numbers[at++] = stats.ino;
@@ -55,9 +55,15 @@ const QUIETLY = { throwIfNoEntry: false };
  * The stamp of a folder that has these entries, and no link or skipped one. A folder's times change with its entries, so
  * a stamp that still matches needs no listing, which costs most.
  */
-export function stampByEntries(folder: string, entries: readonly string[], above: OuterRules[] = []): string | undefined {
+export function stampByEntries(
+  folder: string,
+  entries: readonly string[],
+  above: OuterRules[] = [],
+): string | undefined {
   const prefix = folder + path.sep;
-  return unlessFailing(() => fold(entries, (name) => fs.lstatSync(name ? prefix + name : folder, QUIETLY), markOf(above)));
+  return unlessFailing(() =>
+    fold(entries, (name) => fs.lstatSync(name ? prefix + name : folder, QUIETLY), markOf(above)),
+  );
 }
 
 /** File times advance in ticks: a few milliseconds, or up to two seconds where they have no fraction. */

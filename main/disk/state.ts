@@ -96,7 +96,18 @@ type Stored = z.infer<typeof schema>;
 function essence({ name, folder, library, slots, dirty }: ItemRecord): string {
   const { edition, version, irregular, links, skipped } = library?.summary ?? {};
   const place = [library?.path, library?.real, library?.via];
-  return JSON.stringify([name, folder, dirty, place, edition, version, irregular, links, skipped, Object.keys(slots).sort()]);
+  return JSON.stringify([
+    name,
+    folder,
+    dirty,
+    place,
+    edition,
+    version,
+    irregular,
+    links,
+    skipped,
+    Object.keys(slots).sort(),
+  ]);
 }
 
 function isAlikeButForStamps(a: ItemRecord, b: ItemRecord): boolean {

@@ -83,7 +83,8 @@ function scanOnce(folder: string, host: Host, rule: LocalRule, known: Known | un
   for (const [relative, stats] of listing.stats) {
     const executable = hasModes && (stats.mode & 0o100) !== 0;
     const secret = hasModes && (isPrivate(stats) || isShutIn(relative));
-    const { digest, textDigest, size, bytes } = unread?.get(relative) ?? treeFile(readListed(folder, relative, stats, isLast));
+    const { digest, textDigest, size, bytes } =
+      unread?.get(relative) ?? treeFile(readListed(folder, relative, stats, isLast));
     files.set(relative, { digest, textDigest, executable, size, bytes, secret });
   }
   const isTrusted = started > trustworthyFrom([...listing.stats.values(), ...listing.folders.values()]);

@@ -210,6 +210,8 @@ test("a project's lockfile gives each copy the build that it had", async () => {
 
 test.each([
   [{ rules: 3 }, /newer Skillkeep/],
+  [{ rules: 0 }, /is not valid/],
+  [{ rules: 1.5 }, /is not valid/],
   [{ rules: 1, builds: { '../../up': '.agents/skills/polish' } }, /is not valid/],
   [{ rules: 1, builds: { codex: '../elsewhere' } }, /does not match its hash/],
 ])('install refuses the record %j', async (assembly, refusal) => {

@@ -29,6 +29,7 @@ export function registerRemote(program: Parent): void {
   command(remote, 'sync', {
     summary: 'Pull, merge and push',
     writes: true,
+    heavy: true,
     options: [ALLOW_RISKY],
     run: ({ run, dryRun }, { allowRisky }: { allowRisky?: boolean }) =>
       run('sources.syncRemote', { dryRun, allowRisky }),

@@ -38,6 +38,7 @@ export function register(program: Parent): void {
     details:
       'It takes what the author publishes, and checks each skill first. One that cannot be added waits, and the rest are added.',
     writes: true,
+    heavy: true,
     arguments: [
       [
         '<source>',
@@ -77,6 +78,7 @@ export function register(program: Parent): void {
     summary: 'Fetch newer versions and merge them with your edits',
     details: 'It follows renames, and names the skills that a source has gained.',
     writes: true,
+    heavy: true,
     arguments: [['[skill...]', 'these skills, or those of these sources; or else all that are not pinned']],
     options: [
       ['--ref <ref>', 'follow this branch, tag or commit from now on'],
@@ -138,6 +140,7 @@ export function register(program: Parent): void {
     group,
     summary: 'Write or check skillkeep.lock',
     writes: true,
+    heavy: true,
     options: [['--check', 'write nothing, and fail if the lockfile is stale or a copy differs from it'], PROJECT],
     examples: ['lock', 'lock --project . --check'],
     run: (context, options: { check?: boolean; project?: string }) =>
@@ -150,6 +153,7 @@ export function register(program: Parent): void {
     group,
     summary: 'Rebuild the skills that skillkeep.lock pins',
     writes: true,
+    heavy: true,
     options: [PROJECT, ['--replace', 'overwrite skills that differ from the lockfile'], ALLOW_RISKY],
     examples: ['install', 'install --project .'],
     async run(context, options: { project?: string; replace?: boolean; allowRisky?: boolean }) {

@@ -185,7 +185,8 @@ function codex(view: View, { overhead }: Prompt, { characters, bundled = {} }: B
   const own = at('skills', 'bundled', 'enabled') === false ? [] : Object.values(bundled);
   // Its table of roots is charged too, less what that saves in the lines above it.
   const roots = view.roots.filter(
-({ survey, isCrowded }) => isCrowded || [...survey.byEntry.keys()].some((name) => !name.startsWith('.')));
+    ({ survey, isCrowded }) => isCrowded || [...survey.byEntry.keys()].some((name) => !name.startsWith('.')),
+  );
   const paths = [
     ...roots.map(({ path }) => path.length),
     ...(own.length > 0 ? [(roots[0]?.path.length ?? 0) + 7] : []),

@@ -49,7 +49,9 @@ export function noteDisplaced(
     if (isWrite(plan) && isDueAnyway(stepOf(item, plan))) return;
     const { address, observed, record, decision } = plan;
     const about = { path: address.path, name, item: isLibraryKey(key) ? undefined : key, folder, slot: true };
-    const isNew = decision === 'record' && !(earlier.get(key) ?? reports.get(key))?.slots.some((slot) => slot.path === address.path);
+    const isNew =
+      decision === 'record' &&
+      !(earlier.get(key) ?? reports.get(key))?.slots.some((slot) => slot.path === address.path);
     if (isNew && observed.kind === 'folder' && !action.puts.get(address.path)?.slot)
       return void changes.push({ ...about, before: stored(contentAt(address.path, observed)) });
     const was = { ...about, record, lost: lost.get(key)?.library };

@@ -39,7 +39,10 @@ export class KeptSurveys {
   /** Catches up with the passes since it was last asked for. */
   follow(index: Index, heard: readonly string[]): this {
     const { reports, skills } = index;
-    const changed = [...reports.changed].flatMap((key) => [key, ...index.slots(key).map((slot) => nameKey(path.basename(slot.path)))]);
+    const changed = [...reports.changed].flatMap((key) => [
+      key,
+      ...index.slots(key).map((slot) => nameKey(path.basename(slot.path))),
+    ]);
     reports.changed.clear();
     // The library is relisted at the start of a pass, which may not have come to these yet.
     const before = this.index.skills;
@@ -52,7 +55,8 @@ export class KeptSurveys {
       ...guideFor(index.targets, index),
       passesOver: (root, name) => this.crowdOf.get(name)?.roots.has(root) ?? false,
     };
-    for (const survey of this.surveys.values()) this.touch(survey.relist(this.guide, changed.length + heard.length > 0));
+    for (const survey of this.surveys.values())
+      this.touch(survey.relist(this.guide, changed.length + heard.length > 0));
     this.examine(changed);
     return this;
   }
@@ -92,7 +96,9 @@ export class KeptSurveys {
     const alone = new Map([...held].map((real) => [real, new RootSurvey(real, key).fill(guide)]));
     return views.map((view) => ({
       ...view,
-      roots: view.roots.flatMap((root) => (root.isCrowded && alone.has(root.survey.real) ? { ...root, survey: alone.get(root.survey.real)! } : [])),
+      roots: view.roots.flatMap((root) =>
+        root.isCrowded && alone.has(root.survey.real) ? { ...root, survey: alone.get(root.survey.real)! } : [],
+      ),
     }));
   }
 

@@ -34,7 +34,14 @@ interface Sums {
 function linesOf(crowd: Offered, spending: Spending): Spent[] {
   const { members, root } = crowd;
   crowd.lines ??= Array.from(members, ([name, header]) => {
-    const line = spending.lineOf({ name, folder: name, header, root, scope: root.scope, relative: `${name}/${SKILL_FILE}` });
+    const line = spending.lineOf({
+      name,
+      folder: name,
+      header,
+      root,
+      scope: root.scope,
+      relative: `${name}/${SKILL_FILE}`,
+    });
     return Object.assign(line, { skill: name });
   });
   if (crowd.lines.length > members.size) crowd.lines = crowd.lines.filter(({ name }) => members.has(name));

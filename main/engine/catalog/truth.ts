@@ -30,11 +30,20 @@ interface Expectation {
 const UNUSABLE: readonly CellState[] = ['off', 'withheld', 'shadowed', 'not-loaded'];
 
 /** Each harness's entries for these skills, with what its budget leaves of them. */
-function catalogsFor(index: Index, ids: readonly string[], keys: readonly string[], project?: string): [View, Entry[]][] {
+function catalogsFor(
+  index: Index,
+  ids: readonly string[],
+  keys: readonly string[],
+  project?: string,
+): [View, Entry[]][] {
   const targets = index.targets.filter(({ id }) => ids.includes(id));
   // Where a root gives only so many skills, the fate of one depends on all the others.
   const limited = targets.filter(({ facts }) => known(facts.limits)?.skillsPerRoot);
-  const look = new NarrowLook(index, targets.filter((target) => !limited.includes(target)), keys);
+  const look = new NarrowLook(
+    index,
+    targets.filter((target) => !limited.includes(target)),
+    keys,
+  );
   const ledgers = ledgersOf(index, project);
   const narrow = look.catalogs(project);
   for (const [view, entries] of narrow) ledgers.get(view.id)?.markCut(entries);
@@ -65,10 +74,7 @@ function sentencesOf(spots: ReturnType<typeof cellsOf>): string[] {
   const reasonOf = ({ cell: { reason, rule, wanted } }: (typeof spots)[number]): string =>
     rule && !wanted ? reason.replace(ruleText(rule), '').trim() : reason;
   return [...groupBy(spots, reasonOf)].map(([reason, alike]) => {
-    const [harnesses, skills] = [
-      new Set(alike.map(({ view }) => view.name)),
-      new Set(alike.map(({ skill }) => skill)),
-    ];
+    const [harnesses, skills] = [new Set(alike.map(({ view }) => view.name)), new Set(alike.map(({ skill }) => skill))];
     return `${someSkills([...skills])} in ${listed([...harnesses])}: ${reason}`;
   });
 }

@@ -83,13 +83,15 @@ function addPatterns(
 function wantedPatterns(index: Index): Map<string, string[]> {
   const patterns = new Map<string, string[]>();
   const { projects } = index.layout;
-  const placed = index.reports.notable().flatMap(([key, { slots }]) =>
-    slots.flatMap((slot): Placed[] =>
-      slot.project
-        ? [{ ...slot, source: index.skills.get(key)?.path ?? index.state.record(key)?.folder ?? slot.path }]
-        : [],
-    ),
-  );
+  const placed = index.reports
+    .notable()
+    .flatMap(([key, { slots }]) =>
+      slots.flatMap((slot): Placed[] =>
+        slot.project
+          ? [{ ...slot, source: index.skills.get(key)?.path ?? index.state.record(key)?.folder ?? slot.path }]
+          : [],
+      ),
+    );
   for (const project of projects.filter(({ problem }) => !problem)) {
     const own = placed.filter((slot) => slot.project === project.real);
     const roots = own.length > 0 ? rootsOf(index, project) : [];

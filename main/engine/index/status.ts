@@ -16,7 +16,8 @@ import { type Counts, noSlots } from './reports';
 /** By the real path of each root that holds slots, or is about to. */
 function slotCounts({ reports }: Index): Map<string, Counts> {
   const filled = new Map([...reports.counts].filter(([, { link, mirror }]) => link + mirror > 0));
-  for (const [, { due }] of reports.notable()) for (const step of due) getOrCreate(filled, path.dirname(step.path), noSlots);
+  for (const [, { due }] of reports.notable())
+    for (const step of due) getOrCreate(filled, path.dirname(step.path), noSlots);
   return filled;
 }
 
@@ -94,9 +95,9 @@ function verdictOf(
   if (enabled === 0) return 'No harness is switched on';
   if (pending > 0) return `${count(pending, 'change')} waiting for a sync`;
   // Their findings have been dismissed.
-  const differing = reports.notable().filter(
-    ([, report]) => (report.summary ?? report.document) && report.disputes.length > 0,
-  ).length;
+  const differing = reports
+    .notable()
+    .filter(([, report]) => (report.summary ?? report.document) && report.disputes.length > 0).length;
   const items = kinds.reduce((sum, kind) => sum + kind.items, 0);
   const all = listed([
     ...(skills > 0 || items === 0 ? [count(skills, 'skill')] : []),

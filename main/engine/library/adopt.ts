@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { kindOf } from '../../../shared/kinds';
 import { readHeader } from '../../core/header';
+import { skillFileOf } from '../../core/tree';
 import { UnreadableTree } from '../../disk/listing';
 import { scanTree } from '../../disk/tree';
 import type { Action } from '../action/action';
@@ -9,7 +10,7 @@ import { withDismissed } from '../index/findings';
 import type { Report } from '../index/report';
 import type { Engine } from '../instance';
 import { planImport } from './import';
-import { offerAt } from './offers';
+import { riskAt } from './offers';
 
 /** An agent writes a skill file by file, and all of it must be scanned. It is shorter than a notification's pause. */
 const LEFT_ALONE_MS = 3000;
@@ -20,8 +21,8 @@ async function isReady(engine: Engine, report: Report, folder: string, waits: bo
     const readyAt = [...scan.stats.values()].reduce((last, { ctimeMs }) => Math.max(last, ctimeMs), 0) + LEFT_ALONE_MS;
     if (waits && readyAt > Date.now()) report.revisitAt = readyAt;
     if (waits && readyAt > Date.now()) return false;
-    const { risk, text } = await offerAt(engine, folder, scan);
-    const { name, description } = readHeader(Buffer.from(text));
+    const { risk } = await riskAt(engine, folder, scan);
+    const { name, description } = readHeader(scan.files.get(skillFileOf(scan.files) ?? '')?.bytes ?? Buffer.alloc(0));
     // A backup, or an installer's staging folder, declares another name than its own.
     return (risk === 'none' || risk === 'low') && Boolean(description) && name === path.basename(folder);
   } catch (error) {

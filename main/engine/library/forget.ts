@@ -3,7 +3,7 @@ import type { Output } from '../../../shared/commands';
 import { kindOf } from '../../../shared/kinds';
 import { listed, nameKey } from '../../../shared/text';
 import { isVacant, type SlotRecord } from '../../core/reconcile';
-import { resemblanceTo, SURELY_RENAMED } from '../../core/resemblance';
+import { resemblance, SURELY_RENAMED } from '../../core/resemblance';
 import { storedActions } from '../../disk/actions';
 import type { Archive } from '../../disk/archive';
 import { erase } from '../../disk/files';
@@ -53,7 +53,7 @@ function formerNames({ index }: Engine, own: Archive, all: readonly Archive[]): 
     if (!first || !isSkillHistory(key) || key === nameKey(own.name) || index.listing.skills.has(key)) return false;
     const last = other.entries.findLast(({ version }) => other.isSkill(version));
     const tree = last && other.tree(last.version);
-    return tree !== undefined && resemblanceTo(tree)(first) > SURELY_RENAMED;
+    return tree !== undefined && resemblance(tree, first) > SURELY_RENAMED;
   };
   return all.filter(isFormer).map(({ name }) => name);
 }

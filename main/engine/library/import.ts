@@ -1,6 +1,5 @@
 import path from 'node:path';
 import type { Input, Output } from '../../../shared/commands';
-import type { Risk } from '../../../shared/commands/checks';
 import type { Candidate, Variant } from '../../../shared/commands/library';
 import { UserError } from '../../../shared/errors';
 import { abridged, byText, nameKey, someSkills } from '../../../shared/text';
@@ -21,7 +20,7 @@ import { planItemImport } from '../items/import';
 import { planSlashCommands, slashCommandPaths } from '../items/slash-commands';
 import { adoptOrigins } from '../sources/foreign-lock';
 import type { Arriving } from './in-place';
-import { offerAt } from './offers';
+import { riskAt } from './offers';
 import { keepReach } from './reach';
 import { takeAll, type Taken } from './take';
 
@@ -103,11 +102,6 @@ function groupsOf(index: Index, found: Omit<Copy, 'scan'>[], notes: string[]): G
   return [...groups.values()].sort((a, b) => byText(a.name, b.name));
 }
 
-async function riskOf(engine: Engine, { path: folder, scan }: Arriving): Promise<Risk> {
-  const { risk, riskScore } = await offerAt(engine, folder, scan);
-  return { risk, riskScore };
-}
-
 async function candidatesOf(engine: Engine, groups: readonly Group[]): Promise<Candidate[]> {
   const candidates: Candidate[] = [];
   for (const { name, library, variants } of groups) {
@@ -117,7 +111,7 @@ async function candidatesOf(engine: Engine, groups: readonly Group[]): Promise<C
       modified: new Date(newest(copies)).toISOString(),
       copies: copies.map((copy) => ({ path: copy.path, harnesses: audienceOf(copy.root) })),
       differs: differingPaths(variants[0]![0]!.scan.files, copies[0]!.scan.files),
-      ...(await riskOf(engine, copies[0]!)),
+      ...(await riskAt(engine, copies[0]!.path, copies[0]!.scan)),
     });
     candidates.push({ name, taken: library !== undefined, variants: await Promise.all(variants.map(variantOf)) });
   }
@@ -148,7 +142,8 @@ async function limitReach(
 ): Promise<void> {
   const risky: string[] = [];
   for (const { name, copies } of keepsAll ? [] : taken)
-    if (copies.some(({ root }) => root) && (await riskOf(engine, copies[0]!)).risk === 'high') risky.push(name);
+    if (copies.some(({ root }) => root) && (await riskAt(engine, copies[0]!.path, copies[0]!.scan)).risk === 'high')
+      risky.push(name);
   // In a first run, the skills of a folder that becomes the library are new to the harnesses too.
   const arriving = [...taken, ...(action.index.configText === undefined ? index.skills.values() : [])];
   const names = keepsAll ? arriving.map(({ name }) => name) : risky;

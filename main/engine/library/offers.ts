@@ -14,11 +14,18 @@ import type { Engine } from '../instance';
 /** With more than this, as before a first import, every command would wait for the scans. The import's preview has them. */
 const MOST_SCANNED = 10;
 
-export async function offerAt(
+export async function riskAt(
   engine: Engine,
   folder: string,
   scan: Scan = scanTree(folder, engine.host),
-): Promise<Offer> {
+): Promise<Risk> {
+  const { riskOutside } = await import('../checks/results');
+  const { risk, riskScore } = await riskOutside(engine, path.basename(folder), folder, scan);
+  return { risk, riskScore };
+}
+
+export async function offerAt(engine: Engine, folder: string): Promise<Offer> {
+  const scan = scanTree(folder, engine.host);
   const name = path.basename(folder);
   const { riskOutside } = await import('../checks/results');
   const text = scan.files.get(skillFileOf(scan.files) ?? '')?.bytes.toString() ?? '';
@@ -34,10 +41,9 @@ function withRisk(offer: Finding, risk: Risk | undefined): Finding {
 export function offerInspector(engine: Engine): Inspector {
   /** By the id of each open offer. */
   let known = new Map<string, Risk | undefined>();
-  const riskAt = async (folder: string): Promise<Risk | undefined> => {
+  const riskIfSteady = async (folder: string): Promise<Risk | undefined> => {
     try {
-      const { risk, riskScore } = await offerAt(engine, folder);
-      return { risk, riskScore };
+      return await riskAt(engine, folder);
     } catch (error) {
       // It has just changed, and the next pass says how.
       if (error instanceof UnreadableTree) return undefined;
@@ -52,7 +58,7 @@ export function offerInspector(engine: Engine): Inspector {
       );
       const risks = new Map<string, Risk | undefined>();
       for (const { id, paths } of offers.length > MOST_SCANNED ? [] : offers)
-        risks.set(id, known.get(id) ?? (await riskAt(paths[0]!)));
+        risks.set(id, known.get(id) ?? (await riskIfSteady(paths[0]!)));
       known = risks;
       return findings.map((finding) => withRisk(finding, risks.get(finding.id)));
     },

@@ -23,11 +23,13 @@ function switchesOf({ skip, harnesses }: Project): ProjectStatus['switches'] {
 
 function projectStatus(index: Index, project: Project, findings: readonly Finding[]): ProjectStatus {
   const roots = project.problem ? [] : rootsOf(index, project);
-  const placed = index.reports.notable().flatMap(([key, { slots }]) =>
-    slots.flatMap((slot) =>
-      slot.project === project.real ? { ...slot, source: index.state.others.get(key)?.folder } : [],
-    ),
-  );
+  const placed = index.reports
+    .notable()
+    .flatMap(([key, { slots }]) =>
+      slots.flatMap((slot) =>
+        slot.project === project.real ? { ...slot, source: index.state.others.get(key)?.folder } : [],
+      ),
+    );
   const bySource = groupBy(placed, ({ source }) => source);
   const own = [...ownSkills(index, project, roots).skills.values()].map((sightings) => {
     const { name, real } = sightings[0]!;

@@ -1,7 +1,7 @@
 // Tells a skill that has moved from a different one that only has its name.
 import { parseFrontmatter } from '../../core/frontmatter';
 import { readHeader } from '../../core/header';
-import { resemblanceTo } from '../../core/resemblance';
+import { resemblance } from '../../core/resemblance';
 import { SKILL_FILE, skillFileOf, type Tree, treeFile } from '../../core/tree';
 
 /** A version of a skill, and its folder in the source. */
@@ -24,7 +24,7 @@ export const nameIn = (tree: Tree): string | undefined => readHeader(bytesOf(tre
 
 function keepsBody(was: Tree, now: Tree): boolean {
   const alone = (tree: Tree): Tree => new Map([[SKILL_FILE, treeFile(Buffer.from(bodyOf(tree)))]]);
-  return bodyOf(was).trim() === bodyOf(now).trim() || resemblanceTo(alone(was))(alone(now)) >= BODY_KEPT;
+  return bodyOf(was).trim() === bodyOf(now).trim() || resemblance(alone(was), alone(now)) >= BODY_KEPT;
 }
 
 /** It keeps a good part of its body, or else its description. Plugins copy each other's descriptions, so there only the body counts. */

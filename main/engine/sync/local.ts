@@ -74,7 +74,8 @@ export function tendLocalFiles(pass: Pass, item: Item, source: Source, record: I
     const uncopied = [...scan.packages, ...local.uncopied];
     const at = (entry: string): string => path.resolve(skill.path, entry);
     const slow = [...(report.watching?.slow ?? []), ...scan.local.map(at)];
-    if (slow.length + uncopied.length + clones.length > 0) report.watching = { slow, unwatched: uncopied.map(at), clones: clones.map(at) };
+    if (slow.length + uncopied.length + clones.length > 0)
+      report.watching = { slow, unwatched: uncopied.map(at), clones: clones.map(at) };
     if (pass.mode !== 'plan') {
       reportingFailure(pass, item, () => {
         if (scan.local.length > 0 || pass.hasHistory(localHistoryName(skill.key)))

@@ -94,7 +94,8 @@ function stampLater(pass: Pass, folder: string, written: Written, source: Listin
 /** Whether the disk has failed to keep a mode that it was given. */
 function lostMode({ files, shape }: Shaped, { stats }: Written): boolean {
   const modeOf = modesOf(shape);
-  const differs = (file: string): boolean => (stats.get(file)!.mode & 0o777) !== modeOf!(file, files.get(file)!.executable);
+  const differs = (file: string): boolean =>
+    (stats.get(file)!.mode & 0o777) !== modeOf!(file, files.get(file)!.executable);
   return modeOf !== undefined && [...stats.keys()].some(differs);
 }
 

@@ -14,7 +14,14 @@ import { lazyScan, type Scan, scanTree } from '../../disk/tree';
 import type { Pass, Slot, Source } from './context';
 
 /** Whether a slot still holds its base, as far as can be told with no listing. */
-function isAsLeft(pass: Pass, key: string, file: string, record: SlotRecord, skill: FoundSkill, entries: string[]): boolean {
+function isAsLeft(
+  pass: Pass,
+  key: string,
+  file: string,
+  record: SlotRecord,
+  skill: FoundSkill,
+  entries: string[],
+): boolean {
   if (pass.request.trusts?.(key, file)) return true;
   if (record.method === 'mirror') return record.stamp !== undefined && stampByEntries(file, entries) === record.stamp;
   return unlessFailing(() => linkTarget(file)) === skill.path;
@@ -27,7 +34,8 @@ export function isUntouched(pass: Pass, key: string): boolean {
   if (!stamp || !entries || real !== skill.real || !pass.hasHistory(key)) return false;
   for (const file in slots) {
     const record = slots[file]!;
-    if (record.found || record.marks || record.local || !isAsLeft(pass, key, file, record, skill, entries)) return false;
+    if (record.found || record.marks || record.local || !isAsLeft(pass, key, file, record, skill, entries))
+      return false;
   }
   return stampByEntries(real, entries, pass.rules.around([skill.path, real])) === stamp;
 }

@@ -88,7 +88,9 @@ export function watchList(engine: Engine, schedule: Schedule): Watched[] {
     else if (!skill && path.basename(file) === IGNORE_FILE) everything();
     else schedule.library(skill?.name, !skill || folder === file);
   };
-  const tended = engine.index.reports.notable().flatMap(([key, { watching }]) => (watching ? [{ key, ...watching }] : []));
+  const tended = engine.index.reports
+    .notable()
+    .flatMap(([key, { watching }]) => (watching ? [{ key, ...watching }] : []));
   const unwatched = new Set(tended.flatMap((one) => one.unwatched));
   const ignoredIn = (top: string) => (names: string[]) =>
     holdsIgnored(names) || (unwatched.size > 0 && unwatched.has(path.join(top, ...names)));

@@ -8,6 +8,7 @@ import { expandPath, portablePath } from '../../../disk/host';
 import { askRemote } from '../../../disk/remote-repository';
 import { openNotices } from '../../../disk/source-records';
 import { act, type WriteRequest } from '../../action/act';
+import { passFindings } from '../../index/findings';
 import type { Engine } from '../../instance';
 import { ensureConfig } from '../../settings/init';
 import { clashesOf, unmetClashes } from '../clashes';
@@ -83,9 +84,10 @@ export async function sync(
   { allowRisky, ...request }: Input<'sources.syncRemote'> & WriteRequest,
 ): Promise<Output<'sources.syncRemote'>> {
   const { dryRun } = request;
-  const before = await engine.look();
-  refuseIfHeld(before.findings);
-  const remote = remoteOf(before.index.config);
+  // The exchange looks at every skill itself, once it has fetched.
+  const index = await engine.glance([]);
+  refuseIfHeld(passFindings(index));
+  const remote = remoteOf(index.config);
   if (!remote) throw noRemote();
   const { outcome, notes, ...moved } = await exchange(engine, remote, { dryRun, request, allowRisky });
   const { removed, settingsChanged, conflicts, withheld, waiting } = moved;
@@ -102,7 +104,7 @@ export async function sync(
     waiting.length > 0 && `${did('Did not pull', 'not pull')} ${someSkills(waiting)} without your consent.`,
   ].filter(Boolean);
   // The push came after the action's pass, so its findings are newer than that outcome.
-  if (!dryRun) await engine.look();
+  if (!dryRun) engine.reinspect();
   const { findings, dismissed, verdict } = dryRun ? outcome! : await engine.status();
   const clashes = clashesOf({ findings, dismissed }, 'remote', conflicts);
   const unmet = unmetClashes(conflicts, clashes, "another machine's");

@@ -8,12 +8,13 @@ import { lstat, realPath, stat, unlessFailing } from '../../../disk/files';
 import { type FoundSkill, placeInLibrary } from '../../../disk/library';
 import { localRuleAt } from '../../../disk/local-rules';
 import type { Agreed } from '../../../disk/source-records';
+import type { Spill } from '../../../disk/spill';
 import { isVacant } from '../../../disk/tree';
 import type { Index } from '../../index';
 import { versus, type Versus, withLocal } from '../versus';
 import type { Agreement } from './agreement';
 import type { Pull } from './incoming';
-import { isKeptHere, type Leaving } from './outgoing';
+import { isKeptHere, type Objection, objectionsTo } from './outgoing';
 import type { RemoteSide, RemoteSkill } from './sides';
 
 /** `to` is absent for a removal. */
@@ -21,7 +22,8 @@ export interface Push {
   key: string;
   name: string;
   from?: string;
-  to?: Leaving & { path: string };
+  /** `version` is the library's once the exchange is over. */
+  to?: { path: string; tree: Tree; version: string; objections: Objection[] };
 }
 
 export interface RemoteConflict {
@@ -132,10 +134,11 @@ function pushOf(
   const { text } = sortIncoming(merged, scan.rule, scan.local);
   // A local file that the remote holds already stays there as it is, for as long as it exists here.
   const held = treeWhere(local, (file) => lstat(path.join(skill!.path, file)) !== undefined);
-  const leaving = { key, skill: skill!, scan, tree: new Map([...held, ...text]), before: other ?? change.formerly };
+  const [tree, version] = [new Map([...held, ...text]), versionHere(index, text)];
+  const objections = objectionsTo({ key, skill: skill!, scan, tree, version, before: other ?? change.formerly });
   const staying = scan.local.filter((entry) => !other?.has(entry));
   return {
-    push: { key, name, from: remote?.path, to: { ...leaving, version: versionHere(index, text), path: place } },
+    push: { key, name, from: remote?.path, to: { path: place, tree, version, objections } },
     notes: staying.length > 0 ? [`${name} keeps ${abridged(staying, 3, 3)} on this machine.`] : [],
   };
 }
@@ -196,6 +199,20 @@ function onBothSides(index: Index, change: Changed, pull: number): Decided {
   const isPushed = destination !== remote!.path || !sameBytes(text, theirs);
   if (!isPushed && !decided.pull) agreed.version = scan.version;
   return isPushed ? { ...decided, ...pushOf(change, sides, text, destination, index) } : decided;
+}
+
+/** The same decision with none of its bytes in memory, since every skill's is kept until the exchange ends. */
+export function spilled(spill: Spill, decided: Decided): Decided {
+  const { pull, push, conflict, ours, obstacle } = decided;
+  const from = pull?.from;
+  if (from) from.scan = { ...from.scan, files: spill.hold(from.scan.files) };
+  for (const to of [pull?.to, push?.to]) if (to) to.tree = spill.hold(to.tree);
+  if (pull?.to?.base) pull.to.base = spill.hold(pull.to.base);
+  if (conflict)
+    [conflict.other, conflict.base] = [spill.hold(conflict.other), conflict.base && spill.hold(conflict.base)];
+  // Only a skill that moves or waits is compared with another.
+  decided.ours = ours && (pull || push || conflict || obstacle) ? spill.hold(ours) : undefined;
+  return decided;
 }
 
 /** Decides one skill from three things: the library, the remote, and what they held when they last agreed. */

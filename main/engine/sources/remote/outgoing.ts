@@ -16,7 +16,7 @@ export function isKeptHere({ host, library }: Index, skill: FoundSkill): boolean
   return ignored || (!unignored && new LocalRules(host).excludes(skill.path, library.real));
 }
 
-export interface Leaving {
+interface Leaving {
   key: string;
   skill: FoundSkill;
   scan: Scan;
@@ -27,7 +27,7 @@ export interface Leaving {
   before?: Tree;
 }
 
-interface Objection {
+export interface Objection {
   /** A phrase that names the file. */
   where: string;
   /** What the user's consent is recorded as. */
@@ -60,13 +60,12 @@ function privateFiles(files: [string, TreeFile][], { key, skill, scan }: Leaving
   });
 }
 
-/** Undefined when the skill may be pushed. */
-export function withholding(leaving: Leaving, allowed: ReadonlySet<string>): Withheld | undefined {
-  const { key, tree, version, before } = leaving;
-  const files = [...tree].filter(([file, { digest }]) => before?.get(file)?.digest !== digest);
-  return withheldFor(key, version, [...secretsLeaving(files, leaving), ...privateFiles(files, leaving)], allowed);
+export function objectionsTo(leaving: Leaving): Objection[] {
+  const files = [...leaving.tree].filter(([file, { digest }]) => leaving.before?.get(file)?.digest !== digest);
+  return [...secretsLeaving(files, leaving), ...privateFiles(files, leaving)];
 }
 
+/** Undefined when it may be pushed. */
 export function withheldFor(
   key: string,
   version: string,

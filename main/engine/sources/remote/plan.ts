@@ -2,16 +2,16 @@ import path from 'node:path';
 import type { Finding } from '../../../../shared/findings/finding';
 import { abridged } from '../../../../shared/text';
 import { nameProblem } from '../../../core/names';
-import { pairRenames, resemblanceTo } from '../../../core/resemblance';
+import { pairRenames, resemblancesTo } from '../../../core/resemblance';
 import { sha256, type Tree } from '../../../core/tree';
 import { type Agreed, readAllowed, type Waiting, type Withheld } from '../../../disk/source-records';
 import { respellings } from '../../../disk/spelling';
 import type { Index } from '../../index';
 import { placeClaimer } from '../library';
 import { type Agreement, keyAt } from './agreement';
-import { type Changed, changesSince, decide, type Decided, type Push, type RemoteConflict } from './decide';
+import { type Changed, changesSince, decide, type Decided, type Push, type RemoteConflict, spilled } from './decide';
 import { newRisk, type Pull, writesOutside } from './incoming';
-import { withholding } from './outgoing';
+import { withheldFor } from './outgoing';
 import { withRenames } from './renames';
 import type { RemoteRepository } from '../../../disk/remote-repository';
 import { type RemoteSide, treesOf, unfitToPush } from './sides';
@@ -39,7 +39,7 @@ const isNewHere = ({ skill, remote }: Decided): boolean => skill !== undefined &
 function joinRenames(all: readonly Decided[]): Map<Decided, Decided> {
   const gone = all.filter(({ pull }) => pull && !pull.to).map((one) => [one, one.ours!] as const);
   const arrivals = all.filter((one) => isArrival(one) && one.pull).map((one) => [one, one.other!] as const);
-  const renames = gone.length > 0 ? pairRenames(new Map(gone), new Map(arrivals)) : new Map<Decided, Decided>();
+  const renames = gone.length > 0 ? pairRenames(new Map(gone), arrivals) : new Map<Decided, Decided>();
   for (const [arrival, old] of renames) {
     arrival.pull = { ...arrival.pull!, from: old.pull!.from };
     old.pull = undefined;
@@ -72,11 +72,14 @@ function reasonToWait(index: Index, one: Decided, known: Decided, allowRisky: bo
 
 /** The skills among `removals` that one of those `held` may be the new name of. One that cannot be read may be any. */
 function renamedTo(removals: readonly [Decided, Tree | undefined][], held: readonly (Tree | undefined)[]): Decided[] {
-  const resembles = (old: Tree | undefined): boolean => {
-    const resemblance = old && resemblanceTo(old);
-    return held.some((tree) => !tree || !resemblance || resemblance(tree) > MAYBE_RENAMED);
-  };
-  return removals.filter(([, old]) => resembles(old)).map(([one]) => one);
+  if (held.length === 0 || removals.length === 0) return [];
+  const resemblances = resemblancesTo(removals.flatMap(([one, old]) => (old ? [[one, old] as const] : [])));
+  const alike = new Set<Decided>();
+  for (const tree of held) {
+    if (!tree) return removals.map(([one]) => one);
+    for (const [one, share] of resemblances(tree)) if (share > MAYBE_RENAMED) alike.add(one);
+  }
+  return removals.filter(([one, old]) => !old || alike.has(one)).map(([one]) => one);
 }
 
 function admitPulls(
@@ -108,8 +111,9 @@ function admitPulls(
     .filter((one) => isArrival(one) && held.has(one.key) && !renames.has(one))
     .map(({ other }) => other);
   for (const { key } of renamedTo(removals, absent)) held.add(key);
+  const waiting = new Set(plan.waiting.map(({ key }) => key));
   for (const { key, name, remote, obstacle } of all) {
-    const isExplained = obstacle || plan.waiting.some((one) => one.key === key);
+    const isExplained = obstacle || waiting.has(key);
     if (held.has(key) && !remote && !isExplained)
       plan.notes.push(`${name} stays until the skill that takes its place has arrived.`);
   }
@@ -119,7 +123,7 @@ function admitPushes(plan: Plan, all: readonly Decided[], side: RemoteSide, allo
   const held = plan.heldBack.out;
   const pushing = all.filter(({ key, push }) => push && !plan.heldBack.in.has(key));
   for (const { key, name, push } of pushing) {
-    const withheld = push!.to && withholding(push!.to, allowed);
+    const withheld = push!.to && withheldFor(key, push!.to.version, push!.to.objections, allowed);
     if (!withheld) continue;
     plan.withheld.push({ ...withheld, name });
     held.add(key);
@@ -172,7 +176,9 @@ export async function planSkills(
   });
   const all = [
     ...unusable,
-    ...withRenames(index, changed.map(withTrees)).map((change) => decide(index, change, agreement.pull + 1)),
+    ...withRenames(index, changed.map(withTrees)).map((change) =>
+      spilled(repository.spill, decide(index, change, agreement.pull + 1)),
+    ),
   ];
 
   const heldBack = { out: new Set<string>(), in: new Set<string>() };

@@ -31,6 +31,14 @@ function joined(index: Index, old: Changed, ours: Changed, theirs: Changed): Cha
   return { key, name, skill, remote, base: old.base, here: true, there: true, other, common: old.common, rename };
 }
 
+/** Each is read only when its turn comes. */
+function* withTrees(some: readonly Changed[], read: (one: Changed) => Tree | undefined): Generator<[Changed, Tree]> {
+  for (const one of some) {
+    const tree = read(one);
+    if (tree) yield [one, tree];
+  }
+}
+
 /** Joins the halves of each such rename. A rename that meets no other change stays a removal and an arrival. */
 export function withRenames(index: Index, all: readonly Changed[]): Changed[] {
   const baseOf = ({ there, common, other }: Changed): Tree | undefined => (there ? common : other);
@@ -38,17 +46,17 @@ export function withRenames(index: Index, all: readonly Changed[]): Changed[] {
     isGone: (one: Changed) => boolean,
     treeOf: (one: Changed) => Tree | undefined,
   ): Map<Changed, Changed> => {
-    const trees = (some: readonly Changed[], read: typeof treeOf): Map<Changed, Tree> =>
-      new Map(some.flatMap((one) => [read(one)].flatMap((tree) => (tree ? [[one, tree] as const] : []))));
-    const gone = trees(
-      all.filter((one) => one.base && isGone(one)),
-      baseOf,
+    const gone = new Map(
+      withTrees(
+        all.filter((one) => one.base && isGone(one)),
+        baseOf,
+      ),
     );
     const pairs =
       gone.size > 0
         ? pairRenames(
             gone,
-            trees(
+            withTrees(
               all.filter(({ base }) => !base),
               treeOf,
             ),

@@ -59,23 +59,46 @@ export async function readRemote(repository: RemoteRepository, commit: string | 
   return side;
 }
 
-/** The content of skills at their commits, by key. One that cannot be read is left out. */
+const BATCH_BYTES = 4 * 2 ** 20;
+
+const folderOf = (skill: RemoteSkill): string => `${SKILLS_FOLDER}/${skill.path}`;
+
+function bytesIn(listing: Listing = new Map()): number {
+  let bytes = 0;
+  for (const entry of listing.values())
+    bytes += entry.kind === 'folder' ? bytesIn(entry.entries) : entry.kind === 'file' ? entry.size : 0;
+  return bytes;
+}
+
+type Wanted = [key: string, skill: RemoteSkill];
+
+function* batchesOf({ listing }: Snapshot, wanted: readonly Wanted[]): Generator<Wanted[]> {
+  for (let [from, to, bytes] = [0, 0, 0]; to < wanted.length;) {
+    bytes += bytesIn(folderAt(listing, folderOf(wanted[to++]![1])));
+    if (bytes < BATCH_BYTES && to < wanted.length) continue;
+    yield wanted.slice(from, to);
+    [from, bytes] = [to, 0];
+  }
+}
+
+/** The content of skills at their commits, by key, held in the spill. One that cannot be read is left out. */
 export async function treesOf(
   repository: RemoteRepository,
   { snapshot: head }: RemoteSide,
-  wanted: [key: string, skill: RemoteSkill][],
+  wanted: Wanted[],
 ): Promise<Map<string, Tree>> {
   const trees = new Map<string, Tree>();
   for (const [commit, group] of groupBy(wanted, ([, skill]) => skill.commit)) {
-    const folderOf = (skill: RemoteSkill): string => `${SKILLS_FOLDER}/${skill.path}`;
     const snapshot = commit === head.commit ? head : await commitSnapshot(repository.local, commit);
-    const skills = await readFolders(
-      snapshot,
-      group.map(([, skill]) => folderOf(skill)),
-    );
-    for (const [key, skill] of group) {
-      const read = skills.get(folderOf(skill))!;
-      if ('tree' in read) trees.set(key, read.tree);
+    for (const batch of batchesOf(snapshot, group)) {
+      const skills = await readFolders(
+        snapshot,
+        batch.map(([, skill]) => folderOf(skill)),
+      );
+      for (const [key, skill] of batch) {
+        const read = skills.get(folderOf(skill))!;
+        if ('tree' in read) trees.set(key, repository.spill.hold(read.tree));
+      }
     }
   }
   return trees;
