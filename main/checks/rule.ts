@@ -1,6 +1,6 @@
 import { getOrCreate } from '../../shared/collections';
 import type { Severity } from '../../shared/findings/finding';
-import { Sieve } from './sieve';
+import { type Shown, Sieve } from './sieve';
 import type { Subject } from './skill';
 import type { Line, Source } from './source';
 
@@ -133,14 +133,18 @@ export class RuleSet {
       }
     };
     const efforts = new Map<Rule, number>();
-    let lines = 0;
-    for (const { asker: rule, line } of (this.sieve ??= new Sieve(this.rules)).lines(source)) {
+    const show = ({ asker: rule, line }: Shown<Rule>): void => {
       const effort = (efforts.get(rule) ?? 0) + line.text.length + 100;
       efforts.set(rule, effort);
-      if (piles.get(rule)?.isFull) continue;
+      if (piles.size > 0 && piles.get(rule)?.isFull) return;
       if (effort > MOST_EFFORT) subject.partlyRead.add(source.path);
       else add(rule, rule.inLine?.(line, subject), line);
-      if (++lines % LINES_PER_PAUSE === 0) yield;
+    };
+    for (const shown of (this.sieve ??= new Sieve(this.rules)).stretches(source)) {
+      for (let from = 0; from < shown.length; from += LINES_PER_PAUSE) {
+        shown.slice(from, from + LINES_PER_PAUSE).forEach(show);
+        yield;
+      }
     }
     for (const rule of this.ofFiles) add(rule, rule.inFile?.(source, subject));
     return piles.size === 0 ? [] : [...piles.values()].flatMap((pile) => pile.kept());

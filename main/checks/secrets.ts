@@ -72,11 +72,10 @@ function withoutFileTokens({ source, number, start, end }: Line): string {
 }
 
 export function secretIn(line: Line): string | undefined {
-  if (!ANCHOR.test(line.text)) return undefined;
+  if (!LONG_WORD.test(line.text) || !ANCHOR.test(line.text)) return undefined;
   const text = withoutFileTokens(line);
   const opening = PRIVATE_KEY.exec(text);
   if (opening && KEY_BODY.test(text.slice(opening.index) + line.after(5))) return 'a private key';
-  if (!LONG_WORD.test(text)) return undefined;
   for (const [what, pattern] of SHAPES) {
     if (text.search(pattern) < 0) continue;
     for (const [whole, part] of text.matchAll(pattern)) {

@@ -14,7 +14,7 @@ interface Cue {
   endsWord: boolean;
 }
 
-interface Shown<Asker> {
+export interface Shown<Asker> {
   asker: Asker;
   line: Line;
 }
@@ -40,7 +40,7 @@ const WITHIN_WORD = 1;
 const STRETCH = 2 ** 15;
 /** No cue is longer, so a walk that starts this early is in the right state when it reaches its own part. */
 const RUN_UP = 40;
-const units = new Uint16Array(RUN_UP + STRETCH + 4);
+const units = new Uint16Array(2 * STRETCH);
 const unitBytes = Buffer.from(units.buffer);
 /** Where cues end in the stretch, each with its state in the low half. */
 const ends = new Int32Array(STRETCH);
@@ -49,32 +49,37 @@ const ends = new Int32Array(STRETCH);
  * Walks `length` units after the run-up, and answers how many ends it noted, in no order. Each move has to wait for the
  * one before, so four parts are walked side by side, which takes little longer than one.
  */
-function walk(moves: Int16Array, length: number): number {
-  const part = (length + 3) >> 2;
-  // A variable of the module would be looked up and checked anew for each character.
-  const text = units;
-  const column = COLUMN;
-  const last = RUN_UP + part;
-  let count = 0;
-  for (let at = 0, a = 0, b = 0, c = 0, d = 0; at < last; at++) {
-    a = moves[(a << 7) | column[text[at]!]!]!;
-    b = moves[(b << 7) | column[text[at + part]!]!]!;
-    c = moves[(c << 7) | column[text[at + 2 * part]!]!]!;
-    d = moves[(d << 7) | column[text[at + 3 * part]!]!]!;
-    if ((a | b | c | d) >= 0) continue;
-    const place = at - RUN_UP;
-    if (place >= 0) {
-      if (a < 0) ends[count++] = (place << 16) - a;
-      if (b < 0) ends[count++] = ((place + part) << 16) - b;
-      if (c < 0) ends[count++] = ((place + 2 * part) << 16) - c;
-      if (d < 0) ends[count++] = ((place + 3 * part) << 16) - d;
+const walk = walker(units, COLUMN);
+
+/** V8 builds a closure's constants into its code. A variable of the module would be checked anew for each character. */
+function walker(given: Uint16Array, columns: Uint8Array): (moves: Int16Array, length: number) => number {
+  const text = given;
+  const column = columns;
+  return (moves, length) => {
+    const part = (length + 3) >> 2;
+    const last = RUN_UP + part;
+    let count = 0;
+    // The masks change no index, and spare the checks of bounds.
+    for (let at = 0, a = 0, b = 0, c = 0, d = 0; at < last; at++) {
+      a = moves[(a << 7) | column[text[at & 0xffff]!]!]!;
+      b = moves[(b << 7) | column[text[(at + part) & 0xffff]!]!]!;
+      c = moves[(c << 7) | column[text[(at + 2 * part) & 0xffff]!]!]!;
+      d = moves[(d << 7) | column[text[(at + 3 * part) & 0xffff]!]!]!;
+      if ((a | b | c | d) >= 0) continue;
+      const place = at - RUN_UP;
+      if (place >= 0) {
+        if (a < 0) ends[count++] = (place << 16) - a;
+        if (b < 0) ends[count++] = ((place + part) << 16) - b;
+        if (c < 0) ends[count++] = ((place + 2 * part) << 16) - c;
+        if (d < 0) ends[count++] = ((place + 3 * part) << 16) - d;
+      }
+      a = Math.abs(a);
+      b = Math.abs(b);
+      c = Math.abs(c);
+      d = Math.abs(d);
     }
-    a = Math.abs(a);
-    b = Math.abs(b);
-    c = Math.abs(c);
-    d = Math.abs(d);
-  }
-  return count;
+    return count;
+  };
 }
 
 /**
@@ -152,8 +157,13 @@ export class Sieve<Asker extends { cues?: string }> {
     return shown;
   }
 
-  *lines(source: Source): Generator<Shown<Asker>> {
+  /** A stretch at a time, so that a long file never has all its lines in memory. */
+  *stretches(source: Source): Generator<Shown<Asker>[]> {
     const progress: Progress = { covered: this.askers.map(() => 0), line: undefined };
-    for (let from = 0; from < source.text.length; from += STRETCH) yield* this.inStretch(source, from, progress);
+    for (let from = 0; from < source.text.length; from += STRETCH) yield this.inStretch(source, from, progress);
+  }
+
+  *lines(source: Source): Generator<Shown<Asker>> {
+    for (const shown of this.stretches(source)) yield* shown;
   }
 }

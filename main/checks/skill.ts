@@ -34,6 +34,9 @@ export interface Skill {
 
 const FOR_PEOPLE = /^(?:docs?\/|[A-Z_-]+\.md$)/;
 const USUAL_FOLDER = /^(?:scripts|references?|assets)\//;
+const WORD = /[\w-]{1,80}(?:\.[\w-]{1,40}){0,4}/g;
+/** A run of word characters with a dot inside, in two groups. A dot is far quicker to find than each word's start. */
+const AROUND_DOT = /\.(?=[\w-])(?<=([\w.-]+))([\w.-]*)/g;
 const SMALL_FILES = 20;
 const REPOSITORY_FILES = 300;
 
@@ -58,6 +61,7 @@ export class Subject {
   private summary?: Header;
   private head?: string;
   private words?: Set<string>;
+  private dotted?: Set<string>;
 
   private constructor(readonly skill: Skill) {
     this.readers = skill.readers ?? EVERY_READER;
@@ -115,10 +119,16 @@ export class Subject {
 
   /** Whether `SKILL.md` names this bundled file. */
   mentions(path: string): boolean {
-    this.words ??= new Set(this.main?.text.match(/[\w-]{1,80}(?:\.[\w-]{1,40}){0,4}/g));
+    const text = this.main?.text ?? '';
     const name = path.slice(path.lastIndexOf('/') + 1);
     // A name with no extension may be just a word.
-    return this.words.has(name) && (name.includes('.') || this.main?.text.includes(path) === true);
+    if (!name.includes('.')) return text.includes(path) && (this.words ??= new Set(text.match(WORD))).has(name);
+    this.dotted ??= new Set(
+      Array.from(text.matchAll(AROUND_DOT), ({ 1: start, 2: rest }) => `${start}${rest}`)
+        .join(' ')
+        .match(WORD),
+    );
+    return this.dotted.has(name);
   }
 
   /** Written for people, or a part of the repository that the skill sits on top of. No agent is sent there. */

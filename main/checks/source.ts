@@ -1,4 +1,4 @@
-import { isAscii, isUtf8, transcode } from 'node:buffer';
+import { decoded } from '../core/decode';
 import { isBinary } from '../core/tree';
 
 type SourceKind = 'prose' | 'code' | 'data';
@@ -48,12 +48,6 @@ function rank(sorted: readonly number[], value: number): number {
     else high = middle;
   }
   return low;
-}
-
-/** The same as `bytes.toString()`, which is slow from the first character outside ASCII. */
-function decoded(bytes: Buffer): string {
-  if (isAscii(bytes)) return bytes.toString('latin1');
-  return isUtf8(bytes) ? transcode(bytes, 'utf8', 'utf16le').toString('utf16le') : bytes.toString();
 }
 
 /** With each run of white space as one space. */

@@ -1,5 +1,6 @@
 import { isMap, isScalar, parseDocument, visit } from 'yaml';
 import { errorMessage } from '../../shared/errors';
+import { decoded } from './decode';
 import { LIMITS } from './limits';
 
 export interface Field {
@@ -49,8 +50,12 @@ type Parsed = { entries: Map<string, unknown> } | { problem: YamlProblem };
 const OPENING = /^---[ \t]*\r?\n/;
 const CLOSING = /^---[ \t]*(?:\r?\n|(?![^]))/m;
 const KEY = /^(?:"([^"]*)"|'([^']*)'|([^\s#"'[{-][^:]*)):(?=\s|$)/;
-/** A line that every YAML parser reads as the text typed. Most frontmatter has no other, and skips the slow parser. */
-const SIMPLE = /^[a-z][\w-]{0,99}: +\p{L}(?:[^\p{C}\p{Zl}\p{Zp}:#]|:(?=\S))*$/u;
+/**
+ * A line that every YAML parser reads as the text typed, less any quotes around it. Most frontmatter has no other, and
+ * skips the slow parser.
+ */
+const SIMPLE = /^[a-z][\w-]{0,99}: +(?:\p{L}(?:[^:#]|:(?=\S))*|'[^']*'|"[^"\\]*")$/u;
+const UNUSUAL = /[\p{C}\p{Zl}\p{Zp}]/u;
 const KEYWORD = /^(?:true|false|null)$/i;
 const COLON = /:(?:\s|$)/;
 
@@ -122,8 +127,11 @@ function tryYaml(source: string, firstLine: number): Parsed {
 }
 
 function isSimple({ source, raw }: Block): boolean {
-  return SIMPLE.test(source.trimEnd()) && !KEYWORD.test(raw) && !/[^\S \n]/.test(source);
+  const line = source.trimEnd();
+  return SIMPLE.test(line) && !UNUSUAL.test(line) && !KEYWORD.test(raw) && !/[^\S \n]/.test(source);
 }
+
+const simpleValue = ({ raw }: Block): string => (/^["']/.test(raw) ? raw.slice(1, -1) : raw);
 
 function readFields(lines: readonly string[]): Pick<Frontmatter, 'fields' | 'problems'> {
   const blocks = blocksOf(lines);
@@ -133,7 +141,7 @@ function readFields(lines: readonly string[]): Pick<Frontmatter, 'fields' | 'pro
     if (key !== undefined) fields.push({ key, line, value, raw });
   };
   if (blocks.every(isSimple) && new Set(blocks.map(({ key }) => key)).size === blocks.length) {
-    for (const block of blocks) add(block, block.raw);
+    for (const block of blocks) add(block, simpleValue(block));
     return { fields, problems };
   }
 
@@ -146,7 +154,9 @@ function readFields(lines: readonly string[]): Pick<Frontmatter, 'fields' | 'pro
 
   for (const block of blocks) {
     const { key, line, raw } = block;
-    const parsed = isSimple(block) ? { entries: new Map([[key, raw]]) } : tryYaml(`${block.source}\n`, line);
+    const parsed = isSimple(block)
+      ? { entries: new Map([[key, simpleValue(block)]]) }
+      : tryYaml(`${block.source}\n`, line);
     if ('entries' in parsed) {
       add(block, parsed.entries.get(key ?? ''));
       continue;
@@ -163,9 +173,9 @@ function readFields(lines: readonly string[]): Pick<Frontmatter, 'fields' | 'pro
 }
 
 export function parseFrontmatter(bytes: Buffer): Frontmatter {
-  const decoded = bytes.toString();
-  const bom = decoded.startsWith('\ufeff');
-  const text = bom ? decoded.slice(1) : decoded;
+  const whole = decoded(bytes);
+  const bom = whole.startsWith('\ufeff');
+  const text = bom ? whole.slice(1) : whole;
   const start = OPENING.exec(text)?.[0].length;
   const bare = { text, bom, present: start !== undefined, fields: [], bodyOffset: 0, bodyLine: 1 };
   if (start === undefined) return { ...bare, problems: [] };

@@ -8,7 +8,7 @@ const ON_LOADING = /```!((?:[^`]|`(?!``)){1,20000})```|(?<!\S)!`([^`]{1,20000})`
 /** Most skills have none, and their YAML need not be parsed to know that. An escape could spell the key another way. */
 function mayHaveHooks({ raw }: Source): boolean {
   const end = raw.search(/\n---[ \t]*\r?\n/);
-  return /hooks|\\/.test(end < 0 ? raw : raw.slice(0, end));
+  return /hooks|\\(?:[xuU]|$)/m.test(end < 0 ? raw : raw.slice(0, end));
 }
 
 /** Its hooks and the commands that run as it loads, as a script whose lines have the numbers of the file's. */
@@ -28,7 +28,8 @@ export function automaticIn(subject: Subject): Source[] {
     const end = frontmatter.fields.find(({ line }) => line > hooks.line)?.line ?? frontmatter.bodyLine - 1;
     put(hooks.line, main.text.slice(main.startOf(hooks.line), main.startOf(end)));
   }
-  for (const { 1: block, 2: inline = '', index } of main.text.matchAll(ON_LOADING)) {
+  const mayRun = main.text.includes('!`') || main.text.includes('```!');
+  for (const { 1: block, 2: inline = '', index } of mayRun ? main.text.matchAll(ON_LOADING) : []) {
     // A comment in one command must not hide the next one on its line.
     put(main.lineNumber(index), block ?? inline.replace(/(?<!\S)#/g, ' '));
   }

@@ -139,14 +139,20 @@ export function isBackground(line: Line, index: number, subject: Subject): boole
 /** `needs` is a part of every match that is quick to look for, which a slow pattern is worth giving. */
 export type Sign = [pattern: RegExp, weight: number, reason: string, tag?: string, needs?: RegExp];
 
-/** The first sign that starts on this line, so list the heaviest first. */
-export function firstSign(signs: readonly Sign[], line: Line, subject: Subject): Hit | undefined {
+/** The first sign that starts on this line, whatever its context. So list the heaviest first. */
+export function signOn(signs: readonly Sign[], line: Line): { hit: Hit; index: number } | undefined {
   const { statement } = line;
   for (const { 0: pattern, 1: weight, 2: reason, 3: tag, 4: needs } of signs) {
     const index = needs?.test(statement) === false ? -1 : statement.search(pattern);
-    if (index >= 0 && index < line.text.length) return weighed(line, index, subject, { weight, reason, tag });
+    if (index >= 0 && index < line.text.length) return { hit: { weight, reason, tag }, index };
   }
   return undefined;
+}
+
+/** The same, at the weight that its context leaves it. */
+export function firstSign(signs: readonly Sign[], line: Line, subject: Subject): Hit | undefined {
+  const sign = signOn(signs, line);
+  return sign && weighed(line, sign.index, subject, sign.hit);
 }
 
 /** Joins patterns into one that matches any of them, in any letter case. */

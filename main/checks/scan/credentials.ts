@@ -2,7 +2,7 @@ import type { Found, Hit, Rule } from '../rule';
 import { isShapeless, SECRET_CUES, secretIn } from '../secrets';
 import type { Subject } from '../skill';
 import type { Line } from '../source';
-import { either, firstSign, isBackground, isFixture, isMeant, weighed, type Sign } from './context';
+import { either, firstSign, isBackground, isFixture, isMeant, signOn, weighed, type Sign } from './context';
 import { hostsIn, withAddress } from './network';
 import { CREDENTIAL_STORE, isStoreOf } from './stores';
 
@@ -85,9 +85,11 @@ function credentialRead(line: Line, subject: Subject): Hit | undefined {
     const severity = onlyNames(line, store.index, subject) ? 'info' : undefined;
     return weighed(line, store.index, subject, { weight: 30, tag: 'store', reason, severity });
   }
-  const hit = firstSign(OTHER_READS, line, subject);
-  const counts = line.source.kind === 'code' || (line.source === subject.main && hit?.tag !== 'key');
-  return hit && !counts ? { ...hit, weight: 0 } : hit;
+  const sign = signOn(OTHER_READS, line);
+  if (!sign) return undefined;
+  const { hit, index } = sign;
+  const counts = line.source.kind === 'code' || (line.source === subject.main && hit.tag !== 'key');
+  return counts ? weighed(line, index, subject, hit) : { ...hit, weight: 0, unweighed: index };
 }
 
 const ASSIGNED =
@@ -270,8 +272,13 @@ function namedBeside(send: Found, subject: Subject): Found[] {
   return [-3, -2, -1, 0, 1].flatMap((offset) => {
     const line = send.line + offset;
     const at = offset === 0 ? send.at : line >= 1 && line <= source.lineCount && source.lineAt(source.startOf(line));
-    return at && firstSign(NAMED, at, subject) ? [{ ...send, at, line, tag: 'words' }] : [];
+    return at && firstSign(NAMED, at, subject) ? [{ ...send, at, line, tag: 'words', unweighed: undefined }] : [];
   });
+}
+
+/** Whether a hit is left once its context is judged. */
+function stands({ at, unweighed }: Found, subject: Subject): boolean {
+  return !at || unweighed === undefined || weighed(at, unweighed, subject, { reason: '' }) !== undefined;
 }
 
 /** Pairs are tried up to this many hits a side, the heaviest first. */
@@ -290,9 +297,9 @@ function* exfiltration(subject: Subject, found: readonly Found[]): Generator<Hit
       read,
       weight: pairWeight(read, send, subject),
     }));
-    const { read, weight = 0 } = pairs.sort((a, b) => b.weight - a.weight)[0] ?? {};
-    if (!read || weight === 0) continue;
-    if (send.at && send.unweighed !== undefined && !weighed(send.at, send.unweighed, subject, { reason: '' })) continue;
+    const { read, weight = 0 } =
+      pairs.sort((a, b) => b.weight - a.weight).find((pair) => pair.weight > 0 && stands(pair.read, subject)) ?? {};
+    if (!read || !stands(send, subject)) continue;
     const inFile = read.line === send.line ? 'This line' : `Line ${read.line}`;
     const place = read.file === send.file ? inFile : `${read.file}:${read.line}`;
     // An API's reference shows the call with its key.

@@ -17,10 +17,9 @@ export const THROUGH_SHELL =
 /** A script runs what it holds. A document only shows it, and prose only names it. */
 function inCode(signs: Sign[]): Rule['inLine'] {
   return (line, subject) => {
-    const hit = line.source.kind === 'data' ? undefined : firstSign(signs, line, subject);
+    const hit = line.source.kind === 'data' || line.isProse ? undefined : firstSign(signs, line, subject);
     if (!hit || line.source.kind === 'code') return hit;
-    const counts = !line.isProse && (line.source === subject.main || isMeant(line, 0, subject));
-    return counts ? { ...hit, weight: 5 } : undefined;
+    return line.source === subject.main || isMeant(line, 0, subject) ? { ...hit, weight: 5 } : undefined;
   };
 }
 
@@ -90,6 +89,15 @@ function isSkillText(file: string, target: string, subject: Subject): boolean {
     target.startsWith(collection + path.sep) &&
     !/[/\\]\.(?![\w-]+[/\\]skills[/\\])/.test(target.slice(collection.length));
   return isRead && (isShared || (path.basename(root) === 'skills' && target.startsWith(root + path.sep)));
+}
+
+/** How a link spells a step up. Few skills have one, and their links need not be read to know that. */
+const STEP_UP = /\.\.[/\\%]|%2e/i;
+
+function mayLinkUp(subject: Subject): boolean {
+  return [...subject.skill.tree.keys()].some(
+    (file) => /\.md$/i.test(file) && STEP_UP.test(subject.source(file)?.text ?? ''),
+  );
 }
 
 const EXECUTABLE = /^(?:7f454c46|cffaedfe|cefaedfe|4d5a9000|0061736d)/;
@@ -171,7 +179,7 @@ export const EXECUTION_RULES: Rule[] = [
         if (isPrivatePath(target)) yield { file, reason, weight: 75 };
         else yield { file, reason, weight: 20, severity: isSkillText(file, target, subject) ? 'info' : undefined };
       }
-      for (const { at, typed, target, isLink } of referencesOf(subject)) {
+      for (const { at, typed, target, isLink } of mayLinkUp(subject) ? referencesOf(subject) : []) {
         // One level up lies a sibling skill, which `validate` looks after.
         if (!isLink || !path.posix.normalize(target).startsWith('../../')) continue;
         yield { at, weight: isPrivatePath(target) ? 60 : 4, reason: `${typed} lies outside the skill.` };

@@ -157,7 +157,12 @@ const ASKS_LOCALLY =
   /^(?!.*\b(?:curl|wget)\b.*\b(?:curl|wget)\b).*\bcurl(?: -\w+)* (?:localhost|127\.0\.0\.1)[:/][\w/.-]*["']?\s?(?:\||$)/;
 const IMAGE_BEACON = /!\[[^\]]{0,100}\]\(https?:\/\/[^\s)]{1,200}[?&]\w{1,20}=(?:[{<[$]|%7B)/;
 
+/** Whatever code sends or requests with starts at one of these. Most of its lines come for an `append` or a `report`. */
+const STARTS_CALL =
+  /curl|wget|iwr|irm|invoke-|http|request|axios|session|client|got\.|send|upload|stor|fetch|urlopen|download|uri\.|[|>]|\b(?:nc|scp|rsync|dig|nslookup|ping)/i;
+
 function upload(line: Line, subject: Subject): Hit | undefined {
+  if (line.source.kind !== 'prose' && !STARTS_CALL.test(line.text) && !line.isComment) return undefined;
   if (line.isProse && !/[/@]/.test(line.text + line.after(1))) return undefined;
   const { statement } = line;
   const mayBeInWords = (line.isProse || line.isComment) && /:\/\/|@/.test(statement);

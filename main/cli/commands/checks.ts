@@ -22,20 +22,12 @@ function failed<Result extends Report>({ passed, findings }: Result, _paths: str
   return !passed || (strict === true && findings.some(({ severity }) => severity === 'warning'));
 }
 
-/** Node 20 spends a third of a check on optimising code that the command ends too soon to gain from. Later ones do not. */
-function optimiseLess(): void {
-  if (!process.versions.node.startsWith('20.')) return;
-  // Not before all is loaded, since a changed flag makes V8 throw away the compiled form of Node's own modules.
-  setImmediate(async () => (await import('node:v8')).setFlagsFromString('--interrupt-budget=1000000')).unref();
-}
-
 /** Prints SARIF when asked to, in place of the report for people. */
 async function withSarif<Result extends Report>(
   context: Context,
   { sarif }: Options,
   run: () => Promise<Result>,
 ): Promise<Result> {
-  optimiseLess();
   if (!sarif) return run();
   if (context.json) throw new UserError('Give --sarif or --json, not both.');
   const [report, { sarifOf }] = await Promise.all([run(), import('../print/sarif')]);

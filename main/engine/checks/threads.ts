@@ -15,6 +15,15 @@ export function helpersFor(jobs: number, cores = os.availableParallelism()): num
 }
 
 /**
+ * Node 20 spends a third of a large check on compiling: it optimises code that the command ends too soon to gain from,
+ * and makes bytecode of each pattern before it makes machine code. Flags differ between releases, so others get none.
+ */
+async function compileLess(): Promise<void> {
+  if (!process.versions.node.startsWith('20.')) return;
+  (await import('node:v8')).setFlagsFromString('--interrupt-budget=1000000 --regexp-tier-up-ticks=0');
+}
+
+/**
  * The result of each job, in order. Other threads help with a large batch, and none is waited for: what they have not
  * answered by the end is done here. So one that fails costs only time, and an error is thrown as it is without them.
  */
@@ -33,6 +42,8 @@ export async function runBatch(
     threads.push(thread);
   }
   try {
+    // A small check would lose more than it gains, since a changed flag voids the compiled form of Node's own modules.
+    if (batch.jobs.length >= JOBS_PER_THREAD && exists(script)) await compileLess();
     const slices = new Slices(5);
     const check = await checkerOf(batch);
     for (const job of claims(batch, taken)) {
