@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as z from 'zod/mini';
 import manifest from '../../package.json';
-import { erase, isSystemError } from './files';
+import { erase } from './files';
 import type { Places } from './host';
-import { DurableJson, NewerFormat } from './store';
+import { CacheJson } from './store';
 
 /** Results of other rules are thrown away. Raise the number when a rule changes between releases. */
 export const RULES = `${manifest.version}/7`;
@@ -39,36 +39,20 @@ export function eraseResults(places: Places): void {
   for (const name of NAMES) erase(fileOf(places, name));
 }
 
-/**
- * A cache, so one that cannot be used is as good as empty, and the last writer may win without the lock. `notable`
- * repeats the few results that `status` needs, so that it does not parse them all.
- */
+/** `notable` repeats the few results that `status` needs, so that it does not parse them all. */
 export class ResultFile {
-  private readonly json: DurableJson<Stored>;
+  private readonly json: CacheJson<Stored>;
 
   constructor(places: Places, name: (typeof NAMES)[number]) {
-    this.json = new DurableJson(fileOf(places, name), { version: 1, schema });
+    this.json = new CacheJson(fileOf(places, name), { version: 1, schema });
   }
 
   read(): Stored | undefined {
-    const stored = this.attempt(() => this.json.read());
+    const stored = this.json.read();
     return stored?.rules === RULES ? stored : undefined;
   }
 
   write(readers: string, results: Result[]): void {
-    this.attempt(() => {
-      // Reading first refuses a newer format.
-      this.json.read();
-      this.json.write({ rules: RULES, readers, results });
-    });
-  }
-
-  private attempt<T>(work: () => T): T | undefined {
-    try {
-      return work();
-    } catch (error) {
-      if (error instanceof NewerFormat || isSystemError(error)) return undefined;
-      throw error;
-    }
+    this.json.write({ rules: RULES, readers, results });
   }
 }

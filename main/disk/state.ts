@@ -254,7 +254,7 @@ export class State {
     return unfinished === '';
   }
 
-  private signatures(): string {
+  signatures(): string {
     return this.files.map((file) => signature(stat(file))).join();
   }
 }

@@ -1,6 +1,6 @@
 import { LowSync, type SyncAdapter } from 'lowdb';
 import { UserError } from '../../shared/errors';
-import { unlessAbsent, writeDurably } from './files';
+import { isSystemError, unlessAbsent, writeDurably } from './files';
 import { fs } from './fs';
 
 export class NewerFormat extends UserError {
@@ -58,6 +58,39 @@ export class DurableJson<T extends object> implements SyncAdapter<T> {
     if (this.damaged) unlessAbsent(() => fs.copyFileSync(this.file, `${this.file}.damaged`));
     writeDurably(this.file, JSON.stringify({ version: this.format.version, ...data }), 0o600);
     this.damaged = false;
+  }
+}
+
+/** A cache: one that cannot be used is as good as empty, and the last writer may win without the lock. */
+export class CacheJson<T extends object> {
+  private readonly json: DurableJson<T>;
+
+  constructor(file: string, format: Format<T>) {
+    this.json = new DurableJson(file, format);
+  }
+
+  read(): T | undefined {
+    return this.attempt(() => this.json.read() ?? undefined);
+  }
+
+  /** Returns whether it was written. */
+  write(data: T): boolean {
+    const isWritten = this.attempt(() => {
+      // Reading first refuses a newer format.
+      this.json.read();
+      this.json.write(data);
+      return true;
+    });
+    return isWritten ?? false;
+  }
+
+  private attempt<Result>(work: () => Result): Result | undefined {
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof NewerFormat || isSystemError(error)) return undefined;
+      throw error;
+    }
   }
 }
 

@@ -1,6 +1,8 @@
 // One skill costs one skill: counted in file calls, which unlike times are the same on every machine.
 import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from 'vitest';
+import { createEngine } from '../../main/engine/engine';
 import { needs } from '../support/abilities';
 import { intercept, kinds, LINK, MIRROR, syncedHome } from '../support/engine';
 import { skillText } from '../support/files';
@@ -71,4 +73,40 @@ test('while a daemon is settled, status and list answer from its index, and othe
   await daemon.stop();
   home.write(`${MIRROR}/skill-8/more.md`, 'more');
   expect(kinds(await home.run('sync.status')).filter((kind) => kind === 'drift')).toHaveLength(2);
+});
+
+test('with a daemon, status costs the same at 20 and at 600 skills, and an idle daemon leaves its file alone', async () => {
+  const costAt = async (size) => {
+    const home = await syncedHome({ library: Array.from({ length: size }, (_, at) => `skill-${at}`) });
+    const daemon = await home.daemon();
+    const opened = [];
+    const stop = intercept('readFileSync', (real, file, ...rest) => (opened.push(String(file)), real(file, ...rest)));
+    await expect
+      .poll(async () => {
+        opened.length = 0;
+        await home.run('sync.status');
+        return opened.map((file) => path.basename(file));
+      })
+      .toEqual(['status.json']);
+    stop();
+    const [calls, before] = [await callsOf(() => home.run('sync.status')), fs.statSync(opened[0]).ino];
+    daemon.wake();
+    const told = daemon.named('status').length;
+    await expect.poll(() => daemon.named('status').length).toBeGreaterThan(told);
+    await daemon.stop();
+    expect(fs.statSync(opened[0]).ino).toBe(before);
+    return calls;
+  };
+  expect((await costAt(600)) / (await costAt(20))).toBeLessThan(1.2);
+});
+
+test('status does not repeat a daemon that has other variables, or has not yet heard of a command', async () => {
+  const home = await syncedHome({ library: ['a'] });
+  const daemon = await home.daemon();
+  const host = { ...home.host, env: { ...home.host.env, CLAUDE_CONFIG_DIR: home.path('elsewhere') } };
+  expect(kinds(await createEngine({ host }).run('sync.status', {}))).toContain('root-moved');
+  expect(kinds(await home.run('sync.status'))).toEqual([]);
+  await home.run('sync.pause', { paused: true });
+  expect((await home.run('sync.status')).paused).toBe(true);
+  await daemon.stop();
 });

@@ -7,6 +7,7 @@ import { costChanges, outcomeOf } from '../action/outcome';
 import { sync } from '../action/sync';
 import { costsUnder } from '../catalog/predict';
 import type { Engine, Handlers } from '../instance';
+import { LastWord } from '../watch/last-word';
 import { planInit } from './init';
 
 async function run(engine: Engine, request: WriteRequest): Promise<Outcome> {
@@ -34,7 +35,10 @@ function ensureSetUp(action: Action): void {
 
 export const commands: Handlers<'sync'> = {
   async 'sync.status'(engine) {
-    if (!engine.live) await engine.look({ asksDaemon: true });
+    if (engine.live) return engine.status();
+    const told = engine.part(LastWord).recall();
+    if (told) return told;
+    await engine.look({ asksDaemon: true });
     return engine.status();
   },
   'sync.run': run,

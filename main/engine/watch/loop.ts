@@ -9,6 +9,7 @@ import { sync } from '../action/sync';
 import type { Engine } from '../instance';
 import type { PassRequest } from '../sync/context';
 import { Announcer } from './announcer';
+import { LastWord } from './last-word';
 import { Schedule } from './schedule';
 import { watchList } from './targets';
 
@@ -36,6 +37,8 @@ export class Loop {
   private lastTick = Date.now();
   /** Settled passes that are under way. */
   private passes = 0;
+  /** The newest status, until it has been kept for other processes. */
+  private unkept?: Status;
   private failed = false;
   private stopped = false;
 
@@ -43,9 +46,7 @@ export class Loop {
     private readonly engine: Engine,
     private readonly emit: (event: DaemonEvent) => void,
   ) {
-    this.announcer = new Announcer(engine, this.schedule, emit, () =>
-      this.guarded(async () => this.announcer.announce(await engine.status())),
-    );
+    this.announcer = new Announcer(engine, this.schedule, emit, () => this.refresh());
   }
 
   async start(): Promise<void> {
@@ -55,7 +56,7 @@ export class Loop {
       unsettled: () => this.schedule.pending(),
       acted: (outcome) => this.afterCommand(outcome),
       rescan: () => this.schedule.settle(),
-      refresh: () => this.guarded(() => this.publish()),
+      refresh: () => this.refresh(),
     };
     // Mirrors are filled before they are watched, and looked at again once they are.
     await this.syncWhatIsDue(true);
@@ -112,7 +113,8 @@ export class Loop {
       this.passes + this.engine.running.size === 0;
     const isSetUp = this.isSetUp();
     this.engine.alive.set(isSetUp && !this.stopped);
-    this.engine.settled.set(isSetUp && isCurrent);
+    if (isSetUp && isCurrent && this.unkept && this.engine.part(LastWord).keep(this.unkept)) this.unkept = undefined;
+    this.engine.settled.set(isSetUp && isCurrent && !this.unkept);
   }
 
   private afterCommand(outcome: Status & Partial<Outcome>): void {
@@ -130,7 +132,7 @@ export class Loop {
       ...status
     } = outcome;
     if (steps?.length) this.emit({ event: 'steps', steps });
-    this.emit({ event: 'status', status });
+    this.tell(status);
     this.guarded(async () => {
       await this.rewatch();
       await this.announcer.announce(status);
@@ -214,8 +216,21 @@ export class Loop {
   private async publish(): Promise<void> {
     const status = await this.engine.status();
     this.failed = status.findings.some(({ kind }) => kind === 'write-failed' || kind === 'unreadable');
-    this.emit({ event: 'status', status });
+    this.tell(status);
     await this.announcer.announce(status);
+  }
+
+  private refresh(): void {
+    this.guarded(async () => {
+      await this.publish();
+      this.vouch();
+    });
+  }
+
+  private tell(status: Status): void {
+    this.unkept = status;
+    this.engine.settled.set(false);
+    this.emit({ event: 'status', status });
   }
 
   private rescanInterval(): number {
