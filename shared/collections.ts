@@ -1,4 +1,4 @@
-// `Map.groupBy` and `Map.prototype.getOrInsertComputed`, which Node 20 lacks.
+// What Node 20's lists, maps and records lack.
 
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -25,4 +25,19 @@ export function getOrCreate<Key, Value>(
   let value = map.get(key);
   if (value === undefined) map.set(key, (value = create(key)));
   return value;
+}
+
+export const distinct = <Item>(items: Iterable<Item>): Item[] => [...new Set(items)];
+
+/** A map of fields, as a parser gives it. YAML and TOML have dates too. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
+}
+
+export function valueAt(value: unknown, keys: readonly string[]): unknown {
+  return keys.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
+}
+
+export function filtered<T>(record: Record<string, T>, keeps: (value: T, key: string) => boolean): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).filter(([key, value]) => keeps(value, key)));
 }

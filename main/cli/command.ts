@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option, type Argument } from 'commander';
 import { hasErrors, type Finding } from '../../shared/findings/finding';
+import { tuneFor } from '../engine/tuning';
 import type { Context, Flags } from './context';
 import type { Output } from './output';
 
@@ -92,8 +93,7 @@ export function command<Parameters extends unknown[], Result extends object | un
       delete options[listFlag];
     }
     return parent.execute(flags, async (context) => {
-      // V8 would let the heap grow to four times what is in use.
-      if (declaration.heavy) (await import('node:v8')).setFlagsFromString('--heap-growing-percent=25');
+      if (declaration.heavy) await tuneFor('heavy');
       const parameters = [...node.processedArgs, options] as Given<Parameters>;
       const result = await run(context, ...parameters);
       if (result === undefined) return 0;

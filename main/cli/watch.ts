@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import v8 from 'node:v8';
 import { needsAttention } from '../../shared/findings/finding';
 import type { DaemonEvent } from '../../shared/status';
 import { startDaemon } from '../engine/daemon';
 import { placesOf } from '../engine/system/host';
 import { notify } from '../engine/system/notifier';
+import { tuneFor } from '../engine/tuning';
 import type { Context } from './context';
 import type { Output } from './output';
 import { printFindings } from './print/findings';
@@ -41,9 +41,7 @@ function narrator(out: Output): (event: DaemonEvent) => void {
 }
 
 export async function watch({ host, json, out, run, untilStopped, buildThread }: Context): Promise<undefined> {
-  // V8 sizes its heap for throughput, which would leave a process that mostly sleeps at twice the memory. Its optimising
-  // compiler keeps another 15 MB, and gains little in work that is mostly system calls.
-  v8.setFlagsFromString('--heap-growing-percent=15 --semi-space-growth-factor=1 --no-opt');
+  await tuneFor('daemon');
   const stopped = untilStopped();
   const show = json ? (event: DaemonEvent): void => out.json(event) : narrator(out);
   if (!fs.existsSync(placesOf(host).config.path)) {

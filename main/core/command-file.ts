@@ -2,13 +2,11 @@
 import { type Codec, fileContent } from './content';
 import { parseFrontmatter } from './frontmatter';
 import { headerOf } from './header';
+import { quoted } from './parts/toml-text';
 import { skillFileOf } from './tree';
 
 /** In a prompt, Gemini CLI runs `!{…}` in a shell and replaces `@{…}` with a file. A skill's text must stay text. */
 const INJECTION = /([!@])\{/g;
-
-/** JSON's escapes are TOML's too, apart from DEL. */
-const quoted = (text: string): string => JSON.stringify(text).replaceAll('\x7f', '\\u007f');
 
 export function commandFor(folder: string): Codec {
   return {

@@ -41,3 +41,5 @@ export function holdsNothing(content: Content): boolean {
 export function identityOf(content: { kind: string; target?: string; version?: string }): string {
   return `${content.kind} ${content.target ?? content.version ?? ''}`;
 }
+
+export const onlyText = (files: Tree): string => onlyFile(files).bytes.toString();

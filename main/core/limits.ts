@@ -10,6 +10,8 @@ export const LIMITS = {
   gitFiles: 50_000,
   gitBytes: 256 * 2 ** 20,
   skillsPerLibrary: 50_000,
+  /** The specification's own limit. */
+  descriptionLength: 1024,
   frontmatterBytes: 64 * 2 ** 10,
   /** Of an instruction file or a subagent. Claude Code leaves a larger one out. */
   documentBytes: 4 * 2 ** 20,

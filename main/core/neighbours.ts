@@ -1,4 +1,5 @@
 // Tells, from its text, whether a skill depends on where it lies. A wrong yes costs little: it is linked in place.
+import { highestClimb } from './assembly/climbs';
 import { parentsOf, type Tree } from './tree';
 
 const SCRIPT =
@@ -14,29 +15,6 @@ const CLIMBS: [RegExp, (match: string) => number][] = [
   [/(?:dirname[\s("'$]{1,5}(?:[\w.]{1,12}\.)?){2,40}/g, (match) => match.split('dirname').length - 2],
 ];
 
-const OWN_FILE = /__file__|__filename|import\.meta\.(url|filename)|\$\{?0\b|BASH_SOURCE|PSCommandPath/i;
-const OWN_FOLDER = /__dirname|__dir__|import\.meta\.dirname|PSScriptRoot/;
-const STEP_UP = /(?<!_|meta\.)dirname|\.parent\b|Split-Path|%\/\*|(?<![.\w])\.\.(?![.\w])/g;
-const STEP_DOWN = /['"/][\w-][\w./-]*['"]/;
-const ASSIGNMENT = /^\s*(?:(?:const|let|var|local|export|readonly) )?\$?(\w+)\s*(?::[\w ]+)?=(?!=)/;
-
-/** How far a script climbs above its own folder by way of variables, as in `HERE = …` and then `ROOT = HERE.parent`. */
-function climbsInSteps(text: string): number {
-  const levels = new Map<string, number>();
-  let most = 0;
-  for (const line of OWN_FILE.test(text) || OWN_FOLDER.test(text) ? text.split('\n') : []) {
-    const [head = '', name] = line.length > 300 ? [line] : (ASSIGNMENT.exec(line) ?? []);
-    const value = line.slice(head.length);
-    const starts = (value.match(/\w+/g) ?? []).flatMap((word) => levels.get(word) ?? []);
-    const start = Math.max(...starts, OWN_FOLDER.test(value) ? 0 : OWN_FILE.test(value) ? -1 : -Infinity);
-    const parents = /\bparents\[(\d+)\]/.exec(value)?.[1];
-    const level = start + (value.match(STEP_UP)?.length ?? 0) + (parents ? Number(parents) + 1 : 0);
-    most = Math.max(most, level);
-    if (name && Number.isFinite(level) && !STEP_DOWN.test(value)) levels.set(name, level);
-  }
-  return most;
-}
-
 interface Script {
   text: string;
   /** How many folders deep in the skill it lies, and the most that it climbs. */
@@ -50,7 +28,7 @@ function scriptsOf(tree: Tree): Script[] {
       return [];
     const text = bytes.toString('latin1');
     const levels = CLIMBS.flatMap(([pattern, levelsOf]) => [...new Set(text.match(pattern))].map(levelsOf));
-    return { text, depth: parentsOf(file).length, climbs: Math.max(climbsInSteps(text), ...levels) };
+    return { text, depth: parentsOf(file).length, climbs: Math.max(0, highestClimb(text) - 1, ...levels) };
   });
 }
 

@@ -225,7 +225,7 @@ function reconcileFile(content: Compared, situation: Situation): Decision {
 }
 
 /** Of a slot that has gone for now. It only says what its owner had there, in case the item comes back. */
-export const isVacant = ({ base, pending, displaced }: SlotRecord): boolean =>
+export const isAway = ({ base, pending, displaced }: SlotRecord): boolean =>
   displaced !== undefined && base === undefined && !pending;
 
 /** What to do about one slot, given an item that is whole or known to be gone. */

@@ -1,11 +1,11 @@
 import { addTo } from '../../shared/collections';
-import { skillFileOf, type Tree } from './tree';
+import { skillBytes, type Tree } from './tree';
 
 /** Local files follow a rename, so a wrong guess would hand them to another skill. */
 export const SURELY_RENAMED = 0.5;
 
 function linesIn(tree: Tree): Set<string> {
-  const text = tree.get(skillFileOf(tree) ?? '')?.bytes.toString() ?? '';
+  const text = skillBytes(tree).toString();
   return new Set(text.split(/\r?\n/).filter((line) => !/^(---\s*|\s*|name:.*)$/.test(line)));
 }
 

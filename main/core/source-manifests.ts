@@ -1,5 +1,6 @@
 // Reads what a source's plugin and marketplace manifests publish, by Claude Code's rules for them.
 import path from 'node:path';
+import { isRecord } from '../../shared/collections';
 import type { PluginElsewhere } from '../../shared/commands/sources';
 import { printable } from '../../shared/text';
 import { parsePointer } from './source-address';
@@ -48,14 +49,13 @@ export function manifestFiles(top: Listing, below: string): Map<string, ListedFi
   return files;
 }
 
-const isFields = (value: unknown): value is Fields => typeof value === 'object' && !!value && !Array.isArray(value);
 const textOf = (value: unknown): string | undefined => (typeof value === 'string' && value.trim()) || undefined;
 const pathsOf = (value: unknown): string[] => [value].flat().flatMap((one) => textOf(one) ?? []);
 const shown = (text: string): string => printable(text).slice(0, 200);
 
 /** What `add` takes for a plugin in another repository. Null for a package, or for what is no address. */
 function addressOf(source: unknown): string | null {
-  const fields = isFields(source) ? source : { url: source };
+  const fields = isRecord(source) ? source : { url: source };
   const [where, ref = '', folder] = [fields.repo ?? fields.url, fields.ref, fields.path].map(textOf);
   if (!where) return null;
   try {
@@ -76,7 +76,7 @@ export function readManifests(top: Listing, files: ReadonlyMap<string, Buffer>, 
   for (const [file, bytes] of files) {
     try {
       const value: unknown = JSON.parse(bytes.toString(bytes[0] === 0xff ? 'utf16le' : 'utf8').replace(/^\ufeff/, ''));
-      if (!isFields(value)) throw new Error('it is not an object');
+      if (!isRecord(value)) throw new Error('it is not an object');
       if (basename(file) === 'marketplace.json' && !Array.isArray(value.plugins))
         throw new Error('it has no list of plugins');
       parsed.set(file, value);
@@ -115,7 +115,7 @@ export function readManifests(top: Listing, files: ReadonlyMap<string, Buffer>, 
     const root = dirname(dirname(file));
     const base = textOf(Object(market.metadata).pluginRoot) ?? '.';
     const before = found.plugins.length;
-    for (const entry of (market.plugins as unknown[]).filter(isFields)) {
+    for (const entry of (market.plugins as unknown[]).filter(isRecord)) {
       const source = entry.source === undefined ? '.' : textOf(entry.source);
       const name = textOf(entry.name) ?? basename(source ?? 'unnamed');
       if (!source || /^([a-z+]+:\/\/|\w+@)/i.test(source)) {

@@ -98,6 +98,14 @@ export function skillFileOf(manifest: ReadonlyMap<string, unknown>): string | un
   return manifest.has(SKILL_FILE) ? SKILL_FILE : [...manifest.keys()].find(isSkillFile);
 }
 
+/** Empty for a tree that has no SKILL.md. */
+export function skillBytes(tree: Tree): Buffer {
+  return tree.get(skillFileOf(tree) ?? '')?.bytes ?? Buffer.alloc(0);
+}
+
+/** A skill that has only its SKILL.md. */
+export const asSkill = (text: string): Tree => new Map([[SKILL_FILE, treeFile(Buffer.from(text))]]);
+
 /** A longer file is not searched for anything but white space. */
 export const BLANK_BYTES = 64;
 

@@ -1,8 +1,8 @@
 // Reads a harness's own settings. They are written elsewhere, as slots.
 import path from 'node:path';
-import { getOrCreate } from '../../shared/collections';
+import { getOrCreate, isRecord, valueAt } from '../../shared/collections';
 import { errorMessage } from '../../shared/errors';
-import { effectOf, isRecord, switchesOf, syntaxOf, valueAt } from '../core/catalog/switches';
+import { effectOf, switchesOf, syntaxOf } from '../core/catalog/switches';
 import type { Settings, Switch, View } from '../core/catalog/view';
 import { LIMITS } from '../core/limits';
 import { Entries } from '../core/parts/entry';

@@ -1,6 +1,7 @@
 // Finds the plugins that a harness has switched on, and the folders that their skills are in.
 import path from 'node:path';
-import { isRecord, settingAt, textsIn, valueAt } from '../core/catalog/switches';
+import { isRecord, valueAt } from '../../shared/collections';
+import { settingAt, textsIn } from '../core/catalog/switches';
 import type { Settings } from '../core/catalog/view';
 import type { Plugins } from '../harnesses/behaviour';
 import { known } from '../harnesses/harness';

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useState } from 'preact/hooks';
+import { nameKey } from '../../shared/text';
 import { ask } from '../state/act';
 import { Icon, type IconName, Spinner } from './icon';
 
@@ -193,9 +194,9 @@ export function Search({ label, value, onInput }: TextProps): VNode {
 
 /** Whether the text holds every word of what was typed in a search box. */
 export function matcher(query: string): (text: string) => boolean {
-  const words = query.normalize('NFC').toLowerCase().split(/\s+/).filter(Boolean);
+  const words = nameKey(query).split(/\s+/).filter(Boolean);
   return (text) => {
-    const lower = words.length > 0 ? text.normalize('NFC').toLowerCase() : '';
+    const lower = words.length > 0 ? nameKey(text) : '';
     return words.every((word) => lower.includes(word));
   };
 }

@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { withCommas } from '../../shared/text';
 import { short, visible } from '../state/format';
 import { useKeys } from '../state/keys';
 import { progress } from '../state/status';
@@ -171,7 +172,7 @@ export function Paged<Item>({ items, size = 100, reach = 0, children }: PagedPro
       {items.length > limit && (
         <div class="more">
           <Button kind="quiet" onClick={() => setLimit(limit * 3)}>
-            Show more ({(items.length - limit).toLocaleString('en-US')} left)
+            Show more ({withCommas(items.length - limit)} left)
           </Button>
         </div>
       )}
@@ -193,7 +194,7 @@ export function Nav<Key extends string>({ label, look, current, items, onPick }:
       {items.map(({ key, text, count }) => (
         <button key={key} type="button" aria-current={key === current} onClick={() => onPick(key)}>
           {text}
-          {count ? <span class="count">{count.toLocaleString('en-US')}</span> : null}
+          {count ? <span class="count">{withCommas(count)}</span> : null}
         </button>
       ))}
     </nav>

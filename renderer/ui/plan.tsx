@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { groupBy } from '../../shared/collections';
 import type { CommandName, Input, Output } from '../../shared/commands';
 import { needsAttention } from '../../shared/findings/finding';
 import { costText, switchesText } from '../../shared/findings/rules';
@@ -24,14 +25,9 @@ const STEPS: Record<Step['kind'], [IconName, string]> = {
 
 /** Steps of one kind in one folder, for the same harnesses. */
 function batches(steps: Step[]): Step[][] {
-  const byPlace = new Map<string, Step[]>();
-  for (const step of steps) {
-    const key = step.skill
-      ? [step.kind, placeOf(step), ...step.harnesses, '', ...(step.keptBy ?? [])].join('\0')
-      : step.path;
-    if (!byPlace.get(key)?.push(step)) byPlace.set(key, [step]);
-  }
-  return [...byPlace.values()];
+  const keyOf = (step: Step): string =>
+    step.skill ? [step.kind, placeOf(step), ...step.harnesses, '', ...(step.keptBy ?? [])].join('\0') : step.path;
+  return [...groupBy(steps, keyOf).values()];
 }
 
 function Batch({ steps }: { steps: Step[] }): VNode {

@@ -158,6 +158,11 @@ export function finding(wording: Wording & Cause): Finding {
   return baseFinding({ ...wording, ...change }) as Finding;
 }
 
+/** Projects that share a repository see the same trouble. The first of each id stays. */
+export function withoutRepeats(findings: readonly Finding[]): Finding[] {
+  return [...new Map(findings.toReversed().map((one) => [one.id, one])).values()].reverse();
+}
+
 /** The findings that a list stands for, one by one. */
 export function unfolded(findings: readonly Finding[]): Finding[] {
   return findings.flatMap((one) => (one.members ? unfolded(one.members) : one));

@@ -1,5 +1,5 @@
 // One cause gives one finding, however many skills or harnesses it touches.
-import { groupBy } from '../collections';
+import { distinct, groupBy } from '../collections';
 import { kindOf } from '../kinds';
 import { abridged, capitalised, count, nameKey } from '../text';
 import { commonChoices, type Finding, finding, type FindingOf } from './finding';
@@ -7,8 +7,6 @@ import { candidates } from './slots';
 
 /** Up to this many skills get a finding each. */
 export const MOST_APART = 2;
-
-const distinct = (items: readonly string[]): string[] => [...new Set(items)];
 
 function placesOf(members: readonly Finding[]): Pick<Finding, 'harnesses' | 'paths'> {
   return {

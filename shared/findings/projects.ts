@@ -1,3 +1,4 @@
+import { distinct } from '../collections';
 import { abridged, count, listed, someSkills } from '../text';
 import { type Finding, finding } from './finding';
 
@@ -6,8 +7,6 @@ interface ProjectName {
   path: string;
   name: string;
 }
-
-const distinct = (items: readonly string[]): string[] => [...new Set(items)];
 
 /** One for all the projects and followed folders that went together. */
 export function projectsMissing(projects: readonly ProjectName[], code: string): Finding {

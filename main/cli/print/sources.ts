@@ -1,6 +1,6 @@
 import type { Output as Result } from '../../../shared/commands/index';
 import type { LockProblem, NewSkills, Risk, SkillUpdate } from '../../../shared/commands/sources';
-import { count, someSkills } from '../../../shared/text';
+import { count, someSkills, withCommas } from '../../../shared/text';
 import type { Hint, Output } from '../output';
 import { bold, dim, green, red, yellow, type Style, type Text } from '../text';
 import { printComparison } from './comparison';
@@ -120,7 +120,7 @@ export function printSets(out: Output, { sets }: Result<'sources.sets'>): void {
     [on ? green('on') : dim('off'), on && offFor.length > 0 && dim(`, off for ${offFor.join(', ')}`)],
     kind,
     skills.length,
-    tokens.toLocaleString('en-US'),
+    withCommas(tokens),
     [
       [...harnesses, ...projects].join(', '),
       missing.length > 0 && yellow(` (not in the library: ${missing.join(', ')})`),

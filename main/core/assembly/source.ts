@@ -5,7 +5,7 @@ import { isSkillFile, type TreeFile } from '../tree';
 import { isMarkdownName, readText, type Text } from './mentions';
 import { baseName, isSample } from './names';
 
-const SPECIFIED_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$/u;
+export const SPECIFIED_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$/u;
 
 export class Source {
   private readonly texts = new Map<string, Text | undefined>();

@@ -1,3 +1,4 @@
+import { withCommas } from '../../../shared/text';
 import { isSure, known, type Harness, type Trait } from '../../harnesses/harness';
 import type { Header } from '../header';
 import { SKILL_FILE } from '../tree';
@@ -64,7 +65,7 @@ export function acceptance(harness: Harness, header: Header, folder: string, fil
   }
   const largest = known(harness.limits)?.fileBytes ?? Infinity;
   if (header.size > largest) {
-    return refuse(`${SKILL_FILE} is over ${largest.toLocaleString('en-US')} bytes`, isSure(harness, 'limits'));
+    return refuse(`${SKILL_FILE} is over ${withCommas(largest)} bytes`, isSure(harness, 'limits'));
   }
 
   const mismatch = header.name !== undefined && header.name !== folder;

@@ -1,4 +1,4 @@
-import { groupBy } from '../../../shared/collections';
+import { distinct, groupBy } from '../../../shared/collections';
 import { nested, repeated, type Shared, unreached } from '../../../shared/findings/catalog';
 import type { Finding } from '../../../shared/findings/finding';
 import { MOST_APART } from '../../../shared/findings/fold';
@@ -8,7 +8,6 @@ import type { Context } from './context';
 import type { Sighting } from './troubles';
 import { placeOf, type View } from './view';
 
-const distinct = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
 const rootsOf = ({ entries }: Sighting): string[] => distinct(entries.map(({ root }) => root.path));
 const viewsOf = (sightings: readonly Sighting[]): View[] => [
   ...new Map(sightings.map(({ entries }) => [entries[0]!.view.id, entries[0]!.view])).values(),

@@ -1,18 +1,11 @@
 // Reads the switches in a harness's own settings, and finds the one that applies to a skill.
 import path from 'node:path';
+import { isRecord, valueAt } from '../../../shared/collections';
 import { escapeRegExp } from '../../../shared/text';
 import type { Effect, Switches } from '../../harnesses/behaviour';
 import { known } from '../../harnesses/harness';
 import type { EntryAddress, Syntax } from '../address';
 import { type Entry, fileOf, folderOf, type Settings, type Switch, type View } from './view';
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-export function valueAt(value: unknown, keys: readonly string[]): unknown {
-  return keys.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value);
-}
 
 /** The value in the strongest file that has one. */
 export function settingAt(files: readonly Settings[], ...keys: string[]): unknown {

@@ -1,6 +1,7 @@
 // Where each header and each key of a valid TOML text lies. The parser gives values, but no places.
 import { parse } from '@decimalturn/toml-patch';
 import type { Path } from './change';
+import { STRING } from './toml-text';
 
 export interface Statement {
   /** In full, with the index of each `[[table]]` on the way. */
@@ -14,7 +15,6 @@ export interface Statement {
   value?: [from: number, to: number];
 }
 
-const STRING = `"""(?:\\\\[^]|[^\\\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:[^"\\\\]|\\\\.)*"|'[^']*'`;
 const STEP = /"(?:[^"\\]|\\.)*"|'[^']*'|[^\s."'=[\]]+/g;
 const KEY = `(?:${STEP.source})(?:[ \\t]*\\.[ \\t]*(?:${STEP.source}))*`;
 const OPENING = new RegExp(`[ \\t]*(?:(\\[\\[?)[ \\t]*(${KEY})[ \\t]*\\]+|(${KEY})[ \\t]*=[ \\t]*)`, 'y');
@@ -25,10 +25,6 @@ const REST_OF_LINE = /[^\r\n]*/y;
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray {
   pattern.lastIndex = at;
   return pattern.exec(text)!;
-}
-
-export function commentsIn(statement: string): string[] {
-  return (statement.match(new RegExp(`${STRING}|#.*`, 'g')) ?? []).filter((one) => one.startsWith('#'));
 }
 
 function stepsOf(key: string): string[] {

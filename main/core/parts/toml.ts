@@ -1,39 +1,29 @@
 // Edits TOML by splicing whole statements, written as `[tables]` so that the file's owner can add its own beside them.
 // The library restyles the lines around what it changes, so it is given only the inside of a list or an inline table.
 import { parse, patch } from '@decimalturn/toml-patch';
-import { UserError } from '../../../shared/errors';
+import { isRecord } from '../../../shared/collections';
 import { type Change, type Container, isContainer, newlineOf, type Path, type Splice, spliced } from './change';
-import { commentsIn, matchAt, type Statement, statementsOf } from './toml-statements';
+import { matchAt, type Statement, statementsOf } from './toml-statements';
+import { commentsIn, inline, tomlKey } from './toml-text';
 
 /** Comments that follow a table's last key, unless they lead straight to the next header. */
 const TRAILING_COMMENTS = /(?:(?:\r?\n[ \t]*#[^\r\n]*)+(?=\r?\n[ \t]*(?:\r?\n|$)|$))?/y;
 
-const isTable = (value: unknown): value is Container => isContainer(value) && !Array.isArray(value);
 const isTables = (value: unknown): value is Container[] =>
-  Array.isArray(value) && value.length > 0 && value.every(isTable);
+  Array.isArray(value) && value.length > 0 && value.every(isRecord);
 const isAtOrUnder = (path: Path, above: Path): boolean => above.every((step, depth) => path[depth] === step);
 const valueAt = (data: unknown, path: Path): unknown => path.reduce((at, step) => Object(at)[step], data);
 
-const quoted = (text: string): string => JSON.stringify(text).replaceAll('\x7F', '\\u007F');
-
 function keyOf(path: Path): string {
   const names = path.filter((step) => typeof step === 'string');
-  return names.map((name) => (/^[\w-]+$/.test(name) ? name : quoted(name))).join('.');
-}
-
-function inline(value: unknown): string {
-  if (value === null) throw new UserError('TOML cannot hold a null');
-  if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
-  if (!isContainer(value)) return typeof value === 'string' ? quoted(value) : String(value);
-  const pairs = Object.entries(value).map(([key, inner]) => `${keyOf([key])} = ${inline(inner)}`);
-  return pairs.length > 0 ? `{ ${pairs.join(', ')} }` : '{}';
+  return names.map(tomlKey).join('.');
 }
 
 /** Each header has a blank line before it. A table that only holds tables needs none. */
 function tablesOf(path: Path, value: Container | Container[]): string {
   if (Array.isArray(value)) return value.map((member, at) => tablesOf([...path, at], member)).join('');
   const entries = Object.entries(value);
-  const tables = entries.filter(([, inner]) => isTable(inner) || isTables(inner));
+  const tables = entries.filter(([, inner]) => isRecord(inner) || isTables(inner));
   const keys = entries
     .filter((entry) => !tables.includes(entry))
     .map(([key, inner]) => `\n${keyOf([key])} = ${inline(inner)}`);
@@ -75,7 +65,7 @@ function additions(text: string, changes: readonly Change[]): Splice[] {
     const last = parent.length > 0 && statements.findLast(({ table }) => isAtOrUnder(table, parent));
     return last ? last.end + matchAt(TRAILING_COMMENTS, text, last.end)[0].length : endOfFile;
   };
-  const isWhole = ({ value }: Change): boolean => isTable(value) || isTables(value);
+  const isWhole = ({ value }: Change): boolean => isRecord(value) || isTables(value);
   for (const { path, value } of changes.filter((change) => !isWhole(change))) {
     const parent = path.slice(0, -1);
     // The parent's own header, or a key that spells the way to it with dots.

@@ -1,6 +1,6 @@
 // Claude Code's own count of each skill's uses. It decides which descriptions survive its budget.
 import path from 'node:path';
-import { isRecord, valueAt } from '../../core/catalog/switches';
+import { isRecord, valueAt } from '../../../shared/collections';
 import { TRACES } from '../../harnesses/traces';
 import { stat, unlessFailing } from '../files';
 import { fs } from '../fs';

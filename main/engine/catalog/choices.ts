@@ -6,7 +6,7 @@ import { listed, nameKey } from '../../../shared/text';
 import { repairSkill } from '../../core/repair';
 import { readHeader } from '../../core/header';
 import { checkSkillName, renamed } from '../../core/names';
-import { skillFileOf } from '../../core/tree';
+import { skillBytes } from '../../core/tree';
 import { lstat, realPath, realPlace } from '../../disk/files';
 import { isAtOrInside } from '../../disk/host';
 import type { FoundSkill } from '../../disk/library';
@@ -46,7 +46,7 @@ function rename(action: Action, place: string, given: string | undefined): void 
   const scan = action.scan(from);
   const tree = scan.files;
   const folder = path.basename(from);
-  const declared = readHeader(tree.get(skillFileOf(tree) ?? '')?.bytes ?? Buffer.alloc(0)).name ?? folder;
+  const declared = readHeader(skillBytes(tree)).name ?? folder;
   const at = (name: string): string => path.join(path.dirname(from), name);
   // A copy such as notes-old only needs to declare the name that its folder already has.
   const isFree = (name: string): boolean =>

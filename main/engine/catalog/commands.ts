@@ -1,6 +1,6 @@
 import type { Cell, Diagnosis, Grid } from '../../../shared/commands/catalog';
 import { UserError } from '../../../shared/errors';
-import { type Finding, SEVERITIES } from '../../../shared/findings/finding';
+import { type Finding, SEVERITIES, withoutRepeats } from '../../../shared/findings/finding';
 import { catalogOf } from '../../core/catalog/catalog';
 import { gridOf, type LibraryRow } from '../../core/catalog/grid';
 import { reportOf } from '../../core/catalog/report';
@@ -15,7 +15,6 @@ import type { Index } from '../index';
 import type { Target } from '../index/layout';
 import type { Handlers } from '../instance';
 import { contextOf } from './context';
-import { withoutRepeats } from './inspect';
 import { Observer } from './observer';
 import { unlisted } from './predict';
 import { Scope } from './scope';
@@ -45,7 +44,7 @@ function folderAt(typed: string | undefined, host: Host): string | undefined {
 }
 
 /** Before the config lists any harness, those that are installed. */
-function targetsOf({ targets, host }: Index): Target[] {
+function targetsToShow({ targets, host }: Index): Target[] {
   return targets.length > 0 ? targets : HARNESSES.filter(installCheck(host)).map((facts) => unlisted(facts, host));
 }
 
@@ -92,7 +91,7 @@ export const commands: Handlers<'catalog'> = {
   async 'catalog.diagnose'(engine, input): Promise<Diagnosis> {
     const dir = folderAt(input.dir, engine.host);
     const { index, findings: open } = await engine.look();
-    const observer = new Observer(targetsOf(index), index.host, { index, thorough: true });
+    const observer = new Observer(targetsToShow(index), index.host, { index, thorough: true });
     const catalogs = observer
       .views(dir)
       .filter(({ enabled }) => enabled)
@@ -134,7 +133,7 @@ export const commands: Handlers<'catalog'> = {
   async 'catalog.grid'(engine, { project }): Promise<Grid> {
     const dir = folderAt(project, engine.host);
     const { index } = await engine.look({ asksDaemon: true });
-    const views = new Observer(targetsOf(index), index.host, { index }).views(dir);
+    const views = new Observer(targetsToShow(index), index.host, { index }).views(dir);
     return gridOf(
       views.map(withCatalog),
       libraryRows(index),
@@ -145,7 +144,7 @@ export const commands: Handlers<'catalog'> = {
 
   async 'catalog.items'(engine) {
     const index = await engine.glance([]);
-    return { items: (await import('../items/rows')).itemRows(index, targetsOf(index)) };
+    return { items: (await import('../items/rows')).itemRows(index, targetsToShow(index)) };
   },
 
   'catalog.usage': (engine) => engine.part(UsageReader).usage(),

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../shared/findings/finding';
+import { type Finding, withoutRepeats } from '../../../shared/findings/finding';
 import { groupKey } from '../../core/catalog/view';
 import { skippedIn } from '../../disk/projects';
 import type { Index } from '../index';
@@ -10,11 +10,6 @@ import { Scope } from './scope';
 
 /** The scopes of the last inspection, by project, so that the next looks only at what changed. */
 const inspected = new WeakMap<KeptSurveys, Map<string | undefined, Scope>>();
-
-/** Projects that share a repository see the same trouble. */
-export function withoutRepeats(findings: readonly Finding[]): Finding[] {
-  return [...new Map(findings.toReversed().map((finding) => [finding.id, finding])).values()].reverse();
-}
 
 /** By harness, as of the last inspection. */
 export function ledgersOf(index: Index, project?: string): ReadonlyMap<string, Ledger> {

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import { getOrCreate, groupBy } from '../../../shared/collections';
+import { getOrCreate, groupBy, valueAt } from '../../../shared/collections';
 import { nameKey } from '../../../shared/text';
 import { rootsFrom, type Start, type StartRoot } from '../../core/catalog/start';
-import { settingAt, textsIn, valueAt } from '../../core/catalog/switches';
+import { settingAt, textsIn } from '../../core/catalog/switches';
 import type { Command, SeenRoot, Settings, View } from '../../core/catalog/view';
 import { SKILL_FILE } from '../../core/tree';
 import { commandsIn } from '../../disk/commands';

@@ -1,4 +1,4 @@
-import { addTo, groupBy } from '../../../shared/collections';
+import { addTo, distinct, groupBy } from '../../../shared/collections';
 import { highRisk, needsSkills } from '../../../shared/findings/checks';
 import type { Finding } from '../../../shared/findings/finding';
 import { byText, nameKey } from '../../../shared/text';
@@ -38,8 +38,6 @@ function gapsIn(index: Index, results: readonly Checked[]): Gap[] {
     }),
   );
 }
-
-const distinct = <Item>(items: readonly Item[]): Item[] => [...new Set(items)];
 
 /** One for each skill that is needed. Those that the same skills lack in the same harnesses share one. */
 function missing(index: Index, results: readonly Checked[]): Finding[] {

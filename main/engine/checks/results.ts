@@ -16,11 +16,6 @@ const idsOf = (readers: readonly Reader[] = []): string => readers.map(({ id }) 
 
 type Assessed = Risk & { findings: CheckFinding[] };
 
-/** The risk of a skill that is not in the library, from what `scanTree` read there. Throws `UnreadableTree`. */
-export function riskOutside(engine: Engine, name: string, folder: string, text: Scan): Promise<Assessed> {
-  return engine.part(Results).assess(name, folder, text);
-}
-
 /** The results of the checks, kept by version so that only what changed is checked again. */
 export class Results {
   readonly all = new Map<string, Result>();
@@ -46,6 +41,7 @@ export class Results {
     return this.turns.take(() => this.check(index, keys, signal));
   }
 
+  /** The risk of a skill that is not in the library, from what `scanTree` read there. Throws `UnreadableTree`. */
   async assess(name: string, folder: string, text: Scan): Promise<Assessed> {
     const skill = { ...skillFrom(folder, text, this.engine.host), name };
     // Local files and links are scanned, and are no part of a skill's version.

@@ -2,6 +2,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { Slices } from '../../core/slices';
 import { exists } from '../../disk/files';
+import { tuneFor } from '../tuning';
 import { type Batch, type Checked, checkerOf, claims } from './batch';
 
 /** The bundled `check-thread.ts`, which only the command line has. */
@@ -12,15 +13,6 @@ const MOST_THREADS = 4;
 
 export function helpersFor(jobs: number, cores = os.availableParallelism()): number {
   return Math.max(Math.min(Math.floor(jobs / JOBS_PER_THREAD), cores, MOST_THREADS) - 1, 0);
-}
-
-/**
- * Node 20 spends a third of a large check on compiling: it optimises code that the command ends too soon to gain from,
- * and makes bytecode of each pattern before it makes machine code. Flags differ between releases, so others get none.
- */
-async function compileLess(): Promise<void> {
-  if (!process.versions.node.startsWith('20.')) return;
-  (await import('node:v8')).setFlagsFromString('--interrupt-budget=1000000 --regexp-tier-up-ticks=0');
 }
 
 /**
@@ -42,8 +34,7 @@ export async function runBatch(
     threads.push(thread);
   }
   try {
-    // A small check would lose more than it gains, since a changed flag voids the compiled form of Node's own modules.
-    if (batch.jobs.length >= JOBS_PER_THREAD && exists(script)) await compileLess();
+    if (batch.jobs.length >= JOBS_PER_THREAD && exists(script)) await tuneFor('checks');
     const slices = new Slices(5);
     const check = await checkerOf(batch);
     for (const job of claims(batch, taken)) {

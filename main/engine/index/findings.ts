@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { groupBy } from '../../../shared/collections';
-import { type Finding, SEVERITIES } from '../../../shared/findings/finding';
+import { type Finding, SEVERITIES, withoutRepeats } from '../../../shared/findings/finding';
 import { asDismissed, folded } from '../../../shared/findings/fold';
 import { held, stateDamaged } from '../../../shared/findings/library';
 import { writeFailed } from '../../../shared/findings/slots';
@@ -65,7 +65,7 @@ function inOrder(findings: Finding[]): Finding[] {
 /** A dismissal holds for the findings that were open then, so one more of the same cause is told by itself. */
 export function sortFindings(all: readonly Finding[], ids: readonly string[]): Pick<Status, 'findings' | 'dismissed'> {
   const dismissed = new Set(ids);
-  const sides = groupBy(new Map(all.map((one) => [one.id, one])).values(), ({ id }) => dismissed.has(id));
+  const sides = groupBy(withoutRepeats(all), ({ id }) => dismissed.has(id));
   const told = (side: boolean): Finding[] => inOrder(folded(inOrder(sides.get(side) ?? [])));
   return { findings: told(false), dismissed: told(true).map(asDismissed) };
 }

@@ -6,7 +6,7 @@ import { bareName } from '../../../shared/kinds';
 import { idOf } from '../../core/address';
 import { identityOf } from '../../core/content';
 import { nameKey } from '../../../shared/text';
-import { SKILL_FILE, type Tree, treeFile } from '../../core/tree';
+import { asSkill } from '../../core/tree';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import type { Action } from '../action/action';
 import type { Side } from '../action/settle';
@@ -17,16 +17,13 @@ import { fileNameOf, itemNamed, putItem, textOfTree, treeOfText, versionOfItem, 
 import { offeredAt } from './import';
 import { ownersOf, placesOf } from './placement';
 import { contentOfText, isUsable } from './view';
-import { rowsOf } from './rows';
+import { cellsOfItem } from './rows';
 import { slashCommandAt } from './slash-commands';
-
-/** The scan reads an item's text as it does a skill's instructions. */
-export const asSkill = (text: string): Tree => new Map([[SKILL_FILE, treeFile(Buffer.from(text))]]);
 
 export function itemDetail(index: Index, typed: string): SkillDetail {
   const view = viewOf(index, typed);
   const { name, address, text = '' } = itemNamed(view, typed);
-  const cells = rowsOf(view).find((row) => row.origin === 'library' && row.name === name)?.cells ?? [];
+  const cells = view.isOn ? cellsOfItem(view, name) : [];
   return {
     name,
     path: address.path,
@@ -86,7 +83,7 @@ export function planItemRemoval(action: Action, typed: readonly string[]): strin
 /** Each copy of an item that a harness loads, with that harness's name. */
 export function copiesLoaded(index: Index, name: string): [place: string, harnesses: string[]][] {
   const view = viewOf(index, name);
-  const cells = rowsOf(view).find((row) => nameKey(row.name) === nameKey(name))?.cells ?? [];
+  const cells = cellsOfItem(view, name);
   return cells.flatMap(({ state, path }, at) => {
     const place = view.kind.home.at === 'entry' ? `${bareName(name)} in ${path}` : path!;
     return state === 'loaded' ? [[place, [view.targets[at]!.name]]] : [];

@@ -2,8 +2,8 @@
 import { itemsUnreadable, secretLeft } from '../../../shared/findings/items';
 import { bareName, kindOf } from '../../../shared/kinds';
 import { ownersHollow } from '../../core/parts/entry';
-import { onlyFile } from '../../core/content';
-import { type Decision, isVacant, type SlotRecord } from '../../core/reconcile';
+import { onlyText } from '../../core/content';
+import { type Decision, isAway, type SlotRecord } from '../../core/reconcile';
 import type { Tree, Versioned } from '../../core/tree';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import type { Item, Pass, SlotPlan } from '../sync/context';
@@ -39,8 +39,6 @@ function leaving(plan: SlotPlan, text: string, { putsBack, isLinked }: Circumsta
   return { ...plan, decision: 'remove', isFinal, record: { ...storing(record!), hollow } };
 }
 
-const textOf = (tree: Tree): string => onlyFile(tree).bytes.toString();
-
 /** What a slot holds, set against the library's versions. */
 interface Reading {
   text: string;
@@ -62,11 +60,11 @@ function readingOf(
   holder?: Holder,
 ): Reading {
   const { record, address, desired } = plan;
-  const [name, text, current] = [bareName(item.name), textOf(files), item.document?.content.files];
+  const [name, text, current] = [bareName(item.name), onlyText(files), item.document?.content.files];
   const says = (tree: Tree | undefined): boolean =>
     tree !== undefined &&
     holder !== undefined &&
-    saysTheSame(holder.translation, text, textOf(tree), name, address.path);
+    saysTheSame(holder.translation, text, onlyText(tree), name, address.path);
   const agreed = (): Tree | undefined => history.of(item.name).tree(record?.renderedFrom ?? '');
   const isAsLeft = version === record?.base || record?.pending?.includes(version) === true;
   return {
@@ -79,7 +77,7 @@ function readingOf(
       if (isAsLeft || version === desired?.version || !holder?.translation.secretsIn) return [];
       // A value that took the place of a reference is known by the text that had the reference.
       const source = says(current) ? current : (agreed() ?? current);
-      return holder.translation.secretsIn(text, name, source && textOf(source));
+      return holder.translation.secretsIn(text, name, source && onlyText(source));
     },
   };
 }
@@ -127,7 +125,7 @@ function judgeWanted(
   const isStale = isAsLeft && record!.standsFor !== desired!.version && !record!.claimed;
   if (plan.decision === 'record' || (!isStale && isSame())) {
     // It may say the same in words that the harness refuses, or with an old copy of a file that it imports.
-    if (!isRendered && (translation.flawIn?.(text) || translation.isBehind?.(text, textOf(source.files))))
+    if (!isRendered && (translation.flawIn?.(text) || translation.isBehind?.(text, onlyText(source.files))))
       return rewritten;
     const remembers = { displaced, standsFor: isRendered ? undefined : desired!.version };
     return { ...plan, decision: 'record', record: record ?? { method: 'mirror' }, remembers, desired: textIn(plan) };
@@ -145,9 +143,9 @@ export function judgeSlot(pass: Pass, item: Item, plan: SlotPlan, around: Circum
   const { holder, hollow } = around;
   // The producer reports such a file once, and not for each of its entries.
   if (holder?.fault) return { ...plan, decision: 'keep' };
-  if (record && isVacant(record) && !around.putsBack && !method && observed.kind === 'absent')
+  if (record && isAway(record) && !around.putsBack && !method && observed.kind === 'absent')
     return { ...plan, decision: 'keep' };
-  if (record && isVacant(record) && observed.kind !== 'absent')
+  if (record && isAway(record) && observed.kind !== 'absent')
     return judgeSlot(pass, item, { ...plan, record: undefined, decision: method ? 'collision' : 'forget' }, around);
   if (observed.kind === 'absent') return { ...plan, observed: { ...observed, hollow: observed.hollow ?? hollow } };
   if (!method && !record) return plan;

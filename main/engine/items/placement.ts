@@ -3,7 +3,7 @@ import { groupBy } from '../../../shared/collections';
 import { bareName } from '../../../shared/kinds';
 import { nameKey } from '../../../shared/text';
 import { type Address, idOf } from '../../core/address';
-import { isVacant, type SlotRecord } from '../../core/reconcile';
+import { isAway, type SlotRecord } from '../../core/reconcile';
 import { addressIn, attempt } from '../../disk/documents';
 import { realPath, unlessFailing } from '../../disk/files';
 import { isInside } from '../../disk/host';
@@ -26,7 +26,7 @@ export function ownersOf({ index, kind }: KindView): Map<string, string> {
   const records = [...index.state.others].filter(([key]) => key.startsWith(`${kind.id}/`));
   return new Map(
     records.flatMap(([key, { slots }]) =>
-      Object.keys(slots).flatMap((id) => (isVacant(slots[id]!) ? [] : [[id, key] as const])),
+      Object.keys(slots).flatMap((id) => (isAway(slots[id]!) ? [] : [[id, key] as const])),
     ),
   );
 }
@@ -51,7 +51,7 @@ function freeAddress(holder: Holder, name: string, records: readonly SlotRecord[
   if (translation.home.at !== 'folder') return addressIn(translation.home, holder, name);
   const isFree = (address: Address): boolean => !copies.some(({ id }) => nameKey(id) === nameKey(idOf(address)));
   const former = records.find(
-    (record) => isVacant(record) && isPlaceOf(holder, record.address!) && isFree(record.address!),
+    (record) => isAway(record) && isPlaceOf(holder, record.address!) && isFree(record.address!),
   );
   if (former) return former.address!;
   for (let number = 1; ; number++) {

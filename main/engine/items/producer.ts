@@ -3,8 +3,7 @@ import type { Finding } from '../../../shared/findings/finding';
 import { itemsUnreadable, itemUnusable, notGiven } from '../../../shared/findings/items';
 import { bareName, type KindId } from '../../../shared/kinds';
 import { idOf } from '../../core/address';
-import { type Codec, onlyFile } from '../../core/content';
-import type { Tree } from '../../core/tree';
+import { type Codec, onlyText } from '../../core/content';
 import { realPath } from '../../disk/files';
 import { LIBRARY_ORIGIN } from '../../disk/history';
 import type { ItemRecord } from '../../disk/state';
@@ -15,18 +14,17 @@ import { type Circumstances, judgeSlot } from './judge';
 import { isLinked, isPlaceOf, ownersOf, type Place, placesOf, sharing } from './placement';
 import { contentOfText, type Holder, isUsable, KindView, type UsableItem } from './view';
 
-const textOf = (tree: Tree): string => onlyFile(tree).bytes.toString();
 const readerOf = ({ target: { id, name } }: Holder): Slot['readers'][number] => ({ id, name });
 
 function codecOf({ holder: { translation }, address }: Place, name: string): Codec {
   return {
     // A slot that is withheld is only ever removed, or has its edit carried back.
     render(source) {
-      const isWithheld = translation.review(textOf(source), name).withheld !== undefined;
-      return contentOfText(isWithheld ? '' : translation.render(textOf(source), name)).files;
+      const isWithheld = translation.review(onlyText(source), name).withheld !== undefined;
+      return contentOfText(isWithheld ? '' : translation.render(onlyText(source), name)).files;
     },
     absorb: (edited, source) =>
-      contentOfText(translation.absorb(textOf(edited), textOf(source), name, realPath(address.path))).files,
+      contentOfText(translation.absorb(onlyText(edited), onlyText(source), name, realPath(address.path))).files,
   };
 }
 

@@ -1,7 +1,7 @@
 // What each harness really has of each item, for the grid, `list` and `diagnose`.
 import type { ItemCell, ItemRow } from '../../../shared/commands/items';
 import { bareName, KIND_IDS, KIND_WORDS } from '../../../shared/kinds';
-import { listed } from '../../../shared/text';
+import { listed, nameKey } from '../../../shared/text';
 import { realPath } from '../../disk/files';
 import type { Index } from '../index';
 import type { Target } from '../index/layout';
@@ -136,10 +136,18 @@ function strayRow(view: KindView, stray: Stray): ItemRow {
   return { kind: view.kind.id, name, description, origin: 'user', path, variants: variants.length, cells };
 }
 
-export function rowsOf(view: KindView): ItemRow[] {
+function rowsOf(view: KindView): ItemRow[] {
   const owners = ownersOf(view);
   const own = view.isOn ? [...view.items.values()].map((item) => libraryRow(view, item, owners)) : [];
   return [...own, ...straysIn(view, !view.isOn).map((stray) => strayRow(view, stray))];
+}
+
+/** Of one item, whether or not the library has it. */
+export function cellsOfItem(view: KindView, name: string): ItemCell[] {
+  const item = view.isOn && view.items.get(nameKey(name));
+  if (item) return libraryRow(view, item, ownersOf(view)).cells;
+  const stray = straysIn(view, !view.isOn).find((one) => nameKey(one.name) === nameKey(name));
+  return stray ? strayRow(view, stray).cells : [];
 }
 
 export function itemRows(index: Index, targets?: readonly Target[]): ItemRow[] {

@@ -1,12 +1,12 @@
 // Turns kinds on and off, and switches items for harnesses.
 import { UserError } from '../../../shared/errors';
 import { KIND_IDS, KIND_WORDS, type KindId, kindsOn } from '../../../shared/kinds';
-import { listed, nameKey } from '../../../shared/text';
+import { listed } from '../../../shared/text';
 import { editHarness, including, settingsIn, without } from '../../core/config-edits';
 import type { Action } from '../action/action';
 import { itemNamed, viewOf } from './documents';
 import { namesOf } from './placement';
-import { rowsOf } from './rows';
+import { cellsOfItem } from './rows';
 import { KindView } from './view';
 
 /** Makes these the kinds that are on. Returns what that changes, a phrase each. */
@@ -62,7 +62,7 @@ export function planItemSwitch(
   action.afterwards.push(({ unmet }, index) => {
     for (const name of names) {
       const view = viewOf(index, name);
-      const cells = rowsOf(view).find((row) => nameKey(row.name) === nameKey(name))?.cells ?? [];
+      const cells = cellsOfItem(view, name);
       for (const { harness, state, reason } of cells) {
         const target = view.holders.find((holder) => holder.target.id === harness)?.target;
         if (target && ids.includes(harness) && state !== (on ? 'loaded' : 'off'))

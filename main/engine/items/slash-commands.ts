@@ -5,7 +5,7 @@ import type { SlashCommand } from '../../../shared/commands/items';
 import { UserError } from '../../../shared/errors';
 import { byText, listed, nameKey } from '../../../shared/text';
 import { LIMITS } from '../../core/limits';
-import { SKILL_FILE, treeFile } from '../../core/tree';
+import { asSkill } from '../../core/tree';
 import { namesIn, readBytes, realPath, realPlace, stat, unlessFailing } from '../../disk/files';
 import { locate } from '../../disk/harness-settings';
 import { isAtOrInside } from '../../disk/host';
@@ -156,7 +156,7 @@ export function planSlashCommands(action: Action, index: Index, paths: readonly 
       continue;
     }
     action.createLibrary(action.library);
-    action.putTree(folder, new Map([[SKILL_FILE, treeFile(Buffer.from(skillText(command, name)))]]));
+    action.putTree(folder, asSkill(skillText(command, name)));
     removeOriginals(action, copies);
     noteLosses(action, name, copies);
     made.add(name);

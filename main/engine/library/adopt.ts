@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { kindOf } from '../../../shared/kinds';
 import { readHeader } from '../../core/header';
-import { skillFileOf } from '../../core/tree';
+import { skillBytes } from '../../core/tree';
 import { UnreadableTree } from '../../disk/listing';
 import { scanTree } from '../../disk/tree';
 import type { Action } from '../action/action';
@@ -22,7 +22,7 @@ async function isReady(engine: Engine, report: Report, folder: string, waits: bo
     if (waits && readyAt > Date.now()) report.revisitAt = readyAt;
     if (waits && readyAt > Date.now()) return false;
     const { risk } = await riskAt(engine, folder, scan);
-    const { name, description } = readHeader(scan.files.get(skillFileOf(scan.files) ?? '')?.bytes ?? Buffer.alloc(0));
+    const { name, description } = readHeader(skillBytes(scan.files));
     // A backup, or an installer's staging folder, declares another name than its own.
     return (risk === 'none' || risk === 'low') && Boolean(description) && name === path.basename(folder);
   } catch (error) {

@@ -5,7 +5,7 @@ import type { Outcome } from '../../../shared/status';
 import { kindOf } from '../../../shared/kinds';
 import { nameKey } from '../../../shared/text';
 import { isLibraryKey } from '../../core/item-keys';
-import { allPaths, SKILL_FILE, skillFileOf, type Tree } from '../../core/tree';
+import { allPaths, asSkill, SKILL_FILE, skillBytes, skillFileOf, type Tree } from '../../core/tree';
 import { storedActions, summaryOf } from '../../disk/actions';
 import { isSkillHistory } from '../../disk/history';
 import { expandPath } from '../../disk/host';
@@ -19,7 +19,7 @@ import { comparisonOf, type Side } from '../action/settle';
 import { actionNamed, planUndo } from '../action/undo';
 import type { Engine, Handlers } from '../instance';
 import type { Index } from '../index';
-import { asSkill, itemDetail, itemSide, planItemRestore } from '../items/commands';
+import { itemDetail, itemSide, planItemRestore } from '../items/commands';
 import { itemNameOf, textOfTree } from '../items/documents';
 import { itemCandidatesIn } from '../items/import';
 import { slashCommandsIn } from '../items/slash-commands';
@@ -151,7 +151,7 @@ export const commands: Handlers<'library'> = {
       name: skill.name,
       path: skill.path,
       file: path.join(skill.path, skillFileOf(tree) ?? SKILL_FILE),
-      text: tree.get(skillFileOf(tree) ?? '')?.bytes.toString() ?? '',
+      text: skillBytes(tree).toString(),
       files: allPaths(tree).map((file) => ({
         path: file,
         size: tree.get(file)!.size,

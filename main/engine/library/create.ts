@@ -6,17 +6,15 @@ import type { Input } from '../../../shared/commands';
 import { GUIDE } from '../../../shared/guide';
 import { UserError } from '../../../shared/errors';
 import { capitalised, listed } from '../../../shared/text';
+import { LIMITS } from '../../core/limits';
 import { checkNewName, checkSkillName } from '../../core/names';
-import { parentsOf, SKILL_FILE, treeFile } from '../../core/tree';
+import { asSkill, parentsOf, SKILL_FILE } from '../../core/tree';
 import { stat } from '../../disk/files';
 import { isSkillFolder } from '../../disk/library';
 import type { Action } from '../action/action';
 import type { Index } from '../index';
 import { ensureConfig } from '../settings/init';
 import { checkVacant } from './rename';
-
-/** The specification's limit. */
-const LONGEST_DESCRIPTION = 1024;
 
 function groupFolder({ library, index }: Action, typed: string): string {
   const group = typed.trim().replaceAll('\\', '/').replace(/\/$/, '');
@@ -35,7 +33,7 @@ function create(action: Action, name: string, group: string, text: string): stri
   const folder = groupFolder(action, group);
   checkVacant(action.index, folder, name);
   action.createLibrary(action.library);
-  action.putTree(path.join(folder, name), new Map([[SKILL_FILE, treeFile(Buffer.from(text))]]));
+  action.putTree(path.join(folder, name), asSkill(text));
   action.afterwards.push(({ notes }, index) => {
     const skill = index.skills.get(name);
     const without = index.targets.filter(({ id, enabled }) => enabled && skill && !index.ruling(skill, id).wanted);
@@ -49,8 +47,8 @@ export function planNew(action: Action, { name, description = '', group = '' }: 
   checkNewName(name, action.index.host.platform);
   const words = name.replaceAll('-', ' ');
   const about = description.trim().replace(/\s+/g, ' ') || `Use when the user asks for ${words}.`;
-  if ([...about].length > LONGEST_DESCRIPTION)
-    throw new UserError(`A description can have at most ${LONGEST_DESCRIPTION} characters.`);
+  if ([...about].length > LIMITS.descriptionLength)
+    throw new UserError(`A description can have at most ${LIMITS.descriptionLength} characters.`);
   // YAML 1.1 quotes more, such as "yes", and some harnesses read by its rules.
   const fields = stringify({ name, description: about }, { lineWidth: 0, version: '1.1' });
   action.label = `Create ${name}`;

@@ -2,7 +2,7 @@
 import type { Output } from '../../../shared/commands';
 import { kindOf } from '../../../shared/kinds';
 import { listed, nameKey } from '../../../shared/text';
-import { isVacant, type SlotRecord } from '../../core/reconcile';
+import { isAway, type SlotRecord } from '../../core/reconcile';
 import { resemblance, SURELY_RENAMED } from '../../core/resemblance';
 import { storedActions } from '../../disk/actions';
 import type { Archive } from '../../disk/archive';
@@ -24,6 +24,7 @@ import { remoteOf } from '../../core/remote-address';
 import { remoteHasHad } from '../sources/remote/agreement';
 import { eraseRemoteCopy, hasRemoteCopy, withRemoteLock } from '../../disk/remote-copy';
 import { originalOf } from '../sync/rules';
+import { LastWord } from '../watch/last-word';
 import { archiveOf } from './history';
 
 type Forgotten = Omit<Output<'library.forget'>, 'dryRun'>;
@@ -58,7 +59,8 @@ function formerNames({ index }: Engine, own: Archive, all: readonly Archive[]): 
   return all.filter(isFormer).map(({ name }) => name);
 }
 
-function eraseAll({ stores, places }: Engine, name: string, archives: readonly Archive[]): void {
+function eraseAll(engine: Engine, name: string, archives: readonly Archive[]): void {
+  const { stores, places } = engine;
   const { history, state, staging } = stores;
   const keys = new Set(archives.map((archive) => nameKey(archive.name)));
   // An action that could not be undone without them goes too.
@@ -82,11 +84,12 @@ function eraseAll({ stores, places }: Engine, name: string, archives: readonly A
   const bare = Object.entries(slots ?? {}).flatMap(([id, slot]): [string, SlotRecord][] => {
     if (slot.displaced === undefined) return [[id, slot]];
     // The place is still its owner's, so turning the kind off must not empty it.
-    return isVacant(slot) ? [] : [[id, { ...slot, displaced: undefined, found: 'mirror' }]];
+    return isAway(slot) ? [] : [[id, { ...slot, displaced: undefined, found: 'mirror' }]];
   });
   if (slots) state.put({ name, ...item, slots: Object.fromEntries(bare) });
   state.checkpoint();
   eraseResults(places);
+  engine.part(LastWord).erase();
   erase(`${state.files[0]}.damaged`);
 }
 

@@ -5,7 +5,7 @@ import type { Offer } from '../../../shared/commands/library';
 import { riskText } from '../../../shared/findings/checks';
 import type { Finding } from '../../../shared/findings/finding';
 import { kindOf } from '../../../shared/kinds';
-import { allPaths, skillFileOf } from '../../core/tree';
+import { allPaths, skillBytes } from '../../core/tree';
 import { UnreadableTree } from '../../disk/listing';
 import { type Scan, scanTree } from '../../disk/tree';
 import type { Inspector } from '../inspection';
@@ -14,22 +14,24 @@ import type { Engine } from '../instance';
 /** With more than this, as before a first import, every command would wait for the scans. The import's preview has them. */
 const MOST_SCANNED = 10;
 
+async function assessed(engine: Engine, folder: string, scan: Scan): Promise<Risk & Pick<Offer, 'findings'>> {
+  return engine.part((await import('../checks/results')).Results).assess(path.basename(folder), folder, scan);
+}
+
 export async function riskAt(
   engine: Engine,
   folder: string,
   scan: Scan = scanTree(folder, engine.host),
 ): Promise<Risk> {
-  const { riskOutside } = await import('../checks/results');
-  const { risk, riskScore } = await riskOutside(engine, path.basename(folder), folder, scan);
+  const { risk, riskScore } = await assessed(engine, folder, scan);
   return { risk, riskScore };
 }
 
 export async function offerAt(engine: Engine, folder: string): Promise<Offer> {
   const scan = scanTree(folder, engine.host);
   const name = path.basename(folder);
-  const { riskOutside } = await import('../checks/results');
-  const text = scan.files.get(skillFileOf(scan.files) ?? '')?.bytes.toString() ?? '';
-  return { name, path: folder, text, files: allPaths(scan.files), ...(await riskOutside(engine, name, folder, scan)) };
+  const text = skillBytes(scan.files).toString();
+  return { name, path: folder, text, files: allPaths(scan.files), ...(await assessed(engine, folder, scan)) };
 }
 
 function withRisk(offer: Finding, risk: Risk | undefined): Finding {

@@ -3,7 +3,7 @@ import type { Config, HarnessSettings } from '../../../shared/config/config';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { unknownHarness } from '../../core/config';
-import { editHarness, including, putSet, without } from '../../core/config-edits';
+import { editHarness, including, putSet, settingsIn, without } from '../../core/config-edits';
 import type { Origins } from '../../core/origins';
 import { configuredSets, type Selectable, selector } from '../../core/selection';
 import { editProject } from '../../disk/project-config';
@@ -26,13 +26,8 @@ export function targetNamed(index: Index, typed: string): Target | undefined {
 
 /** From the config being edited, which on a first run is newer than the index. */
 function listedIn(document: Document): Map<string, HarnessSettings> {
-  const { harnesses } = document.toJS() as Config;
-  return new Map(
-    Object.entries(harnesses ?? {}).map(([id, entry]) => [
-      id,
-      typeof entry === 'object' && entry ? entry : { enabled: entry !== false },
-    ]),
-  );
+  const config = document.toJS() as Config;
+  return new Map(Object.keys(config.harnesses ?? {}).map((id) => [id, settingsIn(config, id)]));
 }
 
 function harnessIds(listed: Map<string, HarnessSettings>, typed: readonly string[]): Set<string> {

@@ -2,7 +2,7 @@
 import { parseFrontmatter } from '../../core/frontmatter';
 import { readHeader } from '../../core/header';
 import { resemblance } from '../../core/resemblance';
-import { SKILL_FILE, skillFileOf, type Tree, treeFile } from '../../core/tree';
+import { asSkill, skillBytes, type Tree } from '../../core/tree';
 
 /** A version of a skill, and its folder in the source. */
 export interface Placed {
@@ -13,17 +13,15 @@ export interface Placed {
 /** Less than a rename needs, since the name speaks for it too. */
 const BODY_KEPT = 0.25;
 
-const bytesOf = (tree: Tree): Buffer => tree.get(skillFileOf(tree) ?? '')?.bytes ?? Buffer.alloc(0);
-
 export function bodyOf(tree: Tree): string {
-  const { text, bodyOffset } = parseFrontmatter(bytesOf(tree));
+  const { text, bodyOffset } = parseFrontmatter(skillBytes(tree));
   return text.slice(bodyOffset);
 }
 
-export const nameIn = (tree: Tree): string | undefined => readHeader(bytesOf(tree)).name;
+export const nameIn = (tree: Tree): string | undefined => readHeader(skillBytes(tree)).name;
 
 function keepsBody(was: Tree, now: Tree): boolean {
-  const alone = (tree: Tree): Tree => new Map([[SKILL_FILE, treeFile(Buffer.from(bodyOf(tree)))]]);
+  const alone = (tree: Tree): Tree => asSkill(bodyOf(tree));
   return bodyOf(was).trim() === bodyOf(now).trim() || resemblance(alone(was), alone(now)) >= BODY_KEPT;
 }
 
@@ -31,6 +29,6 @@ function keepsBody(was: Tree, now: Tree): boolean {
 export function mayBeSame(was: Placed, now: Placed): boolean {
   if (keepsBody(was.tree, now.tree)) return true;
   const [from, to] = [was, now].map(({ path }) => /^(.+)\/skills\//.exec(path)?.[1]);
-  const [before, after] = [was, now].map(({ tree }) => readHeader(bytesOf(tree)).description);
+  const [before, after] = [was, now].map(({ tree }) => readHeader(skillBytes(tree)).description);
   return before === after && (!from || !to || from === to);
 }

@@ -4,8 +4,9 @@ import { groupBy } from '../../../shared/collections';
 import type { PluginElsewhere } from '../../../shared/commands/sources';
 import { UserError } from '../../../shared/errors';
 import { byText, nameKey } from '../../../shared/text';
+import { SPECIFIED_NAME } from '../../core/assembly/source';
 import { parseFrontmatter } from '../../core/frontmatter';
-import { headerOf, readHeader } from '../../core/header';
+import { headerOf } from '../../core/header';
 import { LIMITS } from '../../core/limits';
 import { sourceName } from '../../core/origins';
 import { buildsOf } from '../../core/source-builds';
@@ -13,8 +14,9 @@ import { type Entry, entryAt, folderAt, type ListedFile, type Listing, skillsIn 
 import { manifestFiles, readManifests } from '../../core/source-manifests';
 import { type Aside, markOf, type Standing, standingsOf } from '../../core/source-published';
 import { didYouMean } from '../../core/suggest';
-import { isSkillFile, sha256, skillFileOf, type Tree, treeFile } from '../../core/tree';
+import { isSkillFile, sha256, type Tree, treeFile } from '../../core/tree';
 import type { Snapshot } from '../../disk/snapshot';
+import { nameIn } from './kin';
 
 /** A skill that a source holds. With `aside` it is taken only when named. */
 export interface Candidate extends Standing {
@@ -31,6 +33,8 @@ export interface Candidate extends Standing {
   qualified?: string;
 }
 
+export const foldersOf = ({ path: folder, copies }: Candidate): string[] => [folder, ...copies];
+
 export interface Catalogue {
   candidates: Candidate[];
   elsewhere: PluginElsewhere[];
@@ -39,22 +43,16 @@ export interface Catalogue {
   manifestProblems: string[];
 }
 
-const SPECIFIED_NAME = /^(?=.{1,64}$)[\p{Ll}\p{Lo}\p{Nd}]+(-[\p{Ll}\p{Lo}\p{Nd}]+)*$/u;
 const { basename, dirname, join } = path.posix;
 
 /** Some harnesses skip a skill whose folder is not called what its frontmatter says. */
-function nameIn(source: string, folder: string, declared = ''): string {
+function offeredName(source: string, folder: string, declared = ''): string {
   return SPECIFIED_NAME.test(declared) ? declared : basename(folder === '.' ? sourceName(source) : folder);
-}
-
-export function declaredName(tree: Tree): string | undefined {
-  const file = tree.get(skillFileOf(tree) ?? '');
-  return file && readHeader(file.bytes).name;
 }
 
 /** The name under which a source offers this version of a skill. */
 export function nameOf(source: string, folder: string, tree: Tree): string {
-  return nameIn(source, folder, declaredName(tree));
+  return offeredName(source, folder, nameIn(tree));
 }
 
 function entriesBelow(listing: Listing, at: string): [path: string, entry: Entry][] {
@@ -228,7 +226,7 @@ export async function catalogueOf(snapshot: Snapshot, source: string, below = '.
     const bytes = contents.get(entry?.id ?? '') ?? Buffer.alloc(0);
     const frontmatter = parseFrontmatter(bytes);
     const { name, description = '' } = headerOf(frontmatter, bytes);
-    const about = { name: nameIn(source, folder, name), path: folder, description };
+    const about = { name: offeredName(source, folder, name), path: folder, description };
     return {
       about,
       path: folder,

@@ -5,12 +5,10 @@ import { caveat } from '../../../shared/source-contents';
 import { abridged, nameKey, printable } from '../../../shared/text';
 import { parentsOf, type Tree } from '../../core/tree';
 import type { Item } from './items';
-import type { Candidate } from './offers';
+import { type Candidate, foldersOf } from './offers';
 
 /** The library's skills by key. `path` is the folder of one that came from this source. */
 export type Holders = ReadonlyMap<string, { name: string; path?: string }>;
-
-const foldersOf = ({ path, copies }: Candidate): string[] => [path, ...copies];
 
 /** Of several with one name, a skill means the one that lies closest to it. */
 function nearest(from: string, namesakes: Candidate[]): Candidate[] {

@@ -12,7 +12,7 @@ import { readSkills } from '../../disk/source-skills';
 import type { Action } from '../action/action';
 import type { Engine } from '../instance';
 import { mayBeSame } from './kin';
-import { type Candidate, catalogueOf } from './offers';
+import { type Candidate, catalogueOf, foldersOf } from './offers';
 import { putRecord } from './records';
 import { addressOf, type Reach } from './upstream';
 
@@ -79,7 +79,6 @@ export async function gainsOf(
   const ours = [...origins].filter(([, origin]) => sameSource(origin.source, source));
   const held = new Map(ours.map(([key, { path, hash }]) => [path, { key, hash }]));
   const { published, withdrawals } = await publishedIn(snapshot, source, seen?.scopes ?? WHOLE);
-  const foldersOf = ({ path, copies }: Candidate): string[] => [path, ...copies];
   const others = published.filter((one) => !foldersOf(one).some((folder) => held.has(folder)));
 
   /** A skill that has only moved, or only changed its name, is not new. A different one with a known name is. */

@@ -15,8 +15,9 @@ import type { Action } from '../action/action';
 import type { Index } from '../index';
 import { checkVacant, renameSkill } from '../library/rename';
 import type { Added } from './follow';
+import { nameIn } from './kin';
 import { unfitName } from './library';
-import { declaredName, nameOf } from './offers';
+import { nameOf } from './offers';
 import { editOrigins } from './origins';
 import { dropConflict, putRecord } from './records';
 import { addsHighRisk, assess, newFindings, tooRisky } from './risk';
@@ -119,7 +120,7 @@ function planMerge(
   const declared = from.as && ownHeader(action.index.summary(key))?.name;
   const asDeclared = (tree: Tree): Tree => (declared && declared !== name ? renamed(tree, declared) : tree);
   // All three sides get the new name first, so that it cannot clash with an edit of the line beside it.
-  const asRenamed = (tree: Tree): Tree => (newName && declaredName(theirs) === newName ? renamed(tree, newName) : tree);
+  const asRenamed = (tree: Tree): Tree => (newName && nameIn(theirs) === newName ? renamed(tree, newName) : tree);
   const sides = versus(action.index, skill.path, asDeclared(theirs), base && asRenamed(asDeclared(base)));
   const ours = asRenamed(sides.ours);
   const [before, after] = [assess(name, skill.path, base ?? ours), assess(name, skill.path, theirs)];

@@ -3,6 +3,7 @@ import * as z from 'zod/mini';
 import { version } from '../../../package.json';
 import type { Status } from '../../../shared/status';
 import { BUDGET_VARIABLES } from '../../core/catalog/view';
+import { erase } from '../../disk/files';
 import { installCheck } from '../../disk/installed';
 import { CacheJson } from '../../disk/store';
 import { known } from '../../harnesses/harness';
@@ -21,10 +22,12 @@ const VARIABLES = [
 /** The status that a daemon last told, kept in a file so that `status` costs the same for a library of any size. */
 export class LastWord {
   private readonly json: CacheJson<z.infer<typeof schema>>;
+  private readonly file: string;
   private kept?: string;
 
   constructor(private readonly engine: Engine) {
-    this.json = new CacheJson(path.join(engine.places.state.path, 'status.json'), { version: 1, schema });
+    this.file = path.join(engine.places.state.path, 'status.json');
+    this.json = new CacheJson(this.file, { version: 1, schema });
   }
 
   /** An idle daemon writes nothing. Returns whether the file now holds this status. */
@@ -39,6 +42,12 @@ export class LastWord {
   recall(): Status | undefined {
     const word = this.engine.settled.isHeld() ? this.json.read() : undefined;
     return word && word.given === this.given() ? word.status : undefined;
+  }
+
+  /** Its findings may quote a skill. */
+  erase(): void {
+    erase(this.file);
+    this.kept = undefined;
   }
 
   /** What a terminal may see otherwise than the daemon, or may have written a moment ago. */

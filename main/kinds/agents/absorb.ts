@@ -1,4 +1,5 @@
 // Carries an edit to a translated file back into the library's text. What the edit did not touch stays as it is.
+import { distinct, filtered } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import { NATIVE } from '../../harnesses/kinds/agents';
 import {
@@ -12,11 +13,10 @@ import {
   partsOf,
   spelled,
   toolsIn,
-  unique,
 } from './access';
 import { ownOf, slugOf, standInFor, textOf } from './agent';
 import { type Codec, fits } from './codec';
-import { type Fields, filtered, isSame, mapOf, stated } from './fields';
+import { type Fields, isSame, mapOf, stated } from './fields';
 import { type Native, trimmed } from './formats';
 import { printFields, readMarkdown, styledLike, withFields } from './markdown';
 
@@ -43,7 +43,7 @@ function fieldsGiving({ limiter, dialect }: Codec, library: Fields, before: Acce
   const isWanted = (tool: string): boolean => allows(wanted, tool) || (isCoarse && !NATIVE.writing.includes(tool));
   const isGained = (tool: string): boolean => allows(wanted, tool) && !allows(before, tool);
   const known = [...NATIVE.reading, ...NATIVE.writing, ...NATIVE.others];
-  const lost = unique([...wanted.denied, ...(before.allowed ?? known)]).filter(
+  const lost = distinct([...wanted.denied, ...(before.allowed ?? known)]).filter(
     (tool) => allows(before, tool) && !isWanted(tool),
   );
   const gained = (wanted.allowed ?? ['Edit', 'Write', 'Bash']).filter(isGained);
@@ -68,9 +68,9 @@ function fieldsGiving({ limiter, dialect }: Codec, library: Fields, before: Acce
     false,
   );
   const candidates = [
-    ...(lists && kept ? [fieldsOf(unique([...kept, ...gained]), stillRefused)] : []),
+    ...(lists && kept ? [fieldsOf(distinct([...kept, ...gained]), stillRefused)] : []),
     ...(!wanted.allowed || (!listed && before.allowed)
-      ? [fieldsOf(undefined, unique([...stillRefused, ...lost.filter((tool) => viewOf(tool).length > 0)]))]
+      ? [fieldsOf(undefined, distinct([...stillRefused, ...lost.filter((tool) => viewOf(tool).length > 0)]))]
       : []),
   ];
   const works = (fields: Fields): boolean => {
@@ -85,7 +85,7 @@ function fieldsGiving({ limiter, dialect }: Codec, library: Fields, before: Acce
 function straysIn({ dialect, limiter }: Codec, fields: Fields, before: Fields): Fields {
   const own = ['name', 'description', ...limiter.keys];
   const shared = Object.values(dialect.counterparts).map(({ key }) => key);
-  return filtered(fields, (key, value) => {
+  return filtered(fields, (value, key) => {
     if (!NATIVE.fields.includes(key) || own.includes(key) || isSame(before[key], value)) return false;
     if (key === 'model') return NATIVE.models.test(textOf(value)) || (value === 'inherit' && !dialect.defaults?.model);
     return key in dialect.shapes ? !fits(dialect.shapes[key], value) : !shared.includes(key);
@@ -97,7 +97,7 @@ function absorbed(codec: Codec, was: Fields, before: Fields, edited: Fields, nam
   const { id, dialect, limiter } = codec;
   const isChanged = (key: string): boolean => !isSame(before[key], edited[key]);
   const library = { ...was };
-  const own = filtered(ownOf(was, id), (key) => !isChanged(key));
+  const own = filtered(ownOf(was, id), (_, key) => !isChanged(key));
   if (isChanged('name') && slugOf(textOf(edited.name)) !== slugOf(textOf(before.name)))
     library.name = slugOf(textOf(edited.name));
   if (isChanged('description')) library.description = edited.description;
@@ -118,14 +118,14 @@ function absorbed(codec: Codec, was: Fields, before: Fields, edited: Fields, nam
     const now = dialect.tools.by === 'switch' ? old : viewIn(limiter, accessOf(library));
     if (!sameAccess(now, wanted)) Object.assign(library, fieldsGiving(codec, library, now, wanted));
   }
-  const keys = unique([...Object.keys(edited), ...Object.keys(before)]);
+  const keys = distinct([...Object.keys(edited), ...Object.keys(before)]);
   // A field can bear on the tools, so those come last.
-  for (const key of [...keys.filter((one) => !limits.includes(one)), ...unique(limits)]) {
+  for (const key of [...keys.filter((one) => !limits.includes(one)), ...distinct(limits)]) {
     const written = codec.fieldsFor(library, name, own);
     if (isSame(written[key], edited[key])) continue;
     own[key] = limiter.keys.includes(key) ? limiter.rest(key, edited, written) : (edited[key] ?? null);
   }
-  const mine = filtered(own, (_, value) => value !== undefined);
+  const mine = filtered(own, (value) => value !== undefined);
   const harnesses = stated({ ...mapOf(was.harnesses), [id]: Object.keys(mine).length > 0 ? mine : undefined });
   if (!isSame(mine, ownOf(was, id))) library.harnesses = Object.keys(harnesses).length > 0 ? harnesses : undefined;
   return library;
@@ -139,7 +139,7 @@ export function absorb(codec: Codec, native: Native, source: string | undefined,
   const was: Fields = file?.fields ?? standIn;
   const before = codec.fieldsFor(was, name);
   const strays = straysIn(codec, stated(native.fields), before);
-  const typed = filtered(native.fields, (key) => !Object.hasOwn(strays, key));
+  const typed = filtered(native.fields, (_, key) => !Object.hasOwn(strays, key));
   const unreadable = codec.limiter.keys.find((key) => !codec.limiter.isReadable(typed[key] ?? undefined));
   if (unreadable) throw new UserError(`its ${unreadable} is not written in a way that ${codec.dialect.name} reads`);
   // The library cannot do without these two, so leaving one out changes nothing.
@@ -153,7 +153,7 @@ export function absorb(codec: Codec, native: Native, source: string | undefined,
       Object.fromEntries(ORDER.map((key) => [key, fields[key]])),
       native.prompt && `\n${native.prompt}\n`,
     );
-  const changes = filtered(fields, (key, value) => !isSame(value, was[key]));
+  const changes = filtered(fields, (value, key) => !isSame(value, was[key]));
   const isReworded = native.prompt !== trimmed(file.body);
   if (!isReworded && Object.keys(changes).length === 0) return source!;
   const gap = /^\s*\n/.exec(file.body)?.[0] ?? '';

@@ -1,4 +1,5 @@
 // Which tools a subagent may use, in the library's words.
+import { distinct } from '../../../shared/collections';
 import { NATIVE } from '../../harnesses/kinds/agents';
 import { type Fields, lookUp } from './fields';
 
@@ -23,8 +24,6 @@ export interface Limiter {
   /** What has to be kept under `key` for this harness, so that the library's `written` becomes `wanted`. */
   rest(key: string, wanted: Fields, written: Fields): unknown;
 }
-
-export const unique = <T>(items: readonly T[]): T[] => [...new Set(items)];
 
 export const areNames = (value: unknown): boolean => [value ?? []].flat().every((item) => typeof item === 'string');
 
@@ -82,9 +81,9 @@ export function listedIn(fields: Fields): string[] | undefined {
 
 export function accessOf(fields: Fields): Access {
   // Claude Code takes the whole tool away, whatever the scope.
-  const denied = unique(toolsIn(fields.disallowedTools).map((entry) => partsOf(entry).tool));
+  const denied = distinct(toolsIn(fields.disallowedTools).map((entry) => partsOf(entry).tool));
   const listed = listedIn(fields)?.filter((entry) => allows({ denied }, partsOf(entry).tool));
-  const access = { allowed: denied.includes('*') ? [] : listed && unique(listed.map(spelled)), denied };
+  const access = { allowed: denied.includes('*') ? [] : listed && distinct(listed.map(spelled)), denied };
   return isPlanning(fields) ? withoutWriting(access) : access;
 }
 
@@ -92,7 +91,7 @@ export function accessOf(fields: Fields): Access {
 export function grantedOf(names: Record<string, string>, access: Access): string[] {
   const pairs = Object.entries(names);
   const isDenied = (name: string): boolean => pairs.some(([tool, own]) => own === name && access.denied.includes(tool));
-  return unique(pairs.flatMap(([tool, name]) => (allows(access, tool) && !isDenied(name) ? name : [])));
+  return distinct(pairs.flatMap(([tool, name]) => (allows(access, tool) && !isDenied(name) ? name : [])));
 }
 
 /** The library's names for these tools of a harness. */

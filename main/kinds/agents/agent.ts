@@ -1,8 +1,9 @@
 // What the library's text of a subagent says.
+import { isRecord } from '../../../shared/collections';
 import { NATIVE } from '../../harnesses/kinds/agents';
 import { harnessById } from '../../harnesses/registry';
 import { areNames } from './access';
-import { type Fields, isMap, mapOf } from './fields';
+import { type Fields, mapOf } from './fields';
 import { readMarkdown } from './markdown';
 
 /** A name that any harness and any file system can take. Copilot's files end in `.agent.md`. */
@@ -42,8 +43,9 @@ export function problemIn(source: string): string | undefined {
   );
   if (twice) return `it states ${twice.key} twice`;
   const { harnesses } = fields;
-  const sections = isMap(harnesses) ? Object.values(harnesses) : [harnesses && 'other'];
-  if (sections.some((own) => own && !isMap(own))) return 'its harnesses does not give a map of fields for each harness';
+  const sections = isRecord(harnesses) ? Object.values(harnesses) : [harnesses && 'other'];
+  if (sections.some((own) => own && !isRecord(own)))
+    return 'its harnesses does not give a map of fields for each harness';
   const unknown = Object.keys(mapOf(harnesses)).find((id) => !harnessById(id));
   if (unknown) return `its harnesses names "${unknown}", which is not the id of a harness`;
   if (Object.keys(ownOf(fields, NATIVE.id)).length > 0)
@@ -58,7 +60,7 @@ const word = (value: unknown): string =>
 /** Hooks, servers of its own and outside executors all name a command or an address, at whatever depth. */
 export function runsIn(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(runsIn);
-  if (!isMap(value)) return [];
+  if (!isRecord(value)) return [];
   const { command, args, env, cwd } = value;
   const variables = Object.entries(mapOf(env)).map(([name, text]) => `${name}=${word(text)}`);
   const words = [

@@ -1,9 +1,10 @@
 // The library's subagent in one harness's words.
+import { filtered, isRecord } from '../../../shared/collections';
 import { byText } from '../../../shared/text';
 import type { Dialect, Shape } from '../../harnesses/kinds/agent-dialect';
 import { accessOf, type Limiter } from './access';
 import { nameOf, ownOf, slugOf, textOf } from './agent';
-import { type Fields, filtered, isMap, lookUp, stated } from './fields';
+import { type Fields, lookUp, stated } from './fields';
 import { Lists } from './lists';
 import { areRules, Rules } from './rules';
 import { Switches } from './switches';
@@ -16,7 +17,7 @@ export function fits(shape: Shape | undefined, value: unknown): boolean {
     count: Number.isSafeInteger(value) && Number(value) > 0,
     flag: typeof value === 'boolean',
     list: Array.isArray(value),
-    map: isMap(value),
+    map: isRecord(value),
     rules: areRules(value),
   };
   return shape === undefined || tests[shape];
@@ -67,9 +68,9 @@ export class Codec {
       ...Object.fromEntries(carried),
       ...filtered(
         own,
-        (key) =>
+        (_, key) =>
           !this.limiter.keys.includes(key) &&
-          !(key === 'tools' && isMap(own.tools) && this.dialect.tools.by === 'rules'),
+          !(key === 'tools' && isRecord(own.tools) && this.dialect.tools.by === 'rules'),
       ),
       name: textOf(own.name) || (nameOf(library) ?? slugOf(name)),
       description: textOf(own.description) || library.description,

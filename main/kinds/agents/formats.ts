@@ -1,9 +1,11 @@
 // A harness's own file, as data and back.
 import { parse as parseToml } from '@decimalturn/toml-patch';
 import { Lexer } from 'yaml';
+import { filtered } from '../../../shared/collections';
 import { errorMessage, UserError } from '../../../shared/errors';
+import { commentsIn, tomlField } from '../../core/parts/toml-text';
 import type { Dialect } from '../../harnesses/kinds/agent-dialect';
-import { type Fields, filtered, tomlField, tomlProse, yamlField } from './fields';
+import { type Fields, tomlProse, withoutNulls, yamlField } from './fields';
 import { printMarkdown, readMarkdown, withLf } from './markdown';
 
 export interface Native {
@@ -45,8 +47,6 @@ function restored({ variables }: Dialect, prompt: string): string {
 /** Without the blank lines around it. The first line keeps its indent. */
 export const trimmed = (prompt: string): string => prompt.replace(/^\s*\n/, '').trimEnd();
 
-const TOML_TEXT_OR_COMMENT = /"""(?:\\[^]|[^\\])*?"{3,5}|'''[^]*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#.*/g;
-
 function readToml(text: string, promptKey: string): Native & { tokens: string[] } {
   let data: Fields;
   try {
@@ -57,8 +57,8 @@ function readToml(text: string, promptKey: string): Native & { tokens: string[] 
   }
   const prompt = data[promptKey] ?? '';
   if (typeof prompt !== 'string') throw new UserError(`its ${promptKey} is not text`);
-  const tokens = text.match(TOML_TEXT_OR_COMMENT) ?? [];
-  return { fields: filtered(data, (key) => key !== promptKey), prompt: withLf(prompt), tokens };
+  const tokens = commentsIn(text);
+  return { fields: filtered(data, (_, key) => key !== promptKey), prompt: withLf(prompt), tokens };
 }
 
 function readFrontmatter(text: string): Native & { tokens: string[] } {
@@ -86,8 +86,11 @@ export function printNative(dialect: Dialect, { fields, prompt }: Native): strin
   const comments = [fields[COMMENTS] ?? []]
     .flat()
     .map((text) => `# ${String(text).replace(/[\p{Cc}\u2028\u2029]/gu, ' ')}`);
-  const pairs = Object.entries(filtered(fields, (key) => key !== COMMENTS));
-  const lines = [...comments, ...pairs.map((pair) => (promptKey ? tomlField(...pair) : yamlField(...pair)))];
+  const pairs = Object.entries(filtered(fields, (_, key) => key !== COMMENTS));
+  const lines = [
+    ...comments,
+    ...pairs.map(([key, value]) => (promptKey ? tomlField(key, withoutNulls(value)) : yamlField(key, value))),
+  ];
   if (promptKey) return [...lines, `${promptKey} = ${tomlProse(prompt)}\n`].join('\n');
   return printMarkdown(lines, prompt && `\n${inert(dialect, prompt)}\n`);
 }

@@ -1,5 +1,6 @@
 // Subagents. The library holds each as Claude Code would, and every other harness gets a translation.
 import path from 'node:path';
+import { distinct } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import { nameKey } from '../../../shared/text';
 import { parseJson5 } from '../../core/parts/json';
@@ -7,7 +8,7 @@ import type { Dialect } from '../../harnesses/kinds/agent-dialect';
 import { DIALECTS, NATIVE } from '../../harnesses/kinds/agents';
 import type { Kind, Surroundings, Translation } from '../kind';
 import { absorb } from './absorb';
-import { type Access, accessOf, allows, unique } from './access';
+import { type Access, accessOf, allows } from './access';
 import { nameOf, problemIn, runsIn, textOf } from './agent';
 import { Codec } from './codec';
 import { lookUp, mapOf } from './fields';
@@ -99,7 +100,7 @@ export const agentsKind: Kind = {
     const { fields } = readMarkdown(source);
     return { name: nameOf(fields), description: textOf(fields.description) };
   },
-  runs: (source) => unique(runsIn(readMarkdown(source).fields)),
+  runs: (source) => distinct(runsIn(readMarkdown(source).fields)),
   widens(before, after) {
     const [old, next] = [before, after].map((text) => accessOf(readMarkdown(text).fields)) as [Access, Access];
     if (next.allowed) return next.allowed.some((tool) => !allows(old, tool));

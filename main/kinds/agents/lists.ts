@@ -1,4 +1,5 @@
 // For harnesses where a subagent lists its tools.
+import { distinct } from '../../../shared/collections';
 import { byText } from '../../../shared/text';
 import type { Dialect, ToolList } from '../../harnesses/kinds/agent-dialect';
 import {
@@ -11,7 +12,6 @@ import {
   serverOf,
   standFor,
   toolsIn,
-  unique,
   withoutWriting,
 } from './access';
 import { type Fields, lookUp } from './fields';
@@ -28,7 +28,7 @@ export class Lists implements Limiter {
     private readonly facts: ToolList,
   ) {
     this.keys = facts.denials ? ['tools', 'disallowedTools'] : ['tools'];
-    this.known = unique(Object.values(facts.names));
+    this.known = distinct(Object.values(facts.names));
   }
 
   /** The library's names for one of the harness's. None if only the harness has it. */
@@ -54,7 +54,7 @@ export class Lists implements Limiter {
   }
 
   private sorted(names: readonly string[]): string[] {
-    const others = unique(names).filter((name) => !this.known.includes(name) && name !== this.facts.nothing);
+    const others = distinct(names).filter((name) => !this.known.includes(name) && name !== this.facts.nothing);
     return [...this.known.filter((name) => names.includes(name)), ...others.sort(byText)];
   }
 
@@ -126,7 +126,7 @@ export class Lists implements Limiter {
   }
 
   read(fields: Fields): Access {
-    const toolsAt = (key: string): string[] => unique(toolsIn(fields[key]).flatMap((name) => this.toolsFor(name)));
+    const toolsAt = (key: string): string[] => distinct(toolsIn(fields[key]).flatMap((name) => this.toolsFor(name)));
     if (fields.tools !== undefined) return { allowed: toolsAt('tools'), denied: [] };
     return { denied: this.facts.denials ? toolsAt('disallowedTools') : [] };
   }

@@ -1,20 +1,10 @@
 // What a harness makes of a subagent: why it must not have it, and what it does otherwise.
+import { distinct } from '../../../shared/collections';
 import { abridged, listed } from '../../../shared/text';
 import { isGuard } from '../../core/header';
 import { DIALECTS, NATIVE } from '../../harnesses/kinds/agents';
 import type { Review } from '../kind';
-import {
-  type Access,
-  accessOf,
-  allows,
-  canChange,
-  canEdit,
-  isPlanning,
-  partsOf,
-  serverOf,
-  toolsIn,
-  unique,
-} from './access';
+import { type Access, accessOf, allows, canChange, canEdit, isPlanning, partsOf, serverOf, toolsIn } from './access';
 import { nameOf, ownOf, textOf } from './agent';
 import { Codec } from './codec';
 import { type Fields, mapOf, stated } from './fields';
@@ -37,7 +27,7 @@ function elsewhere(library: Fields, id: string, name: string): Review {
     const fields = codec.fieldsFor(library, name);
     const exclusive = dialect.exclusive?.find((key) => key in own) ?? (isGuarded(own) && 'hooks');
     const isUnsaid = library.tools === undefined && library.disallowedTools === undefined && !isPlanning(library);
-    const limits = unique([...(dialect.limits ?? []), ...codec.limiter.keys]).filter((key) => key in own);
+    const limits = distinct([...(dialect.limits ?? []), ...codec.limiter.keys]).filter((key) => key in own);
     return {
       withheld: first([
         exclusive && `It depends on its ${exclusive} in ${dialect.name}, which no other harness can honour.`,
@@ -62,7 +52,7 @@ function reviewSwitch({ id, dialect, limiter }: Codec, fields: Fields, access: A
     return { caveats: [caveat] };
   }
   const there = limiter.read(fields);
-  const extra = unique(['Bash', ...access.denied]).filter((tool) => allows(there, tool) && !allows(access, tool));
+  const extra = distinct(['Bash', ...access.denied]).filter((tool) => allows(there, tool) && !allows(access, tool));
   const [[key, value] = []] = Object.entries(dialect.readOnly ?? {});
   const anyway = `To have it there ${isEnforced ? 'read-only' : 'all the same'}, set ${key}: ${value} under harnesses.${id}.`;
   return {
@@ -159,7 +149,7 @@ export function review(
   const borrowed =
     withheld && dialect.alsoReads && ` ${harness} may still load the copy that ${dialect.alsoReads} has.`;
   const own = textOf(fields.name);
-  const looser = unique(usersRules.flatMap((rules) => overriding(fields.permission, rules)));
+  const looser = distinct(usersRules.flatMap((rules) => overriding(fields.permission, rules)));
   const [servers = '', needed = ''] = dialect.serversNeed ?? [];
   const isOff = dialect.off !== undefined && fields[dialect.off] === true;
   return {

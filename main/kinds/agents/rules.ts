@@ -1,8 +1,9 @@
 // For harnesses where rules allow or deny a subagent's tools by pattern.
+import { distinct, filtered, isRecord } from '../../../shared/collections';
 import { byText, escapeRegExp } from '../../../shared/text';
 import type { ToolRules } from '../../harnesses/kinds/agent-dialect';
-import { type Access, canChange, grantedOf, type Limiter, partsOf, serverOf, standFor, unique } from './access';
-import { type Fields, filtered, isMap, mapOf } from './fields';
+import { type Access, canChange, grantedOf, type Limiter, partsOf, serverOf, standFor } from './access';
+import { type Fields, mapOf } from './fields';
 
 /** An MCP tool is named by its server, an underscore and its own name. */
 const EVERY_SERVER = '*_*';
@@ -12,8 +13,8 @@ const READING = { '*': 'allow', '*.env': 'ask', '*.env.*': 'ask', '*.env.example
 
 export function areRules(value: unknown): boolean {
   const isAction = (action: unknown): boolean => action === 'allow' || action === 'ask' || action === 'deny';
-  const isRule = (rule: unknown): boolean => isAction(rule) || (isMap(rule) && Object.values(rule).every(isAction));
-  return isMap(value) && Object.values(value).every(isRule);
+  const isRule = (rule: unknown): boolean => isAction(rule) || (isRecord(rule) && Object.values(rule).every(isAction));
+  return isRecord(value) && Object.values(value).every(isRule);
 }
 
 /** Piece by piece, since one expression with many stars can take exponential time. */
@@ -34,7 +35,7 @@ function verdictOn(rules: Fields, name: string): 'given' | 'denied' | 'limited' 
   let verdict: ReturnType<typeof verdictOn> = 'given';
   for (const [key, rule] of Object.entries(rules)) {
     if (!matches(key, name)) continue;
-    for (const [pattern, action] of Object.entries(isMap(rule) ? rule : { '*': rule })) {
+    for (const [pattern, action] of Object.entries(isRecord(rule) ? rule : { '*': rule })) {
       const next = action === 'deny' ? 'denied' : 'given';
       verdict = pattern === '*' || next === verdict ? next : 'limited';
     }
@@ -44,7 +45,7 @@ function verdictOn(rules: Fields, name: string): 'given' | 'denied' | 'limited' 
 
 /** The tools that a subagent's rules let through although the user's own, which come first, deny them or ask. */
 export function overriding(rules: unknown, users: unknown): string[] {
-  const actionsOf = (rule: unknown): unknown[] => (isMap(rule) ? Object.values(rule) : [rule]);
+  const actionsOf = (rule: unknown): unknown[] => (isRecord(rule) ? Object.values(rule) : [rule]);
   const own = Object.entries(typeof users === 'string' ? { '*': users } : mapOf(users));
   return Object.entries(mapOf(rules)).flatMap(([name, rule]) => {
     const theirs = own.flatMap(([key, their]) => (matches(key, name) ? actionsOf(their) : []));
@@ -64,14 +65,14 @@ function mcpKey(entry: string): string[] {
 const all = (names: readonly string[], rule: unknown): Fields => Object.fromEntries(names.map((name) => [name, rule]));
 
 /** Rules that come last, and so win. */
-const ending = (rules: Fields, last: Fields): Fields => ({ ...filtered(rules, (key) => !(key in last)), ...last });
+const ending = (rules: Fields, last: Fields): Fields => ({ ...filtered(rules, (_, key) => !(key in last)), ...last });
 
 export class Rules implements Limiter {
   readonly keys = ['permission'];
   private readonly known: string[];
 
   constructor(private readonly facts: ToolRules) {
-    this.known = unique(Object.values(facts.names));
+    this.known = distinct(Object.values(facts.names));
   }
 
   isReadable(value: unknown = {}): boolean {
@@ -85,9 +86,12 @@ export class Rules implements Limiter {
       isOn ? 'allow' : 'deny',
     ]);
     const stated = typeof permission === 'string' ? { '*': permission } : (permission ?? {});
-    if (!isMap(stated)) return {};
+    if (!isRecord(stated)) return {};
     const rules = { ...Object.fromEntries(older), ...stated };
-    return { ...(isMap(tools) && { tools: undefined }), permission: Object.keys(rules).length > 0 ? rules : undefined };
+    return {
+      ...(isRecord(tools) && { tools: undefined }),
+      permission: Object.keys(rules).length > 0 ? rules : undefined,
+    };
   }
 
   /** `Bash(git:*)` becomes the patterns of commands that may run. */
@@ -120,7 +124,7 @@ export class Rules implements Limiter {
   write(access: Access, own: Fields): Fields {
     const rules = this.rulesFor(access);
     const kept = { ...own, ...this.normal(own) }.permission;
-    if (!isMap(kept)) return { permission: kept ?? rules };
+    if (!isRecord(kept)) return { permission: kept ?? rules };
     const names = [EVERY_SERVER, ...this.known, ...Object.keys(rules), ...Object.keys(kept)];
     const wider = names.filter(
       (name) =>
@@ -144,7 +148,10 @@ export class Rules implements Limiter {
     const names = [...this.known, ...Object.keys(rules)].filter(
       (name) => (verdictOn(rules, name) === 'given') === isListing,
     );
-    const tools = unique([...standFor(this.facts.names, names), ...names.flatMap((name) => this.serverAt(name) ?? [])]);
+    const tools = distinct([
+      ...standFor(this.facts.names, names),
+      ...names.flatMap((name) => this.serverAt(name) ?? []),
+    ]);
     return isListing ? { allowed: tools, denied: [] } : { denied: tools };
   }
 

@@ -1,7 +1,8 @@
 // A subagent can bring servers, hooks and credentials of its own. Their secrets stay out of the library.
+import { filtered, isRecord } from '../../../shared/collections';
 import { hasKnownShape, isPlain, namesSecret } from '../mcp/literals';
 import { withoutSecrets } from '../mcp/secrets';
-import { type Fields, filtered, isMap, isSame } from './fields';
+import { type Fields, isSame } from './fields';
 import { COMMENTS } from './formats';
 import { readMarkdown, styledLike, withFields } from './markdown';
 
@@ -28,7 +29,7 @@ export function withReferences(typed: Fields, name: string, source?: string): { 
   const advice: string[] = [];
   const known = source === undefined ? '' : JSON.stringify(readMarkdown(source).fields);
   const cleaned = (entry: unknown, label: string): unknown => {
-    if (!isMap(entry) || known.includes(JSON.stringify(entry))) return entry;
+    if (!isRecord(entry) || known.includes(JSON.stringify(entry))) return entry;
     const kept: string[] = [];
     const masked = JSON.stringify(entry).replace(REFERENCE, (reference) => `\${KEPT_${kept.push(reference) - 1}}`);
     const { fields, secrets } = withoutSecrets(JSON.parse(masked), label, (variable) => `\${${variable}}`);
@@ -40,12 +41,12 @@ export function withReferences(typed: Fields, name: string, source?: string): { 
     !known.includes(JSON.stringify(comment)) && looksSecret(String(comment));
   const mapped = (value: unknown, change: (inner: unknown, key: string) => unknown): unknown => {
     if (Array.isArray(value)) return value.map((inner) => mapped(inner, change));
-    return isMap(value)
+    return isRecord(value)
       ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, change(inner, key)]))
       : value;
   };
   const inHooks = (value: unknown): unknown =>
-    isMap(value) && typeof value.url === 'string'
+    isRecord(value) && typeof value.url === 'string'
       ? cleaned(value, name)
       : Array.isArray(value)
         ? value.map(inHooks)
@@ -65,6 +66,6 @@ export function withReferences(typed: Fields, name: string, source?: string): { 
 export function fileWithoutSecrets(text: string, name: string, source?: string): string {
   const file = readMarkdown(text);
   const { fields, advice } = withReferences(file.fields, name, source);
-  const changes = filtered(fields, (key, value) => !isSame(value, file.fields[key]));
+  const changes = filtered(fields, (value, key) => !isSame(value, file.fields[key]));
   return advice.length > 0 ? styledLike(withFields(file, changes), text) : text;
 }

@@ -3,7 +3,9 @@ import { isUtf8 } from 'node:buffer';
 import { stringify } from 'yaml';
 import { UserError } from '../../../shared/errors';
 import { parseFrontmatter } from '../../core/frontmatter';
+import { LIMITS } from '../../core/limits';
 import { Entries } from '../../core/parts/entry';
+import { commentsIn } from '../../core/parts/toml-text';
 import type { CommandFacts } from '../../harnesses/kinds/commands';
 
 export interface Command {
@@ -17,8 +19,6 @@ export interface Command {
   original: string;
 }
 
-/** The specification's limit. */
-const LONGEST_DESCRIPTION = 1024;
 const MANUAL = 'disable-model-invocation';
 
 /** YAML 1.1 quotes more, such as "yes", and some harnesses read by its rules. */
@@ -38,14 +38,13 @@ interface Parts {
   prompt: string;
 }
 
-/** A string, whose `#` starts no comment, or a comment. */
-const TOML_TEXT = /"""(?:[^\\]|\\[^])*?"{3,5}|'''[^]*?'{3,5}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(#.*)/g;
-
 function fromToml(text: string): Parts {
   const { prompt, ...rest } = new Entries(Buffer.from(text), 'toml').data as Record<string, unknown>;
   if (typeof prompt !== 'string') throw new UserError('it has no prompt');
   return {
-    comments: [...text.matchAll(TOML_TEXT)].map(([, comment]) => (comment ? `${comment}\n` : '')).join(''),
+    comments: commentsIn(text)
+      .map((comment) => `${comment}\n`)
+      .join(''),
     fields: Object.entries(rest).map(([key, value]) => ({ key, value, text: asYaml(key, value) })),
     prompt,
   };
@@ -91,7 +90,7 @@ export function readCommand(bytes: Buffer, extension: string, facts: CommandFact
   if (!original) throw new UserError('it has no prompt');
   const body = original.replaceAll(facts.all, () => '$ARGUMENTS');
   const stated = fields.find(({ key }) => key === 'description')?.value;
-  const isUsable = typeof stated === 'string' && stated.trim() !== '' && stated.length <= LONGEST_DESCRIPTION;
+  const isUsable = typeof stated === 'string' && stated.trim() !== '' && stated.length <= LIMITS.descriptionLength;
   const description = isUsable ? stated.trim() : firstLineOf(body) || name;
 
   const own: Record<string, unknown> = { name, description: isUsable && stated, [MANUAL]: true };

@@ -1,6 +1,6 @@
 // Which file a harness gets its instructions in, so that it reads them once.
 import path from 'node:path';
-import { valueAt } from '../../core/catalog/switches';
+import { valueAt } from '../../../shared/collections';
 import { parseJson5 } from '../../core/parts/json';
 import { INSTRUCTION_FACTS, type InstructionFacts } from '../../harnesses/kinds/instructions';
 import type { Surroundings } from '../kind';

@@ -1,5 +1,6 @@
 // Between the library's entry and a harness's. What the shared fields cannot carry goes into the harness's section.
 import { isDeepStrictEqual } from 'node:util';
+import { filtered } from '../../../shared/collections';
 import type { ServerFacts } from '../../harnesses/kinds/mcp';
 import { read, tidy, write, type Written } from './dialect';
 import { isToolList, limitFields, limitsOf } from './restrictions';
@@ -9,7 +10,6 @@ import {
   coreFields,
   type Fields,
   fieldsOf,
-  filtered,
   isBlank,
   isSwitchedOff,
   LIBRARY_SHAPE,

@@ -1,13 +1,12 @@
 // One harness's spelling of a server: writing it, reading it, and telling apart what differs only in spelling.
 import { isDeepStrictEqual } from 'node:util';
+import { filtered, isRecord } from '../../../shared/collections';
 import type { ServerFacts } from '../../harnesses/kinds/mcp';
 import {
   coreFields,
   type Fields,
   fieldsOf,
-  filtered,
   isBlank,
-  isMap,
   isScalar,
   mapValues,
   type Server,
@@ -82,7 +81,7 @@ export function read(fields: Fields, facts: ServerFacts): Server {
     return { ...server, env: { ...passed, ...server.env } };
   }
   const token = mapValues(references({ Authorization: bearer }), (reference) => `Bearer ${reference}`);
-  return { ...server, headers: { ...server.headers, ...references(isMap(headers) ? headers : {}), ...token } };
+  return { ...server, headers: { ...server.headers, ...references(isRecord(headers) ? headers : {}), ...token } };
 }
 
 /** The one spelling of all those that mean the same to the harness. */
@@ -98,7 +97,7 @@ export function tidy(entry: Fields, facts: ServerFacts): Fields {
       if (!core.includes(key)) return value;
       if (Array.isArray(value))
         return key === facts.forwards?.env && value.every(isScalar) ? [...new Set(value)].sort() : value.map(text);
-      return isMap(value) ? mapValues(value, text) : typeof value === 'string' ? text(value) : value;
+      return isRecord(value) ? mapValues(value, text) : typeof value === 'string' ? text(value) : value;
     },
   );
   const spelling = spellingIn(fields, facts);

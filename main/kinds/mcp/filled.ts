@@ -1,6 +1,7 @@
 // Some harnesses save every server with its variables' values in place of the references. Such a value is a secret
 // whatever it looks like, and no edit.
-import { type Fields, isMap, mapValues } from './server';
+import { isRecord } from '../../../shared/collections';
+import { type Fields, mapValues } from './server';
 import { withBraces, withPlainDollars } from './variables';
 
 const REFERENCE = /\$\{[A-Za-z_]\w*(?::-[^}]*)?\}/g;
@@ -36,7 +37,7 @@ export function unfilled(edited: Fields, written: Fields, note: (reference: stri
       for (const reference of referencesIn(template)) note(reference);
       return template;
     }
-    if (isMap(value) && isMap(template)) return mapValues(value, (inner, key) => restored(inner, template[key]));
+    if (isRecord(value) && isRecord(template)) return mapValues(value, (inner, key) => restored(inner, template[key]));
     if (!Array.isArray(value) || !Array.isArray(template)) return value;
     if (
       value.length === template.length &&

@@ -1,4 +1,5 @@
 // MCP servers: entries in the library's `mcp.json`, given to each harness as entries in its own settings.
+import { isRecord } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import { listed } from '../../../shared/text';
 import { entryText } from '../../core/parts/entry';
@@ -9,7 +10,7 @@ import { absorbed, cleaned, rendered, type Target } from './codec';
 import { reviewOf } from './review';
 import { commandLine, runsOf } from './runs';
 import { type Secret, withoutSecrets } from './secrets';
-import { type Fields, isMap, LIBRARY_SHAPE, parseFields, sectionsOf, serverIn } from './server';
+import { type Fields, LIBRARY_SHAPE, parseFields, sectionsOf, serverIn } from './server';
 import { contestsIn, fileOf } from './settings';
 import { referenceTo } from './variables';
 
@@ -52,7 +53,7 @@ function translation(target: Target, around: Surroundings): Translation {
     secretsIn(text, name, source) {
       const value: unknown = JSON.parse(text);
       const own = source === undefined ? undefined : parseFields(source);
-      const { secrets, filled } = cleaned(isMap(value) ? value : { value }, own, name, target);
+      const { secrets, filled } = cleaned(isRecord(value) ? value : { value }, own, name, target);
       return [...new Set(secrets.map((secret) => adviceOn(secret, target))), ...adviceOnFilled(filled)];
     },
   };
@@ -63,7 +64,7 @@ function check(entry: Fields, name: string): void {
   if (entry.command !== undefined && entry.url !== undefined)
     throw new UserError('it has both a command and an address');
   serverIn(entry, LIBRARY_SHAPE);
-  if (!isMap(sectionsOf(entry)) || !Object.values(sectionsOf(entry)).every(isMap))
+  if (!isRecord(sectionsOf(entry)) || !Object.values(sectionsOf(entry)).every(isRecord))
     throw new UserError('its "harnesses" is not a map of fields for each harness');
   const unknown = Object.keys(sectionsOf(entry)).find((id) => !harnessById(id));
   if (unknown) throw new UserError(`its "harnesses" names "${unknown}", which is not the id of a harness`);

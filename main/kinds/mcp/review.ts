@@ -1,12 +1,12 @@
 // Whether a harness can be given a server, and what it would do otherwise than the library says.
+import { isRecord, valueAt } from '../../../shared/collections';
 import { errorMessage } from '../../../shared/errors';
 import { listed } from '../../../shared/text';
-import { valueAt } from '../../core/catalog/switches';
 import { type FieldType, SERVER_FACTS, type ServerFacts, type ValueKind } from '../../harnesses/kinds/mcp';
 import type { Review, Surroundings } from '../kind';
 import { isHeldOff, isOffIn, lacksLimits, rendered, type Target, unsharedFields } from './codec';
 import { limitsOf } from './restrictions';
-import { coreFields, type Fields, isMap, isTexts, sectionsOf, serverIn, textsIn } from './server';
+import { coreFields, type Fields, isTexts, sectionsOf, serverIn, textsIn } from './server';
 import { filesNamedIn, rivalOf, switchAgainst } from './settings';
 import { hasReference } from './variables';
 
@@ -15,18 +15,18 @@ type Test = [words: string, fits: (value: unknown) => boolean];
 const TYPES: Record<ValueKind, Test> = {
   text: ['a text', (value) => typeof value === 'string'],
   texts: ['a list of texts', isTexts],
-  textMap: ['a map of texts', (value) => isMap(value) && isTexts(Object.values(value))],
+  textMap: ['a map of texts', (value) => isRecord(value) && isTexts(Object.values(value))],
   flag: ['true or false', (value) => typeof value === 'boolean'],
   number: ['a number', (value) => typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER],
   count: ['a whole number above 0', (value) => Number.isSafeInteger(value) && Number(value) > 0],
   names: [
     'a list of names',
-    (value) => Array.isArray(value) && isTexts(value.map((one) => (isMap(one) ? one.name : one))),
+    (value) => Array.isArray(value) && isTexts(value.map((one) => (isRecord(one) ? one.name : one))),
   ],
-  maps: ['a map of maps', (value) => isMap(value) && Object.values(value).every(isMap)],
+  maps: ['a map of maps', (value) => isRecord(value) && Object.values(value).every(isRecord)],
   absent: ['allowed', () => false],
-  map: ['a map', isMap],
-  mapOrFalse: ['a map or false', (value) => value === false || isMap(value)],
+  map: ['a map', isRecord],
+  mapOrFalse: ['a map or false', (value) => value === false || isRecord(value)],
 };
 
 const testOf = (type: FieldType): Test =>

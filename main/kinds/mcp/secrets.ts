@@ -1,4 +1,5 @@
 // Finds the literal secrets in a server's entry, in any harness's shape, and puts references in their places.
+import { isRecord } from '../../../shared/collections';
 import {
   callsItselfSecret,
   surelyNamesSecret,
@@ -11,7 +12,7 @@ import {
   namesSecret,
   wordsOf,
 } from './literals';
-import { type Fields, isMap, mapValues, textsIn } from './server';
+import { type Fields, mapValues, textsIn } from './server';
 
 export interface Secret {
   /** The entry's field that holds it. */
@@ -200,7 +201,7 @@ function inList(list: unknown[], label: string, hide: Hide): unknown[] {
 
 function inField(value: unknown, label: string, hide: Hide): unknown {
   if (Array.isArray(value)) return inList(value, namesSecret(label) ? label : '', hide);
-  if (isMap(value)) return mapValues(value, (inner, key) => inField(inner, key, hide));
+  if (isRecord(value)) return mapValues(value, (inner, key) => inField(inner, key, hide));
   if (typeof value !== 'string' && typeof value !== 'number') return value;
   const text = String(value);
   // In a sentence, what follows "API key:" is no key.
@@ -250,11 +251,11 @@ export function withoutSecrets(
     )
       return value;
     const isEnvironment = ENVIRONMENTS.includes(field);
-    if (!isMap(value) || !(isEnvironment || HEADERS.includes(field)))
+    if (!isRecord(value) || !(isEnvironment || HEADERS.includes(field)))
       return inField(value, field, hider(field, `"${field}"`));
     return mapValues(value, (inner, key) => {
       const shared = known?.source[isEnvironment ? 'env' : 'headers'];
-      const [, inUse] = /^(?:\w+ )?\$\{(\w+)\}$/.exec(String(isMap(shared) && shared[key])) ?? [];
+      const [, inUse] = /^(?:\w+ )?\$\{(\w+)\}$/.exec(String(isRecord(shared) && shared[key])) ?? [];
       const own = (): string | undefined =>
         inUse ?? (isEnvironment && /^[A-Za-z_]\w*$/.test(key) && !isContested?.(name, key, inner) ? key : undefined);
       const hide = hider(field, `the ${isEnvironment ? 'variable' : 'header'} ${key}`, own);

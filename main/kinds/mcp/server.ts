@@ -1,4 +1,5 @@
 // A server as the library states it, and the plain data that every harness's entry is made of.
+import { filtered, isRecord } from '../../../shared/collections';
 import { UserError } from '../../../shared/errors';
 import { SERVER_FACTS, type ServerFacts, type Spelling, type Transport } from '../../harnesses/kinds/mcp';
 
@@ -17,17 +18,12 @@ export interface Server {
 
 export const LIBRARY_SHAPE = SERVER_FACTS['claude-code']!;
 
-export const isMap = (value: unknown): value is Fields =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 export const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((one) => typeof one === 'string');
 export const isScalar = (value: unknown): boolean => ['string', 'number', 'boolean'].includes(typeof value);
 
 export const mapValues = <A, B>(map: Record<string, A>, change: (value: A, key: string) => B): Record<string, B> =>
   Object.fromEntries(Object.entries(map).map(([key, value]) => [key, change(value, key)]));
-
-export const filtered = <T>(map: Record<string, T>, keeps: (value: T, key: string) => boolean): Record<string, T> =>
-  Object.fromEntries(Object.entries(map).filter(([key, value]) => keeps(value, key)));
 
 export const isBlank = (value: unknown): boolean =>
   value === undefined || value === null || (typeof value === 'object' && Object.keys(value).length === 0);
@@ -46,7 +42,7 @@ export function parseFields(text: string): Fields {
     // The parser's own message quotes the text, which may hold a token.
     throw new UserError('it is not valid JSON');
   }
-  if (!isMap(value)) throw new UserError('it is not a map of fields');
+  if (!isRecord(value)) throw new UserError('it is not a map of fields');
   return value;
 }
 
@@ -93,7 +89,7 @@ export function serverIn(entry: Fields, facts: ServerFacts): Server {
   };
   const mapAt = (field: string): Texts => {
     const value = entry[field] ?? {};
-    if (!isMap(value) || !Object.values(value).every(isScalar))
+    if (!isRecord(value) || !Object.values(value).every(isScalar))
       throw new UserError(`its "${field}" is not a map of texts`);
     return mapValues(value, String);
   };

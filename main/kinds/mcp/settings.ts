@@ -1,14 +1,13 @@
 // What a harness's other settings say about its servers, and which file holds them.
 import path from 'node:path';
-import { getOrCreate, groupBy } from '../../../shared/collections';
+import { getOrCreate, groupBy, isRecord, valueAt } from '../../../shared/collections';
 import { nameKey, withTilde } from '../../../shared/text';
-import { valueAt } from '../../core/catalog/switches';
 import { parseJson5 } from '../../core/parts/json';
 import { parseToml } from '../../core/parts/toml';
 import { SERVER_FACTS, type ServerFacts, type ServerSwitch } from '../../harnesses/kinds/mcp';
 import type { Surroundings } from '../kind';
 import type { Contested } from './secrets';
-import { type Fields, isBlank, isMap } from './server';
+import { type Fields, isBlank } from './server';
 
 /** One look at the machine is asked about every server. */
 const PARSED = new WeakMap<Surroundings, Map<string, unknown>>();
@@ -51,7 +50,7 @@ export function rivalOf(name: string, facts: ServerFacts, around: Surroundings):
 
 export function contestsIn(around: Surroundings): Contested {
   let users: Map<string, { server: string; value: unknown }[]> | undefined;
-  const entriesOf = (value: unknown): [string, unknown][] => (isMap(value) ? Object.entries(value) : []);
+  const entriesOf = (value: unknown): [string, unknown][] => (isRecord(value) ? Object.entries(value) : []);
   const usesIn = (facts: ServerFacts): { server: string; variable: string; value: unknown }[] =>
     entriesOf(settingAt(fileOf(facts, around), [facts.key], around)).flatMap(([server, entry]) =>
       entriesOf(valueAt(entry, [facts.env])).map(([variable, value]) => ({ server, variable, value })),
@@ -65,7 +64,7 @@ export function contestsIn(around: Surroundings): Contested {
 function stops({ shape, by, emptyIsOpen }: ServerSwitch, setting: unknown, name: string): boolean {
   if (shape === 'map') return valueAt(setting, [nameKey(name), 'enabled']) === false;
   if (!Array.isArray(setting) || (emptyIsOpen && setting.length === 0)) return false;
-  const names: unknown[] = setting.map((member) => (by && isMap(member) ? member[by] : member));
+  const names: unknown[] = setting.map((member) => (by && isRecord(member) ? member[by] : member));
   // A list may also allow servers by their command or address.
   return shape === 'denies' ? names.includes(name) : !names.includes(name) && !names.includes(undefined);
 }
