@@ -18,7 +18,6 @@ function imported(home: SampleHome, shell: Shell): void {
 /** What each page finds in the home. Its blocks then run in order. */
 const SCENES: Record<string, (home: SampleHome, shell: Shell) => void> = {
   'tour.md': (home) => home.few(),
-  'uninstall.md': imported,
   'not-loading.md'(home, shell) {
     imported(home, shell);
     home.edit('.skillkeep/skills/sql-tuning/SKILL.md', { '---\nname': '\ufeff---\nname' });

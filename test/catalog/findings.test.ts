@@ -213,3 +213,22 @@ test('skills that are in step are not read again to inspect them', async () => {
     [],
   );
 });
+
+test('a skill that a harness refuses to parse is not also blamed on a link', async () => {
+  const library = { notes: { 'SKILL.md': `\ufeff${skillText('notes')}` } };
+  const home = tempHome({ config: { harnesses: on('claude-code', 'continue') }, library });
+  await home.sync();
+  const { findings } = await home.run('catalog.diagnose', { dir: home.dir });
+  expect(ofKind({ findings }, 'not-loaded').length).toBeGreaterThan(0);
+  expect(findings.filter(({ choices }) => choices.includes('mirror'))).toEqual([]);
+});
+
+test('a switch says what became of the skill, even where others crowd it out', async () => {
+  const home = tempHome({ config: { harnesses: on('openclaw') }, library: [...many(200), 'zebra'] });
+  await home.sync();
+  const switchTo = (isOn) => home.run('sync.switch', { harnesses: ['openclaw'], skills: ['zebra'], on: isOn });
+  expect(await switchTo(false)).toMatchObject({ cells: { openclaw: { state: 'off' } }, unmet: [] });
+  const { cells, unmet } = await switchTo(true);
+  expect(cells.openclaw.state).not.toBe('loads');
+  expect(unmet.join()).toContain('zebra');
+});

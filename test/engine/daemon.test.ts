@@ -322,3 +322,18 @@ test('a daemon and several commands writing at once lose nothing', async () => {
   expect((await home.run('library.history')).actions).toHaveLength(6);
   expect(daemon.named('error')).toEqual([]);
 });
+
+test.runIf(process.platform === 'linux')('saves leave no replaced file open', async () => {
+  const home = tempHome({ config: BOTH, library: ['notes'] });
+  await home.daemon();
+  const replaced = () =>
+    fs.readdirSync('/proc/self/fd').filter((descriptor) => {
+      const link = `/proc/self/fd/${descriptor}`;
+      return fs.existsSync(link) && fs.readlinkSync(link).startsWith(home.path(MIRROR));
+    });
+  for (const body of ['One.\n', 'Two.\n', 'Three.\n']) {
+    home.write(`${LIBRARY}/notes/SKILL.md`, skillText('notes', body));
+    await expect.poll(() => home.read(`${MIRROR}/notes/SKILL.md`)).toContain(body);
+  }
+  await expect.poll(replaced).toEqual([]);
+});

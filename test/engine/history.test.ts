@@ -109,3 +109,12 @@ test('an archive that was cut short keeps its whole versions and takes new ones'
   expect(kinds(await home.sync())).toEqual([]);
   expect([...textsInHistory(home)]).toEqual(expect.arrayContaining([skillText('notes'), 'second', 'third']));
 });
+
+test('forget also erases what a daemon last told', async () => {
+  const home = await syncedHome({ library: ['notes', 'other'] });
+  const daemon = await home.daemon();
+  await expect.poll(() => home.exists(stateOf(home, 'status.json'))).toBe(true);
+  await daemon.stop();
+  await home.run('library.forget', { skill: 'notes' });
+  expect(home.exists(stateOf(home, 'status.json'))).toBe(false);
+});

@@ -76,7 +76,7 @@ export function printResult(out: Output, outcome: Outcome, costs?: readonly Cost
       : wrote && !outcome.dryRun && green('Done: ');
   out.paragraph([outcome.dryRun && yellow('Dry run: '), verdict, bold(outcome.summary)]);
   for (const sentence of outcome.unmet) out.paragraph(sentence, 2);
-  if (!wrote && !outcome.summary.startsWith('Nothing')) out.paragraph(dim('No file has to change.'), 2);
+  if (!wrote && !outcome.summary.startsWith('Nothing')) out.paragraph(dim('No file here has to change.'), 2);
   printSteps(out, outcome.steps);
   printCosts(out, costs ?? outcome.costs.filter((cost) => outcome.dryRun || isNotable(cost)));
   out.gap();

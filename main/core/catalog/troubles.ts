@@ -90,7 +90,9 @@ function unreachedOf(entry: Entry, live: readonly Entry[], context: Context): Si
   const { cause, found, view } = entry;
   // A group of skills is meant for the harnesses that look into groups.
   const standsIn = (other: Entry): boolean => other.view === view || (cause === 'depth' && other.found === found);
-  if (live.some((other) => (isLoaded(other) || other.cause === 'off') && standsIn(other))) return [];
+  // A copy that the parser refuses has its own finding, and reaching one more would not help.
+  const isReached = (other: Entry): boolean => isLoaded(other) || other.cause === 'off' || other.cause === 'parser';
+  if (live.some((other) => isReached(other) && standsIn(other))) return [];
   const remedy = found.library && found.link ? 'mirror' : 'link';
   const kind = cause === 'depth' ? 'move' : cause === 'blocked' ? 'unblock' : remedy;
   return [{ kind, skill: skillOf(entry, context), entries: [entry], reason: entry.reason! }];

@@ -31,12 +31,13 @@ export class InotifyWatch implements Watch {
 
   private heard(parent: Armed, type: string, name: string | null): void {
     const { options, top } = this;
+    if (!name) return options.onMissed();
     options.onEvent();
     // An event on a folder itself comes under its own name. Only the top has no parent to tell of it.
     if (parent === top && type === 'rename' && name === path.basename(top.folder)) options.onChange(top.folder);
-    const file = name ? path.join(parent.folder, name) : parent.folder;
+    const file = path.join(parent.folder, name);
     if (isLeftOut(namesFrom(top.folder, file), options)) return;
-    if (name && type === 'rename') {
+    if (type === 'rename') {
       // Always afresh: ext4 reuses inode numbers, so a replaced folder cannot be told from the old one.
       this.disarm(parent.children?.get(name));
       parent.children?.delete(name);

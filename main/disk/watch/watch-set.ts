@@ -129,8 +129,7 @@ export class WatchSet {
     };
     const tree = entry.watched.within?.(top);
     const isTree = options.depth > 0 && unlessFailing(() => stat(top))?.isDirectory();
-    if (process.platform === 'linux' && isTree) return new InotifyWatch(top, options);
-    if (!tree) return new FolderWatch(top, options);
+    if (!tree) return new (process.platform === 'linux' && isTree ? InotifyWatch : FolderWatch)(top, options);
     // A handle follows its folder through a rename, so another folder at that path needs its own.
     const key = `${identityOf(tree)} ${tree}`;
     return getOrCreate(this.trees, key, () => new TreeWatch(tree, () => this.trees.delete(key))).add(top, options);

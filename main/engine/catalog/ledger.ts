@@ -123,7 +123,7 @@ export class Ledger {
 
   private summed(): Sums {
     const user = this.project?.user;
-    const { crowds, spending } = user ?? this;
+    const [crowds, spending] = user ? [user.crowds, user.spending] : [this.crowds, this.spending];
     const revision = [this.revision, user?.revision, ...crowds.map(({ members }) => members.size)].join();
     if (this.sums?.revision === revision) return this.sums;
     const lines = crowds.flatMap((crowd) => linesOf(crowd, spending)).concat(commandLines(this.view, this.spending));

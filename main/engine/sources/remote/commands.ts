@@ -45,6 +45,13 @@ function addressToStore({ host }: Engine, typed: string): { url: string; branch?
   return { url: source, branch: ref };
 }
 
+function labelOf({ remote, auto, checkUpdates }: Input<'sources.configure'>): string {
+  if (remote === null) return 'Disconnect the remote';
+  if (checkUpdates !== undefined && !remote) return `Turn update checks ${checkUpdates ? 'on' : 'off'}`;
+  if (auto === undefined) return 'Set the remote';
+  return `Set the remote, to sync ${auto ? 'every five minutes' : 'only on request'}`;
+}
+
 export async function configure(engine: Engine, input: Input<'sources.configure'> & WriteRequest): Promise<Outcome> {
   const { checkUpdates } = input;
   const given = typeof input.remote === 'string' ? addressToStore(engine, input.remote) : undefined;
@@ -59,8 +66,7 @@ export async function configure(engine: Engine, input: Input<'sources.configure'
     if (given && !before) forgetSettings(engine.places);
     const url = given?.url ?? before?.url;
     const changesRemote = given !== undefined || typedBranch !== undefined || input.auto !== undefined;
-    action.label =
-      input.remote === null ? 'Disconnect the remote' : changesRemote ? 'Set the remote' : 'Change update checks';
+    action.label = labelOf(input);
     action.editConfig((document) => {
       if (checkUpdates) document.set('checkUpdates', true);
       else if (checkUpdates === false) document.delete('checkUpdates');
