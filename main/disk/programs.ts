@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { namesIn } from './files';
+import { namesIn, signature, stat, unlessFailing } from './files';
+import { trustworthyFrom } from './stamp';
 import type { Host } from './host';
 
 /** Where installers put programs. A shell's start-up files add these to PATH, but a login item never reads those. */
@@ -48,11 +49,25 @@ export function programFolders({ home, env }: Host): string[] {
   return [...new Set(folders.filter((folder) => path.isAbsolute(folder)))];
 }
 
+/** Every status asks, and listing a system's programs takes longer than the rest of it. */
+const listings = new Map<string, { stamp: string; names: string[] }>();
+
+function programsIn(folder: string): string[] {
+  const stats = unlessFailing(() => stat(folder));
+  if (!stats) return [];
+  const [stamp, known] = [signature(stats), listings.get(folder)];
+  if (known && known.stamp === stamp) return known.names;
+  const isSettled = Date.now() > trustworthyFrom([stats]);
+  const names = namesIn(folder);
+  if (isSettled) listings.set(folder, { stamp, names });
+  return names;
+}
+
 /** Finds any number of programs by name while reading each folder once. */
 export function programFinder(host: Host): (name: string) => string | undefined {
   const windows = host.platform === 'win32';
   const folders = programFolders(host)
-    .map((folder) => ({ folder, names: namesIn(folder) }))
+    .map((folder) => ({ folder, names: programsIn(folder) }))
     .filter(({ names }) => names.length > 0)
     .map(({ folder, names }) => ({
       folder,

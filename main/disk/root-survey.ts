@@ -8,7 +8,7 @@ import { type Header, readHeader } from '../core/header';
 import { LIMITS } from '../core/limits';
 import { SIDECAR } from '../core/manual';
 import { isSkillFile, SKILL_FILE } from '../core/tree';
-import { signature, stat, unlessFailing, withFile } from './files';
+import { lstat, signature, stat, unlessFailing, withFile } from './files';
 import { fs } from './fs';
 import { isAtOrInside, isInside } from './host';
 import { trustworthyFrom } from './stamp';
@@ -112,9 +112,17 @@ export class RootSurvey implements Survey {
     return this;
   }
 
-  /** Looks at new and vanished entries. Returns the keys that it touched. */
-  relist(guide: Guide, mayHaveChanged: boolean): string[] {
-    if (signature(unlessFailing(() => stat(this.real))) === this.stamp && !(this.isFresh && mayHaveChanged)) return [];
+  /** Looks at new and vanished entries. `written` are those that a pass may have made or removed. Returns the keys that it touched. */
+  relist(guide: Guide, mayHaveChanged: boolean, written: readonly string[]): string[] {
+    const stamp = signature(unlessFailing(() => stat(this.real)));
+    if (stamp === this.stamp && !(this.isFresh && mayHaveChanged)) return [];
+    const moved = this.only === undefined && !this.unreadable ? written.filter((name) => this.hasMoved(name)) : [];
+    if (moved.length > 0) {
+      // That explains the new stamp. The listing, which costs as much as the root is large, waits for the next pass.
+      for (const name of moved) if (!this.names.delete(name)) this.names.add(name);
+      [this.stamp, this.isFresh, this.spelled] = [stamp, true, undefined];
+      return this.lookAgain(guide, new Set(moved));
+    }
     const stale = this.names;
     this.list();
     for (const name of this.names) if (!stale.delete(name)) stale.add(name);
@@ -132,6 +140,10 @@ export class RootSurvey implements Survey {
       for (const name of [key, ...(this.spelled.get(key) ?? [])]) if (this.names.has(name)) stale.add(name);
     }
     return this.lookAgain(guide, stale);
+  }
+
+  private hasMoved(name: string): boolean {
+    return this.names.has(name) === !unlessFailing(() => lstat(this.real + path.sep + name));
   }
 
   private lookAgain(guide: Guide, stale: Set<string>): string[] {

@@ -26,8 +26,18 @@ export interface Notice {
 /** What the last command said, for the bar at the bottom. */
 export const notice = value<Notice | null>(null);
 
+let isRefreshDue = false;
+
+/** After the next frame, so that an answer is drawn first, and what comes with it makes views ask only once. */
 export function refresh(): void {
-  revision.set(revision.get() + 1);
+  if (isRefreshDue) return;
+  isRefreshDue = true;
+  requestAnimationFrame(() =>
+    setTimeout(() => {
+      isRefreshDue = false;
+      revision.set(revision.get() + 1);
+    }),
+  );
 }
 
 /** For views, which are drawn only once there is a status. */

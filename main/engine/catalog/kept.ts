@@ -55,8 +55,10 @@ export class KeptSurveys {
       ...guideFor(index.targets, index),
       passesOver: (root, name) => this.crowdOf.get(name)?.roots.has(root) ?? false,
     };
+    const only = new Set([...changed, ...heard]);
+    const skill = only.size === 1 && before === skills ? skills.get(changed[0] ?? '') : undefined;
     for (const survey of this.surveys.values())
-      this.touch(survey.relist(this.guide, changed.length + heard.length > 0));
+      this.touch(survey.relist(this.guide, only.size > 0, skill ? [skill.name] : []));
     this.examine(changed);
     return this;
   }

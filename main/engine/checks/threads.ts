@@ -34,7 +34,7 @@ export async function runBatch(
     threads.push(thread);
   }
   try {
-    if (batch.jobs.length >= JOBS_PER_THREAD && exists(script)) await tuneFor('checks');
+    if (batch.jobs.length >= JOBS_PER_THREAD && exists(script)) await tuneFor('burst');
     const slices = new Slices(5);
     const check = await checkerOf(batch);
     for (const job of claims(batch, taken)) {

@@ -16,7 +16,7 @@ import { skillByPath } from '../catalog/stranded';
 import type { Index } from '../index';
 import type { Target } from '../index/layout';
 import type { PlacedSlot } from '../index/report';
-import type { Producer } from '../sync/context';
+import type { Pass, Producer } from '../sync/context';
 import { settingsItem, type Wanted } from './switch-slots';
 
 const switchable = ({ targets }: Index): Target[] => targets.filter(({ facts }) => known(facts.switches));
@@ -86,9 +86,22 @@ function switchesFor(
   });
 }
 
-function wantedSwitches(index: Index): Wanted[] {
+/** A full pass makes new reports, and so starts afresh. */
+const heldBefore = new WeakMap<Index['reports'], string[]>();
+
+/** A skill can only come to be held back in a pass about it, so the rest of the library needs no look. */
+function heldBackIn({ index, scope }: Pass, targets: readonly Target[]): string[] {
+  const before = scope && heldBefore.get(index.reports);
+  const candidates = before ? new Set([...before, ...scope]) : index.skills.keys();
+  const keys = [...candidates].filter((key) => isHeldBack(index, targets, key)).sort();
+  heldBefore.set(index.reports, keys);
+  return keys;
+}
+
+function wantedSwitches(pass: Pass): Wanted[] {
+  const { index } = pass;
   const targets = switchable(index);
-  const { host, layout, skills } = index;
+  const { host, layout } = index;
   const files = new HarnessFiles(host);
   const byPath = targets.flatMap((target) =>
     files.switches(target, files.settings(target)).flatMap((one) => skillByPath(index, target, one) ?? []),
@@ -100,9 +113,7 @@ function wantedSwitches(index: Index): Wanted[] {
     );
     return keys.length > 0 ? { dir: project.real, keys } : [];
   });
-  const keys = [...skills.keys()]
-    .filter((key) => isHeldBack(index, targets, key))
-    .concat(byPath, ...projects.map((one) => one.keys));
+  const keys = heldBackIn(pass, targets).concat(byPath, ...projects.map((one) => one.keys));
   if (keys.length === 0) return [];
 
   const look = new NarrowLook(index, targets, keys);
@@ -129,7 +140,7 @@ export const harnessSwitches: Producer = {
   produce(pass, records) {
     const { index, host } = pass;
     const wanted = new Map<string, Wanted[]>(records.map(({ key }) => [key!.slice(SWITCHES.length), []]));
-    for (const one of wantedSwitches(index)) addTo(wanted, one.address.path, one);
+    for (const one of wantedSwitches(pass)) addTo(wanted, one.address.path, one);
     const dirs = [undefined, ...index.layout.projects.map(({ real }) => real)];
     const watched = switchable(index).flatMap((target) =>
       dirs.flatMap((dir) => locateAll(target, host, known(target.facts.switches)!.files, dir).map((file) => file.path)),

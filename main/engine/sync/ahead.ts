@@ -5,6 +5,7 @@ import { UnreadableTree } from '../../disk/listing';
 import { passSkill } from '../desired/library';
 import { librarySlotsOf } from '../desired/placement';
 import type { Report } from '../index/report';
+import { tuneFor } from '../tuning';
 import type { Pass, Source } from './context';
 import { readSource } from './source';
 
@@ -92,6 +93,7 @@ export async function startAhead(
   );
   const roots = layout.areas[0]!.roots.filter(({ method, audience }) => method === 'mirror' && audience.length > 0);
   if (roots.length === 0 || skills.length * roots.length < WORTH_A_THREAD) return undefined;
+  await tuneFor('burst');
   const { Builder } = await import('../../disk/builder');
   return new Ahead(pass, skills, new Builder(buildThread));
 }
