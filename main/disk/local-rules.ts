@@ -10,6 +10,7 @@ import { type Host, relativePath } from './host';
 /** Reads the `.gitignore` files above skills, each once. Make a new one to see later changes. */
 export class LocalRules {
   private readonly byFolder = new Map<string, { folder: string; rules: IgnoreRules }[]>();
+  private realHome?: string;
 
   constructor(private readonly host: Host) {}
 
@@ -42,8 +43,8 @@ export class LocalRules {
   private from(folder: string): { folder: string; rules: IgnoreRules }[] {
     return getOrCreate(this.byFolder, folder, () => {
       const isTop = unlessFailing(() => lstat(path.join(folder, '.git'))) !== undefined;
-      const isLast =
-        folder === path.dirname(folder) || folder === this.host.home || folder === realPath(this.host.home);
+      this.realHome ??= realPath(this.host.home);
+      const isLast = folder === path.dirname(folder) || folder === this.host.home || folder === this.realHome;
       const files = isTop ? [readIgnoreFile(folder), readExcludes(folder)] : isLast ? [] : [readIgnoreFile(folder)];
       const own = files.flatMap((bytes) => (bytes ? { folder, rules: new IgnoreRules(bytes) } : []));
       return isTop || isLast ? own : [...own, ...this.from(path.dirname(folder))];

@@ -41,6 +41,7 @@ type Scanned = Pick<Scan, 'files' | 'stats' | 'folders' | 'links' | 'local' | 'r
  * or would differ from the file of the same skill that it is. Nothing is deleted behind a link, so the link goes instead.
  */
 function dropLinks(folder: string, tree: Tree, scan: Scanned, through: boolean): Set<string> {
+  if (scan.links.size === 0) return new Set();
   const twins = innerTwins(folder, scan);
   const parts = (relative: string): boolean =>
     !tree.has(relative) ||
@@ -212,9 +213,8 @@ export class Writer {
    * Renames the entries that the new content spells differently, where the disk takes both spellings for one. A folder that
    * holds leftovers would otherwise keep its old spelling, and a file would be missing for a moment.
    */
-  private respell(folder: string, content: Shaped, scan: Scanned): Scanned {
-    const folders = [...foldersOf(content)].map((entry) => entry.slice(0, -1));
-    const arriving = [...folders, ...content.files.keys()].filter(
+  private respell(folder: string, content: Shaped, folders: Set<string>, scan: Scanned): Scanned {
+    const arriving = [...Array.from(folders, (entry) => entry.slice(0, -1)), ...content.files.keys()].filter(
       (entry) => entry && !scan.folders.has(entry) && !scan.stats.has(entry),
     );
     if (arriving.length === 0) return scan;
@@ -243,7 +243,8 @@ export class Writer {
   }
 
   private update(folder: string, content: Shaped, found: Scanned, through: boolean): Written {
-    const scan = this.respell(folder, content, found);
+    const folders = foldersOf(content);
+    const scan = this.respell(folder, content, folders, found);
     const { files: tree, shape } = content;
     const modeOf = modesOf(shape);
     const stats = new Map(scan.stats);
@@ -276,14 +277,13 @@ export class Writer {
     const obsolete = [...stats.keys()].filter((relative) => !tree.has(relative));
     const isInTheWay = inTheWayOf(changed.map(([relative]) => relative));
     for (const relative of obsolete) if (isSkillFile(relative) || isInTheWay(relative)) removeFile(relative);
-    const folders = foldersOf(content);
     const unwanted = [...scan.folders.keys()].filter((old) => old && !folders.has(`${old}/`) && !isLinked(old));
     const pruneFolders = (): void => removeIfEmpty(unwanted.map(at));
     const shapeFolders = (): void => {
       for (const entry of folders) {
         const [inner, mode] = [entry.slice(0, -1), modeOf && modeOf(entry) | 0o700];
         if (isLinked(inner)) continue;
-        const found = stat(at(inner));
+        const found = (unlinked.size === 0 && scan.folders.get(inner)) || stat(at(inner));
         if (!found) fs.mkdirSync(at(inner), mode);
         const made = found ?? fs.statSync(at(inner));
         if (made.isDirectory() && mode !== ((made.mode & 0o777) | 0o700)) withMode(at(inner), made, mode);

@@ -132,9 +132,12 @@ function markedBase({ history }: Pass, { name }: Item, record: SlotRecord): Mani
 function decide(pass: Pass, item: Item, slot: Slot, parts?: PartReader): SlotPlan {
   const { source } = item;
   const { address, record, method } = slot;
+  const stored = (version?: string): Manifest | undefined =>
+    version === undefined ? undefined : pass.history.manifest(historyNameOf(address, item.name), version);
+  let base: Manifest | undefined;
   const manifest: Manifests = (version) => {
-    if (record?.marks && version === record.base) return markedBase(pass, item, record);
-    return version === undefined ? undefined : pass.history.manifest(historyNameOf(address, item.name), version);
+    if (!record || version !== record.base) return stored(version);
+    return (base ??= record.marks ? markedBase(pass, item, record) : stored(version));
   };
   const orStandIn: Manifests = (version) =>
     manifest(version) ?? (version === record?.base ? manifest(record?.stored) : undefined);
