@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { scanTree } from '../../main/disk/tree';
-import { riskOutside } from '../../main/engine/checks/results';
+import { Results } from '../../main/engine/checks/results';
 import { newEngine } from '../../main/engine/engine';
 import { tempHome } from '../support/home';
 import { THEFT } from './scan-cases';
@@ -10,7 +10,7 @@ test('a skill outside the library is scanned once for each content, local files 
   const home = tempHome({ config: null, files: { 'new/notes': { 'SKILL.md': text(), '.gitignore': 'run.sh\n' } } });
   const engine = newEngine({ host: home.host });
   const folder = home.path('new/notes');
-  const assess = () => riskOutside(engine, 'notes', folder, scanTree(folder, home.host));
+  const assess = () => engine.part(Results).assess('notes', folder, scanTree(folder, home.host));
 
   const first = await assess();
   expect(first).toEqual({ risk: 'none', riskScore: 0, findings: [] });

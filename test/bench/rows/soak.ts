@@ -50,8 +50,11 @@ async function converge(daemon, churn) {
     .until('the roots to match the library', () => churn.behind().length === 0, limits)
     .catch((error) => {
       const behind = churn.behind();
+      const { findings } = daemon.named('status').at(-1).status;
+      const about = findings.filter(({ paths }) => paths.some((one) => behind.some((file) => file.startsWith(one))));
+      const why = about.map(({ message }) => ` ${message}`).join('');
       throw new Error(
-        `${error.message}${count(behind.length, 'path')} behind, such as ${behind.slice(0, 3).join(', ')}`,
+        `${error.message}${count(behind.length, 'path')} behind, such as ${behind.slice(0, 3).join(', ')}.${why}`,
       );
     });
   return performance.now() - from;

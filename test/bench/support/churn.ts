@@ -4,6 +4,8 @@ import path from 'node:path';
 import { sha256 } from '../../../main/core/tree';
 import { contentOf, differences, pick, writeSkill } from './corpus';
 
+const holds = ({ file, token }) => fs.existsSync(file) && fs.readFileSync(file, 'utf8').includes(token);
+
 export class Churn {
   edits = 0;
   /** Harness-side edits that nobody has settled: by slot, the file and the text that it must still hold. */
@@ -13,6 +15,8 @@ export class Churn {
   private readonly size;
   /** A slot is deleted only once, since the daemon stops repairing one that keeps going. */
   private readonly deleted = new Set();
+  /** By a skill's former name, the one that it was given next. */
+  private readonly renamed = new Map();
 
   constructor(
     private readonly library,
@@ -71,14 +75,28 @@ export class Churn {
 
   /** Harness-side edits that are gone, and library files that are not as they were written. */
   lost() {
-    const holds = ({ file, token }) => fs.existsSync(file) && fs.readFileSync(file, 'utf8').includes(token);
+    this.followRenames();
     const edits = [...this.waiting.values()].filter((edit) => !holds(edit)).map(({ file }) => file);
     return [...edits, ...this.unlike(this.library.folder)];
   }
 
   /** Paths in the roots that do not match the library, apart from slots that wait for a choice. */
   behind() {
+    this.followRenames();
     return this.roots.flatMap((root) => this.unlike(root));
+  }
+
+  /** An edit that waits in a mirror goes along when its skill is renamed. */
+  private followRenames() {
+    for (const [slot, edit] of this.waiting) {
+      for (let name = path.basename(slot); !holds(edit) && (name = this.renamed.get(name));) {
+        const moved = { ...edit, file: path.join(slot, '..', name, 'SKILL.md') };
+        if (!holds(moved)) continue;
+        this.waiting.delete(slot);
+        this.waiting.set(path.dirname(moved.file), moved);
+        break;
+      }
+    }
   }
 
   private unlike(folder) {
@@ -115,6 +133,7 @@ export class Churn {
     if (renames) fs.renameSync(from, to);
     else if (adds) fs.cpSync(from, to, { recursive: true });
     else fs.rmSync(from, { recursive: true });
+    if (renames) this.renamed.set(name, fresh);
     if (!adds) this.model.delete(name);
     if (!adds && !renames) return;
     this.model.set(fresh, new Map(files));
