@@ -41,3 +41,9 @@ export function valueAt(value: unknown, keys: readonly string[]): unknown {
 export function filtered<T>(record: Record<string, T>, keeps: (value: T, key: string) => boolean): Record<string, T> {
   return Object.fromEntries(Object.entries(record).filter(([key, value]) => keeps(value, key)));
 }
+
+/** At any depth. */
+export function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}

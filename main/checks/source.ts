@@ -1,4 +1,3 @@
-import { decoded } from '../core/decode';
 import { isBinary } from '../core/tree';
 
 type SourceKind = 'prose' | 'code' | 'data';
@@ -96,10 +95,10 @@ export class Source {
   /** Undefined for a binary file. A stray byte does not make a script or a document binary, since it still runs. */
   static of(path: string, bytes: Buffer, executable: boolean): Source | undefined {
     const isScript = CODE.test(path) || bytes.toString('latin1', 0, 2) === '#!';
-    if (PROSE.test(path)) return new Source(path, decoded(bytes), isScript ? 'code' : 'prose');
+    if (PROSE.test(path)) return new Source(path, bytes.toString(), isScript ? 'code' : 'prose');
     if (!isScript && isBinary(bytes)) return undefined;
     const isBare = !/[^/]\.[^/]+$/.test(path) && !/(?:^|\/)(?:\.[^/]+|[A-Z_-]+)$/.test(path);
-    return new Source(path, decoded(bytes), isScript || executable || isBare ? 'code' : 'data');
+    return new Source(path, bytes.toString(), isScript || executable || isBare ? 'code' : 'data');
   }
 
   private get lineStarts(): number[] {

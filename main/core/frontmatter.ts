@@ -1,6 +1,5 @@
 import { isMap, isScalar, parseDocument, visit } from 'yaml';
 import { errorMessage } from '../../shared/errors';
-import { decoded } from './decode';
 import { LIMITS } from './limits';
 
 export interface Field {
@@ -173,7 +172,7 @@ function readFields(lines: readonly string[]): Pick<Frontmatter, 'fields' | 'pro
 }
 
 export function parseFrontmatter(bytes: Buffer): Frontmatter {
-  const whole = decoded(bytes);
+  const whole = bytes.toString();
   const bom = whole.startsWith('\ufeff');
   const text = bom ? whole.slice(1) : whole;
   const start = OPENING.exec(text)?.[0].length;

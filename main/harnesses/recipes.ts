@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { stringsIn } from '../../shared/collections';
 import { OPENCLAW } from './executed/openclaw';
 import { known } from './harness';
 import type { Listing, Recipe } from './recipe';
@@ -11,11 +12,6 @@ const STUB_MODEL = 'skillkeep-stub';
 
 function has(message: unknown, key: string, value: unknown): boolean {
   return (message as Record<string, unknown> | null)?.[key] === value;
-}
-
-function stringsIn(value: unknown): string[] {
-  if (typeof value === 'string') return [value];
-  return value && typeof value === 'object' ? Object.values(value).flatMap(stringsIn) : [];
 }
 
 function unescapeXml(escaped: string): string {

@@ -33,14 +33,10 @@ export function passFindings({ places, state, hold, layout, listing, reports, cl
 
 /** A skill that cannot be read has one finding, and not one more for each effect of that in its slots. */
 export function withoutDerived(findings: Finding[], { listing, reports, slots }: Index): Finding[] {
-  const emptied = reports.notable().flatMap(
-    ([
-      ,
-      {
-        findings: [first],
-      },
-    ]) => (first?.cause === 'loss' && first.kind === 'damaged' ? first : []),
-  );
+  const emptied = reports.notable().flatMap(([, report]) => {
+    const [first] = report.findings;
+    return first?.cause === 'loss' && first.kind === 'damaged' ? first : [];
+  });
   const keys = [...listing.frozen.keys(), ...emptied.map(({ item }) => item)];
   const places = new Set([
     ...keys.flatMap((key) => slots(key).map((slot) => slot.path)),

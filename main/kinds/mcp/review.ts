@@ -1,12 +1,12 @@
 // Whether a harness can be given a server, and what it would do otherwise than the library says.
-import { isRecord, valueAt } from '../../../shared/collections';
+import { isRecord, stringsIn, valueAt } from '../../../shared/collections';
 import { errorMessage } from '../../../shared/errors';
 import { listed } from '../../../shared/text';
 import { type FieldType, SERVER_FACTS, type ServerFacts, type ValueKind } from '../../harnesses/kinds/mcp';
 import type { Review, Surroundings } from '../kind';
 import { isHeldOff, isOffIn, lacksLimits, rendered, type Target, unsharedFields } from './codec';
 import { limitsOf } from './restrictions';
-import { coreFields, type Fields, isTexts, sectionsOf, serverIn, textsIn } from './server';
+import { coreFields, type Fields, isTexts, sectionsOf, serverIn } from './server';
 import { filesNamedIn, rivalOf, switchAgainst } from './settings';
 import { hasReference } from './variables';
 
@@ -55,7 +55,7 @@ function faultIn(fields: Fields, facts: ServerFacts): string | undefined {
   }
   for (const [key, value] of Object.entries(fields)) {
     if (facts.syntax === 'toml' && holdsNull(value)) return `its "${key}" holds a null`;
-    if (!facts.opens && !coreFields(facts).includes(key) && textsIn(value).some(hasReference))
+    if (!facts.opens && !coreFields(facts).includes(key) && stringsIn(value).some(hasReference))
       return `its "${key}" refers to a variable`;
   }
   return undefined;

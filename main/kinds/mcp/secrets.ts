@@ -1,5 +1,5 @@
 // Finds the literal secrets in a server's entry, in any harness's shape, and puts references in their places.
-import { isRecord } from '../../../shared/collections';
+import { isRecord, stringsIn } from '../../../shared/collections';
 import {
   callsItselfSecret,
   surelyNamesSecret,
@@ -12,7 +12,7 @@ import {
   namesSecret,
   wordsOf,
 } from './literals';
-import { type Fields, mapValues, textsIn } from './server';
+import { type Fields, mapValues } from './server';
 
 export interface Secret {
   /** The entry's field that holds it. */
@@ -230,7 +230,7 @@ export function withoutSecrets(
 ): { fields: Fields; secrets: Secret[] } {
   const secrets: Secret[] = [];
   const values = new Map<string, string>();
-  const stated = textsIn(known);
+  const stated = stringsIn(known);
   const hider =
     (field: string, place: string, own?: () => string | undefined): Hide =>
     (secret, label, isCertain) => {
@@ -247,7 +247,7 @@ export function withoutSecrets(
   const fields = mapValues(entry, (value, field) => {
     if (
       NAMES.test(field) &&
-      !textsIn(value).some((text) => hasKnownShape(text) || (field !== 'tools' && isOpaque(text)))
+      !stringsIn(value).some((text) => hasKnownShape(text) || (field !== 'tools' && isOpaque(text)))
     )
       return value;
     const isEnvironment = ENVIRONMENTS.includes(field);
